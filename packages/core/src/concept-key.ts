@@ -1,0 +1,24 @@
+/** `SYSTEM:code`, from a code that is already canonical. */
+export function conceptKey(system: string, code: string): string {
+  return `${system}:${code}`;
+}
+
+/** The system of a key, or `''` for a plain word. */
+export function systemOf(key: string): string {
+  return key.slice(0, Math.max(0, key.indexOf(':')));
+}
+
+/** The key without its system. */
+export function bareCode(key: string): string {
+  return key.slice(key.indexOf(':') + 1);
+}
+
+/** Orders text the same way in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** Each key's position. */
+export function indexKeys(keys: readonly string[]): Map<string, number> {
+  return new Map(keys.map((key, index) => [key, index]));
+}

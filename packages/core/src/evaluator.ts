@@ -1,0 +1,48 @@
+import type { Embedding } from './embedding.js';
+import type { Example, NormaliserModel } from './normaliser.js';
+
+/** One score of one subject. With `queries` or `statistic`, the runner adds intervals and paired differences. */
+export interface Measurement {
+  metric: string;
+  value: number;
+  /** The number of queries. */
+  n: number;
+  sd?: number;
+  /** Where `value` is a mean: its terms. Subjects are paired by id. */
+  queries?: { ids: readonly string[]; values: ArrayLike<number> };
+  /** Where it is not: the value on a resample of the queries `0` to `n − 1`, the same ones for every subject. */
+  statistic?: (indices: Uint32Array) => number;
+  /** How much of the ontology was used, such as `{ concepts: 2837, pairs: 1600 }`. */
+  covered?: Record<string, number>;
+  /** Too few candidates to judge by. The runner also sets it below 30 queries. */
+  tooSmall?: boolean;
+}
+
+export type Measurements = Measurement[] | Promise<Measurement[]>;
+
+export interface EmbeddingEvaluator {
+  subject?: 'embedding';
+  /**
+   * The keys that the ontology knows. The runner asks before any training, so that a bad file costs a
+   * second, and skips embeddings that have none of them.
+   */
+  concepts?(): Promise<ReadonlySet<string>>;
+  /** Every subject arrives cut to the keys that they all share, in the same order and with the same counts. */
+  evaluate(embedding: Embedding): Measurements;
+  /** What methods that need no vectors get on these keys, by name. The runner adds random vectors. */
+  baselines?(keys: readonly string[]): Promise<Record<string, Measurement[]>>;
+}
+
+/** A fitted model, with the examples that it has seen and those held out from it. */
+export interface NormaliserTrial {
+  model: NormaliserModel;
+  train: readonly Example[];
+  test: readonly Example[];
+}
+
+export interface NormaliserEvaluator {
+  subject: 'normaliser';
+  evaluate(trial: NormaliserTrial): Measurements;
+}
+
+export type Evaluator = EmbeddingEvaluator | NormaliserEvaluator;

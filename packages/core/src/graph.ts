@@ -1,0 +1,22 @@
+import type { Vocabulary } from './corpus.js';
+
+/**
+ * A symmetric matrix of counts in compressed rows: both triangles, no diagonal, columns ascending.
+ * Row `a` lies at `rowStarts[a]` up to `rowStarts[a + 1]` in `columns` and `counts`.
+ */
+export interface Graph {
+  vocabulary: Vocabulary;
+  rowStarts: Uint32Array;
+  columns: Uint32Array;
+  counts: Float64Array;
+}
+
+/** How bags become counts. A source that holds counts already gives the nearest kind that it has. */
+export interface Counting {
+  /** A pair counts once for each bag that holds both, or at most once a patient. */
+  per: 'bin' | 'patient';
+  /** Weighs a bag's pairs by 1 / (size − 1), so that each mention counts once in all. Per bin only. */
+  balanced?: boolean;
+  /** In sequences, how far apart two concepts may stand. Bags ignore it. */
+  window?: number;
+}

@@ -1,0 +1,40 @@
+/** A phrase and the concept that it means. */
+export interface Example {
+  phrase: string;
+  concept: string;
+}
+
+/** One name of a concept. A concept may have several; the first is shown. */
+export interface Term {
+  concept: string;
+  name: string;
+}
+
+export interface NormaliserData {
+  examples: readonly Example[];
+  /** Held-out examples, for choosing settings and calibrating. May be empty. */
+  validation: readonly Example[];
+  terminology: readonly Term[];
+}
+
+export interface Candidate {
+  concept: string;
+  name: string;
+  probability: number;
+}
+
+export interface NormaliserModel {
+  /** False where there were no examples to check the probabilities against. */
+  calibrated: boolean;
+  /** Whether training phrases could be read back from the saved model. */
+  holdsPhrases: boolean;
+  /** The best `k` candidates for each phrase, the likeliest first. None where it has no answer. */
+  rank(phrases: readonly string[], k: number): Promise<Candidate[][]>;
+  /** Writes all that `load` needs into an empty folder. */
+  save(folder: string): Promise<void>;
+}
+
+export interface Normaliser {
+  fit(data: NormaliserData): Promise<NormaliserModel>;
+  load(folder: string): Promise<NormaliserModel>;
+}

@@ -1,0 +1,29 @@
+import { existsSync } from 'node:fs';
+import { dirname, relative, sep } from 'node:path';
+import { escapePath, globSync } from 'tinyglobby';
+import { compareText } from './concept-key.js';
+import { InputError } from './errors.js';
+
+/** What an absolute path stands for, in order: itself if it exists, or else the files that its `*` and `?` match. */
+export function matchPaths(pattern: string): string[] {
+  if (existsSync(pattern)) return [pattern];
+  if (!/[*?]/.test(pattern)) return [];
+  let folder = dirname(pattern);
+  while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
+  const glob = relative(folder, pattern)
+    .split(sep)
+    .join('/')
+    .replace(/[^*?]+/g, escapePath);
+  return globSync(glob, { cwd: folder, absolute: true, expandDirectories: false }).sort(compareText);
+}
+
+/** As `matchPaths`, where matching nothing is the user's fault. */
+export function expandPath(pattern: string): string[] {
+  const paths = matchPaths(pattern);
+  if (paths.length === 0) throw new InputError(missingPathMessage(pattern));
+  return paths;
+}
+
+export function missingPathMessage(pattern: string): string {
+  return /[*?]/.test(pattern) ? `No file matches ${pattern}.` : `There is no file or folder at ${pattern}.`;
+}

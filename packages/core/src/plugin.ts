@@ -1,0 +1,49 @@
+import type { Static, TSchema } from 'typebox';
+import type { Fault } from './errors.js';
+import type { Evaluator } from './evaluator.js';
+import type { Normaliser } from './normaliser.js';
+import type { Container } from './services.js';
+import type { ConceptSource } from './source.js';
+import type { Trainer } from './trainer.js';
+
+/** What each kind of plugin creates. */
+export interface Products {
+  source: ConceptSource;
+  trainer: Trainer;
+  evaluator: Evaluator;
+  normaliser: Normaliser;
+}
+
+export type PluginKind = keyof Products;
+
+export const pluginKinds: readonly PluginKind[] = ['source', 'trainer', 'evaluator', 'normaliser'];
+
+/** A plugin as the config names it: `use`, and its options beside it. */
+export interface PluginChoice {
+  use: string;
+  [option: string]: unknown;
+}
+
+export interface Plugin<
+  Kind extends PluginKind = PluginKind,
+  Name extends string = string,
+  Options = unknown,
+> {
+  kind: Kind;
+  name: Name;
+  description?: string;
+  /** A JSON Schema. The runner fills in its defaults, makes paths absolute and resolves nested plugins. */
+  options?: object;
+  /** Faults that a schema cannot state. It sees only options that passed the schema. */
+  check?(options: Options): Fault[];
+  /** Spells out a shorthand for the resolved config. Applied to its own result, it must change nothing. */
+  expand?(options: Options): Options | Promise<Options>;
+  create(options: Options, container: Container): Products[Kind];
+}
+
+/** Infers the type of a plugin's options from its schema. */
+export function definePlugin<Kind extends PluginKind, Name extends string, const Schema extends TSchema>(
+  plugin: Plugin<Kind, Name, Static<Schema>> & { options: Schema },
+): Plugin<Kind, Name, Static<Schema>> {
+  return plugin;
+}

@@ -1,0 +1,82 @@
+import type { DataReport, SourceSummary } from './source.js';
+
+/** A 95% bootstrap interval over queries, or null where the evaluator gave nothing to resample. */
+export type Interval = [low: number, high: number] | null;
+
+export interface Score {
+  subject: string;
+  evaluator: string;
+  metric: string;
+  value: number;
+  /** The number of queries. */
+  n: number;
+  interval: Interval;
+  sd?: number;
+  covered?: Record<string, number>;
+  /** Too few queries or candidates to judge by. */
+  tooSmall: boolean;
+  /** What `random` vectors get on the same queries, and any baseline of the evaluator's own. */
+  baselines: Record<string, number>;
+}
+
+/** `a` minus `b` on the same queries. `a` is the one that scored higher. */
+export interface Difference {
+  evaluator: string;
+  metric: string;
+  a: string;
+  b: string;
+  value: number;
+  interval: NonNullable<Interval>;
+}
+
+export interface StageRecord {
+  /** A hash of the stage's options, inputs, seed and code. */
+  fingerprint: string;
+  /** How long the stage took when it ran. */
+  seconds: number;
+  /** Whether this run took it from an earlier one. */
+  reused: boolean;
+}
+
+export interface EmbeddingRecord extends StageRecord {
+  concepts: number;
+  dimensions: number;
+  seed: number;
+  loss?: number[];
+  /** For a mapped embedding: how many of the original's keys had a target. */
+  mapped?: { keys: number; of: number };
+}
+
+export interface NormaliserRecord extends StageRecord {
+  calibrated: boolean;
+  holdsPhrases: boolean;
+  /** The commonest wrong answers on the test set, by the concepts' names. */
+  confusions: { expected: string; answered: string; count: number }[];
+}
+
+export interface EvaluatorRecord extends StageRecord {
+  subjects: string[];
+  /** Embeddings that have none of the ontology's keys. */
+  skipped: string[];
+  /** The keys that the subjects share, and how many of them the ontology knows. */
+  coverage?: { shared: number; known: number };
+}
+
+/** results.json. It is meant to be passed on, so it holds nothing about any one patient. */
+export interface Results {
+  formatVersion: 1;
+  versions: { medvec: string; node: string };
+  seed: number;
+  /** When the run began, in ISO form. */
+  started: string;
+  seconds: number;
+  inputs: { path: string; sha256: string }[];
+  sources: Record<string, SourceSummary>;
+  data: Record<string, Omit<DataReport, 'dates'>>;
+  embeddings: Record<string, EmbeddingRecord>;
+  normalisers: Record<string, NormaliserRecord>;
+  evaluators: Record<string, EvaluatorRecord>;
+  scores: Score[];
+  differences: Difference[];
+  warnings: { stage: string; message: string }[];
+}

@@ -1,0 +1,62 @@
+import 'reflect-metadata';
+import type { Embedding } from './embedding.js';
+import type { PluginChoice, PluginKind, Products } from './plugin.js';
+import type { RandomStreams } from './random.js';
+
+// Exported from here so that reflect-metadata is always loaded first.
+export { container as rootContainer, inject, injectable, type DependencyContainer } from 'tsyringe';
+
+export type Token<Service> = symbol & { readonly provides?: Service };
+
+/** The part of a tsyringe container that a plugin uses. */
+export interface Container {
+  resolve<Service>(token: Token<Service> | (new (...services: never[]) => Service)): Service;
+}
+
+export interface Log {
+  info(message: string): void;
+  /** Also kept in results.json and the report: totals only, never a row, code, date or phrase from the data. */
+  warn(message: string): void;
+  /** For the terminal only, so it may quote the data. */
+  detail(message: string): void;
+}
+
+/** Tells how far a task has got. Cheap enough to call for every batch. */
+export type Progress = (task: string, done: number, total?: number) => void;
+
+/** One slot for the state of an unfinished stage. Only a stage with the same inputs and options reads it back. */
+export interface Checkpoint {
+  /** False where there is no run folder: `write` then keeps nothing. */
+  enabled: boolean;
+  read(): Promise<Uint8Array | undefined>;
+  /** Replaces the slot, all or nothing, with the parts joined. Never give it patient-level data. */
+  write(parts: Uint8Array[]): Promise<void>;
+}
+
+export interface PluginFactory {
+  /** Creates a nested plugin. `role` tells it from its siblings, and gives it random numbers of its own. */
+  create<Kind extends PluginKind>(kind: Kind, choice: PluginChoice, role: string): Products[Kind];
+}
+
+function token<Service>(name: string): Token<Service> {
+  return Symbol.for(`medvec.${name}`);
+}
+
+/** All that a plugin may ask of its container. */
+export const tokens = {
+  /** The plugin's own resolved options. */
+  options: token<unknown>('options'),
+  /** `Tables`, the reader of users' files. */
+  tables: token<unknown>('tables'),
+  /** `Kernels`, the SIMD numerics. */
+  kernels: token<unknown>('kernels'),
+  random: token<RandomStreams>('random'),
+  log: token<Log>('log'),
+  progress: token<Progress>('progress'),
+  signal: token<AbortSignal>('signal'),
+  /** A folder of the plugin's own, which only the user can read and which is removed after the run. */
+  scratch: token<string>('scratch'),
+  checkpoint: token<Checkpoint>('checkpoint'),
+  plugins: token<PluginFactory>('plugins'),
+  embeddings: token<(name: string) => Promise<Embedding>>('embeddings'),
+};

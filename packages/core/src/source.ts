@@ -1,0 +1,43 @@
+import type { Corpus } from './corpus.js';
+import type { Counting, Graph } from './graph.js';
+
+/** Offers at least one of `corpus` and `graph`, and reads nothing until asked. */
+export interface ConceptSource {
+  corpus?(): Promise<Corpus>;
+  /** Left out, the runner counts the corpus. */
+  graph?(counting: Counting): Promise<Graph>;
+  /** Every patient's events, before `minPatients`. */
+  events?(): AsyncIterable<PatientEvents>;
+  /** Names for the source's concepts, by key. */
+  labels?(): Promise<ReadonlyMap<string, string>>;
+  /** Left out, the runner works it out from the corpus or the graph. */
+  summary?(): Promise<SourceSummary>;
+  report?(): Promise<DataReport>;
+}
+
+export interface PatientEvents {
+  patient: string;
+  /** `day` counts from 1970-01-01, and is null in an undated table. */
+  events: { concept: string; day: number | null }[];
+}
+
+/** Counted after de-duplication and `minPatients`. Null where a source of counts cannot know. */
+export interface SourceSummary {
+  patients: number | null;
+  bags: number | null;
+  concepts: number;
+  mentions: number | null;
+}
+
+/** What a source read and left out. It reaches results.json, all but `dates`, so it holds only totals. */
+export interface DataReport {
+  /** `leftOut` gives rows by reason. */
+  tables: { path: string; rows: number; leftOut: Record<string, number> }[];
+  /** `codes` counts filled cells; `leftOut` gives those that were not well formed, by reason. */
+  systems: { system: string; codes: number; leftOut: Record<string, number> }[];
+  /** ISO days. Dates of care: for the terminal only. */
+  dates?: { first: string; last: string };
+  bagSizes?: { mean: number; median: number; largest: number; single: number };
+  /** What `minPatients` removed. */
+  rare?: { system: string; concepts: number; mentions: number; shareOfMentions: number }[];
+}

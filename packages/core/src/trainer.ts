@@ -1,0 +1,24 @@
+import type { Corpus } from './corpus.js';
+import type { Embedding } from './embedding.js';
+import type { Counting, Graph } from './graph.js';
+
+/** A source as a trainer sees it. Results are shared between trainers, which must not change them. */
+export interface WeightedSource {
+  name: string;
+  /** 1 unless the config says otherwise. */
+  weight: number;
+  /** Absent where the source holds only counts. */
+  corpus?: () => Promise<Corpus>;
+  graph: (counting: Counting) => Promise<Graph>;
+}
+
+export interface TrainedEmbedding extends Embedding {
+  /** The mean loss of each epoch or block of samples. */
+  loss?: number[];
+}
+
+export interface Trainer {
+  train(sources: WeightedSource[]): TrainedEmbedding | Promise<TrainedEmbedding>;
+  /** Roughly the most bytes that `train` would hold at once. */
+  memory?(sources: WeightedSource[]): Promise<number>;
+}

@@ -1,0 +1,33 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+const built = (name) => fileURLToPath(new URL(`dist/${name}.js`, import.meta.url));
+
+export default defineConfig({
+  // Workspaces cannot name the root package, but their tests use it as a plugin author would.
+  resolve: {
+    alias: [
+      { find: /^medvec$/, replacement: built('index') },
+      { find: /^medvec\/(\w+)$/, replacement: built('$1') },
+    ],
+  },
+  test: {
+    server: { deps: { external: [/\/dist\//] } },
+    isolate: false,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    projects: [
+      { extends: true, test: { name: 'unit', include: ['{src,packages/*/src}/**/*.test.ts'] } },
+      {
+        extends: true,
+        test: {
+          name: 'integration',
+          include: ['integration/**/*.test.ts'],
+          fileParallelism: false,
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
+        },
+      },
+    ],
+  },
+});
