@@ -1,1 +1,2 @@
-export {};
+export { combineGraphs, combineVocabularies } from './combine-graphs.js';
+export { countCooccurrences } from './count-cooccurrences.js';
