@@ -21,7 +21,7 @@ function countByPlainLoops(size, patients, { per, balanced, window }) {
     }
   }
   return matrix.flatMap((row, a) =>
-    row.flatMap((count, b) => (count ? [[a, b, expect.closeTo(count, 9)]] : [])),
+    row.flatMap((count, b) => (count ? [[a, b, expect.closeTo(count, 5)]] : [])),
   );
 }
 

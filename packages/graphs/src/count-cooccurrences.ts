@@ -4,6 +4,8 @@ import { LowerTriangle } from './lower-triangle.js';
 import { checkPairs } from './pair-limit.js';
 
 const defaultWindow = 5;
+/** Balanced weights are whole steps, whose sums are exact: any engine gets the same counts, in any order. */
+const balanceSteps = 1 << 24;
 const workBetweenYields = 1 << 23;
 
 /**
@@ -133,7 +135,7 @@ class PairCounter {
           countedIn[concepts[place]] = this.turn;
         }
       } else {
-        const amount = this.balanced ? 1 / others : 1;
+        const amount = this.balanced ? Math.round(balanceSteps / others) / balanceSteps : 1;
         for (let place = from; place < to; place++) triangle.add(concepts[place], amount);
       }
     }
