@@ -1,1 +1,1 @@
-export {};
+export { simulateClaims, type Simulation, type SimulationOptions } from './simulate-claims.js';
