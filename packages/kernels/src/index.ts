@@ -1,1 +1,5 @@
-export {};
+export { mostWorkspaceBytes } from './arena.js';
+export * from './elementary.js';
+export * from './kernels.js';
+export * from './matrix.js';
+export type * from './workspace.js';

@@ -1,0 +1,8 @@
+// A kernel that threads share takes a task number and the thread's own scratch memory, then its arguments.
+// Strides are in bytes. Inner loops are exported as well, to keep them from being inlined: V8 optimises a
+// function only between calls to it.
+
+export { multiplyTask, multiplyTile, pack } from './dense';
+export { exp64, expEach, log64, logEach, pow64, sigmoidEach, tanhEach } from './elementary';
+export { addSparseRow, multiplySparseTask } from './sparse';
+export { offerScores, topKTask } from './top-k';

@@ -1,0 +1,20 @@
+// Compiles assembly/ to dist/kernels.wasm, unless that is already newer than every source.
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+
+const here = (path) => join(import.meta.dirname, path);
+const modified = (path) => statSync(here(path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+const sources = ['build.js', ...readdirSync(here('assembly')).map((name) => join('assembly', name))];
+
+if (sources.some((source) => modified(source) >= modified('dist/kernels.wasm'))) {
+  const { main } = await import('assemblyscript/asc');
+  // Relaxed SIMD stays off: its results differ between processors.
+  const flags = `-O3 --noAssert --runtime stub --use abort= --enable simd,threads
+    --importMemory --sharedMemory --noExportMemory --initialMemory 1 --maximumMemory 65536`;
+  const { error } = await main(
+    ['assembly/index.ts', '--baseDir', here('.'), '--outFile', 'dist/kernels.wasm', ...flags.split(/\s+/)],
+    { stderr: process.stderr },
+  );
+  if (error) throw error;
+}

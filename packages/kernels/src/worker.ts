@@ -1,0 +1,17 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { instantiate } from './binary.js';
+import { isFinished, runNextTask, type SharedJob } from './job.js';
+
+export interface WorkerSetup {
+  module: WebAssembly.Module;
+  memory: WebAssembly.Memory;
+  scratch: number;
+}
+
+const { module, memory, scratch } = workerData as WorkerSetup;
+const exports = instantiate(memory, module);
+
+parentPort!.on('message', (job: SharedJob) => {
+  while (runNextTask(job, exports, scratch));
+  if (isFinished(job)) parentPort!.postMessage(job.id);
+});

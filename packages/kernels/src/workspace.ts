@@ -1,0 +1,181 @@
+import { Arena } from './arena.js';
+import type { Job } from './job.js';
+import type { Matrix, SparseMatrix } from './matrix.js';
+import { Pool } from './pool.js';
+
+export interface ProductOptions {
+  transposeA?: boolean;
+  transposeB?: boolean;
+  /** Adds to `out` instead of replacing it. */
+  accumulate?: boolean;
+  /** Multiplies the product. */
+  scale?: number;
+}
+
+/** Query `q`'s results lie at `q * k` up to `(q + 1) * k`, the best first. */
+export interface TopK {
+  /** As asked, or the number of candidates if that is less. */
+  k: number;
+  indices: Uint32Array;
+  scores: Float32Array;
+}
+
+/** The most multiplications in a task, where its shape allows, so that a signal is soon heard. */
+const largestTask = 1 << 29;
+
+/**
+ * A stage's memory and the kernels that work on it. Operands must have been allocated here, and a result must
+ * not overlap them. Results do not depend on the number of threads.
+ */
+export class Workspace extends Arena {
+  private readonly pool: Pool;
+
+  constructor(
+    bytes: number,
+    private readonly host: { threads: number; signal?: AbortSignal; advice?: string; onClose(): void },
+  ) {
+    super(bytes, host.advice);
+    this.pool = new Pool(this.memory, host.threads, host.signal);
+  }
+
+  /** `out = A · B`. A small product runs on the calling thread. */
+  async multiply(out: Matrix, a: Matrix, b: Matrix, options: ProductOptions = {}): Promise<void> {
+    await this.pool.run(this.product(out, a, b, options, this.pool.threads));
+  }
+
+  /** The same bytes as `multiply`, all on the calling thread. */
+  multiplySync(out: Matrix, a: Matrix, b: Matrix, options: ProductOptions = {}): void {
+    this.pool.runHere(this.product(out, a, b, options, 1));
+  }
+
+  /** `out = sparse · dense`. Every column of `sparse` must be a row of `dense`. */
+  async multiplySparse(
+    out: Matrix,
+    sparse: SparseMatrix,
+    dense: Matrix,
+    { accumulate = false } = {},
+  ): Promise<void> {
+    const { rowStarts, columns, values } = sparse;
+    const rows = rowStarts.length - 1;
+    checkShapes([out.rows, out.columns], [rows, dense.rows], [dense.rows, dense.columns]);
+    const work = (rowStarts[rows] - rowStarts[0] + rows) * out.columns;
+    const tasksAt = (height: number) => Math.ceil(rows / height) * Math.ceil(out.columns / 32);
+    const height = taskSize(2048, tasksAt, work, this.pool.threads);
+    await this.pool.run({
+      kernel: 'multiplySparseTask',
+      tasks: tasksAt(height),
+      work,
+      parameters: [
+        ...[height, rows, out.columns, dense.rows, Number(accumulate)],
+        ...this.locate(out),
+        ...[rowStarts, columns, values].map((array) => this.addressOf(array)),
+        ...this.locate(dense),
+      ],
+    });
+  }
+
+  /**
+   * For each row of `queries`, the `k` rows of `candidates` with the largest dot product, ties to the lower
+   * index. Values must be finite. Borrows `8 · k` bytes a query from the workspace, so await it before
+   * allocating more; the results are ordinary arrays.
+   */
+  async topK(queries: Matrix, candidates: Matrix, wanted: number): Promise<TopK> {
+    if (queries.columns !== candidates.columns) {
+      throw new RangeError(`Queries have ${queries.columns} columns and candidates ${candidates.columns}.`);
+    }
+    const k = Math.min(wanted, candidates.rows);
+    const work = queries.rows * candidates.rows * queries.columns;
+    const tasksAt = (height: number) => Math.ceil(queries.rows / height);
+    const height = taskSize(256, tasksAt, work, this.pool.threads);
+    const release = this.mark();
+    try {
+      const scores = this.float32(queries.rows * k);
+      const indices = this.uint32(queries.rows * k);
+      await this.pool.run({
+        kernel: 'topKTask',
+        tasks: k > 0 ? tasksAt(height) : 0,
+        work,
+        parameters: [
+          ...[height, k, queries.columns, this.addressOf(scores), this.addressOf(indices)],
+          ...[queries, candidates].flatMap((matrix) => [...this.locate(matrix), matrix.rows]),
+        ],
+      });
+      return { k, indices: indices.slice(), scores: scores.slice() };
+    } finally {
+      release();
+    }
+  }
+
+  /** In place and on the calling thread, as are `log`, `sigmoid` and `tanh`. */
+  exp(values: Float32Array): void {
+    this.applyToEach('expEach', values);
+  }
+
+  log(values: Float32Array): void {
+    this.applyToEach('logEach', values);
+  }
+
+  sigmoid(values: Float32Array): void {
+    this.applyToEach('sigmoidEach', values);
+  }
+
+  tanh(values: Float32Array): void {
+    this.applyToEach('tanhEach', values);
+  }
+
+  /** Ends the workers. The memory goes with the last array in it, so copy out whatever is to be kept. */
+  async close(): Promise<void> {
+    this.host.onClose();
+    await this.pool.close();
+  }
+
+  private applyToEach(kernel: string, values: Float32Array): void {
+    const start = this.addressOf(values);
+    const end = start + values.byteLength;
+    // In pieces, because V8 optimises a kernel only between calls.
+    for (let at = start; at < end; at += 1 << 16)
+      this.pool.exports[kernel](at, Math.min(end, at + (1 << 16)));
+  }
+
+  private locate({ data, stride }: Matrix): [address: number, strideInBytes: number] {
+    return [this.addressOf(data), stride * 4];
+  }
+
+  private product(out: Matrix, a: Matrix, b: Matrix, options: ProductOptions, threads: number): Job {
+    const { transposeA = false, transposeB = false, accumulate = false, scale = 1 } = options;
+    const { rows, columns } = out;
+    const depth = transposeA ? a.rows : a.columns;
+    checkShapes([rows, columns], shapeOf(a, transposeA), shapeOf(b, transposeB));
+    const work = rows * columns * depth;
+    const tasksAt = (side: number) => Math.ceil(rows / side) * Math.ceil(columns / side);
+    const side = taskSize(256, tasksAt, work, work < 1 << 22 ? 1 : threads);
+    // prettier-ignore
+    const parameters = [
+      side, rows, columns, depth, scale, Number(accumulate),
+      this.addressOf(out.data), out.stride * 4,
+      this.addressOf(a.data), transposeA ? 4 : a.stride * 4, transposeA ? a.stride * 4 : 4,
+      this.addressOf(b.data), transposeB ? b.stride * 4 : 4, transposeB ? 4 : b.stride * 4,
+    ];
+    return { kernel: 'multiplyTask', tasks: tasksAt(side), work, parameters };
+  }
+}
+
+type Shape = [rows: number, columns: number];
+
+function shapeOf({ rows, columns }: Matrix, transposed: boolean): Shape {
+  return transposed ? [columns, rows] : [rows, columns];
+}
+
+function checkShapes(out: Shape, a: Shape, b: Shape): void {
+  if (a[1] !== b[0] || out[0] !== a[0] || out[1] !== b[1]) {
+    throw new RangeError(`Cannot multiply ${a.join(' × ')} by ${b.join(' × ')} to give ${out.join(' × ')}.`);
+  }
+}
+
+/** Halves a task's extent until each thread has a few tasks and none is long. No result depends on it. */
+function taskSize(largest: number, tasksAt: (size: number) => number, work: number, threads: number): number {
+  const wanted = Math.max(threads === 1 ? 1 : 3 * threads, work / largestTask);
+  let size = largest;
+  while (size > 32 && tasksAt(size) < wanted) size /= 2;
+  return size;
+}
