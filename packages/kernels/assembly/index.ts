@@ -4,5 +4,6 @@
 
 export { multiplyTask, multiplyTile, pack } from './dense';
 export { exp64, expEach, log64, logEach, pow64, sigmoidEach, tanhEach } from './elementary';
+export { countReaching, rankedSumsTask } from './ranked-sums';
 export { addSparseRow, multiplySparseTask } from './sparse';
 export { offerScores, topKTask } from './top-k';

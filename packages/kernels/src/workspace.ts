@@ -106,6 +106,33 @@ export class Workspace extends Arena {
     }
   }
 
+  /**
+   * Sets `found[i * b.rows + j]` to 1 if a column that `wanted` lists for row `i` is among the `places`
+   * largest of `a[i] + b[j]`, and otherwise to 0. A tie for the last place counts against it.
+   */
+  async rankSums(
+    found: Uint32Array,
+    a: Matrix,
+    b: Matrix,
+    wanted: Omit<SparseMatrix, 'values'>,
+    places: number,
+  ): Promise<void> {
+    if (a.columns !== b.columns || found.length < a.rows * b.rows || wanted.rowStarts.length <= a.rows) {
+      throw new RangeError('The rows to add, their wanted columns and the result do not fit together.');
+    }
+    const rowsPerTask = 8;
+    await this.pool.run({
+      kernel: 'rankedSumsTask',
+      tasks: Math.ceil(b.rows / rowsPerTask),
+      work: a.rows * b.rows * a.columns,
+      parameters: [
+        ...[rowsPerTask, Math.min(places, a.columns), a.columns],
+        ...[found, wanted.rowStarts, wanted.columns].map((array) => this.addressOf(array)),
+        ...[a, b].flatMap((matrix) => [...this.locate(matrix), matrix.rows]),
+      ],
+    });
+  }
+
   /** In place and on the calling thread, as are `log`, `sigmoid` and `tanh`. */
   exp(values: Float32Array): void {
     this.applyToEach('expEach', values);
