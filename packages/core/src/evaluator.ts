@@ -31,6 +31,8 @@ export interface EmbeddingEvaluator {
   evaluate(embedding: Embedding): Measurements;
   /** What methods that need no vectors get on these keys, by name. The runner adds random vectors. */
   baselines?(keys: readonly string[]): Promise<Record<string, Measurement[]>>;
+  /** One group's name for each key, by which the report can colour its map. */
+  groups?(): Promise<ReadonlyMap<string, string>>;
 }
 
 /** A fitted model, with the examples that it has seen and those held out from it. */

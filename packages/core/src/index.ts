@@ -18,3 +18,7 @@ export type * from './normaliser.js';
 export type * from './results.js';
 export type * from './source.js';
 export type * from './trainer.js';
+export * from './config/config-document.js';
+export * from './config/json-schema.js';
+export * from './config/resolve-options.js';
+export * from './registry.js';

@@ -38,6 +38,8 @@ export interface Plugin<
   check?(options: Options): Fault[];
   /** Spells out a shorthand for the resolved config. Applied to its own result, it must change nothing. */
   expand?(options: Options): Options | Promise<Options>;
+  /** True if it reads something that no path option names, such as a database. It is then never cached. */
+  volatile?(options: Options): boolean;
   create(options: Options, container: Container): Products[Kind];
 }
 

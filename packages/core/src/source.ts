@@ -17,8 +17,11 @@ export interface ConceptSource {
 
 export interface PatientEvents {
   patient: string;
-  /** `day` counts from 1970-01-01, and is null in an undated table. */
-  events: { concept: string; day: number | null }[];
+  /**
+   * `day` counts from 1970-01-01, and is null in an undated table. `knownAt` is the first day on which the
+   * event was on record, and is null where that cannot be told.
+   */
+  events: { concept: string; day: number | null; knownAt: number | null }[];
 }
 
 /** Counted after de-duplication and `minPatients`. Null where a source of counts cannot know. */

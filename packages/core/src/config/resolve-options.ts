@@ -1,0 +1,103 @@
+import { homedir } from 'node:os';
+import { resolve as absolutePath } from 'node:path';
+import { isInputError, type Fault, type OptionPath } from '../errors.js';
+import { matchPaths, missingPathMessage } from '../paths.js';
+import type { Plugin, PluginKind } from '../plugin.js';
+import type { Registry } from '../registry.js';
+import { isRecord } from './json-schema.js';
+import { validate, type Mark } from './validate.js';
+
+/** Something outside the config that an option names, and that a stage's result therefore depends on. */
+export type Reference = { option: OptionPath } & (
+  | { to: 'path'; pattern: string }
+  | { to: 'embedding'; name: string }
+  | { to: 'plugin'; plugin: Plugin; options: unknown }
+);
+
+export interface Resolution {
+  faults: Fault[];
+  references: Reference[];
+}
+
+export interface ResolveContext {
+  registry: Registry;
+  /** Where relative paths start. */
+  folder: string;
+  typed: (option: OptionPath) => string | undefined;
+}
+
+const noOptions = { type: 'object', additionalProperties: false };
+
+/**
+ * Resolves `value` in place: fills in defaults, makes paths absolute, and does the same for each plugin
+ * that it names. It goes on past a fault, so that all are reported at once.
+ */
+export async function resolveOptions(
+  schema: object,
+  value: unknown,
+  context: ResolveContext,
+  at: OptionPath = [],
+): Promise<Resolution> {
+  const { faults, marks } = validate(schema, value, (option) => context.typed([...at, ...option]));
+  const resolution: Resolution = { faults: under(at, faults), references: [] };
+  for (const mark of marks) {
+    const found = await resolveMark({ ...mark, option: [...at, ...mark.option] }, context);
+    resolution.faults.push(...(found.faults ?? []));
+    resolution.references.push(...(found.references ?? []));
+  }
+  return resolution;
+}
+
+async function resolveMark(mark: Mark, context: ResolveContext): Promise<Partial<Resolution>> {
+  const { option, schema, value } = mark;
+  if (schema.plugin && isRecord(value)) return resolvePlugin(mark, value, context);
+  if (typeof value !== 'string') return {};
+  if (schema.format === 'embedding') return { references: [{ option, to: 'embedding', name: value }] };
+  if (schema.format !== 'path') return {};
+
+  const path = absolutePath(context.folder, value.replace(/^~(?=[/\\])/, homedir()));
+  const pattern = path.replaceAll('{fold}', '*');
+  mark.replace(path);
+  return matchPaths(pattern).length > 0
+    ? { references: [{ option, to: 'path', pattern }] }
+    : { faults: [{ option, message: missingPathMessage(pattern) }] };
+}
+
+async function resolvePlugin(
+  { option, schema, replace }: Mark,
+  { use, ...entry }: Record<string, unknown>,
+  context: ResolveContext,
+): Promise<Partial<Resolution>> {
+  const kind = schema.plugin as PluginKind;
+  const plugin = typeof use === 'string' ? context.registry.find(kind, use) : undefined;
+  if (!plugin)
+    return { faults: [{ option: [...option, 'use'], message: context.registry.explainMissing(kind, use) }] };
+
+  // Keys that the enclosing schema declares, such as an evaluator's `embeddings`, are not the plugin's.
+  const keysWhere = (hosts: boolean) =>
+    Object.fromEntries(
+      Object.entries(entry).filter(([key]) => Object.hasOwn(schema.properties ?? {}, key) === hosts),
+    );
+  let options: unknown = keysWhere(false);
+  const resolveOwn = () => resolveOptions(plugin.options ?? noOptions, options, context, option);
+
+  let resolution = await resolveOwn();
+  if (resolution.faults.length > 0) return resolution;
+  try {
+    const faults = plugin.check?.(options) ?? [];
+    if (faults.length > 0) return { faults: under(option, faults) };
+    if (plugin.expand) {
+      options = JSON.parse(JSON.stringify(await plugin.expand(options)));
+      resolution = await resolveOwn();
+    }
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    return { faults: under(option, [{ option: error.option ?? [], message: error.message }]) };
+  }
+  replace({ use, ...(options as object), ...keysWhere(true) });
+  return { ...resolution, references: [{ option, to: 'plugin', plugin, options }, ...resolution.references] };
+}
+
+function under(at: OptionPath, faults: Fault[]): Fault[] {
+  return faults.map(({ option, message }) => ({ option: [...at, ...option], message }));
+}
