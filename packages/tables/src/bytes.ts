@@ -1,0 +1,54 @@
+import { createReadStream } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { pipeline, type Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { codeOf, InputError, missingPathMessage } from '@medvec/core';
+
+const chunkBytes = 1 << 18;
+
+/** Goes by content, because browsers unpack a download and keep its name. */
+export async function isGzip(path: string): Promise<boolean> {
+  try {
+    const file = await open(path);
+    const { buffer } = await file.read(Buffer.alloc(2), 0, 2, 0).finally(() => file.close());
+    return buffer[0] === 0x1f && buffer[1] === 0x8b;
+  } catch (error) {
+    throw explain(error, path);
+  }
+}
+
+/** A file's bytes in order, unpacked if it is gzip. A gzip file that was cut short is an error. */
+export async function* readBytes(path: string, signal?: AbortSignal): AsyncGenerator<Buffer> {
+  const packed = await isGzip(path);
+  const file = createReadStream(path, { highWaterMark: chunkBytes });
+  const stream: Readable = packed ? pipeline(file, createGunzip({ chunkSize: chunkBytes }), () => {}) : file;
+  try {
+    for await (const chunk of stream) {
+      signal?.throwIfAborted();
+      yield chunk as Buffer;
+    }
+  } catch (error) {
+    throw explain(error, path);
+  } finally {
+    file.destroy();
+  }
+}
+
+function explain(error: unknown, path: string): unknown {
+  const fault = (message: string) => new InputError(message, { cause: error });
+  switch (codeOf(error)) {
+    case 'ENOENT':
+    case 'ENOTDIR':
+      return fault(missingPathMessage(path));
+    case 'EISDIR':
+      return fault(`${path} is a folder. Name a file in it.`);
+    case 'EACCES':
+    case 'EPERM':
+      return fault(`You do not have permission to read ${path}.`);
+    case 'Z_BUF_ERROR':
+    case 'Z_DATA_ERROR':
+      return fault(`${path} is a gzip file that is truncated or damaged. Copy or download it again.`);
+    default:
+      return error;
+  }
+}

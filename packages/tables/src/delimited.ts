@@ -1,0 +1,111 @@
+import { writeFile } from 'node:fs/promises';
+import { once } from '@medvec/core';
+import { isGzip } from './bytes.js';
+import type { Database } from './database.js';
+import { findLayout, fits, type Hints, type Layout } from './layout.js';
+import { isBlank, RowSplitter, type Row } from './records.js';
+import { quotePath, quoteName, quoteText } from './sql-text.js';
+import type { Format, Ragged } from './table.js';
+import { longestLine, readLineBatches } from './text.js';
+import { joinCells } from './write.js';
+
+const sample = { lines: 500, characters: 1 << 20 };
+const mostRaggedNamed = 10;
+
+/** `shownAs` names the user's own file, where `path` is a copy of it. */
+export async function openDelimited(database: Database, path: string, hints: Hints, shownAs = path) {
+  const lines: string[] = [];
+  let characters = 0;
+  const isEnough = () =>
+    lines.length === sample.lines || (characters > sample.characters && lines.length > 1);
+  for await (const batch of readLineBatches(path, { signal: database.signal })) {
+    for (let i = 0; i < batch.length && !isEnough(); i++) {
+      lines.push(batch[i]);
+      characters += batch[i].length;
+    }
+    if (isEnough()) break;
+  }
+  return new DelimitedFile(database, path, findLayout(shownAs, lines, hints));
+}
+
+/**
+ * DuckDB reads the file where it lies, in strict mode. If it objects to anything (an encoding, a stray quote,
+ * a ragged row) it is given a tidy copy instead, and the statement runs again. So clean files pay nothing.
+ */
+class DelimitedFile implements Format {
+  readonly columns: string[];
+  ragged: Ragged | undefined;
+  private readonly view: string;
+
+  constructor(
+    private readonly database: Database,
+    private readonly path: string,
+    private readonly layout: Layout,
+  ) {
+    this.columns = layout.columns;
+    this.view = database.uniqueName('file');
+  }
+
+  async *batches(indices: number[], onRagged: (row: Row) => void): AsyncGenerator<Row[]> {
+    const { columns, header, skip } = this.layout;
+    const splitter = new RowSplitter(this.layout, columns.length);
+    // Files joined end to end repeat their header.
+    const isHeader = ({ cells }: Row) => header.length > 1 && header.every((name, i) => name === cells[i]);
+    const select = (rows: Row[]) => {
+      const selected: Row[] = [];
+      for (const row of rows) {
+        if (isBlank(row) || isHeader(row)) continue;
+        const line = row.line + skip;
+        if (!fits(row.cells, columns.length)) onRagged({ cells: row.cells, line });
+        else selected.push({ cells: indices.map((index) => row.cells[index]), line });
+      }
+      return selected;
+    };
+    let toSkip = skip;
+    for await (const lines of readLineBatches(this.path, { signal: this.database.signal })) {
+      yield select(splitter.split(lines.slice(toSkip)));
+      toSkip = Math.max(0, toSkip - lines.length);
+    }
+    yield select(splitter.split([], true));
+  }
+
+  readonly relation = once(async () => {
+    if (!this.layout.regular) await this.useTidyCopy();
+    else {
+      this.database.onFailure(async (message) => {
+        if (!message.includes(this.path)) return false;
+        await this.useTidyCopy();
+        return true;
+      });
+      await this.defineView(this.path, this.layout);
+    }
+    return this.view;
+  });
+
+  private readonly useTidyCopy = once(async () => {
+    const copy = this.database.scratchFile('csv');
+    const ragged: Ragged = { count: 0, lines: [] };
+    const batches = this.batches([...this.columns.keys()], ({ line }) => {
+      if (ragged.count++ < mostRaggedNamed) ragged.lines.push(line);
+    });
+    async function* text() {
+      for await (const rows of batches) yield rows.map(({ cells }) => joinCells(cells, ',')).join('');
+    }
+    await writeFile(copy, text(), { mode: 0o600 });
+    this.ragged = ragged;
+    await this.defineView(copy, { delimiter: ',', quotes: '"', skip: 0, cells: this.columns.length });
+  });
+
+  private async defineView(path: string, layout: Pick<Layout, 'delimiter' | 'quotes' | 'skip' | 'cells'>) {
+    const types = Array.from({ length: layout.cells }, (_, index) => `c${index}: 'VARCHAR'`);
+    const names = this.columns.map((name, index) => `c${index} AS ${quoteName(name)}`);
+    const quote = quoteText(layout.quotes);
+    await this.database.run(`
+      CREATE OR REPLACE VIEW ${this.view} AS SELECT ${names.join(', ')}
+      FROM read_csv(${quotePath(path)}, columns = {${types.join(', ')}},
+        delim = ${quoteText(layout.delimiter)}, quote = ${quote}, escape = ${quote}, skip = ${layout.skip},
+        compression = '${(await isGzip(path)) ? 'gzip' : 'none'}', header = false, auto_detect = false,
+        strict_mode = true, hive_partitioning = false
+        ${path === this.path ? '' : `, max_line_size = ${longestLine}`})`);
+  }
+}
