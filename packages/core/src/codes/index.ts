@@ -1,1 +1,3 @@
-export {};
+export { codeAdvice, readCodeColumn, type CodeColumn } from './column.js';
+export type { CodeProblem } from './reading.js';
+export { canonicalKey, canonicalSystem, categoryOf, isMissing, knownSystems, readCode } from './systems.js';

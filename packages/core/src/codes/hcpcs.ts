@@ -1,0 +1,13 @@
+import { malformed, missing, withoutZeroFraction, type CodeSystem, type Reading } from './reading.js';
+
+/** CPT is level I of HCPCS, and claims hold both levels in one column, so either name takes either. */
+function read(written: string): Reading {
+  const text = withoutZeroFraction(written);
+  if (/^0+$/.test(text)) return missing;
+  // Modifiers, as in 99213-25, say how a service was given and not what it was.
+  const code = /^(\d{4}[\dAFMTU]|[A-V]\d{4})([- :][0-9A-Z]{2}){0,4}$/.exec(text)?.[1];
+  return code ? { code } : malformed;
+}
+
+export const cpt4: CodeSystem = { name: 'CPT4', aliases: ['cpt'], read };
+export const hcpcs: CodeSystem = { name: 'HCPCS', read };
