@@ -8,6 +8,8 @@ export interface Measurement {
   /** The number of queries. */
   n: number;
   sd?: number;
+  /** For an error or a loss. */
+  lowerIsBetter?: boolean;
   /** Where `value` is a mean: its terms. Subjects are paired by id. */
   queries?: { ids: readonly string[]; values: ArrayLike<number> };
   /** Where it is not: the value on a resample of the queries `0` to `n − 1`, the same ones for every subject. */

@@ -13,13 +13,14 @@ export interface Score {
   interval: Interval;
   sd?: number;
   covered?: Record<string, number>;
+  lowerIsBetter?: boolean;
   /** Too few queries or candidates to judge by. */
   tooSmall: boolean;
   /** What `random` vectors get on the same queries, and any baseline of the evaluator's own. */
   baselines: Record<string, number>;
 }
 
-/** `a` minus `b` on the same queries. `a` is the one that scored higher. */
+/** `a` minus `b` on the same queries. `a` is the one that did better. */
 export interface Difference {
   evaluator: string;
   metric: string;

@@ -1,4 +1,5 @@
 import 'reflect-metadata';
+import type { InjectionToken } from 'tsyringe';
 import type { Embedding } from './embedding.js';
 import type { PluginChoice, PluginKind, Products } from './plugin.js';
 import type { RandomStreams } from './random.js';
@@ -10,7 +11,7 @@ export type Token<Service> = symbol & { readonly provides?: Service };
 
 /** The part of a tsyringe container that a plugin uses. */
 export interface Container {
-  resolve<Service>(token: Token<Service> | (new (...services: never[]) => Service)): Service;
+  resolve<Service>(token: Token<Service> | InjectionToken<Service>): Service;
 }
 
 export interface Log {

@@ -13,6 +13,10 @@ export interface ConceptSource {
   /** Left out, the runner works it out from the corpus or the graph. */
   summary?(): Promise<SourceSummary>;
   report?(): Promise<DataReport>;
+  /** What one bag spans, spelled one way only so that sites can compare: `1 month`, `7 days`, `all`, `encounter`. */
+  interval?: string;
+  /** Distinct patients for each concept of `graph`, in the order of its keys. Left out, the corpus is counted. */
+  patientsPerConcept?(): Promise<Float64Array>;
 }
 
 export interface PatientEvents {
