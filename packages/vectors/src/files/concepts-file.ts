@@ -1,0 +1,52 @@
+import type { Embedding } from '@medvec/core';
+import { writeDelimited, type Table, type Value } from '@medvec/tables';
+import { parseDecimal } from './decimal.js';
+import { escapeKey, unescapeKey } from './key-escapes.js';
+
+/** Where the labels and counts of a file of vectors lie: NAME.concepts.tsv for NAME.txt or NAME.bin.gz. */
+export function conceptsPath(path: string): string {
+  return `${path.replace(/(\.(txt|bin|vec|csv|tsv))?(\.gz)?$/i, '')}.concepts.tsv`;
+}
+
+/** A concept's label and count, or null for either. */
+export function describeRow({ keys, labels, counts }: Embedding, row: number): Value[] {
+  return [labels?.get(keys[row]) ?? null, counts?.[row] ?? null];
+}
+
+export function writeConcepts(path: string, embedding: Embedding): Promise<void> {
+  const rows = embedding.keys.map((key, row) => [escapeKey(key), ...describeRow(embedding, row)]);
+  return writeDelimited(path, ['concept', 'label', 'count'], rows);
+}
+
+/** The labels and counts of these keys, from a table whose first column holds keys. Counts are all or none. */
+export async function readConcepts(
+  table: Table,
+  keys: readonly string[],
+): Promise<{ labels: (string | undefined)[]; counts: Float64Array | undefined; listsAll: boolean }> {
+  const columns = [table.columns[0], ...table.find('label'), ...table.find('count')];
+  const [labelAt, countAt] = ['label', 'count'].map((name) => columns.indexOf(table.find(name)[0]));
+  const byKey = new Map<string, { label?: string; count?: number }>();
+  for await (const rows of table.batches(columns)) {
+    for (const { cells, line } of rows) {
+      const count = cells[countAt] ? parseDecimal(cells[countAt]) : undefined;
+      if (count !== undefined && !(count >= 0))
+        throw table.fault(line, `"${cells[countAt]}" is not a count.`);
+      const entry = { label: cells[labelAt] ? asWritten(cells[labelAt]) : undefined, count };
+      byKey.set(unescapeKey(cells[0]), entry);
+      const key = unescapeKey(asWritten(cells[0]));
+      if (!byKey.has(key)) byKey.set(key, entry);
+    }
+  }
+  const entries = keys.map((key) => byKey.get(key));
+  const counts = entries.map((entry) => entry?.count);
+  return {
+    labels: entries.map((entry) => entry?.label),
+    counts: counts.every((count) => count !== undefined) ? Float64Array.from(counts) : undefined,
+    listsAll: entries.every(Boolean),
+  };
+}
+
+/** Takes off the apostrophe that keeps a spreadsheet from running a cell. */
+function asWritten(cell: string): string {
+  return cell.replace(/^'(?=\s*[=+\-@])/, '');
+}

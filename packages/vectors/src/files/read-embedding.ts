@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { InputError, Options, Path, type Embedding } from '@medvec/core';
+import type { Table } from '@medvec/tables';
+import Type from 'typebox';
+import { onlyFile } from '../only-file.js';
+import type { ReadingServices } from '../services.js';
+import { toConceptKeys } from './concept-keys.js';
+import { conceptsPath, readConcepts } from './concepts-file.js';
+import { formatOf, readVectors, withoutRepeats } from './read-vectors.js';
+
+export const embeddingFileOptions = Options({
+  file: Path('Vectors: word2vec text or binary, GloVe, CSV or Parquet, gzip or not.'),
+  system: Type.Optional(
+    Type.String({ description: 'The code system of its keys, where they are bare codes.' }),
+  ),
+});
+
+/** word2vec gives the end of a sentence a vector, as if it were a word. */
+const END_OF_SENTENCE = '</s>';
+
+/** Reads vectors, with the labels and counts that lie beside them, and makes their keys canonical. */
+export async function readEmbedding(
+  pattern: string,
+  { system }: { system?: string },
+  services: ReadingServices,
+): Promise<Embedding> {
+  const path = onlyFile(pattern, ['file']);
+  const written = await readVectors(path, services, (key) => key !== END_OF_SENTENCE);
+  if (written.keys.length === 0) throw new InputError(`${path} holds no vectors.`);
+  const table = await openConcepts(path, services);
+  const concepts = table && (await readConcepts(table, written.keys));
+
+  // What medvec saved has its keys as they should be, even where they only look like codes.
+  const isOurs = concepts?.listsAll && system === undefined && table?.path !== path;
+  const keys = isOurs ? written.keys : toConceptKeys(written.keys, system, path, services);
+  const embedding = withoutRepeats({ ...written, keys }, path, services.log);
+  if (!concepts) return embedding;
+
+  const firstRows = new Map(keys.map((key, row) => [key, row] as const).reverse());
+  const rows = embedding.keys.map((key) => firstRows.get(key)!);
+  const { labels, counts } = concepts;
+  const labelled = rows.filter((row) => labels[row]).map((row) => [keys[row], labels[row]!] as const);
+  return {
+    ...embedding,
+    labels: labelled.length > 0 ? new Map(labelled) : undefined,
+    counts: counts && Float64Array.from(rows, (row) => counts[row]),
+  };
+}
+
+/** A table of vectors may hold its labels and counts itself. */
+async function openConcepts(path: string, { tables }: ReadingServices): Promise<Table | undefined> {
+  if (existsSync(conceptsPath(path)))
+    return tables.open(conceptsPath(path), { expect: ['concept', 'label'] });
+  if ((await formatOf(path)) !== 'table') return undefined;
+  const table = await tables.open(path);
+  return [...table.find('label'), ...table.find('count')].length > 0 ? table : undefined;
+}

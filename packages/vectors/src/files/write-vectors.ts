@@ -1,0 +1,80 @@
+import { createWriteStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
+import { dimensionsOf, vectorAt, writeAtomically, type Embedding } from '@medvec/core';
+import { conceptsPath, writeConcepts } from './concepts-file.js';
+import { DECIMAL_BYTES, writeDecimal } from './decimal.js';
+import { escapeKey } from './key-escapes.js';
+
+const [SPACE, TAB, NEWLINE] = Buffer.from(' \t\n');
+const BLOCK_BYTES = 1 << 20;
+
+/** Writes a vector at `offset`, and gives the offset after it. */
+type VectorWriter = (vector: Float32Array, bytes: Buffer, offset: number) => number;
+
+function asText(separator: number): VectorWriter {
+  return (vector, bytes, offset) => {
+    for (const value of vector) {
+      offset = writeDecimal(value, bytes, offset);
+      bytes[offset++] = separator;
+    }
+    return offset - 1;
+  };
+}
+
+const asFloats: VectorWriter = (vector, bytes, offset) =>
+  vector.reduce((at, value) => bytes.writeFloatLE(value, at), offset);
+
+/** Writes word2vec text or binary, and the labels and counts beside it. Every number reads back exactly. */
+export async function saveEmbedding(
+  path: string,
+  embedding: Embedding,
+  format: 'text' | 'binary' = 'text',
+): Promise<void> {
+  if (!embedding.vectors.data.every(Number.isFinite)) throw new RangeError('A vector holds NaN or infinity.');
+  const header = `${embedding.keys.length} ${dimensionsOf(embedding)}\n`;
+  const writeVector = format === 'text' ? asText(SPACE) : asFloats;
+  await writeConcepts(conceptsPath(path), embedding);
+  await writeBlocks(
+    path,
+    blocksOf(embedding, header, (key) => `${escapeKey(key)} `, writeVector),
+  );
+}
+
+/** Writes the numbers alone, with tabs between. */
+export function saveBareVectors(path: string, embedding: Embedding): Promise<void> {
+  return writeBlocks(
+    path,
+    blocksOf(embedding, '', () => '', asText(TAB)),
+  );
+}
+
+function* blocksOf(
+  embedding: Embedding,
+  header: string,
+  startRow: (key: string) => string,
+  writeVector: VectorWriter,
+): Generator<Buffer> {
+  const vectorBytes = dimensionsOf(embedding) * (DECIMAL_BYTES + 1);
+  let block = Buffer.from(header);
+  let filled = block.length;
+  for (const [row, key] of embedding.keys.entries()) {
+    const start = startRow(key);
+    const rowBytes = Buffer.byteLength(start) + vectorBytes;
+    if (filled + rowBytes > block.length) {
+      yield block.subarray(0, filled);
+      [block, filled] = [Buffer.alloc(Math.max(BLOCK_BYTES, rowBytes)), 0];
+    }
+    filled = writeVector(vectorAt(embedding, row), block, filled + block.write(start, filled));
+    block[filled++] = NEWLINE;
+  }
+  yield block.subarray(0, filled);
+}
+
+function writeBlocks(path: string, blocks: Iterable<Buffer>): Promise<void> {
+  return writeAtomically(path, (draft) =>
+    /\.gz$/i.test(path)
+      ? pipeline(blocks, createGzip(), createWriteStream(draft))
+      : pipeline(blocks, createWriteStream(draft)),
+  );
+}

@@ -1,0 +1,46 @@
+import { basename } from 'node:path';
+import {
+  codeAdvice,
+  formatCount,
+  InputError,
+  readCodeColumn,
+  type CodeProblem,
+  type Log,
+  type OptionPath,
+} from '@medvec/core';
+
+export interface ColumnPlace {
+  path: string;
+  column?: string;
+  /** The option that declares the column's system. */
+  option: OptionPath;
+  /** What becomes of cells that are no code, if they are not left out. */
+  fate?: string;
+}
+
+/** The key of each cell that has one. With no `system`, cells are full keys. The others are counted in the log. */
+export function readKeys(
+  cells: Iterable<string>,
+  system: string | undefined,
+  { path, column, option, fate = 'left out' }: ColumnPlace,
+  log: Log,
+): Map<string, string> {
+  const tally = new Map<string, number>();
+  for (const cell of cells) tally.set(cell, (tally.get(cell) ?? 0) + 1);
+  const within = column ? `, column ${column}` : '';
+  const { keys, codes, leftOut, examples } = readCodeColumn(system, tally, { where: path + within, option });
+
+  for (const [problem, count] of Object.entries(leftOut) as [CodeProblem, number][]) {
+    const sample = `Such as "${examples[problem]!.join('", "')}". ${codeAdvice[problem]}`;
+    if (keys.size === 0) {
+      throw new InputError(`${path}${within} holds no ${system ?? 'well-formed'} codes. ${sample}`, {
+        option,
+      });
+    }
+    log.warn(
+      `${basename(path)}${within}: ${formatCount(count)} of ${formatCount(codes)} codes ${fate}: ${problem}.`,
+    );
+    log.detail(sample);
+  }
+  return keys;
+}

@@ -1,0 +1,89 @@
+import { dimensionsOf, vectorAt, type Embedding, type Progress } from '@medvec/core';
+import { rowsOf, type Kernels } from '@medvec/kernels';
+import { hasDirection, unitRows } from './cosine.js';
+
+export interface ShiftedSearch {
+  /** A row to search from, and the rows that it should find. */
+  queries: readonly { row: number; targets: readonly number[] }[];
+  /** Each moves every query by `to − from`. The same row twice moves nothing. */
+  shifts: readonly { from: number; to: number }[];
+  /** How many of the nearest rows count. No row is set aside, not even the query's own. */
+  places: number;
+}
+
+/** The most scores in a block of queries, or of shifts. */
+const BLOCK_SCORES = 1 << 23;
+
+/**
+ * For each query, the shifts after which one of its targets is among the nearest rows by cosine.
+ *
+ * Against unit candidates, a cosine ranks as the dot product does, and that of `query + shift` is the sum of
+ * the two parts'. So each query and each shift is multiplied out by itself, and a pair costs only additions.
+ */
+export async function searchShifted(
+  embedding: Embedding,
+  { queries, shifts, places }: ShiftedSearch,
+  kernels: Kernels,
+  progress?: Progress,
+): Promise<Uint32Array[]> {
+  const dimensions = dimensionsOf(embedding);
+  // Other queries and targets are the likeliest to outrank a target, and the count stops once enough have.
+  const likeliest = queries.flatMap(({ row, targets }) => [row, ...targets]);
+  const candidates = [...new Set([...likeliest, ...embedding.keys.keys()])].filter((row) =>
+    hasDirection(embedding, row),
+  );
+  const columnOf = new Map(candidates.map((row, column) => [row, column]));
+  const targets = queries.map((query) => query.targets.flatMap((row) => columnOf.get(row) ?? []));
+  const side = Math.ceil(Math.min(2048, BLOCK_SCORES / candidates.length));
+  const [height, width] = [Math.min(side, queries.length), Math.min(side, shifts.length)];
+  const hits = queries.map((): number[] => []);
+
+  const values =
+    (candidates.length + queries.length + shifts.length) * dimensions +
+    (height + width) * candidates.length +
+    height * width;
+  const workspace = kernels.workspace(4 * (values + likeliest.length + 1));
+  try {
+    const among = unitRows(embedding, candidates, workspace);
+    const starts = workspace.matrix(queries.length, dimensions);
+    queries.forEach(({ row }, index) => starts.data.set(vectorAt(embedding, row), index * dimensions));
+    const moves = workspace.matrix(shifts.length, dimensions);
+    shifts.forEach(({ from, to }, index) => {
+      const origin = vectorAt(embedding, from);
+      const move = vectorAt(embedding, to).map((value, column) => value - origin[column]);
+      moves.data.set(move, index * dimensions);
+    });
+    const columns = workspace.uint32(targets.flat());
+    const rowStarts = workspace.uint32(queries.length + 1);
+    targets.forEach((own, index) => (rowStarts[index + 1] = rowStarts[index] + own.length));
+
+    const queryScores = workspace.matrix(height, candidates.length);
+    const shiftScores = workspace.matrix(width, candidates.length);
+    const found = workspace.uint32(height * width);
+    const score = async (out: typeof among, vectors: typeof among, first: number) => {
+      const block = rowsOf(out, 0, Math.min(out.rows, vectors.rows - first));
+      await workspace.multiply(block, rowsOf(vectors, first, first + block.rows), among, {
+        transposeB: true,
+      });
+      return block;
+    };
+
+    for (let firstQuery = 0; firstQuery < queries.length; firstQuery += height) {
+      const a = await score(queryScores, starts, firstQuery);
+      const wanted = { rowStarts: rowStarts.subarray(firstQuery), columns };
+      for (let firstShift = 0; firstShift < shifts.length; firstShift += width) {
+        const b = await score(shiftScores, moves, firstShift);
+        await workspace.rankSums(found, a, b, wanted, places);
+        for (let i = 0; i < a.rows; i++) {
+          for (let j = 0; j < b.rows; j++)
+            if (found[i * b.rows + j]) hits[firstQuery + i].push(firstShift + j);
+        }
+        const done = firstQuery * shifts.length + a.rows * (firstShift + b.rows);
+        progress?.('Analogies', done, queries.length * shifts.length);
+      }
+    }
+  } finally {
+    await workspace.close();
+  }
+  return hits.map((own) => Uint32Array.from(own));
+}
