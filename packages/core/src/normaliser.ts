@@ -28,6 +28,8 @@ export interface NormaliserModel {
   calibrated: boolean;
   /** Whether training phrases could be read back from the saved model. */
   holdsPhrases: boolean;
+  /** The name shown for each concept that it can answer with. */
+  names?: ReadonlyMap<string, string>;
   /** The best `k` candidates for each phrase, the likeliest first. None where it has no answer. */
   rank(phrases: readonly string[], k: number): Promise<Candidate[][]>;
   /** Writes all that `load` needs into an empty folder. */

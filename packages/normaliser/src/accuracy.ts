@@ -1,0 +1,53 @@
+import { definePlugin, Options, type Measurement, type NormaliserTrial } from '@medvec/core';
+import { plainForm } from './lexical/words.js';
+
+const bins = 10;
+
+async function evaluate({ model, train, test }: NormaliserTrial): Promise<Measurement[]> {
+  const answers = await model.rank(
+    test.map(({ phrase }) => phrase),
+    5,
+  );
+  const places = test.map(({ concept }, row) =>
+    answers[row].findIndex((answer) => answer.concept === concept),
+  );
+  const seen = new Set(train.map(({ phrase }) => plainForm(phrase)));
+  const rows = [...test.keys()];
+  const unseen = rows.filter((row) => !seen.has(plainForm(test[row].phrase)));
+  const answered = rows.filter((row) => answers[row].length > 0);
+  return [
+    share('all', rows, (row) => places[row] === 0),
+    share('unseen', unseen, (row) => places[row] === 0),
+    share('top-5', rows, (row) => places[row] >= 0),
+    calibrationError(answered.map((row) => ({ ...answers[row][0], isRight: places[row] === 0 }))),
+  ].filter(({ n }) => n > 0);
+}
+
+function share(metric: string, rows: number[], isRight: (row: number) => boolean): Measurement {
+  const values = rows.map((row) => Number(isRight(row)));
+  const value = values.reduce((sum, right) => sum + right, 0) / rows.length;
+  return { metric, value, n: rows.length, queries: { ids: rows.map(String), values } };
+}
+
+/** The gap between the best candidate's probability and how often it is right, in bins of equal width. */
+function calibrationError(answers: { probability: number; isRight: boolean }[]): Measurement {
+  const statistic = (indices: Uint32Array) => {
+    const gaps = new Float64Array(bins);
+    for (const index of indices) {
+      const { probability, isRight } = answers[index];
+      gaps[Math.min(bins - 1, Math.floor(probability * bins))] += probability - Number(isRight);
+    }
+    return gaps.reduce((sum, gap) => sum + Math.abs(gap), 0) / indices.length;
+  };
+  const value = statistic(Uint32Array.from(answers.keys()));
+  return { metric: 'calibration-error', value, n: answers.length, statistic };
+}
+
+export const accuracy = definePlugin({
+  kind: 'evaluator',
+  name: 'accuracy',
+  description:
+    'Scores a normaliser on its test set: all phrases, unseen ones, the top five, and calibration.',
+  options: Options({}),
+  create: () => ({ subject: 'normaliser', evaluate }),
+});

@@ -1,0 +1,91 @@
+import { countOf, formatCount, InputError, matchPaths, missingPathMessage } from '@medvec/core';
+import type { Example, Log, NormaliserData, Term } from '@medvec/core';
+import type { Tables } from '@medvec/tables';
+import { foldMark, type NormaliserEntry, type TableRole } from './entry.js';
+import { plainForm } from './lexical/words.js';
+import { readPhraseTable, type PhraseTable } from './phrase-table.js';
+
+export interface Fold {
+  /** Absent where the entry has no `folds`. */
+  name: string | undefined;
+  data: NormaliserData;
+  test: Example[];
+}
+
+/** Fewer test rows than this may all occur in training by chance. */
+const rowsToSuspect = 20;
+
+/** Reads an entry's tables, for each of its folds or else once. */
+export async function readFolds(entry: NormaliserEntry, tables: Tables, log: Log): Promise<Fold[]> {
+  // Folds often share a terminology, which is then read, and warned of, once.
+  const known = new Map<string, Promise<PhraseTable>>();
+  const folds: Fold[] = [];
+  for (const name of entry.folds?.map(String) ?? [undefined]) {
+    const read = async (role: TableRole): Promise<PhraseTable> => {
+      const options = entry[role];
+      if (!options) return { paths: [], examples: [], terms: [] };
+      const pattern = options.path.replaceAll(foldMark, () => name ?? foldMark);
+      const paths = matchPaths(pattern);
+      if (paths.length === 0) throw new InputError(missingPathMessage(pattern), { option: [role, 'path'] });
+      const key = `${role} ${pattern}`;
+      if (!known.has(key)) known.set(key, readPhraseTable(role, paths, options, tables, log));
+      return known.get(key)!;
+    };
+    const [train, validation] = [await read('train'), await read('validation')];
+    const [test, terminology] = [await read('test'), await read('terminology')];
+    refuseLeaks(train, validation, test);
+    const data = {
+      examples: train.examples,
+      validation: validation.examples,
+      terminology: [...terminology.terms, ...train.terms],
+    };
+    if (entry.train && entry.terminology) checkConcepts('train', train.examples, terminology.terms, log);
+    checkConcepts('validation', validation.examples, [...data.terminology, ...data.examples], log);
+    checkConcepts('test', test.examples, [...data.terminology, ...data.examples], log);
+    folds.push({ name, data, test: test.examples });
+  }
+  return folds;
+}
+
+function refuseLeaks(train: PhraseTable, validation: PhraseTable, test: PhraseTable): void {
+  const refuse = (message: string) => new InputError(message, { option: ['train', 'path'] });
+  const shared = train.paths.find((path) => test.paths.includes(path) || validation.paths.includes(path));
+  if (shared)
+    throw refuse(`${shared} is both trained on and held out. Keep held-out rows in a file of their own.`);
+  if (train.paths.length < 2) return;
+
+  const foldOf = (path: string) => path.match(/(?<![a-z])k?fold[-_. ]?\d+/gi)?.join();
+  const keyOf = ({ phrase, concept }: Example) => `${concept}\t${plainForm(phrase)}`;
+  const trained = new Set(train.examples.map(keyOf));
+  const holdsTest =
+    test.examples.length >= rowsToSuspect && test.examples.every((row) => trained.has(keyOf(row)));
+  if (new Set(train.paths.map(foldOf).filter(Boolean)).size > 1 || holdsTest) {
+    throw refuse(
+      `This matches ${countOf(train.paths.length, 'file')}, such as ${train.paths[0]} and ${train.paths[1]}, which ` +
+        `belong to several folds. That would put test rows in training. Write ${foldMark} where the paths differ, ` +
+        'and list the `folds`.',
+    );
+  }
+}
+
+/** Catches concepts that are written differently in two files, as when a spreadsheet has rounded long ids. */
+function checkConcepts(role: TableRole, examples: Example[], others: (Term | Example)[], log: Log): void {
+  const concepts = new Set(others.map(({ concept }) => concept));
+  const strays = examples.filter(({ concept }) => !concepts.has(concept));
+  if (strays.length === 0) return;
+  const where = role === 'train' ? 'the terminology' : 'the examples and the terminology';
+  const sample = (rows: (Term | Example)[]) =>
+    [...new Set(rows.map((row) => row.concept))].slice(0, 3).join(', ');
+  if (strays.length === examples.length) {
+    throw new InputError(
+      `0 of ${countOf(examples.length, 'row')} matched a concept of ${where}. This table has ${sample(strays)}; ` +
+        `the concepts there are ${sample(others)}. Write them the same way in both.`,
+      { option: [role] },
+    );
+  }
+  log.warn(
+    `The concept of ${formatCount(strays.length)} of the ${countOf(examples.length, 'row')} of \`${role}\` is ` +
+      `missing from ${where}.`,
+  );
+  log.detail(`For example: ${sample(strays)}.`);
+}

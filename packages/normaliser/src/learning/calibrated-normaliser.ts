@@ -1,0 +1,97 @@
+import type { Candidate, Normaliser, NormaliserData, NormaliserModel } from '@medvec/core';
+import { isReadable } from '../lexical/words.js';
+import type { Services } from '../services.js';
+import { calibrate, probabilitiesOf, type Calibration } from './calibration.js';
+import { lessonOf, type Labelled, type Lesson } from './lesson.js';
+import type { Shortlist } from './shortlist.js';
+import { readState, writeState } from './state-file.js';
+
+export type Scorer = (phrases: readonly string[]) => Promise<Shortlist[]>;
+
+interface Fitted<State> {
+  concepts: Lesson['concepts'];
+  calibration: Calibration;
+  calibrated: boolean;
+  state: State;
+}
+
+/** Without a validation set, each of these parts of the examples is held out in turn until there are enough. */
+const parts = 5;
+const enoughHeldOut = 1000;
+
+/** Turns a way of scoring concepts into a normaliser: calibrates its scores, and saves and loads its state. */
+export abstract class CalibratedNormaliser<State> implements Normaliser {
+  /** What calibration starts from, and what stands where there are no examples. */
+  protected abstract readonly usualCalibration: Calibration;
+
+  constructor(protected readonly services: Services) {}
+
+  /** Does the work that needs no labels, once, and gives the function that trains on some of the examples. */
+  protected abstract prepare(lesson: Lesson): Promise<(lesson: Lesson) => Promise<State>>;
+  protected abstract scorer(state: State): Scorer;
+  protected abstract holdsPhrases(state: State): boolean;
+
+  async fit(data: NormaliserData): Promise<NormaliserModel> {
+    this.services.signal.throwIfAborted();
+    const lesson = lessonOf(data, this.services.log);
+    const train = await this.prepare(lesson);
+    const state = await train(lesson);
+    const score = this.scorer(state);
+
+    const trials = await trialsOf(score, lesson.validation);
+    for (const heldOut of trials.length === 0 ? this.partsOf(lesson) : []) {
+      const examples = lesson.examples.filter((example) => !heldOut.has(example));
+      trials.push(...(await trialsOf(this.scorer(await train({ ...lesson, examples })), [...heldOut])));
+      if (trials.length >= enoughHeldOut) break;
+    }
+    const calibration = await calibrate(trials, this.usualCalibration);
+    return this.modelOf(
+      { concepts: lesson.concepts, calibration, calibrated: trials.length > 0, state },
+      score,
+    );
+  }
+
+  async load(folder: string): Promise<NormaliserModel> {
+    const fitted = await readState<Fitted<State>>(folder);
+    return this.modelOf(fitted, this.scorer(fitted.state));
+  }
+
+  /** An example that is its concept's name, letter for letter, cannot be held out: the name would stay. */
+  private partsOf({ examples, names }: Lesson): Set<Labelled>[] {
+    const keyOf = ({ phrase, concept }: Labelled) => `${concept} ${phrase}`;
+    const named = new Set(names.map(keyOf));
+    const free = examples.filter((example) => !named.has(keyOf(example)));
+    if (free.length < parts) return [];
+    this.services.random('hold out').shuffle(free);
+    return Array.from({ length: parts }, (_, part) => {
+      return new Set(free.filter((_, index) => index % parts === part).slice(0, 2 * enoughHeldOut));
+    });
+  }
+
+  private modelOf(fitted: Fitted<State>, score: Scorer): NormaliserModel {
+    const candidatesOf = ({ concepts, scores }: Shortlist, k: number): Candidate[] =>
+      probabilitiesOf(scores, fitted.calibration)
+        .slice(0, k)
+        .map((probability, index) => ({ ...fitted.concepts[concepts[index]], probability }));
+    return {
+      calibrated: fitted.calibrated,
+      holdsPhrases: this.holdsPhrases(fitted.state),
+      names: new Map(fitted.concepts.map(({ concept, name }) => [concept, name])),
+      async rank(phrases, k) {
+        const asked = [...new Set(phrases)].filter(isReadable);
+        const shortlists = new Map((await score(asked)).map((shortlist, index) => [asked[index], shortlist]));
+        return phrases.map((phrase) =>
+          shortlists.has(phrase) ? candidatesOf(shortlists.get(phrase)!, k) : [],
+        );
+      },
+      save: (folder) => writeState(folder, fitted),
+    };
+  }
+}
+
+async function trialsOf(score: Scorer, examples: Labelled[]) {
+  const shortlists = await score(examples.map(({ phrase }) => phrase));
+  return shortlists
+    .map((shortlist, index) => ({ shortlist, concept: examples[index].concept }))
+    .filter(({ shortlist }) => shortlist.concepts.length > 0);
+}

@@ -1,0 +1,61 @@
+import { compareText, countOf, indexKeys, InputError } from '@medvec/core';
+import type { Example, Log, NormaliserData } from '@medvec/core';
+import { isReadable, longestPhrase } from '../lexical/words.js';
+
+/** A phrase or a name, with the number of its concept. */
+export interface Labelled {
+  phrase: string;
+  concept: number;
+}
+
+/** What a model learns from. */
+export interface Lesson {
+  concepts: { concept: string; name: string }[];
+  /** The concepts with examples are numbered first, and there are this many. */
+  taught: number;
+  examples: Labelled[];
+  names: Labelled[];
+  /** A concept that training lacks is numbered −1. */
+  validation: Labelled[];
+}
+
+/** Numbers the concepts and sorts the rows, so that the order of the user's files changes nothing. */
+export function lessonOf(data: NormaliserData, log: Log): Lesson {
+  const shownNames = new Map(data.terminology.toReversed().map(({ concept, name }) => [concept, name]));
+  const terms = data.terminology.map(({ concept, name }) => ({ concept, phrase: name }));
+  const examples = readableRows(data.examples, 'example', log);
+  const names = readableRows(terms, 'name', log).filter(
+    (row, index, rows) => index === 0 || compareRows(row, rows[index - 1]) !== 0,
+  );
+  if (examples.length + names.length === 0) {
+    throw new InputError('There is nothing to learn from. Give `train` or `terminology` a table with rows.');
+  }
+  const concepts = [...new Set([...examples, ...names].map(({ concept }) => concept))];
+  const numbers = indexKeys(concepts);
+  const numbered = ({ phrase, concept }: Example) => ({ phrase, concept: numbers.get(concept) ?? -1 });
+  return {
+    concepts: concepts.map((concept) => ({ concept, name: shownNames.get(concept) ?? concept })),
+    taught: new Set(examples.map(({ concept }) => concept)).size,
+    examples: examples.map(numbered),
+    names: names.map(numbered),
+    validation: readableRows(data.validation, 'validation phrase', log).map(numbered),
+  };
+}
+
+/** The examples, and the names of the concepts that have any. */
+export function taughtRows({ examples, names, taught }: Lesson): Labelled[] {
+  return [...examples, ...names.filter(({ concept }) => concept < taught)];
+}
+
+function readableRows(rows: readonly Example[], what: string, log: Log): Example[] {
+  const readable = rows.filter(({ phrase }) => isReadable(phrase));
+  if (readable.length < rows.length) {
+    const count = countOf(rows.length - readable.length, what);
+    log.warn(`Left out ${count} with no letter or digit, or over ${countOf(longestPhrase, 'character')}.`);
+  }
+  return readable.sort(compareRows);
+}
+
+function compareRows(a: Example, b: Example): number {
+  return compareText(a.concept, b.concept) || compareText(a.phrase, b.phrase);
+}

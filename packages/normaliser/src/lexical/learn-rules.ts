@@ -1,0 +1,103 @@
+import { expandPath, formatCount, InputError, listOf } from '@medvec/core';
+import type { Lesson } from '../learning/lesson.js';
+import type { Services } from '../services.js';
+import { abbreviations } from './abbreviations.js';
+import { addSentence, emptyLanguageModel, type LanguageModel } from './language-model.js';
+import { Lexicon, type LexicalRules } from './lexicon.js';
+import type { LexicalOptions } from './options.js';
+import { tally, wordsOf } from './words.js';
+
+/** About 300 MB of heap. */
+const mostRuns = 3_000_000;
+/** A word in fewer examples than this, and in no name, may be a slip. */
+const examplesToTrust = 3;
+
+export interface LearnedRules {
+  rules: LexicalRules;
+  /** Every word of the examples and names. */
+  used: ReadonlySet<string>;
+  /** Those of them that count as rightly spelled, whatever else knows them. */
+  trusted: string[];
+}
+
+/** Reads the user's mappings, and trains the language models. */
+export async function learnRules(
+  options: LexicalOptions,
+  lesson: Lesson,
+  services: Services,
+): Promise<LearnedRules> {
+  const { stopWords, stem } = options;
+  const rules: LexicalRules = { mappings: await readMappings(options, services), stopWords, stem };
+  const lexicon = new Lexicon(rules);
+  const examples = lesson.examples.map(({ phrase }) => lexicon.expand(phrase));
+  const names = lesson.names.map(({ phrase }) => lexicon.expand(phrase));
+
+  if (options.spelling) {
+    rules.languageModels = [languageModelOf(examples, 3), languageModelOf(names, 2)];
+    for (const [index, text] of listOf(options.languageModels).entries()) {
+      rules.languageModels.push(await readLanguageModel(text, index, lexicon, services));
+    }
+  }
+  const counts = tally(examples.flat());
+  const common = [...counts.keys()].filter((word) => counts.get(word)! >= examplesToTrust);
+  const trusted = new Set([...common, ...names.flat()]);
+  return { rules, used: new Set([...counts.keys(), ...trusted]), trusted: [...trusted] };
+}
+
+/** Whether the rules keep runs of words from the examples or from other text of the user's. */
+export function quotesText({ languageModels }: LexicalRules): boolean {
+  return languageModels !== undefined && (languageModels[0].counts.size > 0 || languageModels.length > 2);
+}
+
+async function readMappings(options: LexicalOptions, { tables }: Services) {
+  const builtIn = options.abbreviations ? Object.entries(abbreviations) : [];
+  const own = new Map<string, string[]>();
+  const option = ['lexical', 'mappings'];
+  for (const path of listOf(options.mappings).flatMap(expandPath)) {
+    const table = await tables.open(path, { expect: ['from', 'to'] });
+    for await (const { cells, line } of table.rows(table.match(['from', 'to'], option))) {
+      const [from, to] = [wordsOf(cells[0]).join(' '), wordsOf(cells[1])];
+      if (!from || to.length === 0) {
+        throw table.fault(
+          line,
+          'Both `from` and `to` need a letter or a digit. Mend or remove the row.',
+          option,
+        );
+      }
+      const earlier = own.get(from)?.join(' ');
+      if (earlier && earlier !== to.join(' ')) {
+        throw table.fault(line, `"${from}" is already mapped to "${earlier}". Keep one of the two.`, option);
+      }
+      own.set(from, to);
+    }
+  }
+  return new Map([...builtIn.map(([from, to]) => [from, wordsOf(to)] as const), ...own]);
+}
+
+function languageModelOf(sentences: string[][], order: number): LanguageModel {
+  const model = emptyLanguageModel(order);
+  for (const words of sentences) addSentence(model, words);
+  return model;
+}
+
+async function readLanguageModel(
+  { path, order }: { path: string; order: number },
+  index: number,
+  lexicon: Lexicon,
+  { tables }: Services,
+): Promise<LanguageModel> {
+  const model = emptyLanguageModel(order);
+  for (const file of expandPath(path)) {
+    for await (const line of tables.lines(file)) {
+      const words = lexicon.expand(line);
+      if (words.length > 0) addSentence(model, words);
+      if (model.counts.size <= mostRuns) continue;
+      throw new InputError(
+        `${file} takes the language model past its limit of ${formatCount(mostRuns)} different runs of words. ` +
+          'Lower `order`, or give it less text.',
+        { option: ['lexical', 'languageModels', index] },
+      );
+    }
+  }
+  return model;
+}

@@ -1,0 +1,59 @@
+import { stemmer } from 'stemmer';
+import type { LanguageModel } from './language-model.js';
+import { Speller } from './speller.js';
+import { stopWords } from './stop-words.js';
+import { wordsOf } from './words.js';
+
+/** All that lexical normalisation needs, in a form that can be saved. */
+export interface LexicalRules {
+  /** From words joined by spaces, to the words that replace them. */
+  mappings: Map<string, string[]>;
+  /** Absent where spelling is left alone. */
+  languageModels?: LanguageModel[];
+  stopWords: boolean;
+  stem: boolean;
+}
+
+/** Lexical normalisation: mappings, then spelling, then stop words, then stems. */
+export class Lexicon {
+  private readonly speller: Speller | undefined;
+  /** For each word that begins a mapping, the most words in one. */
+  private readonly reach = new Map<string, number>();
+
+  /** @param vocabulary The words that count as rightly spelled. */
+  constructor(
+    private readonly rules: LexicalRules,
+    vocabulary: readonly string[] = [],
+  ) {
+    this.speller = rules.languageModels && new Speller(vocabulary, rules.languageModels);
+    for (const from of rules.mappings.keys()) {
+      const words = from.split(' ');
+      this.reach.set(words[0], Math.max(words.length, this.reach.get(words[0]) ?? 0));
+    }
+  }
+
+  normalise(phrase: string): string[] {
+    const expanded = this.expand(phrase);
+    const words = this.speller?.correct(expanded) ?? expanded;
+    const kept = this.rules.stopWords ? words.filter((word) => !stopWords.has(word)) : words;
+    return (kept.length > 0 ? kept : words).map((word) => this.stem(word));
+  }
+
+  /** The words of a phrase after the mappings alone. The longest mapping wins, and its result is final. */
+  expand(phrase: string): string[] {
+    const words = wordsOf(phrase);
+    const expanded: string[] = [];
+    for (let at = 0; at < words.length;) {
+      const mapped = (length: number) => this.rules.mappings.get(words.slice(at, at + length).join(' '));
+      let length = this.reach.get(words[at]) ?? 0;
+      while (length > 0 && !mapped(length)) length--;
+      expanded.push(...(length > 0 ? mapped(length)! : [words[at]]));
+      at += Math.max(1, length);
+    }
+    return expanded;
+  }
+
+  stem(word: string): string {
+    return this.rules.stem ? stemmer(word) : word;
+  }
+}

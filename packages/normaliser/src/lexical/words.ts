@@ -1,0 +1,28 @@
+/** In characters. Anything longer is a document, in which the phrases must first be found. */
+export const longestPhrase = 1000;
+
+// An apostrophe joins, so that "can't" and "cant" are one word.
+const apostrophes = /['’‘`´ʼ]/g;
+const emoji = /[\d#*]\uFE0F?\u20E3|\p{Extended_Pictographic}|\p{Variation_Selector}/gu;
+const word = /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu;
+
+/** The runs of letters and digits in a text, in lower case. */
+export function wordsOf(text: string): string[] {
+  return text.replace(apostrophes, '').replace(emoji, ' ').normalize('NFKC').toLowerCase().match(word) ?? [];
+}
+
+/** Whether a model can learn from a phrase, or answer it. */
+export function isReadable(phrase: string): boolean {
+  return phrase.length <= longestPhrase && wordsOf(phrase).length > 0;
+}
+
+/** The form in which two phrases count as the same one. */
+export function plainForm(phrase: string): string {
+  return phrase.trim().toLowerCase().replace(/\s+/g, ' ');
+}
+
+export function tally<Item>(items: Iterable<Item>): Map<Item, number> {
+  const counts = new Map<Item, number>();
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return counts;
+}

@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { InputError, messageOf } from '@medvec/core';
+import type { NormaliserModel, PluginChoice, PluginFactory } from '@medvec/core';
+import type { NormaliserEntry } from './entry.js';
+import { withThreshold } from './threshold.js';
+
+const formatVersion = 1;
+
+interface Manifest {
+  formatVersion: number;
+  /** The plugin and its resolved options. The files that they name are not read again. */
+  model: PluginChoice;
+  threshold: number;
+  calibrated: boolean;
+  holdsPhrases: boolean;
+}
+
+/** Writes manifest.json, and the plugin's own files under model/, into an empty folder. */
+export async function saveModel(
+  folder: string,
+  model: NormaliserModel,
+  entry: Pick<NormaliserEntry, 'model' | 'threshold'>,
+): Promise<void> {
+  const { calibrated, holdsPhrases } = model;
+  const { threshold } = entry;
+  const manifest: Manifest = { formatVersion, model: entry.model, threshold, calibrated, holdsPhrases };
+  await mkdir(join(folder, 'model'));
+  await model.save(join(folder, 'model'));
+  await writeFile(join(folder, 'manifest.json'), `${JSON.stringify(manifest, null, 2)}\n`);
+}
+
+/** Loads what `saveModel` wrote, with the threshold that it was saved with unless another is given. */
+export async function loadModel(
+  folder: string,
+  plugins: PluginFactory,
+  threshold?: number,
+): Promise<NormaliserModel> {
+  const manifest = await readManifest(folder);
+  const model = await plugins.create('normaliser', manifest.model, 'model').load(join(folder, 'model'));
+  return withThreshold(model, threshold ?? manifest.threshold);
+}
+
+async function readManifest(folder: string): Promise<Manifest> {
+  const path = join(folder, 'manifest.json');
+  if (!existsSync(path)) {
+    throw new InputError(
+      `There is no saved model in ${folder}. A run saves each in its normalisers/NAME folder.`,
+    );
+  }
+  try {
+    const manifest = JSON.parse(await readFile(path, 'utf8')) as Manifest;
+    if (manifest.formatVersion !== formatVersion) throw new Error('another version of medvec saved it');
+    if (typeof manifest.model?.use !== 'string') throw new Error('it names no model');
+    if (typeof manifest.threshold !== 'number') throw new Error('its threshold is not a number');
+    return manifest;
+  } catch (cause) {
+    throw new InputError(`${path} cannot be read (${messageOf(cause)}). Fit the model anew.`, { cause });
+  }
+}
