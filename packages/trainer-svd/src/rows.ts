@@ -1,0 +1,26 @@
+import type { Matrix } from '@medvec/kernels';
+
+/** Makes each row unit length. A row of zeros stays as it is. */
+export function normaliseRows({ data, columns }: Matrix): void {
+  for (let start = 0; start < data.length; start += columns) {
+    let squares = 0;
+    for (let i = start; i < start + columns; i++) squares += data[i] * data[i];
+    const scale = squares > 0 ? 1 / Math.sqrt(squares) : 0;
+    for (let i = start; i < start + columns; i++) data[i] *= scale;
+  }
+}
+
+/** The start of each row that is not all zeros. */
+export function filledRows({ data, rows, columns }: Matrix): number[] {
+  const starts = Array.from({ length: rows }, (_, row) => row * columns);
+  return starts.filter((start) => data.subarray(start, start + columns).some((value) => value !== 0));
+}
+
+/** Takes the mean row from each. Rows of zeros stand for concepts of which nothing is known, and take no part. */
+export function centreRows(matrix: Matrix): void {
+  const { data, columns } = matrix;
+  const starts = filledRows(matrix);
+  const sums = new Float64Array(columns);
+  for (const start of starts) for (let i = 0; i < columns; i++) sums[i] += data[start + i];
+  for (const start of starts) for (let i = 0; i < columns; i++) data[start + i] -= sums[i] / starts.length;
+}

@@ -1,0 +1,140 @@
+import {
+  createEmbedding,
+  definePlugin,
+  inject,
+  injectable,
+  InputError,
+  Options,
+  tokens,
+  type Embedding,
+  type Graph,
+  type Log,
+  type Progress,
+  type RandomStreams,
+  type Trainer,
+  type WeightedSource,
+} from '@medvec/core';
+import type { Kernels } from '@medvec/kernels';
+import Type, { type Static } from 'typebox';
+import { associationBytes, associationOperator, shiftedPmi } from './association.js';
+import {
+  checkDimensions,
+  graphBytes,
+  trainingGraph,
+  warnOfZeroVectors,
+  windowOption,
+} from './training-graph.js';
+import { svdBytes, truncatedSvd, weighByPower } from './truncated-svd.js';
+
+const options = Options({
+  dimensions: Type.Integer({
+    minimum: 1,
+    maximum: 1000,
+    default: 300,
+    description: 'The length of each vector.',
+  }),
+  shift: Type.Number({
+    exclusiveMinimum: 0,
+    default: 1,
+    description:
+      'A pair is kept only if it occurs more than this many times as often as chance would have it.',
+  }),
+  smoothing: Type.Number({
+    minimum: 0,
+    maximum: 1,
+    default: 1,
+    description: "The power to which contexts' counts are raised. Below 1, rare contexts weigh less.",
+  }),
+  power: Type.Number({
+    minimum: 0,
+    maximum: 2,
+    default: 0.5,
+    description: 'The vectors are the left singular vectors times the singular values to this power.',
+  }),
+  per: Type.Enum(['bin', 'patient'], {
+    default: 'bin',
+    description: 'Count a pair once for each bag that holds both, or at most once a patient.',
+  }),
+  window: windowOption,
+});
+
+@injectable()
+class SvdTrainer implements Trainer {
+  constructor(
+    @inject(tokens.options) private readonly options: SvdOptions,
+    @inject(tokens.kernels) private readonly kernels: Kernels,
+    @inject(tokens.random) private readonly random: RandomStreams,
+    @inject(tokens.log) private readonly log: Log,
+    @inject(tokens.progress) private readonly progress: Progress,
+    @inject(tokens.signal) private readonly signal: AbortSignal,
+  ) {}
+
+  async train(sources: WeightedSource[]): Promise<Embedding> {
+    const { dimensions, shift, smoothing, power } = this.options;
+    const graph = await this.graph(sources);
+    const workspace = this.kernels.workspace(
+      this.workspaceBytes(graph),
+      'Raise minPatients or lower dimensions.',
+    );
+    try {
+      const association = await associationOperator(
+        workspace,
+        graph,
+        shiftedPmi(graph, { shift, smoothing }),
+        {
+          symmetric: smoothing === 1,
+          signal: this.signal,
+        },
+      );
+      if (association.matrix.values.length === 0) {
+        throw new InputError(
+          `No pair occurs over ${shift} times as often as chance would have it. Lower shift.`,
+          {
+            option: ['shift'],
+          },
+        );
+      }
+      const factors = await truncatedSvd(workspace, association, {
+        rank: dimensions,
+        random: this.random('basis'),
+        onStep: (done, total) => this.progress('Factorising', done, total),
+      });
+      const vectors = weighByPower(factors, power);
+      warnOfZeroVectors(vectors, this.log, 'Lower shift, or lengthen the interval.');
+      const { keys, counts } = graph.vocabulary;
+      return { ...createEmbedding(keys, vectors.data.slice(), dimensions), counts };
+    } finally {
+      await workspace.close();
+    }
+  }
+
+  async memory(sources: WeightedSource[]): Promise<number> {
+    const graph = await this.graph(sources);
+    const result = 4 * graph.vocabulary.keys.length * this.options.dimensions;
+    return graphBytes(graph) + this.workspaceBytes(graph) + result;
+  }
+
+  private async graph(sources: WeightedSource[]): Promise<Graph> {
+    const { dimensions, per, window } = this.options;
+    const graph = await trainingGraph(sources, { per, window }, this.signal);
+    checkDimensions(dimensions, graph);
+    return graph;
+  }
+
+  private workspaceBytes(graph: Graph): number {
+    const { dimensions, smoothing } = this.options;
+    return (
+      (smoothing === 1 ? 1 : 2) * associationBytes(graph) + svdBytes(graph.vocabulary.keys.length, dimensions)
+    );
+  }
+}
+
+type SvdOptions = Static<typeof options>;
+
+export const svd = definePlugin({
+  kind: 'trainer',
+  name: 'svd',
+  description: 'The truncated SVD of shifted positive pointwise mutual information (MCECN-SVD).',
+  options,
+  create: (_, container) => container.resolve(SvdTrainer),
+});

@@ -1,0 +1,55 @@
+import { countOf, InputError, type Counting, type Graph, type Log, type WeightedSource } from '@medvec/core';
+import { combineGraphs } from '@medvec/graphs';
+import type { Matrix } from '@medvec/kernels';
+import Type from 'typebox';
+import { filledRows } from './rows.js';
+
+export const windowOption = Type.Integer({
+  minimum: 1,
+  default: 5,
+  description: 'In text, how far apart two concepts may stand to count as a pair. Bags and counts ignore it.',
+});
+
+/** The sources' counts as one graph, which has at least one pair. */
+export async function trainingGraph(
+  sources: WeightedSource[],
+  counting: Counting,
+  signal: AbortSignal,
+): Promise<Graph> {
+  const parts = [];
+  for (const { graph, weight } of sources) parts.push({ graph: await graph(counting), weight });
+  const graph = await combineGraphs(parts, { signal });
+  if (graph.vocabulary.keys.length === 0) {
+    throw new InputError('There are no concepts to train. Lower minPatients in the source.');
+  }
+  if (graph.columns.length === 0) {
+    throw new InputError(
+      'No two concepts ever occur together, so there is nothing to learn from. ' +
+        'In the source, lengthen the interval or lower minPatients.',
+    );
+  }
+  return graph;
+}
+
+export function checkDimensions(dimensions: number, { vocabulary }: Graph): void {
+  const size = vocabulary.keys.length;
+  if (dimensions <= size) return;
+  throw new InputError(
+    `There are only ${countOf(size, 'concept')}, too few for ${dimensions} dimensions. ` +
+      `Set dimensions to ${size} or fewer, or lower minPatients in the source.`,
+    { option: ['dimensions'] },
+  );
+}
+
+export function graphBytes({ rowStarts, columns, counts }: Graph): number {
+  return rowStarts.byteLength + columns.byteLength + counts.byteLength;
+}
+
+/** Says how many concepts were left with a vector of zeros. */
+export function warnOfZeroVectors(vectors: Matrix, log: Log, advice: string): void {
+  const zeros = vectors.rows - filledRows(vectors).length;
+  if (zeros === 0) return;
+  log.warn(
+    `Zero vectors were given to ${countOf(zeros, 'concept')} with no association to any other. ${advice}`,
+  );
+}

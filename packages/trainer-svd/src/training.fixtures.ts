@@ -1,0 +1,64 @@
+import { Random, rootContainer, tokens, vectorAt } from '@medvec/core';
+import { countCooccurrences } from '@medvec/graphs';
+import { createKernels } from '@medvec/kernels';
+import Value from 'typebox/value';
+import { corpusOf } from '../../graphs/src/counting.fixtures.js';
+
+/** Creates a trainer with its defaults filled in. What it warns of is kept in `warnings`. */
+export function start(
+  plugin,
+  given = {},
+  { threads = 1, signal = new AbortController().signal, progress = () => {}, seed = 1 } = {},
+) {
+  const options = Value.Default(plugin.options, { ...given });
+  const warnings = [];
+  const container = rootContainer.createChildContainer();
+  const services = {
+    options,
+    signal,
+    progress,
+    kernels: createKernels({ threads, signal }),
+    random: (...purpose) => new Random(seed, ...purpose),
+    log: { warn: (message) => warnings.push(message) },
+  };
+  for (const [name, useValue] of Object.entries(services)) container.register(tokens[name], { useValue });
+  return Object.assign(plugin.create(options, container), { warnings });
+}
+
+/** A source from bags of keys, each a patient's only one. */
+export function sourceOf(bags, weight = 1) {
+  const keys = [...new Set(bags.flat())];
+  const ids = new Map(keys.map((key, id) => [key, id]));
+  const corpus = corpusOf(keys, [bags.map((bag) => [bag.map((key) => ids.get(key))])]);
+  return {
+    name: 'bags',
+    weight,
+    corpus: async () => corpus,
+    graph: (counting) => countCooccurrences(corpus, counting),
+  };
+}
+
+/** Bags of three concepts from one topic and one from any. A key is `topic:member`. */
+export function topicBags({ topics = 12, members = 8, bags = 3000, seed = 1 } = {}) {
+  const random = new Random(seed);
+  const member = (topic) => `${topic}:${random.below(members)}`;
+  return Array.from({ length: bags }, () => {
+    const topic = random.below(topics);
+    return [...new Set([member(topic), member(topic), member(topic), member(random.below(topics))])];
+  });
+}
+
+export function cosine(embedding, a, b) {
+  const [u, v] = [a, b].map((key) => vectorAt(embedding, embedding.keys.indexOf(key)));
+  return u.reduce((sum, value, i) => sum + value * v[i], 0) / Math.hypot(...u) / Math.hypot(...v);
+}
+
+/** The share of concepts whose nearest other is of their own topic. */
+export function shareInTopic(embedding) {
+  const { keys } = embedding;
+  const nearest = (key) => {
+    const scores = keys.map((other) => (other === key ? -Infinity : cosine(embedding, key, other)));
+    return keys[scores.indexOf(Math.max(...scores))];
+  };
+  return keys.filter((key) => nearest(key).split(':')[0] === key.split(':')[0]).length / keys.length;
+}
