@@ -13,7 +13,7 @@ interface Settings {
   scratch: string;
   signal?: AbortSignal;
   /** The error for a pair that is listed with two different counts. */
-  conflict?: (a: number, b: number) => Promise<Error>;
+  conflict?: (a: number, b: number) => Promise<Error | undefined>;
 }
 
 const shelfCount = 128;

@@ -1,3 +1,8 @@
 export { buildGraph } from './build-graph.js';
 export { combineGraphs, combineVocabularies } from './combine-graphs.js';
 export { countCooccurrences } from './count-cooccurrences.js';
+export { countPatients } from './count-patients.js';
+export { countsFiles, readManifest, type CountsManifest } from './counts-manifest.js';
+export { cmsMinimum } from './small-cells.js';
+export { dropUnpaired, mergeRepeatedKeys } from './tidy-graph.js';
+export { checkCountsFolder, writeCounts } from './write-counts.js';

@@ -1,5 +1,7 @@
 import { conceptKey } from '../concept-key.js';
 import { InputError, type OptionPath } from '../errors.js';
+import type { Log } from '../services.js';
+import type { DataReport } from '../source.js';
 import { formatCount } from '../wording.js';
 import type { CodeProblem } from './reading.js';
 import { canonicalSystem, readCode, splitKey } from './systems.js';
@@ -11,6 +13,8 @@ export interface CodeColumn {
   codes: number;
   /** Cells that are filled but are no code, by reason. */
   leftOut: Partial<Record<CodeProblem, number>>;
+  /** The same two totals for each system. */
+  systems: DataReport['systems'];
   /** A few raw values for each reason. They are the user's data: for the terminal only. */
   examples: Partial<Record<CodeProblem, string[]>>;
 }
@@ -54,7 +58,7 @@ export function readCodeColumn(
     if (!bySystem.has(name)) bySystem.set(name, []);
     bySystem.get(name)!.push({ raw, text, cells });
   }
-  const column: CodeColumn = { keys: new Map(), codes: 0, leftOut: {}, examples: {} };
+  const column: CodeColumn = { keys: new Map(), codes: 0, leftOut: {}, systems: [], examples: {} };
   for (const [name, own] of bySystem) readSystem(canonicalSystem(name), own, place, column);
   if (bySystem.has('') && column.keys.size === 0 && column.codes > 0) {
     throw new InputError(
@@ -64,6 +68,16 @@ export function readCodeColumn(
     );
   }
   return column;
+}
+
+/** Tells the user what a column lost: totals as a warning, and examples on the terminal only. */
+export function describeLeftOut({ codes, leftOut, examples }: CodeColumn, where: string, log: Log): void {
+  for (const [problem, cells] of Object.entries(leftOut) as [CodeProblem, number][]) {
+    log.warn(
+      `${where}: left out ${formatCount(cells)} of ${formatCount(codes)} codes (${problem}). ${codeAdvice[problem]}`,
+    );
+    log.detail(`For example: ${examples[problem]!.join(', ')}`);
+  }
 }
 
 interface Value {
@@ -91,6 +105,7 @@ function readSystem(system: string, values: Value[], place: Place, column: CodeC
     }
   }
   column.codes += codes;
+  if (system) column.systems.push({ system, codes, leftOut: Object.fromEntries(problems) });
 
   const refuse = (problem: CodeProblem, finding: string) => {
     const cells = `${formatCount(problems.get(problem)!)} of ${formatCount(codes)} codes`;

@@ -1,3 +1,3 @@
-export { codeAdvice, readCodeColumn, type CodeColumn } from './column.js';
+export { codeAdvice, describeLeftOut, readCodeColumn, type CodeColumn } from './column.js';
 export type { CodeProblem } from './reading.js';
 export { canonicalKey, canonicalSystem, categoryOf, isMissing, knownSystems, readCode } from './systems.js';

@@ -1,0 +1,94 @@
+import { mkdir, readdir, rmdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { codeOf, compareText, InputError, writeAtomically } from '@medvec/core';
+import { writeDelimited } from '@medvec/tables';
+import { countsFiles, type CountsManifest } from './counts-manifest.js';
+import { isSafePair, maskTotal, type SiteCounts } from './small-cells.js';
+
+export interface Release extends Pick<CountsManifest, 'interval' | 'minPatients' | 'patients' | 'bins'> {
+  counts: SiteCounts;
+  labels?: ReadonlyMap<string, string>;
+  /** Concepts that the source had left out already. */
+  rareConcepts?: number;
+}
+
+/** Refuses a place that is taken. Two releases of the same records can be subtracted, so none is replaced. */
+export async function checkCountsFolder(folder: string): Promise<void> {
+  const taken = await readdir(folder).then(
+    (entries) => entries.length > 0,
+    (error) => codeOf(error) !== 'ENOENT',
+  );
+  if (taken)
+    throw new InputError(`${folder} exists and is not an empty folder. Name a new one, or remove it.`);
+}
+
+/** Writes a counts folder with small cells suppressed. It appears only once it is whole. */
+export async function writeCounts(
+  folder: string,
+  release: Release,
+  signal?: AbortSignal,
+): Promise<CountsManifest> {
+  const { counts, labels, minPatients, rareConcepts = 0 } = release;
+  const { patients, perBin, perPatient } = counts;
+  const { keys, counts: mentions } = perBin.vocabulary;
+  const released = [...keys.keys()]
+    .filter((id) => patients[id] >= minPatients)
+    .sort((a, b) => compareText(keys[a], keys[b]));
+  const rank = new Int32Array(keys.length).fill(-1);
+  released.forEach((id, place) => (rank[id] = place));
+
+  let pairs = 0;
+  let pairsLeftOut = 0;
+  function* pairRows() {
+    const { rowStarts, columns } = perPatient;
+    for (const a of released) {
+      signal?.throwIfAborted();
+      const safe: number[] = [];
+      for (let at = rowStarts[a]; at < rowStarts[a + 1]; at++) {
+        const b = columns[at];
+        if (rank[b] <= rank[a]) continue;
+        if (isSafePair(perPatient.counts[at], patients[a], patients[b], minPatients)) safe.push(at);
+        else pairsLeftOut++;
+      }
+      pairs += safe.length;
+      for (const at of safe.sort((i, j) => rank[columns[i]] - rank[columns[j]])) {
+        yield [keys[a], keys[columns[at]], perPatient.counts[at], perBin.counts[at]];
+      }
+    }
+  }
+  const manifest = (): CountsManifest => ({
+    formatVersion: 1,
+    note: minPatients > 1 ? 'Small cells suppressed.' : 'Nothing suppressed.',
+    interval: release.interval,
+    minPatients,
+    patients: release.patients,
+    bins: release.bins,
+    concepts: released.length,
+    pairs,
+    leftOut: {
+      concepts: maskTotal(rareConcepts + keys.length - released.length, minPatients),
+      pairs: maskTotal(pairsLeftOut, minPatients),
+    },
+  });
+
+  await checkCountsFolder(folder);
+  await mkdir(dirname(folder), { recursive: true });
+  await writeAtomically(folder, async (draft) => {
+    await mkdir(draft);
+    await writeDelimited(join(draft, countsFiles.pairs), ['a', 'b', 'patients', 'bins'], pairRows());
+    if (pairs === 0) {
+      throw new InputError(
+        `No pair of concepts passes the rule of ${minPatients} patients, so nothing was written.`,
+      );
+    }
+    await writeDelimited(
+      join(draft, countsFiles.concepts),
+      ['concept', 'patients', 'bins', 'label'],
+      released.map((id) => [keys[id], patients[id], mentions[id], labels?.get(keys[id]) ?? '']),
+    );
+    await writeFile(join(draft, countsFiles.manifest), `${JSON.stringify(manifest(), null, 2)}\n`);
+    // Windows will not rename onto a folder, even an empty one.
+    await rmdir(folder).catch(() => {});
+  });
+  return manifest();
+}
