@@ -1,1 +1,16 @@
-export default [];
+import { definePlugin } from '@medvec/core';
+import { expandGraphOfMedicine } from './graph-of-medicine.js';
+import { GraphSource } from './graph-source.js';
+import { graphOptions } from './options.js';
+
+export default [
+  definePlugin({
+    kind: 'source',
+    name: 'graph',
+    description:
+      'Co-occurrence counts: folders from `medvec counts`, an edge list, or the graph of medicine.',
+    options: graphOptions,
+    expand: expandGraphOfMedicine,
+    create: (_, container) => container.resolve(GraphSource),
+  }),
+] as const;

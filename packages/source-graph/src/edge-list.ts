@@ -1,0 +1,137 @@
+import {
+  canonicalKey,
+  compareText,
+  countOf,
+  describeLeftOut,
+  indexKeys,
+  InputError,
+  isMissing,
+  once,
+  readCodeColumn,
+  type DataReport,
+  type Graph,
+} from '@medvec/core';
+import { dropUnpaired, mergeRepeatedKeys } from '@medvec/graphs';
+import { usualDelimiters } from '@medvec/tables';
+import { loadEdges, surveyEdges, type EdgeTable, type Node } from './edges.js';
+import type { GraphOptions } from './options.js';
+import type { Counts, Services } from './reading.js';
+import { isHeading, readIds, readMentions, readNames } from './side-tables.js';
+
+/** The files of one edge list. It holds one kind of count, which it gives whatever is asked for. */
+export class EdgeList implements Counts {
+  constructor(
+    private readonly paths: string[],
+    private readonly options: GraphOptions,
+    private readonly services: Services,
+  ) {}
+
+  readonly graph = once(async (): Promise<Graph> => {
+    const { parts, rows, keyOf, nodes } = await this.survey();
+    // Two spellings of a code are one concept. Two ids for a code are two, whose counts are then added.
+    const identity = (name: string) => (this.options.ids ? name.trim() : keyOf(name)!);
+    const keyed = new Map(nodes.map((name) => [identity(name), keyOf(name)!]));
+    const concepts = [...keyed].sort(([a, keyA], [b, keyB]) => compareText(keyA, keyB) || compareText(a, b));
+    const places = indexKeys(concepts.map(([concept]) => concept));
+    const ids = new Map(
+      nodes.flatMap((name) => [name, name.trim()].map((spelling) => [spelling, places.get(identity(name))!])),
+    );
+    const vocabulary = { keys: concepts.map(([, key]) => key), counts: new Float64Array(concepts.length) };
+    const graph = dropUnpaired(
+      await mergeRepeatedKeys(await loadEdges(parts, vocabulary, ids, rows, this.services)),
+    );
+    if (graph.columns.length === 0) throw this.nothingToRead();
+
+    const mentions = await this.mentions();
+    graph.vocabulary.keys.forEach((key, row) => {
+      const counts = graph.counts.subarray(graph.rowStarts[row], graph.rowStarts[row + 1]);
+      graph.vocabulary.counts[row] = mentions?.get(key) || counts.reduce((sum, count) => sum + count, 0);
+    });
+    return graph;
+  });
+
+  async labels() {
+    const { names } = this.options;
+    return names
+      ? readNames(this.services.tables, names, (await this.survey()).keyOf)
+      : new Map<string, string>();
+  }
+
+  async summary() {
+    const { keys, counts } = (await this.graph()).vocabulary;
+    const mentions = this.options.mentions ? counts.reduce((sum, count) => sum + count, 0) : null;
+    return { patients: null, bags: null, concepts: keys.length, mentions };
+  }
+
+  async report() {
+    return (await this.survey()).report;
+  }
+
+  private async mentions() {
+    const { mentions } = this.options;
+    return mentions ? readMentions(this.services.tables, mentions, (await this.survey()).keyOf) : undefined;
+  }
+
+  private readonly survey = once(async () => {
+    const { options, services } = this;
+    const report: DataReport = { tables: [], systems: [] };
+    const parts: EdgeTable[] = [];
+    let found: Node[] = [];
+    for (const path of this.paths) {
+      const part = await this.open(path);
+      const { nodes, rows } = await surveyEdges(part, services);
+      parts.push(part);
+      found = found.concat(nodes);
+      report.tables.push({ path, rows, leftOut: {} });
+    }
+
+    const codes = options.ids === undefined ? undefined : await readIds(services.tables, options.ids);
+    const codeOf = (name: string) => (codes ? codes.get(name.trim()) : name.trim());
+    const where = options.ids ?? this.paths.join(', ');
+    const cells = found.map(({ name, cells }) => [codeOf(name) ?? null, cells] as const);
+    const column = readCodeColumn(options.system, cells, { where, option: ['system'] });
+    describeLeftOut(column, where, services.log);
+    report.systems = column.systems;
+    const uncoded = new Set(found.map(({ name }) => name).filter((name) => isMissing(codeOf(name))));
+    if (uncoded.size > 0) {
+      services.log.warn(
+        `${where} gives no code for ${countOf(uncoded.size, 'concept')}, whose pairs are left out.`,
+      );
+    }
+
+    const keyOf = (name: string) => {
+      const code = codeOf(name) ?? '';
+      return column.keys.get(code) ?? canonicalKey(code, options.system);
+    };
+    const nodes = found.filter(({ name }) => column.keys.has(codeOf(name) ?? ''));
+    if (nodes.length === 0) throw this.nothingToRead();
+    const rows = report.tables.reduce((sum, table) => sum + table.rows, 0);
+    return { parts, rows, keyOf, nodes: nodes.map(({ name }) => name), report };
+  });
+
+  private async open(path: string): Promise<EdgeTable> {
+    const named = this.options.columns;
+    const table = await this.services.tables.open(path, {
+      delimiter: [...usualDelimiters, ' '],
+      ...(named
+        ? { expect: named }
+        : { columns: ['a', 'b', 'count'], isHeader: (cells) => isHeading(cells.at(-1)) }),
+    });
+    if (named) return { table, columns: named.map((name, index) => table.column(name, ['columns', index])) };
+    // pandas and R write row numbers first, under an empty heading.
+    const columns = table.columns.filter((name) => name !== 'column1' || table.columns.length === 3);
+    if (columns.length === 3) return { table, columns };
+    throw new InputError(
+      `${path} has the columns ${table.columns.join(', ')}. An edge list has three: two concepts and their ` +
+        'count. Name them in `columns`.',
+      { option: ['columns'] },
+    );
+  }
+
+  private nothingToRead(): InputError {
+    return new InputError(
+      `${this.paths.join(', ')} holds no pair of two well-formed concepts with a count above zero.`,
+      { option: ['path'] },
+    );
+  }
+}

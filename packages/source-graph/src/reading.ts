@@ -1,0 +1,13 @@
+import type { ConceptSource, Log, Progress } from '@medvec/core';
+import type { Tables } from '@medvec/tables';
+
+/** What either kind of counts needs in order to be read. */
+export interface Services {
+  tables: Tables;
+  scratch: string;
+  signal: AbortSignal;
+  progress: Progress;
+  log: Log;
+}
+
+export type Counts = Required<Pick<ConceptSource, 'graph' | 'labels' | 'summary' | 'report'>>;

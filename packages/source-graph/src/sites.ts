@@ -1,0 +1,145 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import {
+  countOf,
+  formatCount,
+  indexKeys,
+  InputError,
+  once,
+  type Counting,
+  type Graph,
+  type Vocabulary,
+} from '@medvec/core';
+import { combineGraphs, countsFiles, dropUnpaired, readManifest, type CountsManifest } from '@medvec/graphs';
+import type { Table } from '@medvec/tables';
+import { loadEdges, readCount, surveyEdges } from './edges.js';
+import type { Counts, Services } from './reading.js';
+
+interface Site {
+  folder: string;
+  manifest: CountsManifest;
+  vocabulary: Vocabulary;
+  labels: Map<string, string>;
+}
+
+/** Folders from `medvec counts`, added up. */
+export class Sites implements Counts {
+  private readonly graphs = {
+    bin: once(() => this.merge('bins')),
+    patient: once(() => this.merge('patients')),
+  };
+
+  constructor(
+    private readonly folders: string[],
+    private readonly services: Services,
+  ) {}
+
+  graph({ per }: Counting) {
+    return this.graphs[per]();
+  }
+
+  async labels() {
+    return new Map((await this.sites()).toReversed().flatMap((site) => [...site.labels]));
+  }
+
+  async summary() {
+    const sites = await this.sites();
+    const { keys, counts } = (await this.graphs.bin()).vocabulary;
+    const total = (values: (number | null)[]) =>
+      values.reduce((sum, value) => (sum === null || value === null ? null : sum + value));
+    return {
+      patients: total(sites.map(({ manifest }) => manifest.patients)),
+      bags: total(sites.map(({ manifest }) => manifest.bins)),
+      concepts: keys.length,
+      mentions: counts.reduce((sum, count) => sum + count, 0),
+    };
+  }
+
+  async report() {
+    const tables = (await this.sites()).map(({ folder, manifest }) => ({
+      path: join(folder, countsFiles.pairs),
+      rows: manifest.pairs,
+      leftOut: {},
+    }));
+    return { tables, systems: [] };
+  }
+
+  private readonly sites = once(async () => {
+    const sites: Site[] = [];
+    const seen = new Map<string, string>();
+    for (const folder of this.folders) {
+      const site = await this.readSite(folder);
+      const [first = site] = sites;
+      if (site.manifest.interval !== first.manifest.interval) {
+        throw new InputError(
+          `${first.folder} was counted by the interval "${first.manifest.interval}" and ${folder} by ` +
+            `"${site.manifest.interval}", so their counts cannot be added up. Have every site use one interval.`,
+          { option: ['path'] },
+        );
+      }
+      const { keys, counts } = site.vocabulary;
+      const digest = createHash('sha256')
+        .update(JSON.stringify([site.manifest, keys]))
+        .update(counts)
+        .digest('hex');
+      if (seen.has(digest)) {
+        throw new InputError(
+          `${folder} is a copy of ${seen.get(digest)}, and would count its patients twice.`,
+          {
+            option: ['path'],
+          },
+        );
+      }
+      seen.set(digest, folder);
+      sites.push(site);
+    }
+    return sites;
+  });
+
+  private async readSite(folder: string): Promise<Site> {
+    const manifest = await readManifest(folder);
+    const columns = ['concept', 'bins', 'label'];
+    const table = await this.services.tables.open(join(folder, countsFiles.concepts), { expect: columns });
+    const mentions = new Map<string, number>();
+    const labels = new Map<string, string>();
+    for await (const { cells, line } of table.rows(columns)) {
+      const [key, bins, label] = cells;
+      mentions.set(key, readCount(table, line, bins));
+      if (label) labels.set(key, label.replace(/^'(?=[=+\-@])/, ''));
+    }
+    checkWhole(table, mentions.size, manifest.concepts);
+    const vocabulary = { keys: [...mentions.keys()], counts: Float64Array.from(mentions.values()) };
+    return { folder, manifest, vocabulary, labels };
+  }
+
+  private async merge(column: 'bins' | 'patients'): Promise<Graph> {
+    let merged: Graph | undefined;
+    for (const site of await this.sites()) {
+      const graph = await this.readPairs(site, column);
+      const parts = (merged ? [merged, graph] : [graph]).map((graph) => ({ graph, weight: 1 }));
+      merged = await combineGraphs(parts, this.services);
+    }
+    return merged!;
+  }
+
+  private async readPairs({ folder, manifest, vocabulary }: Site, column: string): Promise<Graph> {
+    const names = ['a', 'b', column];
+    const table = await this.services.tables.open(join(folder, countsFiles.pairs), { expect: names });
+    const edges = { table, columns: names.map((name) => table.column(name)) };
+    const { nodes, rows } = await surveyEdges(edges, this.services);
+    checkWhole(table, rows, manifest.pairs);
+    const listed = indexKeys(vocabulary.keys);
+    const stranger = nodes.find(({ name }) => !listed.has(name));
+    if (stranger)
+      throw new InputError(`${table.path} holds ${stranger.name}, which ${countsFiles.concepts} lacks.`);
+    return dropUnpaired(await loadEdges([edges], vocabulary, listed, rows, this.services));
+  }
+}
+
+function checkWhole(table: Table, rows: number, stated: number): void {
+  if (rows === stated) return;
+  throw new InputError(
+    `${table.path} has ${countOf(rows, 'row')}, but ${countsFiles.manifest} says ${formatCount(stated)}. ` +
+      `If it was cut short, ask for it again; if rows were removed on purpose, correct ${countsFiles.manifest}.`,
+  );
+}
