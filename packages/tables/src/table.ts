@@ -1,5 +1,5 @@
-import { countOf, formatCount, InputError, nearestFirst, type OptionPath } from '@medvec/core';
-import { fold, matchesColumn } from './columns.js';
+import { countOf, InputError, type OptionPath } from '@medvec/core';
+import { Header } from './header.js';
 import type { Row } from './records.js';
 
 /** Rows with too few or too many cells. */
@@ -18,49 +18,13 @@ export interface Format {
   ragged?: Ragged;
 }
 
-const mostColumnsListed = 40;
-
 /** One file, with every cell as text. */
-export class Table {
-  /** As the file spells them, trimmed. */
-  readonly columns: readonly string[];
-
+export class Table extends Header {
   constructor(
-    readonly path: string,
+    path: string,
     private readonly format: Format,
   ) {
-    this.columns = format.columns;
-  }
-
-  /** The columns that a name, or a pattern with `*` and `?`, stands for, whatever their case and padding. */
-  find(pattern: string): string[] {
-    const exact = this.columns.filter((column) => fold(column) === fold(pattern));
-    return exact.length > 0 ? exact : this.columns.filter((column) => matchesColumn(pattern, column));
-  }
-
-  /** As `find` for each pattern, without repeats. One that matches nothing is the fault of `option`. */
-  match(patterns: string | readonly string[], option?: OptionPath): string[] {
-    const matches = [patterns].flat().flatMap((pattern) => {
-      const found = this.find(pattern);
-      if (found.length > 0) return found;
-      const listed = nearestFirst(pattern, this.columns).slice(0, mostColumnsListed);
-      const more = this.columns.length - listed.length;
-      throw new InputError(
-        `${this.path} has no column "${pattern}". Its columns, nearest first: ${listed.join(', ')}` +
-          (more > 0 ? ` and ${formatCount(more)} more.` : '.'),
-        { option },
-      );
-    });
-    return [...new Set(matches)];
-  }
-
-  /** The one column of this name. */
-  column(name: string, option?: OptionPath): string {
-    const found = [...this.match(name, option), ...this.find(`${name} (2)`)];
-    if (found.length === 1) return found[0];
-    throw new InputError(`${this.path} has several columns that fit "${name}": ${found.join(', ')}.`, {
-      option,
-    });
+    super(path, format.columns);
   }
 
   /** As `rows`, many at a time, which is faster. */

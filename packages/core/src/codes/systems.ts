@@ -27,9 +27,12 @@ export function canonicalSystem(name: string): string {
   return findSystem(name)?.name ?? name.trim();
 }
 
-/** Whether a cell is one of the ways that R, SAS, SQL, pandas and spreadsheets write "no value". */
+/** The ways that R, SAS, SQL, pandas and spreadsheets write "no value", in upper case. */
+export const missingMarks = ['', 'NA', 'N/A', '#N/A', '<NA>', 'NULL', 'NAN', 'NONE', '\\N', '?', '.', '-'];
+
 export function isMissing(cell: string | null | undefined): boolean {
-  return /^(|NA|N\/A|#N\/A|<NA>|NULL|NAN|NONE|\\N|\?|\.|-+)$/i.test(cell?.trim() ?? '');
+  const text = cell?.trim() ?? '';
+  return missingMarks.includes(text.toUpperCase()) || /^-+$/.test(text);
 }
 
 /** One value as a canonical code. `dotted` says that its column writes ICD codes with their dots. */
