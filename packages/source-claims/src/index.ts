@@ -1,1 +1,17 @@
-export default [];
+import { definePlugin } from '@medvec/core';
+import { checkOptions } from './check-options.js';
+import { DuckDbSource } from './duckdb-source.js';
+import { expandOptions } from './expand-options.js';
+import { ClaimsOptions } from './options.js';
+
+const claims = definePlugin({
+  kind: 'source',
+  name: 'claims',
+  description: 'Coded events, cut into bags by patient and interval.',
+  options: ClaimsOptions,
+  check: checkOptions,
+  expand: expandOptions,
+  create: (_, container) => container.resolve(DuckDbSource),
+});
+
+export default [claims] as const;

@@ -1,0 +1,143 @@
+import {
+  canonicalSystem,
+  categoryOf,
+  conceptKey,
+  knownSystems,
+  listOf,
+  type Fault,
+  type OptionPath,
+} from '@medvec/core';
+import { readerFor } from './date-column.js';
+import { intervalPattern, isCalendarInterval } from './interval.js';
+import type { ClaimsOptions, RecodingOptions, SystemOptions, TableOptions } from './options.js';
+
+type Complain = (isFault: unknown, option: OptionPath, message: string) => void;
+
+/** The faults that the schema cannot state. */
+export function checkOptions(options: ClaimsOptions): Fault[] {
+  const faults: Fault[] = [];
+  const below =
+    (...path: OptionPath): Complain =>
+    (isFault, option, message) => {
+      if (isFault) faults.push({ option: [...path, ...option], message });
+    };
+  checkSource(options, below());
+  options.tables?.forEach((table, index) => {
+    checkTable(table, options, below('tables', index));
+    table.codes.forEach(({ system }, entry) =>
+      checkSystem(system, below('tables', index, 'codes', entry, 'system')),
+    );
+  });
+  options.labels?.forEach(({ system }, index) => checkSystem(system, below('labels', index, 'system')));
+  options.recode?.forEach((step, index) => checkRecoding(step, below('recode', index)));
+  return faults;
+}
+
+function checkSource(
+  { layout, path, include, tables, interval, engine }: ClaimsOptions,
+  complain: Complain,
+): void {
+  complain(!layout && !tables, [], 'Give `tables`, or a `layout` and its `path`.');
+  complain(layout && !path, ['layout'], 'A layout needs `path`, the folder of its files.');
+  complain(path && !layout, ['path'], '`path` goes with `layout`. Each of `tables` has its own.');
+  complain(include && !layout, ['include'], '`include` goes with `layout`.');
+  complain(
+    !intervalPattern.test(interval),
+    ['interval'],
+    `"${interval}" is not an interval. Write it as "7 days", "2 weeks", "1 month", "1 year", all or encounter.`,
+  );
+  for (const key of ['master', 'home', 'arguments', 'timeout'] as const) {
+    complain(engine?.use === 'duckdb' && engine[key], ['engine', key], `\`${key}\` is for Spark only.`);
+  }
+}
+
+function checkTable(table: TableOptions, source: ClaimsOptions, complain: Complain): void {
+  const { join, sql, date, dateFormat } = table;
+  const onSpark = source.engine?.use === 'spark';
+  for (const [location, at] of [
+    [table, []],
+    [join, ['join']],
+  ] as const) {
+    if (!location) continue;
+    complain(
+      !location.path === !location.table,
+      at,
+      onSpark ? 'Give either `path` or `table`.' : 'Give `path`.',
+    );
+    complain(
+      location.table && !onSpark,
+      [...at, 'table'],
+      'A catalogue table needs `engine: { use: spark }`.',
+    );
+  }
+  complain(
+    sql && onSpark,
+    ['sql'],
+    "`sql` runs on DuckDB only. Make it a view in Spark's catalogue, and name that in `table`.",
+  );
+  complain(
+    join && !sql && Object.keys(join.on ?? {}).length === 0,
+    ['join'],
+    'Give `on`, the columns that match.',
+  );
+  complain(
+    join?.on && sql,
+    ['join', 'on'],
+    'With `sql`, the query does the joining: it reads this table as `joined`.',
+  );
+  complain(table.knownAt && !date, ['knownAt'], '`knownAt` needs `date`.');
+  complain(dateFormat && !date, ['dateFormat'], '`dateFormat` needs `date`.');
+  complain(
+    dateFormat && !readerFor(dateFormat),
+    ['dateFormat'],
+    `"${dateFormat}" is not a date format. Write it as DD/MM/YYYY, MMDDYYYY, YYYY-MM or "days since 1960-01-01".`,
+  );
+  table.where?.forEach((filter, index) =>
+    complain(filter.is === undefined && filter.not === undefined, ['where', index], 'Give `is` or `not`.'),
+  );
+
+  const tables = source.tables!;
+  const byEncounter = source.interval === 'encounter' || tables.some(({ bag }) => bag);
+  complain(
+    byEncounter && !table.bag,
+    [],
+    'This source is grouped by encounter, so each of its tables needs `bag`.',
+  );
+  complain(
+    !byEncounter &&
+      !date &&
+      isCalendarInterval(source.interval) &&
+      (source.layout || tables.some(({ date }) => date)),
+    [],
+    'This table has no `date` and others have. Give it one, or set `interval: all`.',
+  );
+}
+
+function checkSystem(system: SystemOptions, complain: Complain): void {
+  if (typeof system === 'string') return;
+  complain(!system.column === !system.prefixes, [], 'Give either `column` or `prefixes`.');
+  complain(system.values && !system.column, ['values'], '`values` needs `column`.');
+}
+
+function checkRecoding(step: RecodingOptions, complain: Complain): void {
+  const ways = [step.path, step.gems, step.category].filter((way) => way !== undefined);
+  if (ways.length !== 1) return complain(true, [], 'Give one of `path`, `gems` and `category`.');
+  for (const side of ['from', 'to'] as const) {
+    complain(step.category && step[side], [side], `\`category\` takes no \`${side}\`.`);
+    complain(!step.category && !step[side], [], `Give \`${side}\`, with its \`system\`.`);
+    complain(
+      step.path && step[side] && !step[side].column,
+      [side],
+      'Give the `column` that holds these codes.',
+    );
+    complain(step.gems && step[side]?.column, [side, 'column'], 'A GEM maps its first column to its second.');
+  }
+  const divisible = knownSystems.filter((system) => categoryOf(conceptKey(system, '')) !== undefined);
+  for (const system of listOf(step.category)) {
+    complain(
+      !divisible.includes(canonicalSystem(system)),
+      ['category'],
+      `${system} has no categories. These have: ${divisible.join(', ')}.`,
+    );
+  }
+}

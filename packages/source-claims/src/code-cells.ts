@@ -1,0 +1,104 @@
+import { canonicalSystem, isMissing, readCode, readCodeColumn } from '@medvec/core';
+import type { CodeColumn, OptionPath } from '@medvec/core';
+import { separator } from './cell-sql.js';
+import type { CodesOptions, SystemOptions } from './options.js';
+
+/** A distinct staged value of one column, and the number of rows that have it. */
+export interface Cell {
+  column: string;
+  text: string;
+  count: number;
+}
+
+/** A column with fewer codes says too little to be judged apart from its fellows. */
+const fewestToJudge = 20;
+
+/** The system of a code, and the code without any prefix. `told` is the value of `system.column`. */
+export function placeCode(
+  rule: SystemOptions,
+  told: string,
+  code: string,
+): { system?: string; code: string } {
+  if (typeof rule === 'string') return { system: canonicalSystem(rule), code };
+  if (rule.prefixes) {
+    const [prefix] = Object.keys(rule.prefixes)
+      .filter((prefix) => code.startsWith(prefix))
+      .sort((a, b) => b.length - a.length);
+    if (prefix === undefined) return { code };
+    return { system: canonicalSystem(rule.prefixes[prefix]), code: code.slice(prefix.length) };
+  }
+  // pandas writes version 9 as 9.0 once the column has an empty cell.
+  const values = rule.values;
+  const listed = values && [told, told.replace(/\.0$/, '')].find((value) => Object.hasOwn(values, value));
+  const name = values
+    ? listed !== undefined && values[listed]
+    : !isMissing(told) && !told.includes(':') && told;
+  return { system: name ? canonicalSystem(name) : undefined, code };
+}
+
+/** A concept before its suffix is added, which recoding and labels go by. */
+export interface Concept {
+  key: string;
+  suffix?: string;
+}
+
+export function fullKey({ key, suffix }: Concept): string {
+  return suffix === undefined ? key : `${key}/${suffix}`;
+}
+
+/** Turns the cells of one entry of `codes` into concepts. */
+export function readCells(cells: Cell[], options: CodesOptions, file: string, option: OptionPath) {
+  const bySystem = new Map<string, (Cell & { code: string; suffix: string })[]>();
+  const unlisted = new Map<string, number>();
+  for (const cell of cells) {
+    const { told, suffix, written } = splitCell(cell.text, options);
+    const { system, code } = placeCode(options.system, told, written);
+    if (system === undefined) unlisted.set(told, (unlisted.get(told) ?? 0) + cell.count);
+    else {
+      if (!bySystem.has(system)) bySystem.set(system, []);
+      bySystem.get(system)!.push({ ...cell, suffix, code: options.foldCase ? foldName(code) : code });
+    }
+  }
+
+  const concepts = new Map<string, Concept>();
+  const systems = new Map<string, CodeColumn>();
+  for (const [system, own] of bySystem) {
+    const read = (values: typeof own, columns: string[]) =>
+      readCodeColumn(
+        system,
+        values.map(({ code, count }) => [code, count]),
+        {
+          where: `${file}, ${columns.length > 1 ? `columns ${columns[0]} to ` : 'column '}${columns.at(-1)}`,
+          option,
+        },
+      );
+    const columns = [...new Set(own.map(({ column }) => column))];
+    for (const name of columns.length > 1 ? columns : []) {
+      // One column may be of the wrong system. Whether zeros were lost shows better in all of them together.
+      const values = own.filter(
+        ({ column, code }) => column === name && readCode(system, code).problem !== 'leading zeros dropped',
+      );
+      if (values.reduce((sum, { count }) => sum + count, 0) >= fewestToJudge) read(values, [name]);
+    }
+    const together = read(own, columns);
+    systems.set(system, together);
+    for (const { text, code, suffix } of own) {
+      const key = together.keys.get(code);
+      if (key !== undefined) concepts.set(text, { key, suffix: isMissing(suffix) ? undefined : suffix });
+    }
+  }
+  return { concepts, systems, unlisted };
+}
+
+function splitCell(text: string, { system, suffix }: CodesOptions) {
+  const parts = text.split(separator);
+  return {
+    told: typeof system !== 'string' && system.column ? parts.shift()! : '',
+    suffix: suffix ? parts.shift()! : '',
+    written: parts.join(separator),
+  };
+}
+
+function foldName(name: string): string {
+  return name.toLowerCase().replace(/\s+/g, ' ');
+}

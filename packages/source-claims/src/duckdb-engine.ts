@@ -1,0 +1,59 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expandPath } from '@medvec/core';
+import { quoteName, quotePath, quoteText, type Tables, type Value } from '@medvec/tables';
+import type { Engine, Location, Relation } from './engine.js';
+
+/** DuckDB unpacks a gzipped file on one thread, so several are read side by side. */
+const filesAtOnce = 4;
+
+export class DuckDbEngine implements Engine {
+  readonly text = quoteText;
+
+  constructor(
+    readonly tables: Tables,
+    private readonly scratch: string,
+  ) {}
+
+  async open({ path }: Location, expect: string[]): Promise<Relation[]> {
+    const relations: Relation[] = [];
+    for (const file of expandPath(path!)) {
+      const table = await this.tables.open(file, { expect });
+      relations.push({ header: table, from: await table.relation(), cell, ragged: () => table.ragged });
+    }
+    return relations;
+  }
+
+  /** As Parquet, the rows take a fraction of the room that a table would, and none of it in memory. */
+  async keep(selects: string[]): Promise<string> {
+    const name = this.tables.uniqueName('kept');
+    await mkdir(join(this.scratch, name), { recursive: true, mode: 0o700 });
+    const files = selects.map((_, index) => join(this.scratch, name, `${index}.parquet`));
+    const waiting = selects.entries();
+    const outcomes = await Promise.allSettled(
+      Array.from({ length: filesAtOnce }, async () => {
+        for (const [index, select] of waiting) {
+          await this.tables.run(
+            `COPY (${select}) TO ${quoteText(files[index])} (FORMAT parquet, PRESERVE_ORDER false)`,
+          );
+        }
+      }),
+    );
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    const paths = files.map(quotePath).join(', ');
+    await this.tables.run(`CREATE VIEW ${name} AS FROM read_parquet([${paths}], hive_partitioning = false)`);
+    return name;
+  }
+
+  load(columns: Record<string, 'VARCHAR' | 'INTEGER'>, rows: Value[][]): Promise<string> {
+    return this.tables.load(columns, rows);
+  }
+
+  query<Row>(select: string): Promise<Row[]> {
+    return this.tables.query<Row>(select);
+  }
+}
+
+export function cell(column: string): string {
+  return `trim(${quoteName(column)})`;
+}

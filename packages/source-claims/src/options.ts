@@ -1,0 +1,170 @@
+import { OneOrMany, Options, Path } from '@medvec/core';
+import Type, { type Static } from 'typebox';
+
+const { Optional } = Type;
+
+const Text = (description: string) => Type.String({ minLength: 1, description });
+const Columns = (description: string) => OneOrMany(Type.String({ minLength: 1 }), { description });
+const Values = (description: string) => OneOrMany(Type.String(), { description });
+const SystemName = Type.String({ pattern: '^[^:]+$' });
+const Systems = (description: string) => Type.Record(Type.String(), SystemName, { description });
+
+const System = Type.Union(
+  [
+    SystemName,
+    Options({
+      column: Optional(Text('The column that tells which system a code is in.')),
+      values: Optional(
+        Systems('The system for each value of `column`. Left out, the values are names of systems.'),
+      ),
+      prefixes: Optional(
+        Systems('The system for each beginning of a code, which is cut off. The longest that fits is taken.'),
+      ),
+    }),
+  ],
+  { description: 'The code system, such as ICD9CM, ICD10CM, NDC or a name of your own; or how to tell it.' },
+);
+
+const FoldCase = Type.Boolean({ description: 'For names in place of codes: ignore case and extra spaces.' });
+
+const Codes = Options({
+  system: System,
+  columns: Columns('The columns that hold codes: a name, a pattern with * and ?, or a list.'),
+  suffix: Optional(Text('A column, such as an abnormal flag, whose value is added to the code after a /.')),
+  foldCase: Optional(FoldCase),
+});
+
+const Filter = Options({
+  column: Text('The column to test.'),
+  is: Optional(Values('Keep the rows that have one of these values. "" stands for an empty cell.')),
+  not: Optional(Values('Keep the rows that have none of these values.')),
+});
+
+const location = {
+  path: Optional(Path('A file or glob: CSV, gzipped CSV, Parquet, .xlsx or NDJSON.')),
+  table: Optional(
+    Type.String({ format: 'external', description: "In place of `path`: a table in Spark's catalogue." }),
+  ),
+};
+
+const Sql = Text(
+  'A DuckDB SELECT that reshapes the rows first. It reads `path` as `data`, and `join.path` as `joined`.',
+);
+
+const Table = Options({
+  ...location,
+  patient: Columns('The column that identifies the patient, or several that do so together.'),
+  date: Optional(
+    Columns(
+      "The day of care; of several columns, the first that is filled. Left out, a patient's rows form one bag.",
+    ),
+  ),
+  knownAt: Optional(Columns('The day on which the row came on record, where that is later than `date`.')),
+  dateFormat: Optional(
+    Text('The order of day, month and year, such as DD/MM/YYYY, if the dates leave doubt.'),
+  ),
+  bag: Optional(Columns('Group by this column, such as an encounter id, instead of by the calendar.')),
+  codes: Type.Array(Codes, { minItems: 1, description: 'Which columns hold codes, and of what system.' }),
+  where: Optional(Type.Array(Filter, { description: 'Read only the rows that pass all of these.' })),
+  join: Optional(
+    Options(
+      {
+        ...location,
+        on: Optional(
+          Type.Union([Columns('Columns that both tables have.'), Type.Record(Type.String(), Type.String())], {
+            description: 'The columns that match: a name, a list, or pairs such as { visit_id: id }.',
+          }),
+        ),
+      },
+      {
+        description:
+          'A second table, such as admissions, whose columns can be named as if they were in this one.',
+      },
+    ),
+  ),
+  sql: Optional(Sql),
+});
+
+const Labels = Options({
+  path: Path('A table of codes and their names.'),
+  code: Text('The column of codes.'),
+  label: Text('The column of names.'),
+  system: System,
+  sql: Optional(Sql),
+});
+
+const RecodedColumn = (description: string) =>
+  Options(
+    {
+      system: Type.String({ pattern: '^[^:]+$', description: 'The code system.' }),
+      column: Optional(Text('The column of `path` that holds the codes.')),
+    },
+    { description },
+  );
+
+const Recoding = Options({
+  path: Optional(Path('A table that pairs each code with its replacements. A code becomes all of them.')),
+  gems: Optional(Path('A General Equivalence Mapping, as CMS or NBER publishes it.')),
+  from: Optional(RecodedColumn('The codes to replace.')),
+  to: Optional(RecodedColumn('What replaces them.')),
+  category: Optional(Columns('Cut the codes of these systems to their category: E11.9 becomes E11.')),
+});
+
+const EngineChoice = Options(
+  {
+    use: Type.Enum(['duckdb', 'spark'], { description: 'DuckDB is built in. Spark must be installed.' }),
+    master: Optional(Text("Spark's master, such as spark://host:7077 or yarn.")),
+    home: Optional(Text('The folder of Spark. Left out: SPARK_HOME, or else spark-sql on the PATH.')),
+    arguments: Optional(
+      Type.Array(Type.String(), { description: 'Passed on to spark-sql, such as [--executor-memory, 8g].' }),
+    ),
+    timeout: Optional(
+      Type.Number({
+        exclusiveMinimum: 0,
+        description: 'Give up when Spark has run no task for this many seconds: 300 if left out.',
+      }),
+    ),
+  },
+  { description: 'What reads and counts the tables. Left out: DuckDB.' },
+);
+
+export const layoutNames = ['synpuf', 'mimic-iii', 'mimic-iv', 'omop', 'meds', 'synthea', 'fhir'] as const;
+export const eventKinds = ['diagnoses', 'procedures', 'drugs', 'labs'] as const;
+
+export const ClaimsOptions = Options({
+  layout: Optional(Type.Enum(layoutNames, { description: 'A known layout, which stands for its `tables`.' })),
+  path: Optional(Path("The folder that holds the layout's files.")),
+  include: Optional(
+    Type.Array(Type.Enum(eventKinds), {
+      minItems: 1,
+      description: 'What to read from the layout. Left out: all that is there.',
+    }),
+  ),
+  tables: Optional(Type.Array(Table, { minItems: 1, description: 'The tables of events.' })),
+  interval: Type.String({
+    default: '1 month',
+    description:
+      'What makes one bag: a number of days, weeks, months or years, counted from 1970-01-01; all; or encounter.',
+  }),
+  minPatients: Type.Integer({
+    minimum: 1,
+    default: 11,
+    description: 'Concepts that fewer patients have are left out.',
+  }),
+  recode: Optional(
+    Type.Array(Recoding, { description: 'Replaces codes, step by step, before `minPatients`.' }),
+  ),
+  labels: Optional(
+    Type.Array(Labels, { description: 'Tables of names for the codes. The first name wins.' }),
+  ),
+  engine: Optional(EngineChoice),
+});
+
+export type ClaimsOptions = Static<typeof ClaimsOptions>;
+export type TableOptions = Static<typeof Table>;
+export type CodesOptions = Static<typeof Codes>;
+export type SystemOptions = Static<typeof System>;
+export type LabelsOptions = Static<typeof Labels>;
+export type RecodingOptions = Static<typeof Recoding>;
+export type EngineOptions = Static<typeof EngineChoice>;
+export type EventKind = (typeof eventKinds)[number];

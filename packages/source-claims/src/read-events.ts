@@ -1,0 +1,149 @@
+import { compareText, formatCount, indexKeys, InputError, systemOf } from '@medvec/core';
+import type { DataReport, Log, OptionPath, Progress } from '@medvec/core';
+import type { Tables } from '@medvec/tables';
+import { fullKey, type Concept } from './code-cells.js';
+import type { Engine } from './engine.js';
+import { nameOf } from './engine.js';
+import { Findings } from './findings.js';
+import { binning } from './interval.js';
+import type { ClaimsOptions, TableOptions } from './options.js';
+import { readRecoding } from './recode.js';
+import { blameSql, reshape } from './reshape.js';
+import { skips, stageTable } from './stage-table.js';
+import { Survey, type SurveyedTable } from './survey-table.js';
+import { namedColumns } from './table-columns.js';
+
+export interface Services {
+  engine: Engine;
+  /** Reads recoding tables, whatever the engine. */
+  tables: Tables;
+  log: Log;
+  progress: Progress;
+}
+
+/** All of a source's tables as one query. */
+export interface Events {
+  /** SQL for `patient`, `day`, `known`, `bin` and `concept`, repeats and all. `bin` is text for encounters. */
+  select: string;
+  /** SQL for the ids of all patients, with repeats, and with those who have no event. */
+  patients: string;
+  /** `concept` is a position in these, which are in the order of their keys. */
+  concepts: Concept[];
+  keys: string[];
+  report: DataReport;
+}
+
+export async function readEvents(options: ClaimsOptions, services: Services): Promise<Events> {
+  const { engine, log, progress } = services;
+  const tables = options.tables!;
+  const recode = await readRecoding(services.tables, options.recode ?? []);
+  const findings = new Findings(log);
+  const surveyed = [];
+  for (const [index, table] of tables.entries()) {
+    progress('Reading tables', index, tables.length);
+    surveyed.push(await readTable(table, options.interval, ['tables', index], services, findings));
+  }
+  progress('Reading tables', tables.length, tables.length);
+
+  const recoded = recode(
+    new Set(surveyed.flatMap(({ concepts }) => concepts.map(({ concept }) => concept.key))),
+    log,
+  );
+  const targets = ({ key, suffix }: Concept) => recoded.get(key)!.map((target) => ({ key: target, suffix }));
+  const byKey = new Map<string, Concept>();
+  for (const { concept } of surveyed.flatMap(({ concepts }) => concepts)) {
+    for (const target of targets(concept)) byKey.set(fullKey(target), target);
+  }
+  const keys = [...byKey.keys()].sort(compareText);
+  if (keys.length === 0) throw nothingRead(findings.report());
+  warnOfMixedRevisions(keys, log);
+
+  const ids = indexKeys(keys);
+  const selects = [];
+  for (const { cells, concepts } of surveyed) {
+    const codes = await engine.load(
+      { slot: 'VARCHAR', cell: 'VARCHAR', concept: 'INTEGER' },
+      concepts.flatMap(({ slot, cell, concept }) =>
+        targets(concept).map((target) => [slot, cell, ids.get(fullKey(target))!]),
+      ),
+    );
+    selects.push(
+      `SELECT patient, day, known, bin, concept FROM (${cells}) AS cells JOIN ${codes} USING (slot, cell)`,
+    );
+  }
+  const patients = surveyed.map(
+    ({ staged }) =>
+      `SELECT patient FROM ${staged} WHERE patient IS NOT NULL AND skipped IS DISTINCT FROM '${skips.filtered}'`,
+  );
+  return {
+    select: selects.join(' UNION ALL '),
+    patients: patients.join(' UNION ALL '),
+    concepts: keys.map((key) => byKey.get(key)!),
+    keys,
+    report: findings.report(),
+  };
+}
+
+async function readTable(
+  table: TableOptions,
+  interval: string,
+  option: OptionPath,
+  { engine, tables }: Services,
+  findings: Findings,
+): Promise<SurveyedTable & { staged: string }> {
+  const expect = namedColumns(table);
+  const files = await engine.open(table, expect, option);
+  const joined = table.join && (await engine.open(table.join, expect, [...option, 'join']));
+  let staged;
+  if (table.sql === undefined) staged = await stageTable(engine, table, { files, joined }, option);
+  else {
+    const reshaped = await reshape(tables, table.sql, { data: files, ...(joined && { joined }) }, [
+      ...option,
+      'sql',
+    ]);
+    staged = await blameSql([...option, 'sql'], stageTable(engine, table, { files: [reshaped] }, option));
+  }
+
+  findings.startTable(nameOf(table));
+  for (const file of [...files, ...(joined ?? [])]) {
+    const { count = 0, lines = [] } = file.ragged?.() ?? {};
+    if (count === 0) continue;
+    const isOwn = files.includes(file);
+    if (isOwn) findings.countRows(count);
+    const reason = `too few or too many cells${isOwn ? '' : ', in the joined table'}`;
+    findings.leaveOutRows(reason, count, `${file.header.path}, line ${lines.join(', ')}`);
+  }
+  const surveyed = await new Survey(engine, table, staged, option, findings).run(binning(interval));
+  findings.finishTable();
+  return { ...surveyed, staged: staged.name };
+}
+
+function nothingRead({ tables, systems }: DataReport): InputError {
+  const reasons = (leftOut: Record<string, number>) =>
+    Object.entries(leftOut)
+      .map(([reason, count]) => `, ${formatCount(count)} left out (${reason})`)
+      .join('');
+  const lines = [
+    ...tables.map(({ path, rows, leftOut }) => `${path}: ${formatCount(rows)} rows${reasons(leftOut)}`),
+    ...systems.map(
+      ({ system, codes, leftOut }) => `${system}: ${formatCount(codes)} codes${reasons(leftOut)}`,
+    ),
+  ];
+  return new InputError(`No event could be read. Check the columns and their systems.\n${lines.join('\n')}`, {
+    option: ['tables'],
+  });
+}
+
+function warnOfMixedRevisions(keys: string[], log: Log): void {
+  const systems = new Set(keys.map(systemOf));
+  for (const [older, newer] of [
+    ['ICD9CM', 'ICD10CM'],
+    ['ICD9Proc', 'ICD10PCS'],
+  ]) {
+    if (!systems.has(older) || !systems.has(newer)) continue;
+    log.warn(
+      `ICD-9 and ICD-10 both occur (${older} and ${newer}), which splits each concept in two. ` +
+        'To join them, `recode` one into the other by the GEMs.',
+    );
+  }
+}
