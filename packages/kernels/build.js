@@ -10,7 +10,7 @@ const sources = ['build.js', ...readdirSync(here('assembly')).map((name) => join
 if (sources.some((source) => modified(source) >= modified('dist/kernels.wasm'))) {
   const { main } = await import('assemblyscript/asc');
   // Relaxed SIMD stays off: its results differ between processors.
-  const flags = `-O3 --noAssert --runtime stub --use abort= --enable simd,threads
+  const flags = `-O3 --noAssert --runtime stub --use abort= --disableWarning 112 --enable simd,threads
     --importMemory --sharedMemory --noExportMemory --initialMemory 1 --maximumMemory 65536`;
   const { error } = await main(
     ['assembly/index.ts', '--baseDir', here('.'), '--outFile', 'dist/kernels.wasm', ...flags.split(/\s+/)],

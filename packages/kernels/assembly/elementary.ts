@@ -1,5 +1,7 @@
 // Elementary functions built from IEEE arithmetic alone, so that every machine gives the same bits.
 
+import { horner } from './lanes';
+
 export function log64(x: f64): f64 {
   return NativeMath.log(x);
 }
@@ -12,13 +14,8 @@ export function pow64(x: f64, y: f64): f64 {
   return NativeMath.pow(x, y);
 }
 
-/** One step of Horner's rule. */
-function horner(sum: v128, x: v128, coefficient: f32): v128 {
-  return f32x4.add(f32x4.mul(sum, x), f32x4.splat(coefficient));
-}
-
 /** exp(x) = 2ⁿ · exp(r) with |r| ≤ ln(2) / 2. Gives 0 below −86.5, since subnormal numbers are slow. */
-function exp4(x: v128): v128 {
+export function exp4(x: v128): v128 {
   const clamped = f32x4.pmin(f32x4.pmax(x, f32x4.splat(-86.5)), f32x4.splat(89));
   // Adding 1.5 · 2²³ rounds to a whole number and leaves it in the low bits.
   const shifted = horner(clamped, f32x4.splat(Mathf.LOG2E), 12582912);

@@ -3,3 +3,4 @@ export * from './elementary.js';
 export * from './kernels.js';
 export * from './matrix.js';
 export type * from './workspace.js';
+export * from './skipgram.js';

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { compiledModule, instantiate, pageBytes, type Exports } from './binary.js';
-import { isFinished, runNextTask, type Job, type SharedJob } from './job.js';
+import { abandon, isFinished, shareJob, workOn, type Job, type SharedJob, type Step } from './job.js';
 import type { WorkerSetup } from './worker.js';
 
 export const mostThreads = 64;
@@ -24,7 +24,7 @@ export class Pool {
   private readonly waiting = new Map<number, () => void>();
   private jobs = 0;
   private running = 0;
-  private lastYield = performance.now();
+  private nextYield = performance.now() + millisecondsBetweenYields;
   private failure: Error | undefined;
 
   constructor(
@@ -35,15 +35,22 @@ export class Pool {
     this.exports = instantiate(memory);
   }
 
-  runHere({ kernel, tasks, parameters }: Job): void {
+  runHere({ kernel, tasks, parameters }: Step): void {
     for (let task = 0; task < tasks; task++) this.exports[kernel](task, pageBytes, ...parameters);
   }
 
   async run(job: Job): Promise<void> {
     this.throwIfStopped();
     if (job.work < smallJob || job.tasks === 1) this.runHere(job);
-    else await this.share({ ...job, id: this.jobs++, counters: new Int32Array(new SharedArrayBuffer(8)) });
-    if (this.shouldYield()) await this.yield();
+    else await this.share(shareJob(this.jobs++, [job], 1));
+    if (performance.now() > this.nextYield) await this.yield();
+  }
+
+  /** Runs the steps in turn, `rounds` times. The workers start at once, and the caller joins them when idle. */
+  async repeat(steps: Step[], rounds: number): Promise<void> {
+    this.throwIfStopped();
+    this.nextYield = 0;
+    await this.share(shareJob(this.jobs++, steps, rounds));
   }
 
   async close(reason = new Error('The workspace is closed.')): Promise<void> {
@@ -53,21 +60,18 @@ export class Pool {
   }
 
   private async share(job: SharedJob): Promise<void> {
-    while (this.workers.length < Math.min(this.threads, job.tasks) - 1) this.startWorker();
+    while (this.workers.length < Math.min(this.threads, job.total) - 1) this.startWorker();
     this.running++;
     for (const worker of this.workers) {
       worker.ref();
       worker.postMessage(job);
     }
     try {
-      while (runNextTask(job, this.exports, pageBytes)) {
-        if (this.shouldYield()) await this.yield();
-      }
+      while (!workOn(job, this.exports, pageBytes, this.nextYield)) await this.yield();
       if (!isFinished(job)) await new Promise<void>((wake) => this.waiting.set(job.id, wake));
       this.throwIfStopped();
     } catch (error) {
-      // Leaves the workers no more tasks to take.
-      Atomics.store(job.counters, 0, job.tasks);
+      abandon(job);
       throw error;
     } finally {
       this.waiting.delete(job.id);
@@ -89,13 +93,9 @@ export class Pool {
     this.workers.push(worker);
   }
 
-  private shouldYield(): boolean {
-    return performance.now() - this.lastYield > millisecondsBetweenYields;
-  }
-
   private async yield(): Promise<void> {
     await setImmediate();
-    this.lastYield = performance.now();
+    this.nextYield = performance.now() + millisecondsBetweenYields;
     this.throwIfStopped();
   }
 

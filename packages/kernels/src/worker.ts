@@ -1,6 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { instantiate } from './binary.js';
-import { isFinished, runNextTask, type SharedJob } from './job.js';
+import { isFinished, workOn, type SharedJob } from './job.js';
 
 export interface WorkerSetup {
   module: WebAssembly.Module;
@@ -12,6 +12,6 @@ const { module, memory, scratch } = workerData as WorkerSetup;
 const exports = instantiate(memory, module);
 
 parentPort!.on('message', (job: SharedJob) => {
-  while (runNextTask(job, exports, scratch));
+  workOn(job, exports, scratch, Infinity);
   if (isFinished(job)) parentPort!.postMessage(job.id);
 });

@@ -28,7 +28,8 @@ const largestTask = 1 << 29;
  * not overlap them. Results do not depend on the number of threads.
  */
 export class Workspace extends Arena {
-  private readonly pool: Pool;
+  /** For the kernels of this package that keep state of their own. */
+  readonly pool: Pool;
 
   constructor(
     bytes: number,

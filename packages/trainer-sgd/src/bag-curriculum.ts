@@ -1,0 +1,165 @@
+import { indexKeys, InputError, type Block, type Corpus, type Random } from '@medvec/core';
+import { combineVocabularies } from '@medvec/graphs';
+import type { Curriculum, StagePassage } from './curriculum.js';
+import { PassageWriter } from './passage-writer.js';
+
+/** Blocks whose bags are mixed together. A power of two: a bag's place in the mix holds its block in the low bits. */
+const blocksPerMix = 8;
+const bytesPerMix = blocksPerMix * 12 * 2 ** 20;
+
+export interface BagSettings {
+  epochs: number;
+  window: number;
+  subsample: number;
+  alignTiles: boolean;
+}
+
+/** A corpus as one of several. An epoch reads each block `visits` times, and takes a bag with `chance`. */
+interface Part {
+  corpus: Corpus;
+  ids: Uint32Array;
+  visits: number;
+  chance: number;
+}
+
+/** Epochs over the bags of one or more corpora. A corpus's bags are taken in proportion to its weight. */
+export async function bagCurriculum(
+  corpora: { corpus: Corpus; weight: number }[],
+  settings: BagSettings,
+): Promise<Curriculum> {
+  await requirePair(corpora.map(({ corpus }) => corpus));
+  const vocabulary = combineVocabularies(corpora.map(({ corpus }) => corpus.vocabulary));
+  const idOf = indexKeys(vocabulary.keys);
+  const mentions = sum(vocabulary.counts);
+  const meanWeight =
+    sum(corpora.map(({ corpus, weight }) => weight * sum(corpus.vocabulary.counts))) / mentions;
+  const frequencies = new Float64Array(vocabulary.keys.length);
+  const parts = corpora.map(({ corpus, weight }): Part => {
+    const ids = Uint32Array.from(corpus.vocabulary.keys, (key) => idOf.get(key)!);
+    const repeats = weight / meanWeight;
+    ids.forEach((id, own) => (frequencies[id] += repeats * corpus.vocabulary.counts[own]));
+    const visits = Math.ceil(repeats - 1e-9);
+    return { corpus, ids, visits, chance: repeats / visits };
+  });
+  const keep = frequencies.map((frequency) => chanceToKeep(frequency / mentions, settings.subsample));
+  return {
+    vocabulary,
+    frequencies,
+    window: settings.window,
+    stages: settings.epochs,
+    words: settings.epochs * mentions,
+    bytes: bytesPerMix,
+    passages: (_, random) => epoch(parts, keep, settings, random),
+  };
+}
+
+/** word2vec's rule for thinning out common words. */
+function chanceToKeep(share: number, subsample: number): number {
+  return subsample === 0 ? 1 : Math.sqrt(subsample / share) + subsample / share;
+}
+
+async function* epoch(
+  parts: Part[],
+  keep: Float64Array,
+  { window, alignTiles }: BagSettings,
+  random: Random,
+): AsyncGenerator<StagePassage> {
+  const writer = new PassageWriter(window, alignTiles, random);
+  const visits = random.shuffle(
+    parts.flatMap((part) =>
+      Array.from({ length: part.visits * part.corpus.blocks }, (_, i) => ({
+        part,
+        index: i % part.corpus.blocks,
+      })),
+    ),
+  );
+  const total = sum(parts.map(({ corpus, visits, chance }) => corpus.bags * visits * chance));
+  const mixes = Math.ceil(visits.length / blocksPerMix);
+  let done = 0;
+  for (let turn = 0; turn < mixes; turn++) {
+    const chosen = visits.filter((_, i) => i % mixes === turn);
+    const read = chosen.map(async ({ part, index }) => ({ part, block: await part.corpus.readBlock(index) }));
+    const mix = new Mix(await Promise.all(read), keep, random);
+    while (mix.fill(writer)) yield { words: writer.take(), through: Math.min(1, (done + mix.done) / total) };
+    done += mix.done;
+  }
+  yield { words: writer.take(), through: 1 };
+}
+
+/** The bags of a few blocks in random order, each subsampled and, unless it is a sequence, shuffled. */
+class Mix {
+  private readonly order: Uint32Array;
+  private taken = 0;
+  private bag = new Uint32Array(256);
+  private size = 0;
+  private written = 0;
+
+  constructor(
+    private readonly blocks: { part: Part; block: Block }[],
+    private readonly keep: Float64Array,
+    private readonly random: Random,
+  ) {
+    const order = new Uint32Array(sum(blocks.map(({ block }) => block.patients.length)));
+    let length = 0;
+    blocks.forEach(({ part, block }, slot) => {
+      for (let bag = 0; bag < block.patients.length; bag++) {
+        if (part.chance >= 1 || random.float() < part.chance) order[length++] = bag * blocksPerMix + slot;
+      }
+    });
+    this.order = random.shuffle(order.subarray(0, length));
+  }
+
+  /** Bags written so far, with the share of one that is cut short. */
+  get done(): number {
+    return this.taken - (this.written < this.size ? 1 - this.written / this.size : 0);
+  }
+
+  /** Writes until the passage is full, or gives false on running out of bags. */
+  fill(writer: PassageWriter): boolean {
+    while (!writer.isFull) {
+      if (this.written < this.size) this.written = writer.write(this.bag, this.size, this.written);
+      else if (this.taken < this.order.length) this.takeBag(this.order[this.taken++]);
+      else return false;
+    }
+    return true;
+  }
+
+  private takeBag(place: number): void {
+    const { keep, random } = this;
+    const { part, block } = this.blocks[place % blocksPerMix];
+    const index = Math.floor(place / blocksPerMix);
+    const start = block.offsets[index];
+    const end = block.offsets[index + 1];
+    if (end - start > this.bag.length) this.bag = new Uint32Array(2 * (end - start));
+    const bag = this.bag;
+    let size = 0;
+    for (let i = start; i < end; i++) {
+      const id = part.ids[block.concepts[i]];
+      if (keep[id] < 1 && random.float() >= keep[id]) continue;
+      const at = part.corpus.ordered ? size : random.below(size + 1);
+      bag[size++] = bag[at];
+      bag[at] = id;
+    }
+    this.size = size < 2 ? 0 : size;
+    this.written = 0;
+  }
+}
+
+async function requirePair(corpora: Corpus[]): Promise<void> {
+  for (const corpus of corpora) {
+    for (let index = 0; index < corpus.blocks; index++) {
+      const { offsets } = await corpus.readBlock(index);
+      if (offsets.some((end, bag) => bag > 0 && end - offsets[bag - 1] >= 2)) return;
+    }
+  }
+  throw new InputError(
+    'No bag holds two concepts, so there is nothing to learn from. ' +
+      'In the source, lengthen `interval`, lower `minPatients`, or read more columns of codes.',
+  );
+}
+
+function sum(values: Iterable<number>): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
+}

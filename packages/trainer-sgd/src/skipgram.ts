@@ -1,0 +1,144 @@
+import {
+  countOf,
+  createEmbedding,
+  inject,
+  injectable,
+  InputError,
+  tokens,
+  type Checkpoint,
+  type Log,
+  type Progress,
+  type RandomStreams,
+  type TrainedEmbedding,
+  type Trainer,
+  type WeightedSource,
+} from '@medvec/core';
+import { combineGraphs } from '@medvec/graphs';
+import { skipgramBytes, SkipgramModel, type Kernels } from '@medvec/kernels';
+import { bagCurriculum } from './bag-curriculum.js';
+import { resumeTraining, saveTraining } from './checkpoint.js';
+import type { Curriculum } from './curriculum.js';
+import { defaultSamples, edgeCurriculum } from './edge-curriculum.js';
+import { modelShape, randomise, untrainedLoss } from './model.js';
+import type { SkipgramOptions } from './options.js';
+
+/** The learning rate ends at this share of its start: 0.025 falls to 0.0001, as in gensim. */
+const lastRateShare = 0.004;
+/** A loss this many times that of no training at all means that the steps are too large. */
+const hopelessLoss = 10;
+
+@injectable()
+export class Skipgram implements Trainer {
+  constructor(
+    @inject(tokens.options) private readonly options: SkipgramOptions,
+    @inject(tokens.kernels) private readonly kernels: Kernels,
+    @inject(tokens.random) private readonly random: RandomStreams,
+    @inject(tokens.checkpoint) private readonly checkpoint: Checkpoint,
+    @inject(tokens.progress) private readonly progress: Progress,
+    @inject(tokens.log) private readonly log: Log,
+    @inject(tokens.signal) private readonly signal: AbortSignal,
+  ) {}
+
+  async train(sources: WeightedSource[]): Promise<TrainedEmbedding> {
+    const { dimensions } = this.options;
+    const curriculum = await this.curriculumOf(sources);
+    const { keys, counts } = curriculum.vocabulary;
+    if (dimensions > keys.length) {
+      this.log.warn(
+        `${dimensions} dimensions are more than ${countOf(keys.length, 'concept')} can use. Lower \`dimensions\`.`,
+      );
+    }
+    const model = new SkipgramModel(this.kernels, modelShape(curriculum, this.options));
+    try {
+      const loss = await this.descend(model, curriculum);
+      return { ...createEmbedding(keys, this.vectorsOf(model), dimensions), counts, loss };
+    } finally {
+      await model.close();
+    }
+  }
+
+  async memory(sources: WeightedSource[]): Promise<number> {
+    const curriculum = await this.curriculumOf(sources);
+    const shape = modelShape(curriculum, this.options);
+    return (
+      curriculum.bytes + skipgramBytes(shape, this.kernels.threads) + 4 * shape.concepts * shape.dimensions
+    );
+  }
+
+  private async curriculumOf(sources: WeightedSource[]): Promise<Curriculum> {
+    const { samples, window, loss } = this.options;
+    if (samples === undefined && sources.every(({ corpus }) => corpus)) {
+      const corpora = [];
+      for (const { corpus, weight } of sources) corpora.push({ corpus: await corpus!(), weight });
+      // Two bags in a tile would each be scored against the other's paths for nothing. Negatives they can share.
+      return bagCurriculum(corpora, { ...this.options, alignTiles: loss === 'hierarchical-softmax' });
+    }
+    const graphs = [];
+    for (const { graph, weight } of sources)
+      graphs.push({ graph: await graph({ per: 'bin', window }), weight });
+    const graph = await combineGraphs(graphs, { signal: this.signal });
+    return edgeCurriculum(graph, samples ?? defaultSamples(graph), this.signal);
+  }
+
+  /** Trains through every stage that is not yet done, and gives each stage's mean loss. */
+  private async descend(model: SkipgramModel, curriculum: Curriculum): Promise<number[]> {
+    const { stages } = curriculum;
+    const resumed = await resumeTraining(this.checkpoint, model);
+    if (resumed) this.log.info(`Resuming skip-gram from its checkpoint, ${resumed.stagesDone} of ${stages}.`);
+    else randomise(model.inputs, this.random('start'));
+    const { stagesDone, loss } = resumed ?? { stagesDone: 0, loss: [] };
+    for (let stage = stagesDone; stage < stages; stage++) {
+      const totals = await this.trainStage(model, curriculum, stage);
+      if (totals.pairs > 0) loss.push(totals.loss / totals.pairs);
+      if (stage + 1 < stages) await saveTraining(this.checkpoint, model, { stagesDone: stage + 1, loss });
+    }
+    if (loss.length === 0) {
+      throw new InputError('Subsampling left no pair of concepts in data this small. Set `subsample: 0`.', {
+        option: ['subsample'],
+      });
+    }
+    return loss;
+  }
+
+  private async trainStage(model: SkipgramModel, curriculum: Curriculum, stage: number) {
+    const { stages, words } = curriculum;
+    const share = (through: number) => (stage + through) / stages;
+    const rateAt = (through: number) =>
+      this.options.learningRate * (1 - (1 - lastRateShare) * share(through));
+    const seeds = this.random('negatives', stage);
+    const passages = curriculum.passages(stage, this.random('words', stage))[Symbol.asyncIterator]();
+    const mostLoss = hopelessLoss * untrainedLoss(curriculum, this.options);
+    const totals = { loss: 0, pairs: 0 };
+    for (let from = 0, next = await passages.next(); !next.done;) {
+      const { through } = next.value;
+      const training = model.train({
+        words: next.value.words,
+        rates: [rateAt(from), rateAt(through)],
+        seed: seeds.uint32(),
+      });
+      // This thread prepares the next passage while the workers start on this one.
+      const [{ loss, pairs }, prepared] = await Promise.all([training, passages.next()]);
+      if (!(loss <= mostLoss * pairs)) throw this.divergence();
+      totals.loss += loss;
+      totals.pairs += pairs;
+      this.progress('Training skip-gram', Math.round(share(through) * words), Math.round(words));
+      [from, next] = [through, prepared];
+    }
+    return totals;
+  }
+
+  private vectorsOf({ inputs: { data, rows, columns, stride } }: SkipgramModel): Float32Array {
+    const values = new Float32Array(rows * columns);
+    for (let row = 0; row < rows; row++)
+      values.set(data.subarray(row * stride, row * stride + columns), row * columns);
+    for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) throw this.divergence();
+    return values;
+  }
+
+  private divergence(): InputError {
+    return new InputError(
+      `Training diverged at a learning rate of ${this.options.learningRate}. Lower \`learningRate\`: 0.025 is usual.`,
+      { option: ['learningRate'] },
+    );
+  }
+}
