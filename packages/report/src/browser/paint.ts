@@ -1,0 +1,86 @@
+import type { Colouring } from '../map/map-data.js';
+import { colourOf } from './colours.js';
+import type { Concepts } from './concepts.js';
+
+export type Point = [x: number, y: number];
+
+export interface Scene {
+  concepts: Concepts;
+  colouring: Colouring;
+  chosen: number | undefined;
+}
+
+export interface Viewport {
+  width: number;
+  height: number;
+  zoom: number;
+  place: (concept: number) => Point;
+}
+
+const ink = '#1c2430';
+const lineHeight = 15;
+
+export function paint(
+  pen: CanvasRenderingContext2D,
+  { concepts, colouring, chosen }: Scene,
+  viewport: Viewport,
+): void {
+  const { width, height, zoom, place } = viewport;
+  const visible = [...concepts.keys.keys()].filter((concept) => {
+    const [x, y] = place(concept);
+    return x >= 0 && x <= width && y >= 0 && y <= height;
+  });
+  const radius = Math.min(5, Math.max(1.1, Math.sqrt((zoom * width * height) / concepts.keys.length) / 5));
+  const dot = (concept: number, size: number) => {
+    pen.fillStyle = colourOf(colouring.classOf[concept]);
+    pen.beginPath();
+    pen.arc(...place(concept), size, 0, 2 * Math.PI);
+    pen.fill();
+  };
+
+  pen.clearRect(0, 0, width, height);
+  pen.globalAlpha = chosen === undefined ? 0.8 : 0.4;
+  for (const concept of visible) if (colouring.classOf[concept] < 0) dot(concept, radius);
+  for (const concept of visible) if (colouring.classOf[concept] >= 0) dot(concept, radius);
+
+  pen.globalAlpha = 1;
+  pen.strokeStyle = ink;
+  const near =
+    chosen === undefined ? [] : concepts.neighbourhoods(chosen).flatMap(({ neighbours }) => neighbours);
+  const marked = chosen === undefined ? [] : [chosen, ...near.map(({ concept }) => concept)];
+  for (const concept of marked.toReversed()) {
+    dot(concept, concept === chosen ? 7.5 : 4.5);
+    pen.lineWidth = concept === chosen ? 2.5 : 1;
+    pen.stroke();
+  }
+  writeNames(pen, concepts, marked, visible.slice(0, 600), viewport);
+}
+
+/** Names the marked concepts and then the commonest in view, leaving out any that would crowd another. */
+function writeNames(
+  pen: CanvasRenderingContext2D,
+  concepts: Concepts,
+  marked: number[],
+  others: number[],
+  viewport: Viewport,
+): void {
+  const written: { left: number; right: number; y: number }[] = [];
+  Object.assign(pen, { textBaseline: 'middle', lineJoin: 'round', lineWidth: 3.5, strokeStyle: '#ffffffe0' });
+  for (const concept of new Set([...marked, ...others])) {
+    const isMarked = marked.includes(concept);
+    pen.font = `${isMarked ? 600 : 400} 12px system-ui, sans-serif`;
+    const name = concepts.name(concept).replace(/^(.{27}).{2,}$/su, '$1…');
+    const [x, y] = viewport.place(concept);
+    const left = x + (isMarked ? 10 : 5);
+    const right = left + pen.measureText(name).width;
+    const gap = isMarked ? 0 : 22;
+    const crowds = (other: (typeof written)[number]) =>
+      left < other.right + gap && other.left < right + gap && Math.abs(other.y - y) < lineHeight + gap;
+    if (right > viewport.width || y < lineHeight || y > viewport.height - lineHeight || written.some(crowds))
+      continue;
+    written.push({ left, right, y });
+    pen.fillStyle = isMarked || marked.length === 0 ? ink : '#667085';
+    pen.strokeText(name, left, y);
+    pen.fillText(name, left, y);
+  }
+}

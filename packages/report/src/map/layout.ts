@@ -1,0 +1,115 @@
+// UMAP's optimiser (McInnes, Healy and Melville 2018) with the curve 1 / (1 + d²), on neighbours that the kernels
+// have found. umap-js does the same job some thirty times slower, which every run would pay for.
+
+import { setImmediate } from 'node:timers/promises';
+import { dimensionsOf, vectorAt, type Embedding, type Progress, type Random } from '@medvec/core';
+
+export const linksPerConcept = 12;
+
+const epochs = 200;
+const repulsionsPerLink = 5;
+const longestStep = 4;
+
+/**
+ * Gives each row an x and a y from 0 to 1, so that linked rows lie close together.
+ * @param links Each row's nearest rows, the nearest first.
+ */
+export async function layOut(
+  embedding: Embedding,
+  links: number[][],
+  random: Random,
+  { signal, progress }: { signal: AbortSignal; progress: Progress },
+): Promise<Float32Array> {
+  const points = startingPoints(embedding, random);
+  for (let epoch = 0; epoch < epochs; epoch++) {
+    improve(points, links, 1 - epoch / epochs, random);
+    progress('drawing the map', epoch + 1, epochs);
+    await setImmediate(undefined, { signal });
+  }
+  return fitUnitSquare(points);
+}
+
+function improve(points: Float32Array, links: number[][], rate: number, random: Random): void {
+  const step = (force: number) => rate * Math.max(-longestStep, Math.min(longestStep, force));
+  for (let row = 0; row < links.length; row++) {
+    const x = 2 * row;
+    const y = x + 1;
+    for (let rank = 0; rank < links[row].length; rank++) {
+      // A further neighbour pulls less often.
+      if (random.below(rank + 2) > 1) continue;
+      const near = 2 * links[row][rank];
+      const dx = points[near] - points[x];
+      const dy = points[near + 1] - points[y];
+      const pull = (2 * rate) / (1 + dx * dx + dy * dy);
+      points[x] += (pull * dx) / 2;
+      points[y] += (pull * dy) / 2;
+      points[near] -= (pull * dx) / 2;
+      points[near + 1] -= (pull * dy) / 2;
+
+      for (let repulsion = 0; repulsion < repulsionsPerLink; repulsion++) {
+        const other = 2 * random.below(links.length);
+        const dx = points[x] - points[other];
+        const dy = points[y] - points[other + 1];
+        const squared = dx * dx + dy * dy;
+        const push = 2 / ((0.001 + squared) * (1 + squared));
+        points[x] += step(push * dx);
+        points[y] += step(push * dy);
+      }
+    }
+  }
+}
+
+/** The first two principal components, roughly, so that the map keeps some of the large-scale shape. */
+function startingPoints(embedding: Embedding, random: Random): Float32Array {
+  const rows = embedding.keys.map((_, row) => unit(vectorAt(embedding, row)));
+  const sample = random.shuffle([...rows]).slice(0, 1_000);
+  const mean = new Float32Array(dimensionsOf(embedding));
+  for (const row of sample) addScaled(mean, row, 1 / sample.length);
+  const centred = sample.map((row) => row.map((value, column) => value - mean[column]));
+
+  const axes: Float32Array[] = [];
+  while (axes.length < 2) {
+    let axis: Float32Array = mean.map(() => random.float() - 0.5);
+    for (let iteration = 0; iteration < 20; iteration++) {
+      const next = new Float32Array(axis.length);
+      for (const row of centred) addScaled(next, row, dot(row, axis));
+      for (const earlier of axes) addScaled(next, earlier, -dot(next, earlier));
+      axis = unit(next);
+    }
+    axes.push(axis);
+  }
+  const projected = fitUnitSquare(
+    Float32Array.from(rows.flatMap((row) => axes.map((axis) => dot(row, axis)))),
+  );
+  return projected.map((value) => 20 * value + 0.01 * random.float());
+}
+
+/** Centred, and to one scale on both axes. */
+function fitUnitSquare(points: Float32Array): Float32Array {
+  const [low, high] = [
+    [Infinity, Infinity],
+    [-Infinity, -Infinity],
+  ];
+  points.forEach((value, at) => {
+    low[at % 2] = Math.min(low[at % 2], value);
+    high[at % 2] = Math.max(high[at % 2], value);
+  });
+  const side = Math.max(high[0] - low[0], high[1] - low[1]) || 1;
+  return points.map((value, at) => 0.5 + (value - (low[at % 2] + high[at % 2]) / 2) / side);
+}
+
+function dot(a: Float32Array, b: Float32Array): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
+  return sum;
+}
+
+function addScaled(sum: Float32Array, term: Float32Array, scale: number): void {
+  for (let i = 0; i < sum.length; i++) sum[i] += scale * term[i];
+}
+
+function unit(vector: Float32Array): Float32Array {
+  const scaled = new Float32Array(vector.length);
+  addScaled(scaled, vector, 1 / (Math.sqrt(dot(vector, vector)) || 1));
+  return scaled;
+}

@@ -1,0 +1,19 @@
+import type { Results } from '@medvec/core';
+import { describeBags, describeSummary, tabulateData } from '../data-tables.js';
+import { markup, table, type Content } from '../html.js';
+
+export function warningsSection({ warnings }: Results): Content {
+  const items = warnings.map(({ stage, message }) => markup`<li><b>${stage}</b> ${message}</li>`);
+  return items.length > 0 && markup`<ul class="warnings">${items}</ul>`;
+}
+
+export function dataSection({ sources, data }: Results): Content {
+  const parts = Object.entries(sources).map(([name, summary]) => {
+    const report = Object.hasOwn(data, name) ? data[name] : undefined;
+    const tables = report ? tabulateData(report) : [];
+    return markup`<h3>${name}</h3>
+      <p>${describeSummary(summary)}. ${report?.bagSizes && describeBags(report.bagSizes)}</p>
+      ${tables.map(({ header, rows }) => table(`${name}: ${header[0]}`, header, rows))}`;
+  });
+  return parts.length > 0 && parts;
+}

@@ -1,0 +1,23 @@
+import { formatCount, type Results } from '@medvec/core';
+import { markup, table, type Content } from '../html.js';
+import { plotLoss } from '../plots.js';
+
+export function embeddingsSection({ embeddings }: Results): Content {
+  const records = Object.entries(embeddings);
+  if (records.length === 0) return undefined;
+  const rows = records.map(([name, { concepts, dimensions, seed, seconds, mapped }]) => [
+    name,
+    formatCount(concepts),
+    formatCount(dimensions),
+    String(seed),
+    `${seconds.toFixed(1)} s`,
+    mapped ? `${formatCount(mapped.keys)} of ${formatCount(mapped.of)} keys` : '',
+  ]);
+  const curves = records.map(
+    ([name, { loss = [] }]) =>
+      loss.length > 1 &&
+      markup`<figure class="card"><figcaption>${name}</figcaption>${plotLoss(loss, 'Loss during training')}</figure>`,
+  );
+  return markup`${table('Embeddings', ['embedding', 'concepts', 'dimensions', 'seed', 'time', 'mapped'], rows)}
+    <div class="gallery">${curves}</div>`;
+}
