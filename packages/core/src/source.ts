@@ -17,6 +17,8 @@ export interface ConceptSource {
   interval?: string;
   /** Distinct patients for each concept of `graph`, in the order of its keys. Left out, the corpus is counted. */
   patientsPerConcept?(): Promise<Float64Array>;
+  /** Ends whatever it started, such as a process. Called when the run ends, however it ends. */
+  close?(): Promise<void>;
 }
 
 export interface PatientEvents {

@@ -1,0 +1,80 @@
+import { EmbeddingName, NestedPlugin, OneOrMany, Options, type PluginChoice } from '@medvec/core';
+import { normaliserEntry } from '@medvec/normaliser';
+import { embeddingFileOptions, labelOptions, mapOptions } from '@medvec/vectors';
+import Type, { type Static, type TSchema } from 'typebox';
+
+const trainedEntry = Options({
+  source: OneOrMany(Type.String(), {
+    description: 'The name of a source, or several to learn one space from.',
+  }),
+  weights: Type.Optional(
+    Type.Array(Type.Number({ exclusiveMinimum: 0 }), {
+      description: 'A weight for each source. Equal if left out.',
+    }),
+  ),
+  trainer: NestedPlugin('trainer', {
+    default: { use: 'affinity' },
+    description: 'The trainer and its settings. A list in place of a setting makes a sweep.',
+  }),
+  seed: Type.Optional(
+    Type.Integer({ description: "In place of the experiment's seed. A list makes a sweep." }),
+  ),
+});
+
+const mappedEntry = Options({
+  from: EmbeddingName('The embedding to map to another vocabulary.'),
+  map: Type.Array(mapOptions, { minItems: 1, description: 'Tables from old keys to new ones. They add up.' }),
+});
+
+export type TrainedEntry = Static<typeof trainedEntry>;
+export type MappedEntry = Static<typeof mappedEntry>;
+export type FileEntry = Static<typeof embeddingFileOptions>;
+
+const embeddingEntry = Type.Unsafe<TrainedEntry | MappedEntry | FileEntry>({
+  type: 'object',
+  if: { required: ['file'] },
+  then: embeddingFileOptions,
+  else: { if: { required: ['from'] }, then: mappedEntry, else: trainedEntry },
+});
+
+const evaluatorEntry = Type.Unsafe<PluginChoice & { embeddings?: string[] }>({
+  ...NestedPlugin('evaluator'),
+  properties: {
+    embeddings: Type.Array(EmbeddingName('The name of an embedding or a sweep.'), {
+      minItems: 1,
+      uniqueItems: true,
+      description: 'The embeddings to compare. Left out, all those that match the ontology.',
+    }),
+  },
+});
+
+function Section<Entry extends TSchema>(entry: Entry, description: string) {
+  return Type.Unsafe<Record<string, Static<Entry>>>({
+    type: 'object',
+    additionalProperties: entry,
+    default: {},
+    description,
+  });
+}
+
+export const experimentSchema = Options({
+  seed: Type.Integer({
+    default: 1,
+    description: 'Every random number follows from this and the name of the stage.',
+  }),
+  plugins: Type.Array(Type.String(), {
+    default: [],
+    description: 'Files or packages whose default export is a plugin.',
+  }),
+  labels: Type.Array(labelOptions, { default: [], description: 'Tables of names for concepts.' }),
+  sources: Section(NestedPlugin('source'), 'The data to learn from, by name.'),
+  embeddings: Section(embeddingEntry, 'The embeddings to train, read or map, by name.'),
+  evaluators: Section(evaluatorEntry, 'The measures to score by, by name.'),
+  normalisers: Section(normaliserEntry, 'The normalisers to fit, by name.'),
+});
+
+/** A config with every default filled in and every sweep spelled out. */
+export type ResolvedConfig = Static<typeof experimentSchema>;
+
+export const sections = ['sources', 'embeddings', 'evaluators', 'normalisers'] as const;
+export type Section = (typeof sections)[number];

@@ -1,0 +1,144 @@
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { InputError, messageOf, writeAtomically, type Checkpoint } from '@medvec/core';
+import { takeLock } from './lock.js';
+import {
+  assertFree,
+  isWhole,
+  listStages,
+  moveStage,
+  readStage,
+  removeIfEmpty,
+  removeStage,
+  sealStage,
+  type StoredStage,
+} from './stored-stage.js';
+
+/** The files of the run as a whole. results.json sorts last, so it is placed last and removed first. */
+export const runFiles = {
+  config: 'experiment.resolved.yaml',
+  report: 'report.html',
+  results: 'results.json',
+};
+
+const own = '.medvec';
+const runStage = `${own}/run`;
+
+export type WriteFiles = (root: string) => Promise<void>;
+
+/**
+ * A run folder, which is also the cache. Stages land in it as they finish; but where it holds a finished
+ * run, they wait in `unfinished/` until this one is whole. Those that the config no longer has go to `earlier/`.
+ */
+export class RunFolder {
+  readonly path: string;
+  /** Where this run's stages lie until it is published. */
+  readonly staging: string;
+  private readonly stages = new Map<string, StoredStage>();
+  private readonly isNew: boolean;
+  private readonly unlock: () => void;
+
+  constructor(path: string) {
+    this.path = resolve(path);
+    this.isNew = !existsSync(this.path);
+    this.staging = existsSync(this.at(runFiles.results)) ? this.at('unfinished') : this.path;
+    assertFree(this.path, runStage, Object.values(runFiles));
+    try {
+      mkdirSync(this.at(own), { recursive: true });
+    } catch (error) {
+      throw new InputError(`Cannot write the run folder ${path}: ${messageOf(error)}`, { cause: error });
+    }
+    this.unlock = takeLock(this.at(own, 'lock'));
+  }
+
+  /** Refuses now what would otherwise be refused after the work is done. */
+  reserve(stage: string, files: string[]): void {
+    assertFree(this.path, stage, files);
+  }
+
+  /** A stored stage with this fingerprint and untouched files, which thereby becomes part of this run. */
+  async reuse<Data>(stage: string, fingerprint: string): Promise<StoredStage<Data> | undefined> {
+    for (const root of [this.at('unfinished'), this.path, this.at('earlier')]) {
+      const stored = readStage<Data>(root, stage);
+      if (stored?.fingerprint === fingerprint && (await isWhole(stored))) {
+        this.stages.set(stage, stored);
+        return stored;
+      }
+    }
+    return undefined;
+  }
+
+  async store(stage: string, fingerprint: string, data: unknown, write?: WriteFiles): Promise<void> {
+    this.stages.set(stage, moveStage(await this.draft(stage, fingerprint, data, write), this.staging));
+    rmSync(this.at(own, 'checkpoints', fingerprint), { force: true });
+  }
+
+  checkpoint(fingerprint: string): Checkpoint {
+    const path = this.at(own, 'checkpoints', fingerprint);
+    return {
+      enabled: true,
+      read: async () => (existsSync(path) ? readFile(path) : undefined),
+      write: (parts) => {
+        mkdirSync(this.at(own, 'checkpoints'), { recursive: true, mode: 0o700 });
+        return writeAtomically(path, (draft) => writeFile(draft, parts));
+      },
+    };
+  }
+
+  /** Makes this run the folder's result. Gives the stages that it moved to `earlier/`. */
+  async publish(write: WriteFiles, isInput: (path: string) => boolean): Promise<string[]> {
+    const run = await this.draft(runStage, '', {}, write);
+    const arriving = [...this.stages.values(), run].filter(({ root }) => root !== this.path);
+    for (const { stage, files } of arriving) assertFree(this.path, stage, Object.keys(files));
+    const leaving = [this.path, this.at('unfinished')]
+      .flatMap(listStages)
+      .filter(
+        ({ stage, root }) =>
+          !this.stages.has(stage) || (root !== this.path && this.stages.get(stage)!.root !== root),
+      )
+      .filter(({ root, files }) => !Object.keys(files).some((file) => isInput(join(root, file))));
+
+    removeStage(readStage(this.path, runStage));
+    const worthKeeping = leaving.filter(
+      ({ stage, files }) => !this.stages.has(stage) && Object.keys(files).length > 0,
+    );
+    for (const stored of leaving) {
+      if (worthKeeping.includes(stored)) moveStage(stored, this.at('earlier'));
+      else removeStage(stored);
+    }
+    for (const stored of arriving) moveStage(stored, this.path);
+    rmSync(this.at(own, 'checkpoints'), { recursive: true, force: true });
+    return worthKeeping.map(({ stage }) => stage);
+  }
+
+  /** Whether this run has trained or fitted anything that is now on disk. */
+  hasKeptFiles(): boolean {
+    return [...this.stages.values()].some(
+      ({ root, files }) => root === this.staging && Object.keys(files).length > 0,
+    );
+  }
+
+  close(): void {
+    rmSync(this.at(own, 'drafts'), { recursive: true, force: true });
+    this.unlock();
+    for (const folder of ['unfinished', 'earlier', own]) removeIfEmpty(this.at(folder));
+    if (this.isNew) removeIfEmpty(this.path);
+  }
+
+  private async draft(
+    stage: string,
+    fingerprint: string,
+    data: unknown,
+    write?: WriteFiles,
+  ): Promise<StoredStage> {
+    mkdirSync(this.at(own, 'drafts'), { recursive: true, mode: 0o700 });
+    const root = mkdtempSync(this.at(own, 'drafts', 'stage-'));
+    await write?.(root);
+    return sealStage(root, stage, fingerprint, data);
+  }
+
+  private at(...parts: string[]): string {
+    return join(this.path, ...parts);
+  }
+}

@@ -1,0 +1,42 @@
+import { lstatSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onExit } from 'signal-exit';
+import { hasEnded, processMark } from './process-mark.js';
+
+const prefix = 'medvec-scratch-';
+
+export interface Scratch {
+  path: string;
+  remove(): void;
+}
+
+/**
+ * A folder for patient-level files, which only its owner can open. It is removed even if the process exits
+ * or gets a signal first. What a `kill -9` leaves, the next run removes.
+ */
+export function createScratch(): Scratch {
+  removeAbandoned();
+  const path = mkdtempSync(join(tmpdir(), `${prefix}${processMark}-`));
+  const forget = onExit(() => removeFolder(path));
+  return {
+    path,
+    remove() {
+      removeFolder(path);
+      forget();
+    },
+  };
+}
+
+function removeAbandoned(): void {
+  for (const name of readdirSync(tmpdir())) {
+    if (!name.startsWith(prefix) || !hasEnded(name.slice(prefix.length))) continue;
+    const path = join(tmpdir(), name);
+    const owner = lstatSync(path, { throwIfNoEntry: false })?.uid;
+    if (owner === (process.getuid?.() ?? owner)) removeFolder(path);
+  }
+}
+
+function removeFolder(path: string): void {
+  rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+}
