@@ -1,0 +1,26 @@
+import { redrawReport } from '@medvec/runner';
+import { Command } from 'commander';
+import { withServices } from '../services.js';
+import { threadsOption, type Terminal } from '../terminal/terminal.js';
+
+export function reportCommand({ controls, print }: Terminal): Command {
+  return new Command('report')
+    .summary("draw a run's report again")
+    .description(
+      'Draws report.html again from what a run folder holds, and prints its path. It reads no patient data.',
+    )
+    .argument('<dir>', 'a run folder')
+    .option(
+      '--map <names...>',
+      'the embeddings to draw a map of (default: the one that leads in most scores)',
+    )
+    .addOption(threadsOption())
+    .addHelpText('after', '\nExample:\n  medvec report runs/first --map default mcemc')
+    .action(async (folder: string, { map, threads }: { map?: string[]; threads?: number }) => {
+      print(
+        await withServices('report', { ...controls, threads }, (services) =>
+          redrawReport(folder, map, services),
+        ),
+      );
+    });
+}

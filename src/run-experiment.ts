@@ -1,0 +1,58 @@
+import {
+  mapValues,
+  type EmbeddingRecord,
+  type NormaliserModel,
+  type NormaliserRecord,
+  type Plugin,
+  type Results,
+} from '@medvec/core';
+import { check, run, withPipeline, type Checked, type PipelineOptions } from '@medvec/runner';
+import { ConceptSpace } from '@medvec/vectors';
+import { builtIns } from './built-ins.js';
+import type { ExperimentConfig, OpenExperimentConfig } from './experiment-config.js';
+import type { ServiceOptions } from './services.js';
+
+export type RunOptions = PipelineOptions;
+
+/** What results.json holds, with each embedding and normaliser ready to query. */
+export interface Run extends Omit<Results, 'embeddings' | 'normalisers'> {
+  embeddings: Record<string, ConceptSpace & EmbeddingRecord>;
+  normalisers: Record<string, Pick<NormaliserModel, 'rank'> & NormaliserRecord>;
+}
+
+/**
+ * Runs an experiment, from an object or the path of a YAML file. It prints nothing, and writes a run folder
+ * only if `out` is given. A fault in the config or the data rejects with an `InputError`.
+ */
+export function runExperiment(
+  config: OpenExperimentConfig,
+  options: RunOptions & { plugins: readonly Plugin[] },
+): Promise<Run>;
+export function runExperiment(
+  config: OpenExperimentConfig & { plugins: readonly string[] },
+  options?: RunOptions,
+): Promise<Run>;
+export function runExperiment(config: string | ExperimentConfig, options?: RunOptions): Promise<Run>;
+export async function runExperiment(config: string | object, options: RunOptions = {}): Promise<Run> {
+  const { results, embeddings, models } = await withPipeline(builtIns, config, options, (pipeline) =>
+    run(pipeline, builtIns.version),
+  );
+  return {
+    ...results,
+    embeddings: mapValues(results.embeddings, (record, name) =>
+      Object.assign(new ConceptSpace(embeddings[name]), record),
+    ),
+    normalisers: mapValues(results.normalisers, (record, name) => ({
+      ...record,
+      rank: models[name].rank.bind(models[name]),
+    })),
+  };
+}
+
+/** Checks a config and reads its data, but trains nothing. */
+export function checkExperiment(
+  config: string | OpenExperimentConfig,
+  options: ServiceOptions = {},
+): Promise<Checked> {
+  return withPipeline(builtIns, config, options, check);
+}

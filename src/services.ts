@@ -1,0 +1,18 @@
+import { createRegistry, Host, type PipelineOptions, type Services } from '@medvec/runner';
+import { builtIns } from './built-ins.js';
+
+export type ServiceOptions = Omit<PipelineOptions, 'out'>;
+
+/** Lends the table reader, the kernels and the plugins to work that has no experiment, and clears up after it. */
+export async function withServices<Value>(
+  name: string,
+  options: ServiceOptions,
+  use: (services: Services) => Promise<Value>,
+): Promise<Value> {
+  const host = new Host(createRegistry(builtIns, options.plugins), options);
+  try {
+    return await use(host.services(name));
+  } finally {
+    await host.close();
+  }
+}

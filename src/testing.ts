@@ -1,0 +1,1 @@
+export { startPlugin, type StartedPlugin, type StartOptions } from './testing/start-plugin.js';
