@@ -8,10 +8,11 @@ export async function startOf(path: string): Promise<string> {
   return '';
 }
 
-/** The first line that is not blank, trimmed. Undefined for Parquet and .xlsx, which have no lines. */
-export async function firstLineOf(path: string): Promise<string | undefined> {
+/** The first lines that are not blank, trimmed. Parquet and .xlsx have none. */
+export async function firstLinesOf(path: string, count = 1): Promise<string[]> {
   const start = await startOf(path);
-  if (/^PAR1[^\w,;|\t ]/.test(start) || start.startsWith('PK\x03\x04')) return undefined;
-  for await (const line of readLines(path)) if (line.trim()) return line.trim();
-  return '';
+  const lines: string[] = [];
+  if (/^PAR1[^\w,;|\t ]/.test(start) || start.startsWith('PK\x03\x04')) return lines;
+  for await (const line of readLines(path)) if (line.trim() && lines.push(line.trim()) === count) break;
+  return lines;
 }

@@ -1,6 +1,6 @@
-export { firstLineOf } from './file-start.js';
+export { firstLinesOf } from './file-start.js';
 export { conceptsPath } from './files/concepts-file.js';
-export { parseDecimal } from './files/decimal.js';
+export { parseCell } from './files/decimal.js';
 export { exportEmbedding, exportFormats, type ExportFormat } from './files/export-embedding.js';
 export { embeddingFileOptions, readEmbedding } from './files/read-embedding.js';
 export { readVectorBatches, readVectors } from './files/read-vectors.js';

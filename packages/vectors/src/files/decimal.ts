@@ -30,6 +30,11 @@ export function parseDecimal(text: string, start = 0, end = text.length): number
   return isNegative ? -size : size;
 }
 
+/** The number in a table's cell, which may have a decimal comma, or NaN. */
+export function parseCell(cell: string): number {
+  return parseDecimal(cell.replace(',', '.'));
+}
+
 /** Writes a float32 in digits enough to read it back exactly, and gives the offset after them. */
 export function writeDecimal(value: number, bytes: Buffer, offset: number): number {
   const size = Math.abs(value);

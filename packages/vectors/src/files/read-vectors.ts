@@ -8,7 +8,7 @@ import {
   type Log,
 } from '@medvec/core';
 import { basename } from 'node:path';
-import { firstLineOf, startOf } from '../file-start.js';
+import { firstLinesOf, startOf } from '../file-start.js';
 import type { ReadingServices } from '../services.js';
 import { isBinary, readBinaryVectors } from './binary-vectors.js';
 import { readTableVectors } from './table-vectors.js';
@@ -17,7 +17,7 @@ import { checkSize, parseHeader, type VectorBatch } from './vector-batch.js';
 
 export async function formatOf(path: string): Promise<'binary' | 'text' | 'table'> {
   if (isBinary(await startOf(path))) return 'binary';
-  const line = await firstLineOf(path);
+  const [line] = await firstLinesOf(path);
   if (line === undefined) return 'table';
   if (parseHeader(line, `${path}:1`)) return 'text';
   return /\.[ct]sv(\.gz)?$/i.test(path) || /^[^ \t]*[,;][^ \t]+$/.test(line) ? 'table' : 'text';

@@ -1,5 +1,5 @@
 import type { Table, Tables } from '@medvec/tables';
-import { parseDecimal } from './decimal.js';
+import { parseCell } from './decimal.js';
 import { checkSize, detached, notANumber, type VectorBatch } from './vector-batch.js';
 
 /** Reads a table whose first column holds the keys, and whose others the numbers, or one list of them. */
@@ -28,8 +28,7 @@ export async function* readTableVectors(path: string, tables: Tables): AsyncGene
       values ??= new Float32Array(rows.length * dimensions);
       for (let column = 0, at = keys.length * dimensions; column < dimensions; column++, at++) {
         const text = numbers[column];
-        values[at] = parseDecimal(text);
-        if (Number.isNaN(values[at])) values[at] = parseDecimal(text.replace(',', '.'));
+        values[at] = parseCell(text);
         if (!Number.isFinite(values[at])) {
           throw table.fault(line, `In column ${columns[isList ? 0 : column]}, ${notANumber(text)}`);
         }

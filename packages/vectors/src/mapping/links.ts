@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { canonicalSystem, InputError, Options, Path, systemOf, type OptionPath } from '@medvec/core';
 import Type, { type Static } from 'typebox';
-import { firstLineOf } from '../file-start.js';
+import { firstLinesOf } from '../file-start.js';
 import { readKeys } from '../ontologies/key-column.js';
 import { openPlainTable, readFilledRows } from '../ontologies/plain-table.js';
 import { isUmlsFile } from '../ontologies/umls.js';
@@ -47,7 +47,7 @@ export async function readLinks(
     const found = readKeys(cells, system, place, services.log);
     return cells.map((cell) => found.get(cell));
   };
-  const line = (await firstLineOf(path)) ?? '';
+  const [line = ''] = await firstLinesOf(path);
   if (/^C\d{7}( +\d{11})+$/.test(line)) {
     const rows = await readIngredientList(path, services);
     return zip(keysOf(rows, 'from', 'NDC'), keysOf(rows, 'to', 'CUI'));

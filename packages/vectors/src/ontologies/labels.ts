@@ -1,6 +1,6 @@
 import { expandPath, InputError, Options, Path, type OptionPath } from '@medvec/core';
 import Type, { type Static } from 'typebox';
-import { firstLineOf } from '../file-start.js';
+import { firstLinesOf } from '../file-start.js';
 import type { ReadingServices } from '../services.js';
 import { readKeys } from './key-column.js';
 import { openPlainTable, readFilledRows } from './plain-table.js';
@@ -41,7 +41,7 @@ export async function readLabels(
 }
 
 async function readLabelTable(spec: LabelOptions, option: OptionPath, services: ReadingServices) {
-  const isList = !spec.code && !spec.label && CMS_LINE.test((await firstLineOf(spec.path)) ?? '');
+  const isList = !spec.code && !spec.label && CMS_LINE.test((await firstLinesOf(spec.path))[0] ?? '');
   const rows = isList ? await readCmsList(spec.path, services) : await readColumns(spec, option, services);
   const codes = rows.map(([code]) => code);
   const keys = readKeys(codes, spec.system, { path: spec.path, option: [...option, 'system'] }, services.log);

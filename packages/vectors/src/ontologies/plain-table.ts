@@ -7,7 +7,7 @@ import {
   knownSystems,
   type Log,
 } from '@medvec/core';
-import type { Table, Tables } from '@medvec/tables';
+import type { Row, Table, Tables } from '@medvec/tables';
 import { basename } from 'node:path';
 import { readKeys } from './key-column.js';
 
@@ -48,13 +48,17 @@ export async function readFilledRows(
   table: Table,
   columns: readonly string[],
   log: Log,
+  check?: (row: Row) => void,
 ): Promise<string[][]> {
   const filled: string[][] = [];
   let gaps = 0;
   for await (const rows of table.batches(columns)) {
-    for (const { cells } of rows) {
-      if (cells.some(isMissing)) gaps++;
-      else filled.push(cells);
+    for (const row of rows) {
+      if (row.cells.some(isMissing)) gaps++;
+      else {
+        check?.(row);
+        filled.push(row.cells);
+      }
     }
   }
   if (filled.length === 0)

@@ -1,6 +1,6 @@
 import { conceptKey, InputError } from '@medvec/core';
 import { quoteText, type Tables } from '@medvec/tables';
-import { firstLineOf } from '../file-start.js';
+import { firstLinesOf } from '../file-start.js';
 
 /** The columns of the Metathesaurus's Rich Release Format. */
 const COLUMNS = {
@@ -28,7 +28,7 @@ export const HAS_CODE = `SAB IN (${[...SYSTEMS.keys()].map(quoteText).join(', ')
 
 /** Whether a file's rows start with a CUI and a pipe, and end in a pipe. */
 export async function isUmlsFile(path: string): Promise<boolean> {
-  return /^C\d{7}\|.*\|$/.test((await firstLineOf(path)) ?? '');
+  return /^C\d{7}\|.*\|$/.test((await firstLinesOf(path))[0] ?? '');
 }
 
 export function cuiKey(cui: string): string {

@@ -5,7 +5,7 @@ import { hasDirection, unitRows } from './cosine.js';
 export interface ShiftedSearch {
   /** A row to search from, and the rows that it should find. */
   queries: readonly { row: number; targets: readonly number[] }[];
-  /** Each moves every query by `to − from`. The same row twice moves nothing. */
+  /** Each moves every query by `to − from`. */
   shifts: readonly { from: number; to: number }[];
   /** How many of the nearest rows count. No row is set aside, not even the query's own. */
   places: number;
@@ -15,7 +15,7 @@ export interface ShiftedSearch {
 const BLOCK_SCORES = 1 << 23;
 
 /**
- * For each query, the shifts after which one of its targets is among the nearest rows by cosine.
+ * Counts the hits: a query and a shift after which one of the query's targets is among the nearest rows by cosine.
  *
  * Against unit candidates, a cosine ranks as the dot product does, and that of `query + shift` is the sum of
  * the two parts'. So each query and each shift is multiplied out by itself, and a pair costs only additions.
@@ -25,7 +25,7 @@ export async function searchShifted(
   { queries, shifts, places }: ShiftedSearch,
   kernels: Kernels,
   progress?: Progress,
-): Promise<Uint32Array[]> {
+): Promise<{ hitsByQuery: Uint32Array; hitsByShift: Uint32Array }> {
   const dimensions = dimensionsOf(embedding);
   // Other queries and targets are the likeliest to outrank a target, and the count stops once enough have.
   const likeliest = queries.flatMap(({ row, targets }) => [row, ...targets]);
@@ -36,7 +36,8 @@ export async function searchShifted(
   const targets = queries.map((query) => query.targets.flatMap((row) => columnOf.get(row) ?? []));
   const side = Math.ceil(Math.min(2048, BLOCK_SCORES / candidates.length));
   const [height, width] = [Math.min(side, queries.length), Math.min(side, shifts.length)];
-  const hits = queries.map((): number[] => []);
+  const [hitsByQuery, hitsByShift] = [new Uint32Array(queries.length), new Uint32Array(shifts.length)];
+  if (candidates.length === 0) return { hitsByQuery, hitsByShift };
 
   const values =
     (candidates.length + queries.length + shifts.length) * dimensions +
@@ -75,8 +76,10 @@ export async function searchShifted(
         const b = await score(shiftScores, moves, firstShift);
         await workspace.rankSums(found, a, b, wanted, places);
         for (let i = 0; i < a.rows; i++) {
-          for (let j = 0; j < b.rows; j++)
-            if (found[i * b.rows + j]) hits[firstQuery + i].push(firstShift + j);
+          for (let j = 0; j < b.rows; j++) {
+            hitsByQuery[firstQuery + i] += found[i * b.rows + j];
+            hitsByShift[firstShift + j] += found[i * b.rows + j];
+          }
         }
         const done = firstQuery * shifts.length + a.rows * (firstShift + b.rows);
         progress?.('Analogies', done, queries.length * shifts.length);
@@ -85,5 +88,5 @@ export async function searchShifted(
   } finally {
     await workspace.close();
   }
-  return hits.map((own) => Uint32Array.from(own));
+  return { hitsByQuery, hitsByShift };
 }

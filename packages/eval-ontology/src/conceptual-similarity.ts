@@ -1,0 +1,95 @@
+import {
+  compareText,
+  definePlugin,
+  InputError,
+  listOf,
+  nearestFirst,
+  once,
+  OneOrMany,
+  Options,
+  Path,
+  remember,
+} from '@medvec/core';
+import { nearestNeighbours, readTypes } from '@medvec/vectors';
+import Type from 'typebox';
+import { areTooFew, discountedGain, discountsTo, meanOver, nothingToScore, sumOf } from './measurement.js';
+import { columnsOption, kOption, systemOption } from './options.js';
+import { servicesOf } from './services.js';
+
+type Types = Map<string, readonly string[]>;
+
+export const conceptualSimilarity = definePlugin({
+  kind: 'evaluator',
+  name: 'conceptual-similarity',
+  description: "Whether a concept's neighbours have its type, such as its UMLS semantic type (MCSM).",
+  options: Options({
+    types: Path('MRSTY.RRF, or a plain table of concepts and types.'),
+    only: Type.Optional(OneOrMany(Type.String(), { description: 'The types to score. By default, all.' })),
+    columns: columnsOption('concept', 'type'),
+    system: systemOption,
+    k: kOption,
+  }),
+  create(options, container) {
+    const services = servicesOf(container);
+    const ontology = once(async () =>
+      keepOnly(await readTypes(options.types, options, services), listOf(options.only)),
+    );
+    const { k } = options;
+    return {
+      concepts: async () => new Set((await ontology()).keys()),
+      async evaluate(embedding) {
+        const { keys } = embedding;
+        const types = await ontology();
+        const members = new Map<string, Set<number>>();
+        keys.forEach((key, row) =>
+          types.get(key)?.forEach((type) => remember(members, type, () => new Set()).add(row)),
+        );
+        if (members.size === 0) throw nothingToScore(keys, types.keys(), 'none has a type');
+
+        const queries = [...keys.keys()].filter((row) => types.has(keys[row]));
+        const nearest = await nearestNeighbours(embedding, { k, queries }, services.kernels);
+        const neighboursOf = new Map(queries.map((row, index) => [row, nearest[index].rows]));
+        const discounts = discountsTo(k);
+        const largestFirst = [...members].sort(([a, x], [b, y]) => y.size - x.size || compareText(a, b));
+        return largestFirst.map(([type, rows]) => {
+          const gains = [...rows].map((row) =>
+            discountedGain(neighboursOf.get(row)!, (other) => rows.has(other), discounts),
+          );
+          const mean = meanOver(
+            type,
+            [...rows].map((row) => keys[row]),
+            gains,
+          );
+          const squares = gains.map((gain) => (gain - mean.value) * (gain - mean.value));
+          return {
+            ...mean,
+            sd: Math.sqrt(sumOf(squares) / gains.length),
+            covered: { concepts: rows.size, candidates: keys.length },
+            tooSmall: areTooFew(keys.length, k),
+          };
+        });
+      },
+    };
+  },
+});
+
+function keepOnly(types: Types, wanted: readonly string[]): Types {
+  if (wanted.length === 0) return types;
+  const isWanted = (type: string) => wanted.some((name) => sameName(name, type));
+  const names = [...new Set([...new Set(types.values())].flat())];
+  const missing = wanted.find((name) => !names.some((type) => sameName(name, type)));
+  if (missing !== undefined) {
+    const nearest = nearestFirst(missing, names).slice(0, 10).join('; ');
+    throw new InputError(`No concept has the type "${missing}". The nearest: ${nearest}.`, {
+      option: ['only'],
+    });
+  }
+  const kept: Types = new Map();
+  for (const [key, own] of types)
+    if (own.some(isWanted)) kept.set(key, own.every(isWanted) ? own : own.filter(isWanted));
+  return kept;
+}
+
+function sameName(a: string, b: string): boolean {
+  return a.toLowerCase() === b.toLowerCase();
+}

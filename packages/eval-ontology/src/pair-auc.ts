@@ -1,0 +1,68 @@
+import { definePlugin, once, Options, remember } from '@medvec/core';
+import { meanOverPairs } from './measurement.js';
+import { conceptsOf } from './ontologies/pairs.js';
+import { pairOptions, pairTypesOption } from './options.js';
+import { noRandomPairs, RandomPairs, readTypedPairs, type Pool } from './random-pairs.js';
+import { countBelow } from './ranks.js';
+import { servicesOf } from './services.js';
+
+const DRAWS_PER_PAIR = 20;
+const STRATUM_SIZE = 10;
+
+export const pairAuc = definePlugin({
+  kind: 'evaluator',
+  name: 'pair-auc',
+  description: 'How well the cosine tells known pairs from random pairs of the same types and frequencies.',
+  options: Options({ ...pairOptions, types: pairTypesOption }),
+  create(options, container) {
+    const services = servicesOf(container);
+    const ontology = once(() => readTypedPairs(options, services));
+    return {
+      concepts: async () => conceptsOf((await ontology()).pairs),
+      async evaluate(embedding) {
+        const { counts } = embedding;
+        if (!counts)
+          services.log.warn('No embedding has counts, so random pairs are not matched for frequency.');
+        const pairs = new RandomPairs(embedding, await ontology());
+        const random = services.random('pairs');
+        const strata = new Map<Pool, Map<number, Pool>>();
+        const asFrequent = (pool: Pool, row: number) =>
+          counts ? remember(strata, pool, () => stratify(pool, counts)).get(row)! : pool;
+
+        const controls: number[] = [];
+        const cosines = pairs.queries.map(({ row, targets }) =>
+          targets.flatMap((target) => {
+            const [first, second] = pairs.poolsFor(row, target);
+            const drawn = pairs.draw(
+              [asFrequent(first, row), asFrequent(second, target)],
+              DRAWS_PER_PAIR,
+              random,
+            );
+            controls.push(...drawn);
+            return drawn.length === 0 ? [] : pairs.cosine(row, target);
+          }),
+        );
+        if (controls.length === 0) throw noRandomPairs();
+        const sorted = Float64Array.from(controls).sort();
+        const shareBeaten = (cosine: number) => countBelow(sorted, cosine) / sorted.length;
+        return [
+          meanOverPairs(
+            'auc',
+            cosines.map((own) => own.map(shareBeaten)),
+          ),
+        ];
+      },
+    };
+  },
+});
+
+/** Cuts a pool, in order of frequency, into equal parts, and gives each row's part. */
+function stratify(pool: Pool, counts: Float64Array): Map<number, Pool> {
+  const sorted = pool.toSorted((a, b) => counts[a] - counts[b]);
+  const strata = Array.from(
+    { length: Math.max(1, Math.floor(pool.length / STRATUM_SIZE)) },
+    (): number[] => [],
+  );
+  sorted.forEach((row, place) => strata[Math.floor((place * strata.length) / sorted.length)].push(row));
+  return new Map(strata.flatMap((stratum) => stratum.map((row) => [row, stratum])));
+}

@@ -1,0 +1,73 @@
+import { definePlugin, once, Options, type Embedding } from '@medvec/core';
+import { nearestNeighbours, searchShifted } from '@medvec/vectors';
+import Type from 'typebox';
+import { areTooFew, meanOver } from './measurement.js';
+import { conceptsOf, queriesAmong, readPairs, type Query } from './ontologies/pairs.js';
+import { kOption, pairOptions } from './options.js';
+import { servicesOf, type Services } from './services.js';
+
+export const pairRelatedness = definePlugin({
+  kind: 'evaluator',
+  name: 'pair-relatedness',
+  description:
+    "Whether a drug's neighbours include a disease that it treats, or any such relation (MRM-NDF-RT).",
+  options: Options({
+    ...pairOptions,
+    analogies: Type.Boolean({
+      default: false,
+      description: 'Also search by analogy with each known pair in turn.',
+    }),
+    k: kOption,
+  }),
+  create(options, container) {
+    const services = servicesOf(container);
+    const ontology = once(() => readPairs(options, services));
+    const { k, analogies } = options;
+    return {
+      concepts: async () => conceptsOf(await ontology()),
+      async evaluate(embedding) {
+        const { keys } = embedding;
+        const queries = queriesAmong(keys, await ontology());
+        const rates = {
+          neighbours: await hitsByNeighbours(embedding, queries, k, services),
+          ...(analogies && (await hitsByAnalogy(embedding, queries, k, services))),
+        };
+        const targets = queries.flatMap((query) => query.targets);
+        return Object.entries(rates).map(([metric, values]) => ({
+          ...meanOver(
+            metric,
+            queries.map(({ row }) => keys[row]),
+            values,
+          ),
+          covered: { pairs: targets.length, targets: new Set(targets).size, candidates: keys.length },
+          tooSmall: areTooFew(keys.length, k),
+        }));
+      },
+    };
+  },
+});
+
+async function hitsByNeighbours(embedding: Embedding, queries: Query[], k: number, { kernels }: Services) {
+  const nearest = await nearestNeighbours(embedding, { k, queries: queries.map(({ row }) => row) }, kernels);
+  return queries.map(({ targets }, index) =>
+    Number(targets.some((target) => nearest[index].rows.includes(target))),
+  );
+}
+
+async function hitsByAnalogy(
+  embedding: Embedding,
+  queries: Query[],
+  k: number,
+  { kernels, progress }: Services,
+) {
+  const seeds = queries.flatMap(({ row, targets }) => targets.map((target) => ({ from: row, to: target })));
+  // The query stays among its own neighbours, as in the authors' code, so k + 1 places count.
+  const search = { queries, places: k + 1 };
+  const all = await searchShifted(embedding, { ...search, shifts: seeds }, kernels, progress);
+  const best = all.hitsByShift.reduce((most, hits, seed, each) => (hits > each[most] ? seed : most), 0);
+  const { hitsByQuery } = await searchShifted(embedding, { ...search, shifts: [seeds[best]] }, kernels);
+  return {
+    'mean-seed': Array.from(all.hitsByQuery, (hits) => hits / seeds.length),
+    'best-seed': [...hitsByQuery],
+  };
+}

@@ -1,0 +1,45 @@
+import { definePlugin, indexKeys, once, Options, Path, vectorAt } from '@medvec/core';
+import { cosine } from '@medvec/vectors';
+import { nothingToScore } from './measurement.js';
+import { readRatings } from './ontologies/ratings.js';
+import { columnsOption, pairSystemsOption } from './options.js';
+import { spearman } from './ranks.js';
+import { servicesOf } from './services.js';
+
+export const ratingCorrelation = definePlugin({
+  kind: 'evaluator',
+  name: 'rating-correlation',
+  description: "Spearman's correlation between the cosines of pairs and people's ratings of them.",
+  options: Options({
+    ratings: Path('A UMNSRS file, or a plain table of two concepts and a rating.'),
+    columns: columnsOption('first concept', 'second', 'rating'),
+    system: pairSystemsOption,
+  }),
+  create(options, container) {
+    const ontology = once(() => readRatings(options, servicesOf(container)));
+    const concepts = async () => new Set((await ontology()).flatMap(({ a, b }) => [a, b]));
+    return {
+      concepts,
+      async evaluate(embedding) {
+        const rowOf = indexKeys(embedding.keys);
+        const pairs = (await ontology()).filter(({ a, b }) => rowOf.has(a) && rowOf.has(b));
+        const vectorOf = (key: string) => vectorAt(embedding, rowOf.get(key)!);
+        const cosines = pairs.map(({ a, b }) => cosine(vectorOf(a), vectorOf(b)));
+        const statistic = (indices: Iterable<number>) =>
+          spearman(
+            Array.from(indices, (index) => cosines[index]),
+            Array.from(indices, (index) => pairs[index].rating),
+          );
+        const value = statistic([...pairs.keys()]);
+        if (Number.isNaN(value)) {
+          throw nothingToScore(
+            embedding.keys,
+            await concepts(),
+            'no two of their pairs differ in rating and cosine',
+          );
+        }
+        return [{ metric: 'spearman', value, n: pairs.length, statistic, covered: { pairs: pairs.length } }];
+      },
+    };
+  },
+});

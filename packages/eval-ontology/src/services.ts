@@ -1,0 +1,21 @@
+import { tokens, type Container, type Progress, type RandomStreams } from '@medvec/core';
+import type { Kernels } from '@medvec/kernels';
+import type { Tables } from '@medvec/tables';
+import type { ReadingServices } from '@medvec/vectors';
+
+export interface Services extends ReadingServices {
+  kernels: Kernels;
+  random: RandomStreams;
+  progress: Progress;
+}
+
+export function servicesOf(container: Container): Services {
+  return {
+    tables: container.resolve(tokens.tables) as Tables,
+    kernels: container.resolve(tokens.kernels) as Kernels,
+    log: container.resolve(tokens.log),
+    signal: container.resolve(tokens.signal),
+    random: container.resolve(tokens.random),
+    progress: container.resolve(tokens.progress),
+  };
+}

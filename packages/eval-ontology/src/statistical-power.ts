@@ -1,0 +1,48 @@
+import { definePlugin, once, Options, remember } from '@medvec/core';
+import { meanOverPairs } from './measurement.js';
+import { conceptsOf } from './ontologies/pairs.js';
+import { pairOptions, pairTypesOption } from './options.js';
+import { noRandomPairs, RandomPairs, readTypedPairs, type Pool } from './random-pairs.js';
+import { servicesOf } from './services.js';
+
+const DRAWS = 10_000;
+const PERCENTILE = 0.95;
+
+export const statisticalPower = definePlugin({
+  kind: 'evaluator',
+  name: 'statistical-power',
+  description:
+    'The share of known pairs whose cosine is above that of 95% of random pairs of the same two types.',
+  options: Options({ ...pairOptions, types: pairTypesOption }),
+  create(options, container) {
+    const services = servicesOf(container);
+    const ontology = once(() => readTypedPairs(options, services));
+    return {
+      concepts: async () => conceptsOf((await ontology()).pairs),
+      async evaluate(embedding) {
+        const pairs = new RandomPairs(embedding, await ontology());
+        const random = services.random('pairs');
+        const thresholds = new Map<Pool, Map<Pool, number | undefined>>();
+        const thresholdFor = ([first, second]: [Pool, Pool]) =>
+          remember(
+            remember(thresholds, first, () => new Map<Pool, number | undefined>()),
+            second,
+            () => {
+              const cosines = Float64Array.from(pairs.draw([first, second], DRAWS, random)).sort();
+              return cosines.at(PERCENTILE * DRAWS - 1);
+            },
+          );
+
+        const detected = pairs.queries.map(({ row, targets }) =>
+          targets.flatMap((target) => {
+            const threshold = thresholdFor(pairs.poolsFor(row, target));
+            return threshold === undefined ? [] : Number(pairs.cosine(row, target) > threshold);
+          }),
+        );
+        const power = meanOverPairs('power', detected);
+        if (power.n === 0) throw noRandomPairs();
+        return [power];
+      },
+    };
+  },
+});
