@@ -1,3 +1,12 @@
+import { formatCount, InputError } from '@medvec/core';
+
+export const mostColumns = 20_000;
+
+export function checkColumnCount(path: string, columns: number): void {
+  if (columns <= mostColumns) return;
+  throw new InputError(`${path} has more than the limit of ${formatCount(mostColumns)} columns.`);
+}
+
 /** Whether a header is the one that a name, or a pattern with `*` and `?`, asks for. */
 export function matchesColumn(pattern: string, column: string): boolean {
   const wanted = fold(pattern);
@@ -20,12 +29,13 @@ export function fold(name: string): string {
 
 /** Names that SQL can tell apart: `column3` for an empty header, and `code (2)` for a second `code`. */
 export function distinctNames(headers: readonly string[]): string[] {
-  const taken = new Set<string>();
+  const taken = new Map<string, number>();
   return headers.map((header, index) => {
     const base = header.trim() || `column${index + 1}`;
     let name = base;
-    for (let copy = 2; taken.has(fold(name)); copy++) name = `${base} (${copy})`;
-    taken.add(fold(name));
+    let copy = taken.get(fold(base)) ?? 1;
+    while (taken.has(fold(name))) name = `${base} (${++copy})`;
+    taken.set(fold(name), 1).set(fold(base), copy);
     return name;
   });
 }

@@ -2,15 +2,17 @@ import { writeFile } from 'node:fs/promises';
 import { once } from '@medvec/core';
 import { isGzip } from './bytes.js';
 import type { Database } from './database.js';
+import { joinCells } from './join-cells.js';
 import { findLayout, fits, type Hints, type Layout } from './layout.js';
 import { isBlank, RowSplitter, type Row } from './records.js';
 import { quotePath, quoteName, quoteText } from './sql-text.js';
 import type { Format, Ragged } from './table.js';
-import { longestLine, readLineBatches } from './text.js';
-import { joinCells } from './write.js';
+import { readLineBatches } from './text.js';
 
 const sample = { lines: 500, characters: 1 << 20 };
 const mostRaggedNamed = 10;
+/** DuckDB sizes its buffers by the longest line that it is told to expect. */
+const usualLineBytes = 2_000_000;
 
 /** `shownAs` names the user's own file, where `path` is a copy of it. */
 export async function openDelimited(database: Database, path: string, hints: Hints, shownAs = path) {
@@ -88,15 +90,25 @@ class DelimitedFile implements Format {
     const batches = this.batches([...this.columns.keys()], ({ line }) => {
       if (ragged.count++ < mostRaggedNamed) ragged.lines.push(line);
     });
+    let longest = 0;
     async function* text() {
-      for await (const rows of batches) yield rows.map(({ cells }) => joinCells(cells, ',')).join('');
+      for await (const rows of batches) {
+        const lines = rows.map(({ cells }) => joinCells(cells, ','));
+        longest = lines.reduce((most, line) => Math.max(most, line.length), longest);
+        yield lines.join('');
+      }
     }
     await writeFile(copy, text(), { mode: 0o600 });
     this.ragged = ragged;
-    await this.defineView(copy, { delimiter: ',', quotes: '"', skip: 0, cells: this.columns.length });
+    const layout = { delimiter: ',', quotes: '"', skip: 0, cells: this.columns.length, header: [] };
+    await this.defineView(copy, layout, Math.max(usualLineBytes, 3 * longest));
   });
 
-  private async defineView(path: string, layout: Pick<Layout, 'delimiter' | 'quotes' | 'skip' | 'cells'>) {
+  private async defineView(
+    path: string,
+    layout: Omit<Layout, 'columns' | 'regular'>,
+    lineBytes = usualLineBytes,
+  ) {
     const types = Array.from({ length: layout.cells }, (_, index) => `c${index}: 'VARCHAR'`);
     const names = this.columns.map((name, index) => `c${index} AS ${quoteName(name)}`);
     const quote = quoteText(layout.quotes);
@@ -105,7 +117,17 @@ class DelimitedFile implements Format {
       FROM read_csv(${quotePath(path)}, columns = {${types.join(', ')}},
         delim = ${quoteText(layout.delimiter)}, quote = ${quote}, escape = ${quote}, skip = ${layout.skip},
         compression = '${(await isGzip(path)) ? 'gzip' : 'none'}', header = false, auto_detect = false,
-        strict_mode = true, hive_partitioning = false
-        ${path === this.path ? '' : `, max_line_size = ${longestLine}`})`);
+        strict_mode = true, hive_partitioning = false, max_line_size = ${lineBytes})
+      ${exceptHeader(layout.header)}`);
   }
+}
+
+/** Leaves out a repeated header by its last two names, so that SQL need not read every column to tell. */
+function exceptHeader(header: string[]): string {
+  const named = [...header.entries()].filter(([, name]) => name !== '').slice(-2);
+  const differs = named.map(
+    ([index, name]) => `NOT coalesce(contains(c${index}, ${quoteText(name)}), false)`,
+  );
+  const inFull = named.map(([index, name]) => `trim(c${index}, ' \ufeff') <> ${quoteText(name)}`);
+  return named.length === 2 ? `WHERE ${[...differs, ...inFull].join(' OR ')}` : '';
 }

@@ -1,5 +1,5 @@
 import { countOf, formatCount, InputError } from '@medvec/core';
-import { distinctNames, fold, matchesColumn } from './columns.js';
+import { checkColumnCount, distinctNames, fold, matchesColumn, mostColumns } from './columns.js';
 import { filledWidth, isBlank, RowSplitter, type Row, type Syntax } from './records.js';
 
 /** What the caller knows of a file. Parquet and JSON name their own columns, and need none of it. */
@@ -30,7 +30,6 @@ export interface Layout extends Syntax {
 }
 
 export const usualDelimiters = ['\t', ',', ';', '|'];
-const mostColumns = 20_000;
 
 interface Reading extends Syntax {
   rows: Row[];
@@ -50,9 +49,7 @@ export function findLayout(path: string, lines: string[], hints: Hints): Layout 
     .sort((a, b) => merit(b, hints) - merit(a, hints));
   const { delimiter, quotes, rows, width } = reading;
   if (rows.length === 0 && !hints.columns) throw new InputError(`${path} is empty.`);
-  if (width > mostColumns) {
-    throw new InputError(`${path} has more than the limit of ${formatCount(mostColumns)} columns.`);
-  }
+  checkColumnCount(path, width);
 
   const first = hints.columns ? firstRow(reading, hints.columns) : (reading.named ?? headerRow(reading));
   const spelt = hints.columns?.every((name, index) => fold(name) === fold(first?.cells[index] ?? ''));
@@ -71,14 +68,34 @@ export function findLayout(path: string, lines: string[], hints: Hints): Layout 
   const linesInHeader = hasHeader ? header.join().split('\n').length : 0;
   const skip = (body[0]?.line ?? (first?.line ?? 1) + linesInHeader) - 1;
   const splitter = new RowSplitter(reading, columns.length);
-  splitter.split(lines.slice(skip));
-  const regular = !splitter.irregular && delimiter !== ' ' && quotes.length < 2 && linesInHeader < 2;
-  return { delimiter, quotes, columns, header, skip, cells: Math.max(width, columns.length), regular };
+  const cells = Math.max(width, columns.length);
+  // DuckDB skips empty lines, but not rows of empty cells.
+  const isPlain = (row: Row) =>
+    isBlank(row)
+      ? lines[skip + row.line - 1] === ''
+      : row.cells.length === cells && fits(row.cells, columns.length);
+  // DuckDB heeds quotes in the lines that it skips, and an open one would take the whole table with it.
+  const skipsQuote = lines
+    .slice(0, skip)
+    .some(
+      (text, index) => text.includes('"') && (index + 1 !== first?.line || text.split('"').length % 2 === 0),
+    );
+  const regular =
+    !skipsQuote &&
+    splitter.split(lines.slice(skip)).every(isPlain) &&
+    !splitter.irregular &&
+    delimiter !== ' ' &&
+    quotes.length < 2 &&
+    linesInHeader < 2;
+  return { delimiter, quotes, columns, header, skip, cells, regular };
 }
 
 /** Empty cells past the last column do no harm. */
 export function fits(cells: readonly string[], width: number): boolean {
-  return cells.length === width || (cells.length > width && filledWidth(cells) <= width);
+  return (
+    cells.length === width ||
+    (cells.length > width && cells.length <= mostColumns && filledWidth(cells) <= width)
+  );
 }
 
 /** Excel's own way to state the delimiter: a first line of `sep=;`. */

@@ -1,3 +1,6 @@
+import { mostColumns } from './columns.js';
+import { longestLine } from './text.js';
+
 export interface Row {
   /** Trimmed text. An empty cell is `''`. */
   cells: string[];
@@ -14,6 +17,8 @@ export interface Syntax {
 
 /** A quote still open after this many lines is a stray one. */
 const mostLinesInCell = 200;
+/** So is one still open after this many characters. */
+const longestCell: Record<string, number> = { '"': longestLine, "'": 1000 };
 
 /**
  * Splits lines into rows. A quote encloses a cell only if it also closes it, so that `"Brain zaps" at night`
@@ -41,7 +46,7 @@ export class RowSplitter {
       const text = lines[at];
       const line = this.linesDone + at + 1;
       if (delimiter === ' ') {
-        rows.push({ cells: text.trim().split(/\s+/), line });
+        rows.push({ cells: text.trim().split(/\s+/, mostColumns + 1), line });
         at++;
       } else if (quotes && (text.includes(quotes[0]) || text.includes(quotes.at(-1)!))) {
         const row = this.splitQuoted(at, last);
@@ -49,7 +54,7 @@ export class RowSplitter {
         rows.push({ cells: row.cells, line });
         at = row.next;
       } else {
-        const cells = text.split(delimiter);
+        const cells = text.split(delimiter, mostColumns + 1);
         for (let i = 0; i < cells.length; i++) cells[i] = cells[i].trim();
         rows.push({ cells, line });
         at++;
@@ -84,7 +89,7 @@ export class RowSplitter {
         if (end < 0) end = text.length;
         cells.push(text.slice(start, end).trim());
       }
-      if (end === text.length) return { cells, next: at + 1 };
+      if (end === text.length || cells.length > mostColumns) return { cells, next: at + 1 };
       start = end + 1;
     }
   }
@@ -94,6 +99,7 @@ export class RowSplitter {
     const quote = lines[first][opening];
     let cell = '';
     for (let at = first, from = opening + 1; ;) {
+      if (cell.length > longestCell[quote]) return 'stray';
       const text = lines[at];
       const found = text.indexOf(quote, from);
       if (found < 0) {

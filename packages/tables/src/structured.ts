@@ -1,6 +1,6 @@
 import { InputError, once } from '@medvec/core';
 import { isGzip } from './bytes.js';
-import { distinctNames } from './columns.js';
+import { checkColumnCount, distinctNames, mostColumns } from './columns.js';
 import type { Database } from './database.js';
 import { queryObjects, streamRows } from './results.js';
 import { quoteName, quotePath, quoteText } from './sql-text.js';
@@ -36,9 +36,10 @@ export async function openJson(database: Database, path: string): Promise<Format
     database,
     `SELECT key FROM (SELECT json_keys(json) AS keys FROM read_json_objects(${file}) GROUP BY ALL),
        unnest(keys) WITH ORDINALITY AS listed(key, position)
-     WHERE key <> '' GROUP BY key ORDER BY min(position), key`,
+     WHERE key <> '' GROUP BY key ORDER BY min(position), key LIMIT ${mostColumns + 1}`,
   );
   const keys = found.map(({ key }) => key);
+  checkColumnCount(path, keys.length);
   if (keys.length === 0) throw new InputError(`${path} holds no JSON objects.`);
   const types = keys.map((key) => `${quoteText(key)}: 'VARCHAR'`);
   const source = `read_json(${file}, records = true, columns = {${types.join(', ')}})`;

@@ -16,7 +16,10 @@ const encodings = ['UTF-16LE', 'UTF-16BE', 'UTF-8'] as const;
 const sampleBytes = 512;
 
 function decoderFor(bytes: Buffer) {
-  const found = analyse(Buffer.concat([bytes.subarray(0, sampleBytes), Buffer.from('\n')]));
+  // chardet forgives a character that its sample cuts short, which the end of a file must not be taken for.
+  const found = analyse(
+    Buffer.concat([bytes.subarray(0, sampleBytes), Buffer.from('\n')]).subarray(0, sampleBytes),
+  );
   return iconv.getDecoder(encodings.find((name) => found.some((match) => match.name === name)) ?? 'cp1252');
 }
 

@@ -3,16 +3,10 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { writeAtomically } from '@medvec/core';
 import type { ColumnType, Database, Value } from './database.js';
+import { joinCells } from './join-cells.js';
 import { quoteText } from './sql-text.js';
 
 export type Rows = Iterable<readonly Value[]> | AsyncIterable<readonly Value[]>;
-
-/** One line of CSV, with its line end. */
-export function joinCells(cells: readonly string[], delimiter: string): string {
-  const quoted = (cell: string) =>
-    cell.includes(delimiter) || /["\r\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell;
-  return `${cells.map(quoted).join(delimiter)}\n`;
-}
 
 /** One line of CSV, with its line end. Text that a spreadsheet would run as a formula gets a leading `'`. */
 export function formatRow(cells: readonly Value[], delimiter = ','): string {

@@ -17,6 +17,8 @@ export interface CodeColumn {
   systems: DataReport['systems'];
   /** A few raw values for each reason. They are the user's data: for the terminal only. */
   examples: Partial<Record<CodeProblem, string[]>>;
+  /** Doubts about codes that were read all the same. They hold no data. */
+  warnings: string[];
 }
 
 /** Where a column is, as in `claims.csv, column dx1`, and the option that declares its system. */
@@ -58,7 +60,14 @@ export function readCodeColumn(
     if (!bySystem.has(name)) bySystem.set(name, []);
     bySystem.get(name)!.push({ raw, text, cells });
   }
-  const column: CodeColumn = { keys: new Map(), codes: 0, leftOut: {}, systems: [], examples: {} };
+  const column: CodeColumn = {
+    keys: new Map(),
+    codes: 0,
+    leftOut: {},
+    systems: [],
+    examples: {},
+    warnings: [],
+  };
   for (const [name, own] of bySystem) readSystem(canonicalSystem(name), own, place, column);
   if (bySystem.has('') && column.keys.size === 0 && column.codes > 0) {
     throw new InputError(
@@ -71,7 +80,12 @@ export function readCodeColumn(
 }
 
 /** Tells the user what a column lost: totals as a warning, and examples on the terminal only. */
-export function describeLeftOut({ codes, leftOut, examples }: CodeColumn, where: string, log: Log): void {
+export function describeLeftOut(
+  { codes, leftOut, examples, warnings }: CodeColumn,
+  where: string,
+  log: Log,
+): void {
+  for (const warning of warnings) log.warn(warning);
   for (const [problem, cells] of Object.entries(leftOut) as [CodeProblem, number][]) {
     log.warn(
       `${where}: left out ${formatCount(cells)} of ${formatCount(codes)} codes (${problem}). ${codeAdvice[problem]}`,
@@ -124,8 +138,16 @@ function readSystem(system: string, values: Value[], place: Place, column: CodeC
     }
   }
   // One value that still starts with a zero shows that the column never passed through a number.
-  if (system.startsWith('ICD9') && problems.has('leading zeros dropped') && count(/^\s*0\d*[1-9]/) === 0) {
+  if (!system.startsWith('ICD9') || count(/^\s*(="|')?0\d*[1-9]/) > 0) return;
+  if (problems.has('leading zeros dropped')) {
     const doubt = system === 'ICD9CM' ? '389 could be 038.9 or 389' : '331 could be 03.31 or 33.1';
     throw refuse('leading zeros dropped', `has lost its leading zeros, as in a spreadsheet, so ${doubt}`);
+  }
+  const lostLeadingZeros = count(system === 'ICD9CM' ? /^\s*\d\d?\.\d/ : /^\s*\d\.\d/) > 0;
+  if (lostLeadingZeros && count(/^\s*\d+\.\d0\s*$/) === 0) {
+    column.warnings.push(
+      `${place.where} was once read as numbers. Its leading zeros are restored, but those at the end cannot ` +
+        `be, so a code such as 250.10 now counts as 250.1. ${codeAdvice['leading zeros dropped']}`,
+    );
   }
 }

@@ -8,7 +8,8 @@ import {
   type Reading,
 } from './reading.js';
 
-const icd9Diagnosis = /^(\d{3}|V\d{2})\.?(\d{0,2})$|^(E\d{3})\.?(\d?)$/;
+/** External causes run from E000 to E030 and from E800 on, so `E119` can only be ICD-10's E11.9. */
+const icd9Diagnosis = /^(\d{3}|V\d{2})\.?(\d{0,2})$|^(E(?:0[0-2]\d|030|[89]\d\d))\.?(\d?)$/;
 const icd9Procedure = /^(\d{2})\.?(\d{0,2})$/;
 const icd10Diagnosis = /^([A-Z]\d[0-9A-Z]|QA\d)\.?([0-9A-Z]{0,4})$/;
 /** Seven characters, or the three of a table. I and O are never used. */
