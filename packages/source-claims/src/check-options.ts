@@ -13,6 +13,9 @@ import type { ClaimsOptions, RecodingOptions, SystemOptions, TableOptions } from
 
 type Complain = (isFault: unknown, option: OptionPath, message: string) => void;
 
+/** What `medvec init` writes where only the user can know. */
+export const undecided = 'CHOOSE';
+
 /** The faults that the schema cannot state. */
 export function checkOptions(options: ClaimsOptions): Fault[] {
   const faults: Fault[] = [];
@@ -34,12 +37,13 @@ export function checkOptions(options: ClaimsOptions): Fault[] {
 }
 
 function checkSource(
-  { layout, path, include, tables, interval, engine }: ClaimsOptions,
+  { layout, path, include, drugsBy, tables, interval, engine }: ClaimsOptions,
   complain: Complain,
 ): void {
   complain(!layout && !tables, [], 'Give `tables`, or a `layout` and its `path`.');
   complain(layout && !path, ['layout'], 'A layout needs `path`, the folder of its files.');
   complain(path && !layout, ['path'], '`path` goes with `layout`. Each of `tables` has its own.');
+  complain(drugsBy && !layout?.startsWith('mimic'), ['drugsBy'], '`drugsBy` goes with the layouts of MIMIC.');
   complain(include && !layout, ['include'], '`include` goes with `layout`.');
   complain(
     !intervalPattern.test(interval),
@@ -85,6 +89,11 @@ function checkTable(table: TableOptions, source: ClaimsOptions, complain: Compla
     ['join', 'on'],
     'With `sql`, the query does the joining: it reads this table as `joined`.',
   );
+  complain(
+    table.patient === undecided,
+    ['patient'],
+    'Replace CHOOSE with the column that identifies the patient.',
+  );
   complain(table.knownAt && !date, ['knownAt'], '`knownAt` needs `date`.');
   complain(dateFormat && !date, ['dateFormat'], '`dateFormat` needs `date`.');
   complain(
@@ -96,6 +105,11 @@ function checkTable(table: TableOptions, source: ClaimsOptions, complain: Compla
     complain(filter.is === undefined && filter.not === undefined, ['where', index], 'Give `is` or `not`.'),
   );
 
+  complain(
+    table.bag && source.layout && source.interval !== 'encounter',
+    ['bag'],
+    'Beside a layout, `bag` needs `interval: encounter`.',
+  );
   const tables = source.tables!;
   const byEncounter = source.interval === 'encounter' || tables.some(({ bag }) => bag);
   complain(
@@ -114,6 +128,11 @@ function checkTable(table: TableOptions, source: ClaimsOptions, complain: Compla
 }
 
 function checkSystem(system: SystemOptions, complain: Complain): void {
+  complain(
+    system === undecided,
+    [],
+    'Replace CHOOSE with the code system: a known one, or a name of your own.',
+  );
   if (typeof system === 'string') return;
   complain(!system.column === !system.prefixes, [], 'Give either `column` or `prefixes`.');
   complain(system.values && !system.column, ['values'], '`values` needs `column`.');

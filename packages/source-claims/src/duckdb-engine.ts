@@ -1,8 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { expandPath } from '@medvec/core';
 import { quoteName, quotePath, quoteText, type Tables, type Value } from '@medvec/tables';
-import type { Engine, Location, Relation } from './engine.js';
+import { filesOf, type Engine, type Location, type Relation } from './engine.js';
 
 /** DuckDB unpacks a gzipped file on one thread, so several are read side by side. */
 const filesAtOnce = 4;
@@ -15,9 +14,9 @@ export class DuckDbEngine implements Engine {
     private readonly scratch: string,
   ) {}
 
-  async open({ path }: Location, expect: string[]): Promise<Relation[]> {
+  async open(location: Location, expect: string[]): Promise<Relation[]> {
     const relations: Relation[] = [];
-    for (const file of expandPath(path!)) {
+    for (const file of filesOf(location)) {
       const table = await this.tables.open(file, { expect });
       relations.push({ header: table, from: await table.relation(), cell, ragged: () => table.ragged });
     }

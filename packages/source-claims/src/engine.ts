@@ -1,8 +1,8 @@
-import type { OptionPath } from '@medvec/core';
+import { countOf, expandPath, listOf, type OptionPath } from '@medvec/core';
 import type { Header, Value } from '@medvec/tables';
 
 export interface Location {
-  path?: string;
+  path?: string | string[];
   table?: string;
 }
 
@@ -31,5 +31,10 @@ export interface Engine {
 }
 
 export function nameOf({ path, table }: Location): string {
-  return path ?? table ?? '';
+  const [first = table!, ...others] = listOf(path);
+  return others.length === 0 ? first : `${first} and ${countOf(others.length, 'other')}`;
+}
+
+export function filesOf({ path }: Location): string[] {
+  return [...new Set(listOf(path).flatMap((pattern) => expandPath(pattern)))];
 }

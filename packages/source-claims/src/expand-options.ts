@@ -1,13 +1,20 @@
 import { plainInterval } from './interval.js';
+import { expandLayout } from './layouts/expand-layout.js';
 import type { ClaimsOptions } from './options.js';
 
-/** Makes `interval` say what the bags really are, since released counts are merged by it. */
-export function expandOptions(options: ClaimsOptions): ClaimsOptions {
-  const tables = options.tables!;
-  const interval = tables.some(({ bag }) => bag)
-    ? 'encounter'
-    : tables.some(({ date }) => date)
-      ? plainInterval(options.interval)
-      : 'all';
-  return { ...options, interval };
+/** Spells out a layout, and makes `interval` say what the bags really are, since released counts are merged by it. */
+export async function expandOptions(options: ClaimsOptions): Promise<ClaimsOptions> {
+  const { layout, path, include, drugsBy, ...plain } = options;
+  if (layout) {
+    const byEncounter = options.interval === 'encounter';
+    const { tables, labels } = await expandLayout(layout, path!, { include, drugsBy, byEncounter });
+    // The user's own come first, so that a fault is placed where they wrote it, and their names win.
+    plain.tables = [...(options.tables ?? []), ...tables];
+    if (labels.length > 0) plain.labels = [...(options.labels ?? []), ...labels];
+  }
+  if (plain.tables!.some(({ bag }) => bag)) return { ...plain, interval: 'encounter' };
+  return {
+    ...plain,
+    interval: plain.tables!.some(({ date }) => date) ? plainInterval(options.interval) : 'all',
+  };
 }

@@ -40,8 +40,10 @@ const Filter = Options({
   not: Optional(Values('Keep the rows that have none of these values.')),
 });
 
+const Files = (description: string) => OneOrMany(Path(description), { description });
+
 const location = {
-  path: Optional(Path('A file or glob: CSV, gzipped CSV, Parquet, .xlsx or NDJSON.')),
+  path: Optional(Files('A file, a glob or a list of them: CSV, gzipped CSV, Parquet, .xlsx or NDJSON.')),
   table: Optional(
     Type.String({ format: 'external', description: "In place of `path`: a table in Spark's catalogue." }),
   ),
@@ -86,7 +88,7 @@ const Table = Options({
 });
 
 const Labels = Options({
-  path: Path('A table of codes and their names.'),
+  path: Files('A table of codes and their names.'),
   code: Text('The column of codes.'),
   label: Text('The column of names.'),
   system: System,
@@ -140,6 +142,11 @@ export const ClaimsOptions = Options({
       description: 'What to read from the layout. Left out: all that is there.',
     }),
   ),
+  drugsBy: Optional(
+    Type.Enum(['name', 'ndc'], {
+      description: "What identifies a drug in MIMIC's layouts. Left out: its name.",
+    }),
+  ),
   tables: Optional(Type.Array(Table, { minItems: 1, description: 'The tables of events.' })),
   interval: Type.String({
     default: '1 month',
@@ -167,4 +174,5 @@ export type SystemOptions = Static<typeof System>;
 export type LabelsOptions = Static<typeof Labels>;
 export type RecodingOptions = Static<typeof Recoding>;
 export type EngineOptions = Static<typeof EngineChoice>;
+export type LayoutName = (typeof layoutNames)[number];
 export type EventKind = (typeof eventKinds)[number];

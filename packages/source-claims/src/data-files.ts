@@ -1,0 +1,24 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { matchPaths } from '@medvec/core';
+
+const extension = /\.(csv|tsv|txt|psv|xlsx|ndjson|jsonl|json|(\w+\.)?parquet)(\.gz)?$/i;
+const depths = ['*', '*/*', '*/*/*', '*/*/*/*'];
+
+/** The files at or below a path that may be tables. Of `x.csv` and `x.csv.gz` it takes one. */
+export function dataFiles(path: string): string[] {
+  const files = matchPaths(path).flatMap((match) => {
+    if (!statSync(match).isDirectory()) return match;
+    return depths.flatMap((depth) => matchPaths(join(match, depth))).filter((file) => extension.test(file));
+  });
+  const byStem = new Map<string, string>();
+  for (const file of files) {
+    if (!byStem.has(withoutExtension(file)) && statSync(file).size > 0)
+      byStem.set(withoutExtension(file), file);
+  }
+  return [...byStem.values()];
+}
+
+export function withoutExtension(path: string): string {
+  return path.replace(extension, '');
+}

@@ -1,0 +1,50 @@
+import type { EventKind } from '../options.js';
+import { codeSystemUris } from './code-system-uris.js';
+import { firstLine, tableByFileName, type Contents, type Layout } from './layout.js';
+
+const files: [name: string, kind: EventKind, system: string][] = [
+  ['conditions', 'diagnoses', 'SNOMED'],
+  ['procedures', 'procedures', 'SNOMED'],
+  ['medications', 'drugs', 'RxNorm'],
+  ['immunizations', 'drugs', 'CVX'],
+  ['observations', 'labs', 'LOINC'],
+];
+
+/** Versions that have a SYSTEM column fill it with Synthea's own names, or with FHIR's. */
+function systemsOf(kind: EventKind): Record<string, string> {
+  const icd = kind === 'diagnoses' ? { ICD10: 'ICD10CM', 'ICD10-CM': 'ICD10CM' } : undefined;
+  return {
+    'SNOMED-CT': 'SNOMED',
+    ...icd,
+    ...(kind === 'procedures' && { CDT: 'CDT' }),
+    ...codeSystemUris[kind],
+  };
+}
+
+/** Without CATEGORY there is no telling a lab test from a vital sign, but these scores are plainly neither. */
+const qualityOfLife = { column: 'CODE', not: ['QALY', 'DALY', 'QOLS'] };
+
+export const synthea: Layout = {
+  title: 'Synthea CSV',
+  expects: 'conditions.csv, procedures.csv, medications.csv, immunizations.csv or observations.csv',
+  tableOf: (file) => (/\.(csv|tsv|txt)(\.gz)?$/i.test(file) ? tableByFileName(file) : undefined),
+  async contents(found) {
+    const contents: Contents = { tables: [], labels: [] };
+    for (const [name, kind, usual] of files) {
+      // Columns have come and gone between versions.
+      const header = found.has(name) ? (await firstLine(found.get(name)![0])).toUpperCase().split(/\W+/) : [];
+      const system = header.includes('SYSTEM') ? { column: 'SYSTEM', values: systemsOf(kind) } : usual;
+      const labs = header.includes('CATEGORY') ? { column: 'CATEGORY', is: 'laboratory' } : qualityOfLife;
+      contents.tables.push({
+        name,
+        patient: 'PATIENT',
+        date: header.includes('DATE') ? 'DATE' : 'START',
+        encounter: 'ENCOUNTER',
+        ...(kind === 'labs' && { where: [labs] }),
+        codes: [{ kind, system, columns: 'CODE' }],
+      });
+      contents.labels.push({ name, kind, system, code: 'CODE', label: 'DESCRIPTION' });
+    }
+    return contents;
+  },
+};
