@@ -2,6 +2,7 @@ import {
   assertPlugin,
   documentOfObject,
   faultsError,
+  matchPaths,
   NestedPlugin,
   Options,
   resolveOptions,
@@ -25,6 +26,8 @@ export interface StartedPlugin<Kind extends PluginKind> {
   product: Products[Kind];
   /** With defaults filled in and paths made absolute. */
   options: Record<string, unknown>;
+  /** The files and folders that its options name. */
+  paths: string[];
   /** What the plugin has said so far. */
   log: Record<keyof Log, string[]>;
   close(): Promise<void>;
@@ -46,7 +49,11 @@ export async function startPlugin<Kind extends PluginKind>(
 
   const document = documentOfObject({ [kind]: { use: name, ...options } });
   const context = { registry, folder, typed: document.typed };
-  const { faults } = await resolveOptions(Options({ [kind]: NestedPlugin(kind) }), document.value, context);
+  const { faults, references } = await resolveOptions(
+    Options({ [kind]: NestedPlugin(kind) }),
+    document.value,
+    context,
+  );
   if (faults.length > 0) throw faultsError(document, faults);
   const choice = (document.value as Record<string, PluginChoice>)[kind];
 
@@ -62,7 +69,10 @@ export async function startPlugin<Kind extends PluginKind>(
     const product = host.create(kind, choice, { stage: name, seed: [seed] });
     const resolved: Record<string, unknown> = { ...choice };
     delete resolved.use;
-    return { product, options: resolved, log, close: () => host.close() };
+    const paths = references.flatMap((reference) =>
+      reference.to === 'path' ? matchPaths(reference.pattern) : [],
+    );
+    return { product, options: resolved, paths, log, close: () => host.close() };
   } catch (error) {
     await host.close();
     throw error;

@@ -10,6 +10,7 @@ export {
   type TrainedEntry,
 } from './experiment/schema.js';
 export { takesOneValue } from './experiment/sweeps.js';
+export { filesAt, hashFile } from './hashing.js';
 export { Host, type HostOptions, type Services } from './host.js';
 export { withPipeline, type Pipeline, type PipelineOptions } from './pipeline.js';
 export { redrawReport } from './redraw-report.js';

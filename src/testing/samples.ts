@@ -1,0 +1,79 @@
+// Small made-up inputs for the conformance kit. Each call gives new, equal ones.
+
+import {
+  createEmbedding,
+  Random,
+  type Block,
+  type Corpus,
+  type Embedding,
+  type Example,
+  type NormaliserData,
+  type NormaliserModel,
+} from '@medvec/core';
+
+const concepts = 400;
+const groupSize = 8;
+const bagSize = 4;
+const bags = 1_200;
+
+export function sampleKeys(): string[] {
+  return Array.from({ length: concepts }, (_, concept) => `Sample:${concept}`);
+}
+
+/** A patient a bag, each drawn from one group of concepts. Every concept is equally common. */
+export function sampleCorpus(): { corpus: Corpus; block: Block } {
+  const random = new Random('sample corpus');
+  const mentions = Array.from({ length: (bags * bagSize) / groupSize }, (_, turn) =>
+    random.shuffle(Array.from({ length: groupSize }, (_, member) => (turn * groupSize + member) % concepts)),
+  );
+  const block: Block = {
+    offsets: Uint32Array.from({ length: bags + 1 }, (_, bag) => bag * bagSize),
+    concepts: Uint32Array.from(mentions.flat()),
+    patients: Uint32Array.from({ length: bags }, (_, bag) => bag),
+  };
+  const vocabulary = {
+    keys: sampleKeys(),
+    counts: new Float64Array(concepts).fill((bags * bagSize) / concepts),
+  };
+  const readBlock = () => Promise.resolve(block);
+  return { corpus: { vocabulary, ordered: false, patients: bags, bags, blocks: 1, readBlock }, block };
+}
+
+export function sampleEmbedding(keys: string[]): Embedding {
+  const random = new Random('sample embedding');
+  const dimensions = 16;
+  const values = new Float32Array(keys.length * dimensions).map(() => random.float() - 0.5);
+  return {
+    ...createEmbedding(keys, values, dimensions),
+    counts: Float64Array.from(keys, () => 11 + random.below(500)),
+  };
+}
+
+const sayings: Record<string, string[]> = {
+  headache: ['my head hurts', 'pounding head', 'bad headaches', 'pain in my head', 'sore head'],
+  nausea: ['feel sick', 'sick to my stomach', 'queasy stomach', 'feeling queasy', 'felt very sick'],
+  insomnia: ['cannot sleep', 'awake all night', 'no sleep', 'trouble sleeping', 'up all night'],
+};
+
+export function samplePhrases(): { data: NormaliserData; test: Example[] } {
+  const examples = (from: number, to: number) =>
+    Object.entries(sayings).flatMap(([concept, phrases]) =>
+      phrases.slice(from, to).map((phrase) => ({ phrase, concept })),
+    );
+  const terminology = Object.keys(sayings).map((concept) => ({ concept, name: concept }));
+  return { data: { examples: examples(0, 4), validation: [], terminology }, test: examples(3, 5) };
+}
+
+/** Gives every phrase the same answers. */
+export function sampleModel(): NormaliserModel {
+  const candidates = (k: number) =>
+    Object.keys(sayings)
+      .slice(0, k)
+      .map((concept, rank) => ({ concept, name: concept, probability: 0.5 / (rank + 1) / (rank + 1) }));
+  return {
+    calibrated: false,
+    holdsPhrases: false,
+    rank: (phrases, k) => Promise.resolve(phrases.map(() => candidates(k))),
+    save: () => Promise.resolve(),
+  };
+}
