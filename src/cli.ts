@@ -3,6 +3,7 @@ import { codeOf, isInputError, messageOf } from '@medvec/core';
 import { Command, CommanderError } from 'commander';
 import { builtIns } from './built-ins.js';
 import { checkCommand } from './commands/check.js';
+import { countsCommand } from './commands/counts.js';
 import { pluginsCommand } from './commands/plugins.js';
 import { reportCommand } from './commands/report.js';
 import { runCommand } from './commands/run.js';
@@ -14,6 +15,7 @@ const commands = [
   // Experiments
   runCommand,
   checkCommand,
+  countsCommand,
   reportCommand,
   // Using what they made
   // For trying and extending medvec

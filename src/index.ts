@@ -5,3 +5,4 @@ export { ConceptSpace } from '@medvec/vectors';
 export type { ExperimentConfig, OpenExperimentConfig } from './experiment-config.js';
 export { tokens } from './plugin.js';
 export { checkExperiment, runExperiment, type Run, type RunOptions } from './run-experiment.js';
+export { shareCounts, type CountsOptions } from './share-counts.js';

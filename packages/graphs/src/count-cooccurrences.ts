@@ -5,7 +5,7 @@ import { checkPairs } from './pair-limit.js';
 
 const defaultWindow = 5;
 /** Balanced weights are whole steps, whose sums are exact: any engine gets the same counts, in any order. */
-const balanceSteps = 1 << 24;
+export const balanceSteps = 1 << 24;
 const workBetweenYields = 1 << 23;
 
 /**

@@ -3,6 +3,7 @@ import { checkOptions } from './check-options.js';
 import { DuckDbSource } from './duckdb-source.js';
 import { expandOptions } from './expand-options.js';
 import { ClaimsOptions } from './options.js';
+import { namesCatalogue, SparkSource } from './spark/spark-source.js';
 
 const claims = definePlugin({
   kind: 'source',
@@ -11,7 +12,9 @@ const claims = definePlugin({
   options: ClaimsOptions,
   check: checkOptions,
   expand: expandOptions,
-  create: (_, container) => container.resolve(DuckDbSource),
+  volatile: ({ tables = [] }) => namesCatalogue(tables),
+  create: ({ engine }, container) =>
+    engine?.use === 'spark' ? container.resolve(SparkSource) : container.resolve(DuckDbSource),
 });
 
 export default [claims] as const;

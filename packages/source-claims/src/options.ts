@@ -45,7 +45,11 @@ const Files = (description: string) => OneOrMany(Path(description), { descriptio
 const location = {
   path: Optional(Files('A file, a glob or a list of them: CSV, gzipped CSV, Parquet, .xlsx or NDJSON.')),
   table: Optional(
-    Type.String({ format: 'external', description: "In place of `path`: a table in Spark's catalogue." }),
+    Type.String({
+      format: 'external',
+      description:
+        'In place of `path`, on Spark: a table in its catalogue, or the address of Parquet files, such as s3a://bucket/claims.',
+    }),
   ),
 };
 
@@ -116,7 +120,9 @@ const EngineChoice = Options(
   {
     use: Type.Enum(['duckdb', 'spark'], { description: 'DuckDB is built in. Spark must be installed.' }),
     master: Optional(Text("Spark's master, such as spark://host:7077 or yarn.")),
-    home: Optional(Text('The folder of Spark. Left out: SPARK_HOME, or else spark-sql on the PATH.')),
+    home: Optional(
+      Text("The absolute path of Spark's folder. Left out: SPARK_HOME, or else spark-sql on the PATH."),
+    ),
     arguments: Optional(
       Type.Array(Type.String(), { description: 'Passed on to spark-sql, such as [--executor-memory, 8g].' }),
     ),

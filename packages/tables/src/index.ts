@@ -1,5 +1,5 @@
 export { readBytes } from './bytes.js';
-export { fold } from './columns.js';
+export { distinctNames, fold } from './columns.js';
 export type { ColumnType, Value } from './database.js';
 export { Header } from './header.js';
 export { usualDelimiters, type Hints } from './layout.js';

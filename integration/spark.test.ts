@@ -1,0 +1,172 @@
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { countCooccurrences, countPatients } from '@medvec/graphs';
+import claims from '@medvec/source-claims';
+import { createTables, quoteName, quoteText } from '@medvec/tables';
+import { shareCounts } from 'medvec';
+import { startPlugin } from 'medvec/testing';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { data } from './data.js';
+import { closedPort, Cluster, sparkEnvironment } from './spark-cluster.js';
+
+const folder = mkdtempSync(join(tmpdir(), 'medvec-spark-'));
+const tables = createTables({ scratch: folder, threads: 1 });
+let cluster;
+
+beforeAll(async () => {
+  for (const [name, value] of Object.entries(sparkEnvironment)) vi.stubEnv(name, value);
+  cluster = new Cluster(folder);
+  await cluster.start(2);
+});
+
+afterAll(async () => {
+  await cluster?.stop();
+  await tables.close();
+  vi.unstubAllEnvs();
+  rmSync(folder, { recursive: true });
+});
+
+function spark(...more) {
+  const settings = ['spark.sql.shuffle.partitions=4', 'spark.locality.wait=0', `spark.local.dir=${folder}`];
+  return {
+    use: 'spark',
+    master: cluster.master,
+    arguments: [
+      ...settings.flatMap((setting) => ['--conf', setting]),
+      ...['--driver-java-options', `-Duser.home=${folder}`],
+      ...more,
+    ],
+  };
+}
+
+async function toParquet(file, columns, name, options = '') {
+  const path = join(folder, name);
+  mkdirSync(dirname(path), { recursive: true });
+  const from = await (await tables.open(file)).relation();
+  await tables.run(`COPY (SELECT ${columns} FROM ${from}) TO ${quoteText(path)} (FORMAT parquet${options})`);
+  return path;
+}
+
+const synpuf = (kind) => data('events', 'synpuf-500', `DE1_0_2008_to_2010_${kind}_Sample_TestB.csv`);
+const share = (out, source) =>
+  shareCounts(
+    { sources: { source: { use: 'claims', ...source } } },
+    { out: join(folder, out), minPatients: 1 },
+  );
+const filesIn = (out) =>
+  readdirSync(join(folder, out)).map((name) => [name, readFileSync(join(folder, out, name), 'utf8')]);
+
+test('SynPUF, with typed dates and awkward names, gives the same folder as on DuckDB', async () => {
+  const patient = "who`s it'; DROP TABLE x; -- ${env:HOME} $(id)";
+  const day = (column, type) => `strptime(${column}, '%Y%m%d')::${type} AS day`;
+  const inpatient = await toParquet(
+    synpuf('Inpatient_Claims'),
+    `DESYNPUF_ID AS ${quoteName(patient)}, ${day('CLM_FROM_DT', 'TIMESTAMP_NS')}, COLUMNS('^ICD9_DGNS_CD_')`,
+    `it's "in"; $(id) \${x} [1] {a,b} 100% é/claims.parquet`,
+  );
+  const outpatient = await toParquet(
+    synpuf('Outpatient_Claims'),
+    `DESYNPUF_ID, CLM_ID, SEGMENT, COLUMNS('^HCPCS_CD_[1-3]$')`,
+    'outpatient.parquet',
+  );
+  const visits = await toParquet(
+    synpuf('Outpatient_Claims'),
+    `CLM_ID::DOUBLE AS claim, SEGMENT::INTEGER AS part, ${day('CLM_FROM_DT', 'DATE')}`,
+    'visits.parquet',
+  );
+  const catalogue = join(folder, 'catalogue.sql');
+  writeFileSync(
+    catalogue,
+    `CREATE DATABASE care; CREATE TABLE care.visits USING parquet LOCATION '${visits}';`,
+  );
+  const source = (visits) => ({
+    minPatients: 2,
+    tables: [
+      { path: inpatient, patient, date: 'day', codes: [{ system: 'ICD9CM', columns: 'ICD9_DGNS_CD_*' }] },
+      {
+        path: outpatient,
+        join: { ...visits, on: { CLM_ID: 'claim', SEGMENT: 'part' } },
+        where: [{ column: 'HCPCS_CD_1', not: '36415' }],
+        patient: 'DESYNPUF_ID',
+        date: 'day',
+        codes: [{ system: 'HCPCS', columns: 'HCPCS_CD_?' }],
+      },
+    ],
+  });
+
+  const { pairs } = await share('duckdb', source({ path: visits }));
+  const engine = spark('-i', catalogue, '--conf', 'spark.sql.catalogImplementation=in-memory');
+  await share('spark', { ...source({ table: 'care.visits' }), engine });
+  expect(pairs).toBeGreaterThan(5000);
+  expect(filesIn('spark')).toEqual(filesIn('duckdb'));
+});
+
+test('a job that fails says why, and leaves no folder', async () => {
+  const path = await toParquet(synpuf('Inpatient_Claims'), 'DESYNPUF_ID, ICD9_DGNS_CD_1', 'damaged.parquet');
+  writeFileSync(path, readFileSync(path).fill(0xff, 4, 400));
+  const table = { path, patient: 'DESYNPUF_ID', codes: [{ system: 'ICD9CM', columns: 'ICD9_DGNS_CD_1' }] };
+  await expect(
+    share('failed', { tables: [table], engine: spark('--total-executor-cores', '1') }),
+  ).rejects.toThrow(/Spark failed\. \[FAILED_READ_FILE.*damaged\.parquet/);
+  expect(readdirSync(folder).filter((name) => name.includes('failed'))).toEqual([]);
+});
+
+test('a master that cannot be reached is named, and leaves no folder', async () => {
+  const master = `spark://127.0.0.1:${await closedPort()}`;
+  const table = { table: 'claims', patient: 'id', codes: [{ system: 'ICD9CM', columns: 'dx' }] };
+  await expect(share('unreached', { tables: [table], engine: { use: 'spark', master } })).rejects.toThrow(
+    `${master} cannot be reached`,
+  );
+  expect(readdirSync(folder).filter((name) => name.includes('unreached'))).toEqual([]);
+});
+
+test('NHDS gives the same counts as on DuckDB, though a worker is killed on the way', async () => {
+  const path = await toParquet(
+    data('events', 'nhds-2010', 'nhds2010.csv.gz'),
+    `id::INTEGER AS id, id::INTEGER % 4 AS part, COLUMNS('^(dx|pc)\\d\\d$')`,
+    'nhds',
+    ', PARTITION_BY part',
+  );
+  const codes = [
+    { system: 'ICD9CM', columns: 'dx??' },
+    { system: 'ICD9Proc', columns: 'pc??' },
+  ];
+  let onTasks = () => {};
+  async function start(path, engine) {
+    const started = await startPlugin(
+      claims[0],
+      { tables: [{ path, patient: 'id', codes }], minPatients: 5, engine },
+      { onProgress: ({ task }) => task === 'Spark tasks' && onTasks() },
+    );
+    onTestFinished(started.close);
+    return started.product;
+  }
+  const [local, distributed] = [await start(join(path, '*', '*.parquet')), await start(path, spark())];
+  const corpus = await local.corpus();
+  expect(await distributed.summary()).toEqual({
+    patients: 151_497,
+    bags: 151_497,
+    concepts: 6348,
+    mentions: 1_315_905,
+  });
+  expect(await distributed.patientsPerConcept()).toEqual(await countPatients(corpus));
+
+  // By now each worker holds some of the bags.
+  const [victim] = cluster.workers;
+  const application = cluster.workers.map(({ log }) =>
+    log.match(/(?<=Asked to launch executor )[^/]+/g).at(-1),
+  );
+  expect(application[0]).toBe(application[1]);
+  let killed;
+  onTasks = () => (killed ??= victim.kill());
+  for (const counting of [{ per: 'bin' }, { per: 'bin', balanced: true }, { per: 'patient' }]) {
+    const [ours, theirs] = [await distributed.graph(counting), await countCooccurrences(corpus, counting)];
+    expect(killed).toBeDefined();
+    expect(ours.vocabulary).toEqual(theirs.vocabulary);
+    for (const part of ['rowStarts', 'columns', 'counts']) {
+      expect(ours[part].length).toBe(theirs[part].length);
+      expect(ours[part].findIndex((value, index) => value !== theirs[part][index])).toBe(-1);
+    }
+  }
+});

@@ -1,0 +1,71 @@
+import { resolve } from 'node:path';
+import { InputError } from '@medvec/core';
+import {
+  checkCountsFolder,
+  cmsMinimum,
+  countPatients,
+  writeCounts,
+  type CountsManifest,
+} from '@medvec/graphs';
+import { withPipeline, type Pipeline } from '@medvec/runner';
+import { builtIns } from './built-ins.js';
+import type { OpenExperimentConfig } from './experiment-config.js';
+import type { ServiceOptions } from './services.js';
+
+export interface CountsOptions extends ServiceOptions {
+  /** A new or empty folder. */
+  out: string;
+  /** It may be left out where the experiment has one source. */
+  source?: string;
+  /** The smallest cell, in distinct patients. By default 11, as CMS has it. */
+  minPatients?: number;
+}
+
+/** Writes a source's counts, with small cells suppressed, as a folder that the `graph` source reads. */
+export async function shareCounts(
+  config: string | OpenExperimentConfig,
+  { out, source: named, minPatients = cmsMinimum, ...options }: CountsOptions,
+): Promise<CountsManifest> {
+  if (!Number.isInteger(minPatients) || minPatients < 1) {
+    throw new InputError(`"minPatients" must be a whole number of at least 1, but is ${minPatients}.`);
+  }
+  const folder = resolve(out);
+  await checkCountsFolder(folder);
+  return withPipeline(builtIns, config, options, async (pipeline) => {
+    const name = named ?? onlySource(pipeline);
+    const source = await pipeline.sources.open(name);
+    const { product } = source;
+    if (product.interval === undefined || !(product.patientsPerConcept || source.corpus)) {
+      throw new InputError(
+        `The source "${name}" does not tell patients apart, so its small cells cannot be found. Name a claims source.`,
+      );
+    }
+    const counts = {
+      perBin: await source.graph({ per: 'bin' }),
+      perPatient: await source.graph({ per: 'patient' }),
+      patients: await (product.patientsPerConcept?.() ?? countPatients(await source.corpus!())),
+    };
+    const { patients, bags } = await source.summary();
+    const rare = (await source.report())?.rare ?? [];
+    const release = {
+      counts,
+      interval: product.interval,
+      minPatients,
+      patients,
+      bins: bags,
+      labels: new Map([...(await source.labels()), ...(await pipeline.embeddings.labels())]),
+      rareConcepts: rare.reduce((sum, { concepts }) => sum + concepts, 0),
+    };
+    return writeCounts(folder, release, pipeline.host.signal);
+  });
+}
+
+function onlySource({ experiment }: Pipeline): string {
+  const names = Object.keys(experiment.config.sources);
+  if (names.length === 1) return names[0];
+  throw new InputError(
+    names.length === 0
+      ? 'The experiment has no source to count.'
+      : `Say which source to count: ${names.join(', ')}.`,
+  );
+}
