@@ -1,5 +1,8 @@
 import { accuracy } from './accuracy.js';
+import { bigru } from './models/bigru.js';
+import { encoder } from './models/encoder.js';
 import { ensemble } from './models/ensemble.js';
+import { logistic } from './models/logistic.js';
 import { ngrams } from './models/ngrams.js';
 
 export { confusionsOf } from './confusions.js';
@@ -10,4 +13,4 @@ export { longestPhrase } from './lexical/words.js';
 export { loadModel, saveModel } from './saved-model.js';
 export { withThreshold } from './threshold.js';
 
-export default [ngrams, ensemble, accuracy] as const;
+export default [ngrams, logistic, bigru, encoder, ensemble, accuracy] as const;

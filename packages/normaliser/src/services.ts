@@ -1,10 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import { inject, injectable, tokens } from '@medvec/core';
 import type { Embedding, Log, Progress, RandomStreams } from '@medvec/core';
-import type { Kernels } from '@medvec/kernels';
+import type { Kernels, Workspace } from '@medvec/kernels';
 import type { Tables } from '@medvec/tables';
 
 const millisecondsBetweenPauses = 50;
+const advice = 'Use fewer concepts or shorter vectors, or the `ngrams` model.';
 
 /** What the models need from their container. */
 @injectable()
@@ -20,6 +21,22 @@ export class Services {
     @inject(tokens.progress) readonly progress: Progress,
     @inject(tokens.signal) readonly signal: AbortSignal,
   ) {}
+
+  async withWorkspace<Value>(bytes: number, use: (workspace: Workspace) => Promise<Value>): Promise<Value> {
+    const workspace = this.kernels.workspace(bytes, advice);
+    try {
+      return await use(workspace);
+    } finally {
+      await workspace.close();
+    }
+  }
+
+  /** Memory for a model, which outlives its run. It has no workers, so only the synchronous kernels serve. */
+  lastingWorkspace(bytes: number): Workspace {
+    const workspace = this.kernels.workspace(bytes, advice);
+    void workspace.close();
+    return workspace;
+  }
 
   /** Lets Ctrl-C be heard. Cheap enough to call for every phrase. */
   async pause(): Promise<void> {

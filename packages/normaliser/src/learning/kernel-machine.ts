@@ -14,6 +14,8 @@ export interface Kernel {
   linear: number;
   square: number;
   cube: number;
+  /** A text counts for nothing up to this cosine. Most do not pass it, which saves most of the work. */
+  floor: number;
 }
 
 /**
@@ -111,12 +113,12 @@ export async function scoreTexts(machine: KernelMachine, search: Search, queries
 }
 
 function sumVotes({ kernel, votes }: KernelMachine, cosines: Float32Array, scores: Float64Array): void {
-  const { linear, square, cube } = kernel;
+  const { linear, square, cube, floor } = kernel;
   const { counts, concepts, weights } = votes;
   scores.fill(0);
   for (let text = 0; text < counts.length; text++) {
     const cosine = cosines[text];
-    if (cosine <= 0) continue;
+    if (cosine <= floor) continue;
     const likeness = cosine * (linear + cosine * (square + cosine * cube));
     for (let vote = text * mostVotes, end = vote + counts[text]; vote < end; vote++) {
       scores[concepts[vote]] += likeness * weights[vote];

@@ -23,7 +23,7 @@ interface State {
   machine: KernelMachine;
 }
 
-const kernel = { linear: 0.5, square: 0.5, cube: 0 };
+const kernel = { linear: 0.5, square: 0.5, cube: 0, floor: 0.1 };
 
 @injectable()
 class NgramNormaliser extends CalibratedNormaliser<State> {

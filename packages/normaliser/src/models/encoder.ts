@@ -1,0 +1,164 @@
+import { join } from 'node:path';
+import { definePlugin, inject, injectable, Options, Path, remember, tokens } from '@medvec/core';
+import type { NormaliserData, NormaliserModel } from '@medvec/core';
+import { asMatrix, rowsOf } from '@medvec/kernels';
+import Type, { type Static } from 'typebox';
+import { cachedModel, copyModel } from '../encoder/model-folder.js';
+import { SentenceVectors } from '../encoder/sentence-vectors.js';
+import { Transformers } from '../encoder/transformer.js';
+import { CalibratedNormaliser, type Scorer } from '../learning/calibrated-normaliser.js';
+import {
+  layOut,
+  learnVotes,
+  scoreTexts,
+  type KernelMachine,
+  type Search,
+} from '../learning/kernel-machine.js';
+import type { Lesson } from '../learning/lesson.js';
+import { plainForm } from '../lexical/words.js';
+import { Services } from '../services.js';
+
+const options = Options({
+  model: Type.Optional(
+    Type.String({
+      pattern: '^\\w[\\w.-]*(/\\w[\\w.-]*)?$',
+      description:
+        'A model on the Hugging Face hub with ONNX weights, such as Xenova/all-MiniLM-L6-v2. It is fetched once.',
+    }),
+  ),
+  path: Type.Optional(Path('A folder that holds such a model, instead of `model`. Nothing is fetched.')),
+  pooling: Type.Enum(['mean', 'cls'], {
+    default: 'mean',
+    description: "How the tokens' vectors become one: as the model was trained. SapBERT takes `cls`.",
+  }),
+});
+
+interface State {
+  machine: KernelMachine;
+  /** A row for each of the machine's texts. */
+  vectors: Float32Array;
+}
+
+const kernel = { linear: 0, square: 0, cube: 1, floor: 0.2 };
+const queryBatch = 64;
+
+/** The encoders of each run, by its services, so that its folds share them and they go when it does. */
+const encodersOfRun = new WeakMap<object, Map<string, Promise<SentenceVectors>>>();
+
+/** The kernel classifier over the cosines of one open transformer. */
+class SentenceNormaliser extends CalibratedNormaliser<State> {
+  protected readonly usualCalibration = { sharpness: 12, none: 4 };
+
+  constructor(
+    private readonly sentences: SentenceVectors,
+    services: Services,
+  ) {
+    super(services);
+  }
+
+  protected prepare() {
+    return Promise.resolve(async (lesson: Lesson) => {
+      const layout = layOut(lesson, plainForm, kernel);
+      const vectors = await this.sentences.of(layout.machine.texts, this.services, { remember: true });
+      const machine = await learnVotes(layout, this.searchOver({ ...layout, vectors }), this.services);
+      return { machine, vectors };
+    });
+  }
+
+  protected scorer(state: State): Scorer {
+    const search = this.searchOver(state);
+    return (phrases) => scoreTexts(state.machine, search, phrases.map(plainForm));
+  }
+
+  protected holdsPhrases({ machine }: State): boolean {
+    return machine.votes.counts.length > 0;
+  }
+
+  private searchOver({ machine: { texts }, vectors }: State): Search {
+    const dimensions = vectors.length / texts.length;
+    const bytes = vectors.byteLength + 4 * queryBatch * (dimensions + texts.length);
+    const workspace = this.services.lastingWorkspace(bytes);
+    const known = workspace.matrix(texts.length, dimensions, vectors);
+    const [asked, products] = [dimensions, texts.length].map((width) =>
+      workspace.float32(queryBatch * width),
+    );
+    return async (queries, count, visit) => {
+      const encoded = await this.sentences.of(queries, this.services);
+      for (let start = 0; start < queries.length; start += queryBatch) {
+        const rows = Math.min(queryBatch, queries.length - start);
+        const cosines = asMatrix(products, rows, count);
+        asked.set(encoded.subarray(start * dimensions, (start + rows) * dimensions));
+        workspace.multiplySync(cosines, asMatrix(asked, rows, dimensions), rowsOf(known, 0, count), {
+          transposeB: true,
+        });
+        for (let row = 0; row < rows; row++) visit(rowsOf(cosines, row, row + 1).data, start + row);
+        await this.services.pause();
+      }
+    };
+  }
+}
+
+/** Finds the transformer, and saves a copy with the model, which then needs neither the hub nor `path`. */
+@injectable()
+class Encoder {
+  constructor(
+    @inject(tokens.options) private readonly settings: Static<typeof options>,
+    @inject(Transformers) private readonly transformers: Transformers,
+    @inject(Services) private readonly services: Services,
+  ) {}
+
+  async fit(data: NormaliserData): Promise<NormaliserModel> {
+    this.services.signal.throwIfAborted();
+    const { model, path } = this.settings;
+    const source = path ?? (await cachedModel(model!, this.transformers, this.services.log));
+    return withCopyOf(source, await (await this.open(source)).fit(data));
+  }
+
+  async load(folder: string): Promise<NormaliserModel> {
+    const source = join(folder, 'transformer');
+    return withCopyOf(source, await (await this.open(source)).load(folder));
+  }
+
+  private async open(folder: string): Promise<SentenceNormaliser> {
+    const { services, transformers, settings } = this;
+    if (!encodersOfRun.has(services.tables)) encodersOfRun.set(services.tables, new Map());
+    const sentences = await remember(
+      encodersOfRun.get(services.tables)!,
+      `${settings.pooling} ${folder}`,
+      async () => {
+        return new SentenceVectors(
+          await transformers.open(folder, services.kernels.threads),
+          settings.pooling,
+        );
+      },
+    );
+    return new SentenceNormaliser(sentences, services);
+  }
+}
+
+function withCopyOf(source: string, model: NormaliserModel): NormaliserModel {
+  return {
+    ...model,
+    async save(folder) {
+      await model.save(folder);
+      await copyModel(source, join(folder, 'transformer'));
+    },
+  };
+}
+
+export const encoder = definePlugin({
+  kind: 'normaliser',
+  name: 'encoder',
+  description: 'Matches phrases by meaning, with a sentence transformer. Needs @huggingface/transformers.',
+  options,
+  check: ({ model, path }) =>
+    Boolean(model) === Boolean(path)
+      ? [
+          {
+            option: [],
+            message: 'Give either `model`, such as Xenova/all-MiniLM-L6-v2, or the `path` of a folder.',
+          },
+        ]
+      : [],
+  create: (_, container) => container.resolve(Encoder),
+});
