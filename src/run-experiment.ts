@@ -39,9 +39,11 @@ export async function runExperiment(config: string | object, options: RunOptions
   );
   return {
     ...results,
-    embeddings: mapValues(results.embeddings, (record, name) =>
-      Object.assign(new ConceptSpace(embeddings[name]), record),
-    ),
+    embeddings: mapValues(results.embeddings, (record, name) => {
+      // As own properties, since the space has getters of some of the same names.
+      const facts = Object.getOwnPropertyDescriptors(record);
+      return Object.defineProperties(new ConceptSpace(embeddings[name]), facts) as Run['embeddings'][string];
+    }),
     normalisers: mapValues(results.normalisers, (record, name) => ({
       ...record,
       rank: models[name].rank.bind(models[name]),
