@@ -15,6 +15,7 @@ const floors = [
     'trainer-sgd',
     'trainer-svd',
     'eval-ontology',
+    'applications',
     'normaliser',
     'report',
   ],

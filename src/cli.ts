@@ -2,12 +2,18 @@ import { inspect } from 'node:util';
 import { codeOf, isInputError, messageOf } from '@medvec/core';
 import { Command, CommanderError } from 'commander';
 import { builtIns } from './built-ins.js';
+import { analogyCommand } from './commands/analogy.js';
 import { checkCommand } from './commands/check.js';
 import { countsCommand } from './commands/counts.js';
+import { expandCommand } from './commands/expand.js';
+import { exportCommand } from './commands/export.js';
+import { neighboursCommand } from './commands/neighbours.js';
+import { patientsCommand } from './commands/patients.js';
 import { pluginsCommand } from './commands/plugins.js';
 import { reportCommand } from './commands/report.js';
 import { runCommand } from './commands/run.js';
 import { schemaCommand } from './commands/schema.js';
+import { similarCommand } from './commands/similar.js';
 import { simulateCommand } from './commands/simulate.js';
 import { createTerminal, type Terminal } from './terminal/terminal.js';
 
@@ -18,6 +24,12 @@ const commands = [
   countsCommand,
   reportCommand,
   // Using what they made
+  neighboursCommand,
+  analogyCommand,
+  expandCommand,
+  patientsCommand,
+  similarCommand,
+  exportCommand,
   // For trying and extending medvec
   simulateCommand,
   pluginsCommand,

@@ -1,7 +1,18 @@
 export { InputError, isInputError, rootContainer as container } from '@medvec/core';
 export type { Candidate, Difference, Embedding, Results, Score, SourceSummary } from '@medvec/core';
 export type { Checked, RunEvent } from '@medvec/runner';
-export { ConceptSpace } from '@medvec/vectors';
+export { ConceptSpace, type Neighbour, type NeighbourOptions } from '@medvec/vectors';
+export { expandQuery, saveExpansion, toValueSet } from '@medvec/applications';
+export type {
+  ConceptMatch,
+  ExpandedConcept,
+  PatientIndex,
+  Query,
+  SimilarPatient,
+  ValueSet,
+} from '@medvec/applications';
+export { exportEmbedding, loadEmbedding } from './embedding-files.js';
+export { indexPatients, writePatientFeatures, type PatientOptions } from './patients.js';
 export type { ExperimentConfig, OpenExperimentConfig } from './experiment-config.js';
 export { tokens } from './plugin.js';
 export { checkExperiment, runExperiment, type Run, type RunOptions } from './run-experiment.js';

@@ -1,7 +1,7 @@
 export { firstLinesOf } from './file-start.js';
 export { conceptsPath } from './files/concepts-file.js';
-export { parseCell } from './files/decimal.js';
-export { exportEmbedding, exportFormats, type ExportFormat } from './files/export-embedding.js';
+export { parseCell, shortened } from './files/decimal.js';
+export { exportedFiles, exportFormats, writeExport, type ExportFormat } from './files/export-embedding.js';
 export { embeddingFileOptions, readEmbedding } from './files/read-embedding.js';
 export { readVectorBatches, readVectors } from './files/read-vectors.js';
 export { saveEmbedding } from './files/write-vectors.js';

@@ -3,9 +3,9 @@ import { writeDelimited, type Table, type Value } from '@medvec/tables';
 import { parseDecimal } from './decimal.js';
 import { escapeKey, unescapeKey } from './key-escapes.js';
 
-/** Where the labels and counts of a file of vectors lie: NAME.concepts.tsv for NAME.txt or NAME.bin.gz. */
+/** Where the labels and counts of a file of vectors lie: NAME.concepts.tsv for NAME.txt, NAME.bin.concepts.tsv for NAME.bin. */
 export function conceptsPath(path: string): string {
-  return `${path.replace(/(\.(txt|bin|vec|csv|tsv))?(\.gz)?$/i, '')}.concepts.tsv`;
+  return `${path.replace(/(\.txt)?(\.gz)?$/i, '')}.concepts.tsv`;
 }
 
 /** A concept's label and count, or null for either. */

@@ -35,22 +35,37 @@ export function parseCell(cell: string): number {
   return parseDecimal(cell.replace(',', '.'));
 }
 
+/** A number that prints in few digits, and that stands for the same float32. */
+export function shortened(value: number): number {
+  const size = Math.abs(value);
+  return isPlain(size) ? Math.sign(value) * rounded(size, decimalsFor(size)) : Number(value.toExponential(8));
+}
+
+function isPlain(size: number): boolean {
+  return size >= 1e-5 && size < 1e6;
+}
+
+function rounded(size: number, decimals: number): number {
+  return Math.round(size * POWERS_OF_TEN[decimals]) / POWERS_OF_TEN[decimals];
+}
+
+/** From six significant digits up. Nine always suffice. */
+function decimalsFor(size: number): number {
+  let decimals = 0;
+  while (size * POWERS_OF_TEN[decimals] < 1e5 || Math.fround(rounded(size, decimals)) !== size) decimals++;
+  return decimals;
+}
+
 /** Writes a float32 in digits enough to read it back exactly, and gives the offset after them. */
 export function writeDecimal(value: number, bytes: Buffer, offset: number): number {
   const size = Math.abs(value);
   if (value < 0 || Object.is(value, -0)) bytes[offset++] = MINUS;
-  if (size < 1e-5 || size >= 1e6) {
+  if (!isPlain(size)) {
     return offset + bytes.write(size === 0 ? '0' : size.toExponential(8), offset, 'latin1');
   }
 
-  // From six significant digits up. Nine always suffice.
-  let decimals = 0;
-  while (size * POWERS_OF_TEN[decimals] < 1e5) decimals++;
-  let mantissa = Math.round(size * POWERS_OF_TEN[decimals]);
-  while (Math.fround(mantissa / POWERS_OF_TEN[decimals]) !== size) {
-    mantissa = Math.round(size * POWERS_OF_TEN[++decimals]);
-  }
-  mantissa |= 0;
+  let decimals = decimalsFor(size);
+  let mantissa = Math.round(size * POWERS_OF_TEN[decimals]) | 0;
   for (; decimals > 0 && mantissa % 10 === 0; decimals--) mantissa = (mantissa / 10) | 0;
 
   let digits = decimals + 1;

@@ -1,5 +1,4 @@
-import { mkdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { dimensionsOf, InputError, systemOf, vectorAt, type Embedding } from '@medvec/core';
 import { writeDelimited, type ColumnType, type Tables } from '@medvec/tables';
 import { conceptsPath, describeRow } from './concepts-file.js';
@@ -14,28 +13,37 @@ const ENDINGS: [RegExp, ExportFormat][] = [
   [/\.parquet$/i, 'parquet'],
 ];
 
-/** Writes an embedding for other tools, and gives the paths written. The Projector's `path` is a folder. */
-export async function exportEmbedding(
-  path: string,
-  embedding: Embedding,
-  { format }: { format?: ExportFormat },
-  { tables }: { tables: Tables },
-): Promise<string[]> {
-  const implied = ENDINGS.find(([ending]) => ending.test(path))?.[1];
-  format ??= implied;
-  if (!format || (format === 'parquet' && implied !== format)) {
-    throw new InputError(
-      `End the name ${path} in .txt, .bin or .parquet, or give the format: text, binary or projector.`,
-    );
-  }
-  await mkdir(format === 'projector' ? path : dirname(path), { recursive: true });
-  if (format === 'projector') return writeProjectorFiles(path, embedding);
-  if (format === 'parquet') return writeParquet(path, embedding, tables);
-  await saveEmbedding(path, embedding, format);
-  return [path, conceptsPath(path)];
+/** The files that an export consists of. The Projector's `path` is a folder. */
+export function exportedFiles(path: string, given?: ExportFormat): string[] {
+  const format = formatFor(path, given);
+  if (format === 'projector') return ['vectors.tsv', 'metadata.tsv'].map((name) => join(path, name));
+  return format === 'parquet' ? [path] : [path, conceptsPath(path)];
 }
 
-async function writeParquet(path: string, embedding: Embedding, tables: Tables): Promise<string[]> {
+/** Writes an embedding for other tools, into folders that exist. */
+export function writeExport(
+  path: string,
+  embedding: Embedding,
+  given: ExportFormat | undefined,
+  tables: Tables,
+): Promise<void> {
+  const format = formatFor(path, given);
+  if (format === 'projector') return writeProjectorFiles(exportedFiles(path, format), embedding);
+  return format === 'parquet'
+    ? writeParquet(path, embedding, tables)
+    : saveEmbedding(path, embedding, format);
+}
+
+function formatFor(path: string, given: ExportFormat | undefined): ExportFormat {
+  const implied = ENDINGS.find(([ending]) => ending.test(path))?.[1];
+  const format = given ?? implied;
+  if (format && exportFormats.includes(format) && (format !== 'parquet' || implied === format)) return format;
+  throw new InputError(
+    `End the name ${path} in .txt, .bin or .parquet, or give the format: text, binary or projector.`,
+  );
+}
+
+async function writeParquet(path: string, embedding: Embedding, tables: Tables): Promise<void> {
   const columns: Record<string, ColumnType> = { concept: 'VARCHAR', label: 'VARCHAR', count: 'DOUBLE' };
   for (let column = 1; column <= dimensionsOf(embedding); column++) columns[`v${column}`] = 'FLOAT';
   function* rows() {
@@ -44,11 +52,9 @@ async function writeParquet(path: string, embedding: Embedding, tables: Tables):
     }
   }
   await tables.write(path, columns, rows());
-  return [path];
 }
 
-async function writeProjectorFiles(folder: string, embedding: Embedding): Promise<string[]> {
-  const [vectors, metadata] = ['vectors.tsv', 'metadata.tsv'].map((name) => join(folder, name));
+async function writeProjectorFiles([vectors, metadata]: string[], embedding: Embedding): Promise<void> {
   // The Projector splits at every tab and newline, quoted or not.
   const flattened = (text: string) => text.replace(/\s+/g, ' ');
   const rows = embedding.keys.map((key, row) => [
@@ -57,5 +63,4 @@ async function writeProjectorFiles(folder: string, embedding: Embedding): Promis
   ]);
   await writeDelimited(metadata, ['label', 'concept', 'system', 'count'], rows);
   await saveBareVectors(vectors, embedding);
-  return [vectors, metadata];
 }

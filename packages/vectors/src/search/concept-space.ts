@@ -7,6 +7,7 @@ import {
   InputError,
   listOf,
   once,
+  remember,
   suggest,
   systemOf,
   vectorAt,
@@ -19,6 +20,8 @@ export interface Neighbour {
   key: string;
   label: string | null;
   similarity: number;
+  /** Where neighbours are listed by group. */
+  group?: string;
 }
 
 export interface NeighbourOptions {
@@ -28,6 +31,8 @@ export interface NeighbourOptions {
   system?: string | string[];
   /** Only the keys that pass. */
   where?: (key: string) => boolean;
+  /** Gives `k` of each code system, or of each of the groups that this names for a key. */
+  by?: 'system' | ((key: string) => readonly string[]);
 }
 
 const MOST_LISTED = 20;
@@ -60,6 +65,11 @@ export class ConceptSpace implements Embedding {
   /** Every key that the text may stand for, the most frequent first. */
   search(text: string): string[] {
     return this.#lookup().matches(text);
+  }
+
+  /** As `search`, but never by label. */
+  keysForCode(code: string): string[] {
+    return this.#lookup().matches(code, { byLabel: false });
   }
 
   /** The one key that the text stands for. Where it fits several, the error lists them. */
@@ -105,7 +115,8 @@ export class ConceptSpace implements Embedding {
   }
 
   /** The concepts nearest to any vector, by cosine. A zero vector has none, and is never among them. */
-  nearest(vector: ArrayLike<number>, { k = 10, system, where }: NeighbourOptions = {}): Neighbour[] {
+  nearest(vector: ArrayLike<number>, { k = 10, system, where, by }: NeighbourOptions = {}): Neighbour[] {
+    if (!Number.isInteger(k) || k < 1) throw new InputError('"k" must be a whole number, 1 or more.');
     if (vector.length !== this.dimensions) {
       throw new RangeError(
         `The vector has ${vector.length} dimensions, and the embedding ${this.dimensions}.`,
@@ -123,7 +134,8 @@ export class ConceptSpace implements Embedding {
         similarity: cosine(vector, vectorAt(this, row)),
       });
     });
-    return found.sort((a, b) => b.similarity - a.similarity).slice(0, k);
+    found.sort((a, b) => b.similarity - a.similarity);
+    return by ? firstOfEach(found, k, by === 'system' ? (key) => [systemOf(key)] : by) : found.slice(0, k);
   }
 
   #systemNamed(name: string): string {
@@ -134,6 +146,21 @@ export class ConceptSpace implements Embedding {
     if (!system) throw new InputError(`No key is of the system "${name}". ${suggest(name, this.systems)}`);
     return system;
   }
+}
+
+function firstOfEach(
+  neighbours: Neighbour[],
+  k: number,
+  groupsOf: (key: string) => readonly string[],
+): Neighbour[] {
+  const groups = new Map<string, Neighbour[]>();
+  for (const neighbour of neighbours) {
+    for (const group of groupsOf(neighbour.key)) {
+      const members = remember(groups, group, () => []);
+      if (members.length < k) members.push({ ...neighbour, group });
+    }
+  }
+  return [...groups.values()].flat();
 }
 
 function without(keys: string[], options: NeighbourOptions): NeighbourOptions {

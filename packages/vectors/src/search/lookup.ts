@@ -13,13 +13,15 @@ export class Lookup {
   }
 
   /** The keys that fit in the most exact way that any does, the most frequent first. */
-  matches(typed: string): string[] {
+  matches(typed: string, { byLabel = true } = {}): string[] {
     const text = typed.trim();
     const lowerCase = text.toLowerCase();
     const words = wordsOf(text);
     const { keys, labels, counts } = this.embedding;
     const byName = (fits: (name: string[]) => boolean) =>
-      words.length === 0 ? [] : keys.filter((key) => fits(wordsOf(labels?.get(key) ?? nameIn(key))));
+      !byLabel || words.length === 0
+        ? []
+        : keys.filter((key) => fits(wordsOf(labels?.get(key) ?? nameIn(key))));
     const ways = [
       () => [typed, text],
       () => [canonicalKey(text), fromPrefixed(text)],

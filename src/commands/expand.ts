@@ -1,0 +1,78 @@
+import { resolve } from 'node:path';
+import { expandQuery, saveExpansion } from '@medvec/applications';
+import { countOf, InputError, systemOf } from '@medvec/core';
+import { loadModel } from '@medvec/normaliser';
+import { Command } from 'commander';
+import { filesBehind } from '../embedding-files.js';
+import { prepareOutputs } from '../prepare-outputs.js';
+import { withServices } from '../services.js';
+import {
+  collect,
+  formatNeighbours,
+  loadVectors,
+  systemOption,
+  withVectorOptions,
+  type VectorFlags,
+} from '../terminal/concepts.js';
+import { positiveInteger, type Terminal } from '../terminal/terminal.js';
+
+interface Flags extends VectorFlags {
+  phrase?: string;
+  normaliser?: string;
+  avoid?: string[];
+  k: number;
+  system?: string[];
+  out?: string;
+  title?: string;
+  uri?: string[];
+  json?: boolean;
+}
+
+export function expandCommand(terminal: Terminal): Command {
+  const command = new Command('expand')
+    .summary('grow a few codes into a list of related ones')
+    .description(
+      'Lists the diagnoses, procedures, drugs and labs nearest to some seeds, as a draft of a code list.',
+    )
+    .argument('<vectors>', 'a file of vectors')
+    .argument('[seeds...]', 'keys, codes, or quoted words of a label')
+    .option('--phrase <text>', "a seed in someone's own words")
+    .option('--normaliser <dir>', 'the saved model that reads the phrase')
+    .option('--avoid <concept>', 'a concept to steer away from; may be repeated', collect)
+    .option('-k <n>', 'how many of each code system to list', positiveInteger, 10)
+    .addOption(systemOption())
+    .option('--out <file>', 'write a .csv table, or a FHIR ValueSet as .json')
+    .option('--title <text>', "the ValueSet's title")
+    .option('--uri <system=uri>', 'the URI of a code system in the ValueSet; may be repeated', collect)
+    .option('--json', 'print JSON');
+  return withVectorOptions(command)
+    .addHelpText(
+      'after',
+      '\nExample:\n  medvec expand vectors.txt 250.00 250.02 --avoid 250.01 --out diabetes.json',
+    )
+    .action(async (path: string, seeds: string[], flags: Flags) => {
+      const { out, title, uri = [] } = flags;
+      const space = await loadVectors(path, flags, terminal);
+      const concepts = await withServices('expand', terminal.controls, async ({ plugins }) => {
+        const normaliser = flags.normaliser ? await loadModel(resolve(flags.normaliser), plugins) : undefined;
+        return expandQuery(space, { ...flags, seeds, normaliser });
+      });
+      if (out !== undefined) {
+        const model = flags.normaliser ? ['*', '*/*'].map((name) => resolve(flags.normaliser!, name)) : [];
+        prepareOutputs([out], [...filesBehind(space), ...model]);
+        await saveExpansion(out, concepts, { title, uris: Object.fromEntries(uri.map(splitUri)) });
+        terminal.say(`Wrote ${countOf(concepts.length, 'concept')} to ${out}.`);
+      }
+      const grouped = concepts.map((concept) => ({
+        ...concept,
+        group: concept.seed ? 'Seeds' : systemOf(concept.key) || 'Words',
+      }));
+      terminal.print(flags.json ? JSON.stringify(concepts, null, 2) : formatNeighbours(grouped));
+    });
+}
+
+function splitUri(text: string): [system: string, uri: string] {
+  const [, system, uri] = /^([^=]+)=(.+)$/.exec(text) ?? [];
+  if (!uri) throw new InputError(`Write --uri as SYSTEM=URI, not as "${text}".`);
+  return [system, uri];
+}

@@ -1,0 +1,33 @@
+import { poolings, type FeatureOptions } from '@medvec/applications';
+import { countOf } from '@medvec/core';
+import { Command, Option } from 'commander';
+import { writePatientFeatures } from '../patients.js';
+import { patientOptions, withPatientOptions, type PatientFlags } from '../terminal/patients.js';
+import { positiveInteger, type Terminal } from '../terminal/terminal.js';
+
+export function patientsCommand(terminal: Terminal): Command {
+  return withPatientOptions(new Command('patients'))
+    .summary('write a vector for each patient')
+    .description("Pools the vectors of each patient's distinct concepts into a row of features.")
+    .requiredOption('--out <file>', 'a .csv, .tsv or .parquet file')
+    .addOption(
+      new Option('--pooling <name>', 'weigh concepts equally, by rarity or by recency')
+        .choices(poolings)
+        .default('mean'),
+    )
+    .option(
+      '--half-life <days>',
+      'for decay, the days in which a weight halves (default: 365)',
+      positiveInteger,
+    )
+    .addHelpText(
+      'after',
+      '\nExample:\n  medvec patients experiment.yaml --vectors vectors.txt --index-date 2010-01-01 --out features.csv',
+    )
+    .action(async (file: string, flags: PatientFlags & FeatureOptions) => {
+      const { out, pooling, halfLife } = flags;
+      const options = await patientOptions(flags, terminal);
+      const { patients } = await writePatientFeatures(file, { ...options, out, pooling, halfLife });
+      terminal.say(`Wrote ${countOf(patients, 'patient')} to ${out}.`);
+    });
+}

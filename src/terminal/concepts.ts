@@ -1,0 +1,60 @@
+import type { Neighbour } from '@medvec/vectors';
+import { Option, type Command } from 'commander';
+import { loadEmbedding } from '../embedding-files.js';
+import type { Terminal } from './terminal.js';
+import { formatTable } from './text.js';
+
+export interface VectorFlags {
+  codes?: string;
+  labels?: string[];
+}
+
+/** Reads an option that may be given several times. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function systemOption(): Option {
+  return new Option('--system <name>', 'list only concepts of this code system; may be repeated').argParser(
+    collect,
+  );
+}
+
+/** Adds the options of every command that loads vectors. */
+export function withVectorOptions(command: Command): Command {
+  return command
+    .option('--codes <system>', "the code system of the vectors' keys, where they are bare codes")
+    .option(
+      '--labels <[system=]file>',
+      'a table of codes and labels, or MRCONSO.RRF; may be repeated',
+      collect,
+    );
+}
+
+export function loadVectors(path: string, { codes, labels = [] }: VectorFlags, { controls }: Terminal) {
+  return loadEmbedding(path, { ...controls, system: codes, labels: labels.map(fileWithSystem) });
+}
+
+/** `ICD9CM=labels.csv`, or just `labels.csv`. */
+export function fileWithSystem(text: string): { path: string; system?: string } {
+  const [, system, path = text] = /^([\w-]+)=(.+)$/.exec(text) ?? [];
+  return { path, system };
+}
+
+export function formatNeighbours(neighbours: readonly Neighbour[]): string {
+  const groups = [...new Set(neighbours.map(({ group }) => group))];
+  const tableOf = (own: Neighbour[]) =>
+    formatTable(
+      ['Similarity', 'Concept', 'Label'],
+      own.map(({ similarity, key, label }) => [similarity.toFixed(4), key, label ?? '']),
+    );
+  if (groups.length === 0) return 'There are none.';
+  return groups
+    .map((name) => (name ? `${name}\n` : '') + tableOf(neighbours.filter(({ group }) => group === name)))
+    .join('\n\n');
+}
+
+/** `ICD9CM:250.00 (Diabetes mellitus)`. */
+export function named(key: string, labels: ReadonlyMap<string, string> | undefined): string {
+  return labels?.has(key) ? `${key} (${labels.get(key)})` : key;
+}
