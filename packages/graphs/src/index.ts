@@ -1,3 +1,4 @@
+export { apportionMentions } from './apportion-mentions.js';
 export { buildGraph } from './build-graph.js';
 export { combineGraphs, combineVocabularies } from './combine-graphs.js';
 export { balanceSteps, countCooccurrences } from './count-cooccurrences.js';
