@@ -10,11 +10,11 @@ export function isHeading(cell = ''): boolean {
   return /^[\p{L}_#]/u.test(cell) && !isMissing(cell) && !/^inf(inity)?$/i.test(cell);
 }
 
-/** A table of two columns. Codes hold digits and headings seldom do. */
+/** A table of two columns. Codes and counts hold digits, and headings seldom do. */
 async function openTwoColumns(tables: Tables, path: string, second: string): Promise<Table> {
   const table = await tables.open(path, {
     columns: ['concept', second],
-    isHeader: (cells) => !/\d/.test(cells[0]),
+    isHeader: ([first, last]) => !/[\d:]/.test(first) && isHeading(last),
   });
   if (table.columns.length === 2) return table;
   throw new InputError(

@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { graphSource, pairsOf } from './source.fixtures.js';
+
+function site(name, [a, b, patients, bins], manifest = {}) {
+  const totals = { formatVersion: 1, interval: '1 month', patients: 100, bins: 400, concepts: 3, pairs: 2 };
+  return {
+    [`${name}/counts.json`]: JSON.stringify({ ...totals, ...manifest }),
+    [`${name}/concepts.tsv`]: `concept\tpatients\tbins\tlabel\nX:a\t90\t200\t'=A\n${b}\t60\t90\t\nX:z\t50\t70\t\n`,
+    [`${name}/pairs.tsv`]: `a\tb\tpatients\tbins\n${a}\t${b}\t${patients}\t${bins}\nX:a\tX:z\t11\t20\n`,
+  };
+}
+
+const north = site('north', ['X:a', 'X:b', 12, 30]);
+const south = (manifest) => site('south', ['X:a', 'X:c', 15, 16], manifest);
+
+test.each([[['north', 'south']], ['.'], ['*/pairs.tsv']])(
+  'the sites at %j add up, per bin and per patient',
+  async (path) => {
+    const { product } = await graphSource({ ...north, ...south() }, { path });
+    expect(pairsOf(await product.graph({ per: 'bin' }))).toEqual({
+      'X:a X:b': 30,
+      'X:a X:c': 16,
+      'X:a X:z': 40,
+    });
+    expect(pairsOf(await product.graph({ per: 'patient' }))).toEqual({
+      'X:a X:b': 12,
+      'X:a X:c': 15,
+      'X:a X:z': 22,
+    });
+    expect(await product.summary()).toEqual({ patients: 200, bags: 800, concepts: 4, mentions: 720 });
+    expect([...(await product.labels())]).toEqual([['X:a', '=A']]);
+  },
+);
+
+test.each([
+  [
+    'another interval',
+    south({ interval: '7 days' }),
+    /north was counted by the interval "1 month" and .*south by "7 days"/,
+  ],
+  ['a newer format', south({ formatVersion: 2 }), /has formatVersion 2/],
+  ['pairs cut short', south({ pairs: 3 }), /has 2 rows, but counts\.json says 3/],
+  ['the same counts', site('south', ['X:a', 'X:b', 12, 30]), /south is a copy of .*north/],
+  ['an edge list', { south: 'X:a,X:b,3\n' }, /south is an edge list, which does not say how it was counted/],
+])('a second site with %s is refused', async (_, files, message) => {
+  const { product } = await graphSource({ ...north, ...files }, { path: ['north', 'south'] });
+  await expect(product.graph({ per: 'bin' })).rejects.toThrow(message);
+});

@@ -1,0 +1,45 @@
+import { startPlugin } from 'medvec/testing';
+import { expect, onTestFinished, test } from 'vitest';
+import { folderWith } from '../../tables/src/tables.fixtures.js';
+import plugins from './index.js';
+
+async function documentsOf(text, options = {}) {
+  const folder = folderWith({ 'text.txt': text });
+  const { product, close } = await startPlugin(
+    plugins[0],
+    { path: 'text.txt', minDocuments: 1, ...options },
+    { folder },
+  );
+  onTestFinished(close);
+  const corpus = await product.corpus();
+  expect(corpus.ordered).toBe(true);
+  const { offsets, concepts, patients } = await corpus.readBlock(0);
+  const keys = Array.from(concepts, (id) => corpus.vocabulary.keys[id]);
+  return Array.from(patients, (_, index) => keys.slice(offsets[index], offsets[index + 1]).join(' '));
+}
+
+test('concepts keep their order and their repeats', async () => {
+  expect(
+    await documentsOf('C0000002 c0000001 C0000002\r\n\r\nC0000001,the,C0000003', { system: 'CUI' }),
+  ).toEqual(['CUI:C0000002 CUI:C0000001 CUI:C0000002', 'CUI:C0000001 CUI:C0000003']);
+});
+
+test('full keys need no system, and bare codes do', async () => {
+  expect(await documentsOf('icd9cm:25000 RxNorm:6809')).toEqual(['ICD9CM:250.00 RxNorm:6809']);
+  await expect(documentsOf('C0000002 C0000001')).rejects.toThrow(/holds bare codes/);
+});
+
+test('words lose their case and punctuation', async () => {
+  expect(await documentsOf('Note: I CAN’T sleep, (20mg) naïve!')).toEqual(["note i can't sleep 20mg naïve"]);
+});
+
+test('minDocuments counts a document once, however often and however it spells a code', async () => {
+  const text = '25000 250.00 25000 4019\n401.9\n042';
+  expect(await documentsOf(text, { system: 'ICD9CM', minDocuments: 2 })).toEqual([
+    'ICD9CM:401.9',
+    'ICD9CM:401.9',
+  ]);
+  await expect(documentsOf(text, { system: 'ICD9CM', minDocuments: 3 })).rejects.toThrow(
+    /Lower minDocuments/,
+  );
+});

@@ -1,0 +1,73 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { runExperiment, shareCounts } from 'medvec';
+import { expect, test } from 'vitest';
+import { folderWith } from '../packages/tables/src/tables.fixtures.js';
+
+/** Each of 120 patients has two of six common codes in one month. Three of them have a rare code as well. */
+function hospital() {
+  const rows = Array.from({ length: 120 }, (_, patient) =>
+    [
+      `40${patient % 3}1`,
+      `25${Math.floor(patient / 3) % 3}0`,
+      ...(patient < 3 ? ['V5869', 'Quennell'] : []),
+    ].map((code) => `MRN-77${patient},1987-06-2${patient % 9},${code}\n`),
+  );
+  const folder = folderWith({
+    'claims.csv': `id,day,code\n${rows.flat().join('')}MRN-77999,1987-06-31,4001\nMRN-77998,1987-06-20\n`,
+    'labels.csv': 'code,name\n4001,Common\nV5869,Seldom seen\n',
+  });
+  const table = {
+    path: join(folder, 'claims.csv'),
+    patient: 'id',
+    date: 'day',
+    codes: [{ system: 'ICD9CM', columns: 'code' }],
+  };
+  const config = {
+    labels: [{ path: join(folder, 'labels.csv'), code: 'code', label: 'name', system: 'ICD9CM' }],
+    sources: { visits: { use: 'claims', tables: [table] } },
+  };
+  return { folder, config };
+}
+
+const trainer = { use: 'svd', dimensions: 2, shift: 1 };
+
+function expectNothingPrivateIn(folder) {
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) =>
+    entry.isFile(),
+  );
+  const text = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8')).join('\n');
+  expect(text).toMatch(/ICD9CM:400\.1/);
+  expect(text.match(/MRN-77|1987-06|V58\.?69|Seldom seen|Quennell/g)).toBeNull();
+}
+
+test('a release has a floor of its own, and is a source as it stands', async () => {
+  const { folder, config } = hospital();
+  config.sources.visits.minPatients = 1;
+  const out = join(folder, 'counts');
+  expect(await shareCounts(config, { out, threads: 1 })).toMatchObject({
+    interval: '1 month',
+    concepts: 6,
+    pairs: 9,
+    leftOut: { concepts: 'fewer than 11', pairs: 0 },
+  });
+  expectNothingPrivateIn(out);
+  expect(readFileSync(join(out, 'concepts.tsv'), 'utf8')).toContain('ICD9CM:400.1\t40\t40\tCommon\n');
+
+  const sources = { shared: { use: 'graph', path: out } };
+  const run = await runExperiment(
+    { sources, embeddings: { shared: { source: 'shared', trainer } } },
+    { threads: 1 },
+  );
+  expect(run.sources.shared).toEqual({ patients: 120, bags: 120, concepts: 6, mentions: 240 });
+  await expect(shareCounts({ sources }, { out: join(folder, 'again') })).rejects.toThrow(
+    /does not tell patients apart/,
+  );
+});
+
+test('a run folder holds no patient, date of care, rare concept or rejected cell', async () => {
+  const { folder, config } = hospital();
+  const out = join(folder, 'run');
+  await runExperiment({ ...config, embeddings: { own: { source: 'visits', trainer } } }, { out, threads: 1 });
+  expectNothingPrivateIn(out);
+});
