@@ -4,21 +4,42 @@ import type { Engine } from './engine.js';
 /** Parts the system, suffix and code of a cell. */
 export const separator = '\x1f';
 
-/** SQL for single values, in the part of the language that DuckDB and Spark share. */
+const padding = [' ', '\t', '\u00a0'];
+const longestMark = Math.max(...missingMarks.map((mark) => mark.length));
+
+/**
+ * SQL for single values, in the part of the language that DuckDB and Spark share. Trimming every cell would cost
+ * twice as much as parsing the file, so a cheap test guards each dear step, and dates and codes are left as they
+ * are, to be tidied over their distinct values.
+ */
 export class CellSql {
   constructor(private readonly engine: Engine) {}
 
-  /** NULL in place of `NA` and its like. The first test spares nearly all values the second. */
+  readonly trimmed = (value: string): string =>
+    `CASE WHEN ${this.mayBePadded(value)} THEN ${this.trim(value)} ELSE ${value} END`;
+
+  /** pandas writes id 7 as 7.0 in a table where the column has a gap, and as 7 in the others. */
+  readonly id = (value: string): string =>
+    `CASE WHEN ${this.mayBePadded(value)} OR ${value} LIKE '%.0'
+      THEN ${this.cut(this.trim(value), '^(\\d+)\\.0$')} ELSE ${value} END`;
+
+  /** A trimmed value, or NULL in place of `NA` and its like. */
   filled(value: string): string {
-    const marks = missingMarks.map((mark) => this.engine.text(mark)).join(', ');
-    const longest = Math.max(...missingMarks.map((mark) => mark.length));
-    return `CASE WHEN (${value} >= '0' AND ${value} < ':') OR length(${value}) > ${longest} THEN ${value}
-      WHEN upper(${value}) NOT IN (${marks}) THEN ${value} END`;
+    return `CASE WHEN length(${value}) > ${longestMark} OR NOT ${this.isAmong(`upper(${value})`, missingMarks)} THEN ${value} END`;
   }
 
-  /** One id from one or more columns, as `a|b`. NULL unless all are filled. */
-  identity(values: string[]): string {
-    const parts = values.map((value) => this.filled(value));
+  isMissing(value: string): string {
+    return this.isAmong(`upper(trim(${value}))`, missingMarks);
+  }
+
+  /** As in 1.23457E+15, which many different ids become in a spreadsheet. */
+  isRounded(id: string): string {
+    return `${id} LIKE '%+%' AND regexp_extract(${id}, ${this.engine.text('^(\\d[.,]\\d+[eE]\\+[1-9]\\d)$')}, 1) <> ''`;
+  }
+
+  /** One id from one or more, as `a|b`. NULL unless all are filled. */
+  identity(ids: string[]): string {
+    const parts = ids.map((id) => this.filled(id));
     if (parts.length === 1) return parts[0];
     const [bar, slash, escapedBar, escapedSlash] = ['|', '\\', '\\|', '\\\\'].map((text) =>
       this.engine.text(text),
@@ -30,25 +51,38 @@ export class CellSql {
 
   /** The first filled date without its time of day, so that there are few distinct values to read. */
   date(values: string[]): string {
-    const beforeTime = this.engine.text('^(.*?\\d)(?:[ T:,]+\\d\\d?:\\d\\d.*)?$');
     const days = values.map(
-      (value) => `CASE WHEN length(${value}) <= 10 THEN ${this.filled(value)}
-        WHEN ${value} LIKE '____-__-__ %' OR ${value} LIKE '____-__-__T%' THEN substr(${value}, 1, 10)
-        WHEN length(${value}) = 14 AND try_cast(${value} AS BIGINT) IS NOT NULL THEN substr(${value}, 1, 8)
-        ELSE coalesce(nullif(regexp_extract(${value}, ${beforeTime}, 1), ''), ${value}) END`,
+      (value) => `CASE WHEN length(${value}) <= 10 THEN ${value}
+        WHEN substr(${value}, 1, 11) LIKE '____-__-__ ' OR substr(${value}, 1, 11) LIKE '____-__-__T' THEN substr(${value}, 1, 10)
+        WHEN length(trim(${value})) = 14 AND try_cast(${value} AS BIGINT) IS NOT NULL THEN substr(trim(${value}), 1, 8)
+        ELSE ${this.cut(value, '^(.*?\\d)[ T:,]+\\d\\d?:\\d\\d')} END`,
     );
-    return `coalesce(${days.join(', ')})`;
+    if (days.length === 1) return days[0];
+    return `CASE ${values.map((value, index) => `WHEN NOT ${this.isMissing(value)} THEN ${days[index]}`).join(' ')} END`;
   }
 
   /** A code with whatever else decides its concept, as one text. */
   code(code: string, system: string | undefined, suffix: string | undefined): string {
     const before = [system, suffix].filter((value) => value !== undefined);
-    return [...before.map((value) => `coalesce(${value}, '')`), this.filled(code)].join(
+    return [...before.map((value) => `coalesce(${value}, '')`), code].join(
       ` || ${this.engine.text(separator)} || `,
     );
   }
 
-  isAmong(value: string, texts: string[]): string {
+  isAmong(value: string, texts: readonly string[]): string {
     return `coalesce(${value}, '') IN (${texts.map((text) => this.engine.text(text.trim())).join(', ')})`;
+  }
+
+  private mayBePadded(value: string): string {
+    return padding.map((space) => `${value} LIKE ${this.engine.text(`%${space}%`)}`).join(' OR ');
+  }
+
+  private trim(value: string): string {
+    return `trim(BOTH ${this.engine.text(padding.join(''))} FROM ${value})`;
+  }
+
+  /** What the pattern's group matches, or else all of the value. */
+  private cut(value: string, pattern: string): string {
+    return `coalesce(nullif(regexp_extract(${value}, ${this.engine.text(pattern)}, 1), ''), ${value})`;
   }
 }

@@ -52,6 +52,7 @@ export function readCells(cells: Cell[], options: CodesOptions, file: string, op
   const unlisted = new Map<string, number>();
   for (const cell of cells) {
     const { told, suffix, written } = splitCell(cell.text, options);
+    if (isMissing(written)) continue;
     const { system, code } = placeCode(options.system, told, written);
     if (system === undefined) unlisted.set(told, (unlisted.get(told) ?? 0) + cell.count);
     else {
@@ -91,7 +92,7 @@ export function readCells(cells: Cell[], options: CodesOptions, file: string, op
 }
 
 function splitCell(text: string, { system, suffix }: CodesOptions) {
-  const parts = text.split(separator);
+  const parts = text.split(separator).map((part) => part.trim());
   return {
     told: typeof system !== 'string' && system.column ? parts.shift()! : '',
     suffix: suffix ? parts.shift()! : '',

@@ -45,7 +45,7 @@ export function readerFor(format: string): Reader | undefined {
   if (origin !== undefined) {
     const start = dayOf(origin, 'ymd');
     if (start === undefined) return undefined;
-    return (text) => (/^-?\d{1,6}(\.\d+)?$/.test(text) ? start + Math.floor(Number(text)) : undefined);
+    return (text) => (/^-?\d{1,6}(\.\d+)?$/.test(text.trim()) ? start + Math.floor(Number(text)) : undefined);
   }
   const order = orderOf(format);
   return order === undefined ? undefined : readerIn(order);

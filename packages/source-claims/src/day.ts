@@ -46,6 +46,7 @@ export function isoDay(day: number): string {
 
 function fieldsOf(text: string): string[] {
   const date = text
+    .trim()
     .toLowerCase()
     // pandas writes 20080131 as 20080131.0 once the column has an empty cell.
     .replace(/^(\d{6,8})\.0+$/, '$1')

@@ -18,7 +18,12 @@ export class DuckDbEngine implements Engine {
     const relations: Relation[] = [];
     for (const file of filesOf(location)) {
       const table = await this.tables.open(file, { expect });
-      relations.push({ header: table, from: await table.relation(), cell, ragged: () => table.ragged });
+      relations.push({
+        header: table,
+        from: await table.relation(),
+        cell: quoteName,
+        ragged: () => table.ragged,
+      });
     }
     return relations;
   }
@@ -51,8 +56,4 @@ export class DuckDbEngine implements Engine {
   query<Row>(select: string): Promise<Row[]> {
     return this.tables.query<Row>(select);
   }
-}
-
-export function cell(column: string): string {
-  return `trim(${quoteName(column)})`;
 }

@@ -11,7 +11,7 @@ export interface Relation {
   header: Header;
   /** What to put after `FROM`. */
   from: string;
-  /** SQL for a column's value as trimmed text. */
+  /** SQL for a column's value as text, trimmed or not. */
   cell(column: string): string;
   /** Rows that did not fit the header. Known once the relation has been read. */
   ragged?(): { count: number; lines: number[] };

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { codeAdvice, countOf, formatCount, type CodeColumn, type CodeProblem } from '@medvec/core';
+import { countOf, describeLeftOut, formatCount, type CodeColumn } from '@medvec/core';
 import type { DataReport, Log } from '@medvec/core';
 import { isoDay } from './day.js';
 import type { CodesOptions } from './options.js';
@@ -42,16 +42,12 @@ export class Findings {
   /** Gives the number of filled cells. */
   countCodes(systems: Map<string, CodeColumn>, unlisted: Map<string, number>, options: CodesOptions): number {
     let filled = 0;
-    for (const [system, { codes, leftOut, examples }] of systems) {
+    for (const [system, column] of systems) {
+      const { codes, leftOut } = column;
+      describeLeftOut(column, `${basename(this.table.path)}, ${system}`, this.log);
       filled += codes;
       this.system(system).codes += codes;
-      for (const [problem, cells] of Object.entries(leftOut) as [CodeProblem, number][]) {
-        this.leaveOutCodes(system, problem, cells);
-        this.warn(
-          `${countOf(cells, `${system} code`)} left out: ${problem}. ${codeAdvice[problem]}`,
-          examples[problem]!,
-        );
-      }
+      for (const [problem, cells] of Object.entries(leftOut)) this.leaveOutCodes(system, problem, cells);
     }
     const cells = [...unlisted.values()].reduce((sum, count) => sum + count, 0);
     if (cells === 0) return filled;
@@ -60,10 +56,10 @@ export class Findings {
     // Prefixes are also how some of a table's codes are picked on purpose.
     if (typeof options.system !== 'string' && options.system.column) {
       const values = [...unlisted.keys()].slice(0, mostExamples);
-      this.warn(
-        `${countOf(cells, 'code')} left out: \`system\` lists no system for their value of ${options.system.column}.`,
-        values,
+      this.log.warn(
+        `${basename(this.table.path)}: ${countOf(cells, 'code')} left out: \`system\` lists no system for their value of ${options.system.column}.`,
       );
+      this.log.detail(`For example: ${values.map((value) => JSON.stringify(value)).join(', ')}`);
     }
     return filled + cells;
   }
@@ -98,10 +94,5 @@ export class Findings {
   private leaveOutCodes(system: string, reason: string, cells: number): void {
     const { leftOut } = this.system(system);
     leftOut[reason] = (leftOut[reason] ?? 0) + cells;
-  }
-
-  private warn(message: string, examples: string[]): void {
-    this.log.warn(`${basename(this.table.path)}: ${message}`);
-    this.log.detail(`For example: ${examples.map((example) => JSON.stringify(example)).join(', ')}`);
   }
 }

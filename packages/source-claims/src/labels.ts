@@ -39,7 +39,7 @@ async function addNames(
     files = [await reshape(engine.tables, table.sql, { data: files }, [...option, 'sql'])];
   for (const file of files) {
     const cell = (name: string, key: string) =>
-      `coalesce(${file.cell(file.header.column(name, [...option, key]))}, '')`;
+      `coalesce(trim(${file.cell(file.header.column(name, [...option, key]))}), '')`;
     const select = `
       SELECT DISTINCT ${systemColumn ? cell(systemColumn, 'system') : "''"}, ${cell(table.code, 'code')}, ${cell(table.label, 'label')}
       FROM ${file.from} ORDER BY 1, 2, 3`;

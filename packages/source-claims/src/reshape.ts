@@ -1,6 +1,6 @@
 import { InputError, isInputError, messageOf, type OptionPath } from '@medvec/core';
 import { Header, quoteName, quoteText, type Tables } from '@medvec/tables';
-import { cell } from './duckdb-engine.js';
+
 import type { Relation } from './engine.js';
 
 const harmlessTableFunctions = ['unnest', 'range', 'generate_series', 'json_each', 'json_tree'];
@@ -26,7 +26,7 @@ export async function reshape(
   return {
     header: new Header(`The result of \`sql\` over ${files[0].header.path}`, columns),
     from: `(SELECT ${asText.join(', ')} FROM ${result})`,
-    cell,
+    cell: quoteName,
   };
 }
 

@@ -8,6 +8,7 @@ import { joinKeys, keepJoined, TableColumns, type Joined } from './table-columns
 export const skips = {
   filtered: 'filtered out',
   noPatient: 'no patient',
+  rounded: 'rounded id',
   unmatched: 'no match in the joined table',
   conflicting: 'several matches in the joined table',
   noEncounter: 'no encounter',
@@ -26,7 +27,7 @@ export interface Slot {
 }
 
 export interface StagedTable {
-  /** Has `skipped`, `patient`, `date_text`, `known_text`, `encounter` and the slots, all text or NULL. */
+  /** Has `skipped`, `patient`, `date_text`, the slots and, where asked for, `known_text` and `encounter`. All text. */
   name: string;
   slots: Slot[];
 }
@@ -47,13 +48,21 @@ export async function stageTable(
   });
   const selects = files.map(({ columns, codes }) => {
     // A pattern may match more columns in one file than in another.
-    const cells = [...slots.values()].map(({ name }) => [name, codes.get(name) ?? noText] as const);
+    const cells = [...slots.values()].map(
+      ({ name }) => [name, codes.get(name) ?? { code: noText, cell: noText }] as const,
+    );
     return selectRows(sql, table, columns, joined, cells, option);
   });
   return { name: await engine.keep(selects), slots: [...slots.values()] };
 }
 
 const noText = 'CAST(NULL AS STRING)';
+
+/** SQL for a column's bare code, and for the cell that is staged. */
+interface Code {
+  code: string;
+  cell: string;
+}
 
 /** SQL for each slot that one file fills. It adds to `slots` those that no earlier file had. */
 function findCodes(
@@ -62,8 +71,8 @@ function findCodes(
   columns: TableColumns,
   slots: Map<string, Slot>,
   option: OptionPath,
-): Map<string, string> {
-  const codes = new Map<string, string>();
+): Map<string, Code> {
+  const codes = new Map<string, Code>();
   table.codes.forEach((options, entry) => {
     const at = (...path: string[]) => [...option, 'codes', entry, ...path];
     const systemColumn = typeof options.system === 'string' ? undefined : options.system.column;
@@ -73,7 +82,7 @@ function findCodes(
       for (const { key, column, value } of columns.matches(pattern, at('columns'))) {
         const id = `${entry} ${key}`;
         if (!slots.has(id)) slots.set(id, { name: `c${slots.size}`, column, entry });
-        codes.set(slots.get(id)!.name, sql.code(value, system, suffix));
+        codes.set(slots.get(id)!.name, { code: value, cell: sql.code(value, system, suffix) });
       }
     }
   });
@@ -85,42 +94,51 @@ function selectRows(
   table: TableOptions,
   columns: TableColumns,
   joined: Joined | undefined,
-  codes: (readonly [slot: string, value: string])[],
+  codes: (readonly [slot: string, code: Code])[],
   option: OptionPath,
 ): string {
-  const values = (role: 'patient' | 'date' | 'knownAt' | 'bag') =>
-    listOf(table[role]).map((name) => columns.value(name, [...option, role]));
+  const values = (role: 'patient' | 'date' | 'knownAt' | 'bag', tidy?: (value: string) => string) =>
+    listOf(table[role]).map((name) => columns.value(name, [...option, role], tidy));
+  const [patient, bag] = [values('patient', sql.id), values('bag', sql.id)];
   const tests = (table.where ?? []).flatMap((filter, index) => {
-    const value = columns.value(filter.column, [...option, 'where', index, 'column']);
+    const value = columns.value(filter.column, [...option, 'where', index, 'column'], sql.trimmed);
     return [
       ...(filter.is === undefined ? [] : [sql.isAmong(value, listOf(filter.is))]),
       ...(filter.not === undefined ? [] : [`NOT ${sql.isAmong(value, listOf(filter.not))}`]),
     ];
   });
   const matching = (joined ? joinKeys(table.join) : []).map(
-    ([own], index) => `${columns.value(own, [...option, 'join', 'on'])} = k${index}`,
+    ([own], index) => `${columns.value(own, [...option, 'join', 'on'], sql.id)} = k${index}`,
   );
-  const cells = [
-    `${sql.identity(values('patient'))} AS patient`,
-    `${table.date ? sql.date(values('date')) : noText} AS date_text`,
-    `${table.knownAt ? sql.date(values('knownAt')) : noText} AS known_text`,
-    `${table.bag ? sql.identity(values('bag')) : noText} AS encounter`,
-    ...codes.map(([slot, value]) => `${value} AS ${slot}`),
-    `${tests.join(' AND ') || 'true'} AS wanted`,
-    ...(joined ? ['k0', 'conflict'] : []),
-  ];
-  const slots = codes.map(([slot]) => slot).join(', ');
+  const kept = {
+    patient: sql.identity(patient),
+    date_text: table.date ? sql.date(values('date')) : noText,
+    ...(table.knownAt && { known_text: sql.date(values('knownAt')) }),
+    ...(table.bag && { encounter: sql.identity(bag) }),
+    ...Object.fromEntries(codes.map(([slot, { cell }]) => [slot, cell])),
+  };
+  const tested = {
+    wanted: tests.join(' AND ') || 'true',
+    rounded: [...patient, ...bag].map((id) => sql.isRounded(id)).join(' OR '),
+    // A lone column's `NA` is counted later, over the distinct codes.
+    uncoded: codes
+      .map(([, { code }]) => (codes.length === 1 ? `${code} IS NULL` : sql.isMissing(code)))
+      .join(' AND '),
+    ...(joined && { unmatched: 'k0 IS NULL', conflicting: 'conflict' }),
+  };
   const reasons = [
     ['NOT wanted', skips.filtered],
     ['patient IS NULL', skips.noPatient],
-    joined && ['k0 IS NULL', skips.unmatched],
-    joined && ['conflict', skips.conflicting],
+    ['rounded', skips.rounded],
+    joined && ['unmatched', skips.unmatched],
+    joined && ['conflicting', skips.conflicting],
     table.bag && ['encounter IS NULL', skips.noEncounter],
     table.date && ['date_text IS NULL', skips.noDate],
-    [`coalesce(${slots}) IS NULL`, skips.noCode],
+    ['uncoded', skips.noCode],
   ].flatMap((reason) => (reason ? `WHEN ${reason[0]} THEN '${reason[1]}'` : []));
+  const cells = Object.entries({ ...kept, ...tested }).map(([name, value]) => `${value} AS ${name}`);
   const join = joined ? `LEFT JOIN ${joined.name} ON ${matching.join(' AND ')}` : '';
   return `
-    SELECT CASE ${reasons.join(' ')} END AS skipped, patient, date_text, known_text, encounter, ${slots}
+    SELECT CASE ${reasons.join(' ')} END AS skipped, ${Object.keys(kept).join(', ')}
     FROM (SELECT ${cells.join(', ')} FROM ${columns.from} AS own ${join})`;
 }

@@ -1,4 +1,4 @@
-import { formatCount, InputError, listOf, type OptionPath } from '@medvec/core';
+import { countOf, formatCount, InputError, isMissing, listOf, type OptionPath } from '@medvec/core';
 import { readCells, type Cell, type Concept } from './code-cells.js';
 import { readDates } from './date-column.js';
 import { nameOf, type Engine } from './engine.js';
@@ -76,9 +76,17 @@ export class Survey {
           { option: [...this.option, 'join', 'on'] },
         );
       }
+      if (skipped === skips.rounded) {
+        throw new InputError(
+          `${this.file} has ids such as 1.23457E+15 in ${countOf(n, 'row')}. A spreadsheet has rounded them, so different ` +
+            'ids may have become one. Export the column again as text, from the original data.',
+          { option: [...this.option, 'patient'] },
+        );
+      }
       findings.countRows(n);
       if (skipped) findings.leaveOutRows(skipped, n);
-      else if (written) dates.set(written, n);
+      else if (!isMissing(written)) dates.set(written!, n);
+      else if (table.date) findings.leaveOutRows(skips.noDate, n);
     }
     const days = readDates(dates, this.dateColumn(table.date));
     for (const [text, rows] of dates) {
@@ -95,7 +103,7 @@ export class Survey {
        WHERE skipped IS NULL AND known_text IS NOT NULL GROUP BY 1`,
     );
     return readDates(
-      new Map(groups.map(({ written, n }) => [written, n])),
+      new Map(groups.filter(({ written }) => !isMissing(written)).map(({ written, n }) => [written, n])),
       this.dateColumn(this.table.knownAt),
     );
   }

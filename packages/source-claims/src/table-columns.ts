@@ -51,8 +51,8 @@ export async function keepJoined(
   const files = others.map((file) => {
     const cell = (name: string) => file.cell(file.header.column(name, [...option, 'join', 'on']));
     const cells = [
-      ...keys.map((key, index) => `${sql.filled(cell(key))} AS k${index}`),
-      ...columns.map((column, index) => `${cell(column)} AS j${index}`),
+      ...keys.map((key, index) => `${sql.filled(sql.id(cell(key)))} AS k${index}`),
+      ...columns.map((column, index) => `${sql.trimmed(cell(column))} AS j${index}`),
     ];
     return `SELECT ${cells.join(', ')} FROM ${file.from}`;
   });
@@ -74,10 +74,10 @@ export class TableColumns {
     private readonly joined: Joined | undefined,
   ) {}
 
-  /** SQL for the column of this name. */
-  value(name: string, option: OptionPath): string {
+  /** SQL for the column of this name. `tidy` is worked out once, however often the value is used. */
+  value(name: string, option: OptionPath, tidy?: (value: string) => string): string {
     const header = this.headerWith(name, option);
-    return this.select(header, header.column(name, option));
+    return this.select(header, header.column(name, option), tidy);
   }
 
   /** SQL for each column that a pattern stands for, by a name that is the same in every file. */
@@ -90,7 +90,7 @@ export class TableColumns {
 
   /** What to put after `FROM`, once all the values have been asked for. */
   get from(): string {
-    const cells = [...this.selected].map(([column, alias]) => `${this.file.cell(column)} AS ${alias}`);
+    const cells = [...this.selected].map(([cell, alias]) => `${cell} AS ${alias}`);
     return `(SELECT ${cells.join(', ')} FROM ${this.file.from})`;
   }
 
@@ -105,9 +105,10 @@ export class TableColumns {
     throw new InputError(`${both.path} has no column "${pattern}".`, { option });
   }
 
-  private select(header: Header, column: string): string {
-    if (header !== this.file.header) return `j${header.columns.indexOf(column)}`;
-    if (!this.selected.has(column)) this.selected.set(column, `a${this.selected.size}`);
-    return this.selected.get(column)!;
+  private select(header: Header, column: string, tidy = (value: string) => value): string {
+    if (header !== this.file.header) return tidy(`j${header.columns.indexOf(column)}`);
+    const cell = tidy(this.file.cell(column));
+    if (!this.selected.has(cell)) this.selected.set(cell, `a${this.selected.size}`);
+    return this.selected.get(cell)!;
   }
 }
