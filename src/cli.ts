@@ -42,6 +42,7 @@ const graceMilliseconds = 3_000;
 export async function main(argv: string[]): Promise<void> {
   const interruption = listenForInterruption();
   const terminal = createTerminal(interruption);
+  interruption.addEventListener('abort', () => terminal.say('Interrupted.'));
   // The reader has all it wants, as with `| head`.
   process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1));
 
@@ -62,10 +63,7 @@ export async function main(argv: string[]): Promise<void> {
 /** Says what went wrong, and gives the exit status. */
 function explain(error: unknown, interruption: AbortSignal, { say }: Terminal): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  if (interruption.aborted) {
-    say('Interrupted.');
-    return 1;
-  }
+  if (interruption.aborted) return 1;
   say(messageOf(error));
   if (isInputError(error)) return 2;
   say(process.env.MEDVEC_DEBUG ? inspect(error) : '\nSet MEDVEC_DEBUG=1 to see where this happened.');

@@ -12,7 +12,8 @@ const mentionsPerBlock = 1 << 20;
 export class CorpusWriter {
   private offsets = [0];
   private owners: number[] = [];
-  private concepts: number[] = [];
+  private concepts = new Uint32Array(1024);
+  private mentions = 0;
   private patients = 0;
   private bags = 0;
   private blocks = 0;
@@ -23,11 +24,16 @@ export class CorpusWriter {
   /** Adds a bag. Those of one patient must come one after another, and only the first is `newPatient`. */
   add(bag: ArrayLike<number>, newPatient: boolean): void {
     if (newPatient) {
-      if (this.concepts.length >= mentionsPerBlock) this.flush();
+      if (this.mentions >= mentionsPerBlock) this.flush();
       this.patients++;
     }
-    for (let i = 0; i < bag.length; i++) this.concepts.push(bag[i]);
-    this.offsets.push(this.concepts.length);
+    if (this.mentions + bag.length > this.concepts.length) {
+      const larger = new Uint32Array(2 * (this.mentions + bag.length));
+      larger.set(this.concepts);
+      this.concepts = larger;
+    }
+    for (let i = 0; i < bag.length; i++) this.concepts[this.mentions++] = bag[i];
+    this.offsets.push(this.mentions);
     this.owners.push(this.patients - 1);
     this.bags++;
   }
@@ -43,11 +49,16 @@ export class CorpusWriter {
   }
 
   private flush(): void {
-    const words = new Uint32Array([this.owners.length].concat(this.offsets, this.owners, this.concepts));
+    const bags = this.owners.length;
+    const words = new Uint32Array(2 * bags + 2 + this.mentions);
+    words[0] = bags;
+    words.set(this.offsets, 1);
+    words.set(this.owners, bags + 2);
+    words.set(this.concepts.subarray(0, this.mentions), 2 * bags + 2);
     writeFileSync(this.path(this.blocks++), words, { mode: 0o600 });
     this.offsets = [0];
     this.owners = [];
-    this.concepts = [];
+    this.mentions = 0;
   }
 }
 

@@ -55,7 +55,7 @@ export function verdictOf(
         : some.map(({ b }) => b),
     );
   const margin = ([gap, ...rest]: Difference[]) =>
-    `(${rest.length > 0 ? `against ${gap.b}, ` : ''}${formatScore(gap.value)}, interval ${formatInterval(gap.interval)})`;
+    `(${rest.length > 0 ? `${gap.b} ` : ''}by ${formatScore(gap.value)}, interval ${formatInterval(gap.interval)})`;
   const beaten = gaps.filter(isClear);
   const level = gaps.filter((gap) => !isClear(gap));
   const clauses = [
