@@ -8,6 +8,7 @@ import { countsCommand } from './commands/counts.js';
 import { expandCommand } from './commands/expand.js';
 import { exportCommand } from './commands/export.js';
 import { neighboursCommand } from './commands/neighbours.js';
+import { normaliseCommand } from './commands/normalise.js';
 import { patientsCommand } from './commands/patients.js';
 import { pluginsCommand } from './commands/plugins.js';
 import { reportCommand } from './commands/report.js';
@@ -30,6 +31,7 @@ const commands = [
   patientsCommand,
   similarCommand,
   exportCommand,
+  normaliseCommand,
   // For trying and extending medvec
   simulateCommand,
   pluginsCommand,

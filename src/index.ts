@@ -17,3 +17,5 @@ export type { ExperimentConfig, OpenExperimentConfig } from './experiment-config
 export { tokens } from './plugin.js';
 export { checkExperiment, runExperiment, type Run, type RunOptions } from './run-experiment.js';
 export { shareCounts, type CountsOptions } from './share-counts.js';
+export { loadNormaliser, normalise, normaliseFile, type PhraseFileOptions } from './normalise.js';
+export type { Answer, AnswerOptions } from '@medvec/normaliser';

@@ -4,9 +4,8 @@ import { join } from 'node:path';
 import { InputError, messageOf } from '@medvec/core';
 import type { NormaliserModel, PluginChoice, PluginFactory } from '@medvec/core';
 import type { NormaliserEntry } from './entry.js';
+import { checkFormatVersion, formatVersion } from './learning/state-file.js';
 import { withThreshold } from './threshold.js';
-
-const formatVersion = 1;
 
 interface Manifest {
   formatVersion: number;
@@ -37,6 +36,9 @@ export async function loadModel(
   plugins: PluginFactory,
   threshold?: number,
 ): Promise<NormaliserModel> {
+  if (threshold !== undefined && !(threshold >= 0 && threshold <= 1)) {
+    throw new InputError('The threshold must be a number from 0 to 1, such as 0.5.');
+  }
   const manifest = await readManifest(folder);
   const model = await plugins.create('normaliser', manifest.model, 'model').load(join(folder, 'model'));
   return withThreshold(model, threshold ?? manifest.threshold);
@@ -51,7 +53,7 @@ async function readManifest(folder: string): Promise<Manifest> {
   }
   try {
     const manifest = JSON.parse(await readFile(path, 'utf8')) as Manifest;
-    if (manifest.formatVersion !== formatVersion) throw new Error('another version of medvec saved it');
+    checkFormatVersion(manifest.formatVersion);
     if (typeof manifest.model?.use !== 'string') throw new Error('it names no model');
     if (typeof manifest.threshold !== 'number') throw new Error('its threshold is not a number');
     return manifest;

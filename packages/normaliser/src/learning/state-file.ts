@@ -3,7 +3,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError, messageOf } from '@medvec/core';
 
-const formatVersion = 1;
+export const formatVersion = 1;
 const arrayTypes = { Float32Array, Uint32Array };
 
 type Marker = { $map?: [unknown, unknown][]; $array?: keyof typeof arrayTypes; start: number; end: number };
@@ -25,6 +25,11 @@ export async function writeState(folder: string, state: object): Promise<void> {
   await writeFile(join(folder, 'model.json'), `{${head},"state":${json}}\n`);
 }
 
+export function checkFormatVersion(found: unknown): void {
+  if (found === formatVersion) return;
+  throw new Error(`its formatVersion is ${String(found)}, and this version of medvec reads ${formatVersion}`);
+}
+
 export async function readState<State>(folder: string): Promise<State> {
   try {
     const bytes = await readFile(join(folder, 'model.bin'));
@@ -33,7 +38,7 @@ export async function readState<State>(folder: string): Promise<State> {
       if (!value?.$array) return value;
       return new arrayTypes[value.$array](new Uint8Array(bytes.subarray(value.start, value.end)).buffer);
     }) as { formatVersion: number; sha256: string; state: State };
-    if (file.formatVersion !== formatVersion) throw new Error('another version of medvec saved it');
+    checkFormatVersion(file.formatVersion);
     if (file.sha256 !== createHash('sha256').update(bytes).digest('hex')) {
       throw new Error('model.bin is not as it was saved');
     }

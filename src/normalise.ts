@@ -1,0 +1,140 @@
+import { createWriteStream, readdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { InputError, writeAtomically, type NormaliserModel } from '@medvec/core';
+import {
+  answerer,
+  answerRows,
+  answerTable,
+  jsonLine,
+  listedPhrases,
+  loadModel,
+  openPhrases,
+  type Answer,
+  type AnswerOptions,
+  type PhraseRows,
+  type Ranker,
+} from '@medvec/normaliser';
+import type { Services } from '@medvec/runner';
+import { formatRow, writeDelimited } from '@medvec/tables';
+import { filesBehind } from './embedding-files.js';
+import { prepareOutputs } from './prepare-outputs.js';
+import { withServices, type ServiceOptions } from './services.js';
+
+export interface PhraseFileOptions extends AnswerOptions {
+  /** The column of phrases in a table, if it is not called `phrase`. */
+  column?: string;
+  /** A JSON line for each phrase, instead of CSV. */
+  json?: boolean;
+}
+
+const modelFolders = new WeakMap<Ranker, string>();
+
+/** Loads a model that a run saved in normalisers/NAME. `threshold` replaces the one that it was saved with. */
+export async function loadNormaliser(
+  folder: string,
+  options: { threshold?: number } & ServiceOptions = {},
+): Promise<NormaliserModel> {
+  const path = resolve(folder);
+  const model = await withServices('normalise', options, ({ plugins }) =>
+    loadModel(path, plugins, options.threshold),
+  );
+  modelFolders.set(model, path);
+  return model;
+}
+
+/** An answer for each phrase, in order, from a loaded model or a normaliser of a run. */
+export async function normalise(
+  model: Ranker,
+  phrases: readonly string[],
+  options: AnswerOptions = {},
+): Promise<Answer[]> {
+  if (!Array.isArray(phrases) || phrases.some((phrase) => typeof phrase !== 'string')) {
+    throw new InputError('The phrases must be an array of strings.');
+  }
+  return answerer(model, options)(phrases);
+}
+
+/**
+ * Answers each line of a text file, or a column of a table, or a list, into a .csv, .tsv or .jsonl file.
+ * Other columns are kept.
+ */
+export async function normaliseFile(
+  model: Ranker,
+  input: string | readonly string[],
+  out: string,
+  options: PhraseFileOptions & ServiceOptions = {},
+): Promise<void> {
+  const json = options.json || /\.(jsonl|ndjson)$/i.test(out);
+  if (json ? /\.([ct]sv|gz)$/i.test(out) : !/\.[ct]sv(\.gz)?$/i.test(out)) {
+    throw new InputError(`Give ${out} a name that ends in ${json ? '.jsonl' : '.csv, .tsv or .jsonl'}.`);
+  }
+  const folder = modelFolders.get(model);
+  prepareOutputs(
+    [out],
+    [
+      ...(typeof input === 'string' ? [resolve(input)] : []),
+      ...(options.related ? filesBehind(options.related.embedding) : []),
+      ...(folder
+        ? readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file))
+        : []),
+    ],
+  );
+  await withServices('normalise', options, async (services) => {
+    if (json) {
+      const text = answerText(model, input, { ...options, json }, services);
+      return writeAtomically(out, (draft) => pipeline(text, createWriteStream(draft)));
+    }
+    const { header, batches } = await tableOf(model, input, options, services);
+    await writeDelimited(
+      out,
+      header,
+      (async function* () {
+        for await (const rows of batches) yield* rows;
+      })(),
+    );
+  });
+}
+
+/** The answers as CSV or JSON lines, many whole lines at a time. */
+export async function* answerText(
+  model: Ranker,
+  input: string | readonly string[],
+  options: PhraseFileOptions,
+  services: Services,
+): AsyncGenerator<string> {
+  if (options.json) {
+    const phrases = await phrasesOf(input, options, services);
+    for await (const rows of answerRows(model, phrases, options, services)) {
+      yield rows.map((row) => `${jsonLine(row, phrases.columns)}\n`).join('');
+    }
+  } else {
+    const { header, batches } = await tableOf(model, input, options, services);
+    yield formatRow(header);
+    for await (const rows of batches) yield rows.map((cells) => formatRow(cells)).join('');
+  }
+}
+
+async function tableOf(
+  model: Ranker,
+  input: string | readonly string[],
+  options: PhraseFileOptions,
+  services: Services,
+) {
+  const { k = 1, related } = options;
+  const phrases = await phrasesOf(input, options, services);
+  const answers = answerRows(model, phrases, { k, related }, services);
+  const { header, cellsOf } = answerTable(phrases.columns, model, k, related !== undefined);
+  async function* batches() {
+    for await (const rows of answers) yield rows.map(cellsOf);
+  }
+  return { header, batches: batches() };
+}
+
+async function phrasesOf(
+  input: string | readonly string[],
+  { column }: PhraseFileOptions,
+  { tables }: Services,
+): Promise<PhraseRows> {
+  return typeof input === 'string' ? openPhrases(input, column, tables) : listedPhrases(input);
+}
