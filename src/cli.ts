@@ -7,6 +7,7 @@ import { checkCommand } from './commands/check.js';
 import { countsCommand } from './commands/counts.js';
 import { expandCommand } from './commands/expand.js';
 import { exportCommand } from './commands/export.js';
+import { initCommand } from './commands/init.js';
 import { neighboursCommand } from './commands/neighbours.js';
 import { normaliseCommand } from './commands/normalise.js';
 import { patientsCommand } from './commands/patients.js';
@@ -20,6 +21,7 @@ import { createTerminal, type Terminal } from './terminal/terminal.js';
 
 const commands = [
   // Experiments
+  initCommand,
   runCommand,
   checkCommand,
   countsCommand,

@@ -14,6 +14,7 @@ export type {
 export { exportEmbedding, loadEmbedding } from './embedding-files.js';
 export { indexPatients, writePatientFeatures, type PatientOptions } from './patients.js';
 export type { ExperimentConfig, OpenExperimentConfig } from './experiment-config.js';
+export { initExperiment, type InitOptions } from './init-experiment.js';
 export { tokens } from './plugin.js';
 export { checkExperiment, runExperiment, type Run, type RunOptions } from './run-experiment.js';
 export { shareCounts, type CountsOptions } from './share-counts.js';

@@ -94,6 +94,13 @@ function checkTable(table: TableOptions, source: ClaimsOptions, complain: Compla
     ['patient'],
     'Replace CHOOSE with the column that identifies the patient.',
   );
+  table.codes.forEach(({ columns }, entry) =>
+    complain(
+      columns === undecided,
+      ['codes', entry, 'columns'],
+      'Replace CHOOSE with the columns that hold codes.',
+    ),
+  );
   complain(table.knownAt && !date, ['knownAt'], '`knownAt` needs `date`.');
   complain(dateFormat && !date, ['dateFormat'], '`dateFormat` needs `date`.');
   complain(
@@ -134,7 +141,8 @@ function checkSystem(system: SystemOptions, complain: Complain): void {
     'Replace CHOOSE with the code system: a known one, or a name of your own.',
   );
   if (typeof system === 'string') return;
-  complain(!system.column === !system.prefixes, [], 'Give either `column` or `prefixes`.');
+  const ways = [system.column, system.prefixes, system.before].filter((way) => way !== undefined);
+  complain(ways.length !== 1, [], 'Give one of `column`, `prefixes` and `before`.');
   complain(system.values && !system.column, ['values'], '`values` needs `column`.');
 }
 

@@ -20,6 +20,11 @@ export function placeCode(
   code: string,
 ): { system?: string; code: string } {
   if (typeof rule === 'string') return { system: canonicalSystem(rule), code };
+  if (rule.before) {
+    const end = code.indexOf(rule.before);
+    if (end <= 0 || code.slice(0, end).includes(':')) return { code };
+    return { system: canonicalSystem(code.slice(0, end)), code: code.slice(end + rule.before.length) };
+  }
   if (rule.prefixes) {
     const [prefix] = Object.keys(rule.prefixes)
       .filter((prefix) => code.startsWith(prefix))
@@ -54,7 +59,8 @@ export function readCells(cells: Cell[], options: CodesOptions, file: string, op
     const { told, suffix, written } = splitCell(cell.text, options);
     if (isMissing(written)) continue;
     const { system, code } = placeCode(options.system, told, written);
-    if (system === undefined) unlisted.set(told, (unlisted.get(told) ?? 0) + cell.count);
+    if (system === undefined)
+      unlisted.set(told || written, (unlisted.get(told || written) ?? 0) + cell.count);
     else {
       if (!bySystem.has(system)) bySystem.set(system, []);
       bySystem.get(system)!.push({ ...cell, suffix, code: options.foldCase ? foldName(code) : code });

@@ -54,10 +54,10 @@ export class Findings {
     this.system(unlistedSystem.system).codes += cells;
     this.leaveOutCodes(unlistedSystem.system, unlistedSystem.reason, cells);
     // Prefixes are also how some of a table's codes are picked on purpose.
-    if (typeof options.system !== 'string' && options.system.column) {
+    if (typeof options.system !== 'string' && !options.system.prefixes) {
       const values = [...unlisted.keys()].slice(0, mostExamples);
       this.log.warn(
-        `${basename(this.table.path)}: ${countOf(cells, 'code')} left out: \`system\` lists no system for their value of ${options.system.column}.`,
+        `${basename(this.table.path)}: ${countOf(cells, 'code')} left out: \`system\` gives them no system.`,
       );
       this.log.detail(`For example: ${values.map((value) => JSON.stringify(value)).join(', ')}`);
     }

@@ -18,3 +18,4 @@ const claims = definePlugin({
 });
 
 export default [claims] as const;
+export { draftExperiment, type Draft } from './init/draft-experiment.js';

@@ -20,6 +20,9 @@ const System = Type.Union(
       prefixes: Optional(
         Systems('The system for each beginning of a code, which is cut off. The longest that fits is taken.'),
       ),
+      before: Optional(
+        Text('For codes that begin with their system, as ICD9CM:250.00 does: the text that follows it.'),
+      ),
     }),
   ],
   { description: 'The code system, such as ICD9CM, ICD10CM, NDC or a name of your own; or how to tell it.' },

@@ -1,0 +1,104 @@
+import { basename } from 'node:path';
+import { dayOf, possibleOrders } from '../day.js';
+import { areKeys, guessSystem, kindWords, systemWords, type SystemGuess } from './guess-system.js';
+import { mostly, wordsOf, type Column, type Sample } from './sample.js';
+
+const idWord = '( ?(id|key|no|num|number|identifier))';
+const patientWords = new RegExp(
+  `^(patient|pat|pt|person|subject|member|mbr|bene|beneficiary|enrol+(ee)?|desynpuf)${idWord}?$|^mrn$`,
+);
+const encounterWords = new RegExp(
+  `^(visit|encounter|admission|hadm|discharge|stay|claim|clm|record)${idWord}$|^(id|key)$`,
+);
+const codeWords = [
+  /\b(icd|codes?|concept)\b/,
+  ...Object.values(kindWords),
+  ...systemWords.map(([words]) => words),
+];
+const notCodeWords =
+  /\b(version|ver|vrsn|type|system|vocabulary|date|dt|time|flag|ind|poa|desc|description|label|count|seq|amt|cost|qty|days|dose|value|result|units?|zip|post|postal|state|county|country|sex|gender|race|status)\b/;
+const otherDayWords = /\b(birth\w*|dob|death\w*|dod|end|thru|stop|paid)\b/;
+const labelWords = /\b(label|name|desc|description|title)$/;
+
+export interface CodesGuess {
+  columns: string | string[];
+  /** What the columns' names share, in words. */
+  stem: string;
+  guess: SystemGuess;
+}
+
+export interface TableGuess {
+  patient?: string;
+  /** `patient` names a visit or the like, for want of anything better. */
+  isEncounter: boolean;
+  date?: string;
+  codes: CodesGuess[];
+  /** If it has the look of a dictionary. */
+  labels?: { code: string; label: string; stem: string; guess: SystemGuess };
+}
+
+/** What each column is for, by its name and its first values. */
+export function guessTable({ header, columns }: Sample): TableGuess {
+  const named = (pattern: RegExp) => columns.find(({ words }) => pattern.test(words));
+  const fileWords = wordsOf(basename(header.path));
+  const patient = named(patientWords) ?? named(encounterWords);
+  const others = columns.filter((column) => column !== patient);
+  const days = others.filter(({ words }) => !otherDayWords.test(words));
+  // One that is named as a date and cannot be read is taken too: `medvec check` then asks for its format.
+  const date =
+    days.find(holdsDates) ??
+    days.find(({ words, filled }) => /\b(date|dt)\b/.test(words) && filled.length > 0);
+
+  const runs = new Map<string, Column[]>();
+  for (const column of others.filter(mayHoldCodes))
+    runs.set(stemOf(column), [...(runs.get(stemOf(column)) ?? []), column]);
+  const codes = [...runs]
+    .filter(([, run]) => run.some(({ filled }) => filled.length > 0))
+    .map(([stem, run]) => ({
+      columns: patternFor(run, header),
+      stem,
+      guess: guessSystem(run, columns, fileWords),
+    }));
+
+  const label = named(labelWords);
+  const code = columns.find((column) => column !== label && mayHoldCodes(column));
+  return {
+    patient: patient?.name,
+    isEncounter: !named(patientWords),
+    date: date?.name,
+    codes,
+    labels: label &&
+      code && {
+        code: code.name,
+        label: label.name,
+        stem: stemOf(code),
+        guess: guessSystem([code], columns, fileWords),
+      },
+  };
+}
+
+function holdsDates({ filled, words }: Column): boolean {
+  const isDay = (text: string) => {
+    const day = text.replace(/[ T:]+\d\d?:\d\d.*/, '');
+    return possibleOrders(day).some((order) => dayOf(day, order) !== undefined);
+  };
+  return !/\b(id|ndc)\b/.test(words) && mostly(filled, isDay);
+}
+
+function mayHoldCodes(column: Column): boolean {
+  const { words, filled } = column;
+  const isNamed = codeWords.some((pattern) => pattern.test(words)) && !notCodeWords.test(words);
+  return (isNamed || areKeys(filled)) && !holdsDates(column);
+}
+
+/** `dx01` and `dx02` are one run, but `icd9` and `icd10` are not. */
+function stemOf({ words }: Column): string {
+  return words.replace(/(?<!\bicd) \d+$/, '');
+}
+
+function patternFor(run: Column[], header: Sample['header']): string | string[] {
+  const names = run.map(({ name }) => name);
+  if (names.length === 1) return names[0];
+  const patterns = [names[0].replace(/\d(?=\d*$)/g, '?'), names[0].replace(/\d+$/, '*')];
+  return patterns.find((pattern) => header.find(pattern).join() === names.join()) ?? names;
+}

@@ -1,0 +1,31 @@
+import { isInputError } from '@medvec/core';
+import type { Tables } from '@medvec/tables';
+import { filesOf, type Location } from '../engine.js';
+import { expandLayout, layouts } from '../layouts/expand-layout.js';
+import type { LayoutName, TableOptions } from '../options.js';
+import { namedColumns } from '../table-columns.js';
+
+/** The layout with the most tables here, if each of them has its columns: a file's name alone proves little. */
+export async function recogniseLayout(tables: Tables, path: string) {
+  let best: { name: LayoutName; tables: TableOptions[] } | undefined;
+  for (const name of Object.keys(layouts) as LayoutName[]) {
+    try {
+      const found = (await expandLayout(name, path, {})).tables;
+      if (found.length > (best?.tables.length ?? 0) && (await allFit(tables, found)))
+        best = { name, tables: found };
+    } catch (error) {
+      if (!isInputError(error)) throw error;
+    }
+  }
+  return best;
+}
+
+async function allFit(tables: Tables, found: TableOptions[]): Promise<boolean> {
+  for (const table of found.filter(({ sql }) => sql === undefined)) {
+    const expect = namedColumns(table);
+    const open = (location: Location) => tables.open(filesOf(location)[0], { expect });
+    const headers = [await open(table), ...(table.join ? [await open(table.join)] : [])];
+    if (!expect.every((name) => headers.some((header) => header.find(name).length > 0))) return false;
+  }
+  return true;
+}

@@ -1,0 +1,45 @@
+import { isMissing } from '@medvec/core';
+import type { Header, Tables } from '@medvec/tables';
+
+const rowsSampled = 2_000;
+
+export interface Column {
+  name: string;
+  /** `ICD9_dgnsCd_1` as `icd 9 dgns cd 1`. */
+  words: string;
+  /** One for each row, and undefined where missing. */
+  cells: (string | undefined)[];
+  filled: string[];
+}
+
+/** The first rows of a file. */
+export interface Sample {
+  header: Header;
+  columns: Column[];
+}
+
+export async function sampleFile(tables: Tables, path: string): Promise<Sample> {
+  const table = await tables.open(path);
+  const rows: string[][] = [];
+  for await (const { cells } of table.rows(undefined, () => undefined))
+    if (rows.push(cells) === rowsSampled) break;
+  const columns = table.columns.map((name, index) => {
+    const cells = rows.map((row) => (isMissing(row[index]) ? undefined : row[index]));
+    return { name, words: wordsOf(name), cells, filled: cells.filter((cell) => cell !== undefined) };
+  });
+  return { header: table, columns };
+}
+
+export function wordsOf(name: string): string {
+  return (
+    name
+      .replace(/([a-z])([A-Z])/g, '$1 $2')
+      .toLowerCase()
+      .match(/\p{L}+|\d+/gu) ?? []
+  ).join(' ');
+}
+
+/** Whether nine in ten pass. Real columns hold a few strays. */
+export function mostly<Value>(values: Value[], passes: (value: Value) => unknown): boolean {
+  return values.length > 0 && values.filter(passes).length >= 0.9 * values.length;
+}
