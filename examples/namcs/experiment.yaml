@@ -3,6 +3,7 @@
 # docs/public-data.md says where to get the files, and how to link them as examples/data.
 
 labels:
+  - { path: ../data/ontologies/choi-2016/CMS32_DESC_LONG_DX.txt, system: ICD9CM }
   - { path: ../data/events/namcs-2006-2010/diag_labels.csv, code: DIAG, label: LABEL, system: ICD9CM }
   - { path: ../data/events/namcs-2006-2010/drugid_labels.csv, code: DRUGID, label: LABEL, system: Multum }
 

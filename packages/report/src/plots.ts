@@ -1,10 +1,10 @@
 import type { Score } from '@medvec/core';
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
-import { Markup } from './html.js';
+import { Markup, markup } from './html.js';
 
-/** Narrow enough for a phone, so that no plot is ever scaled down. */
-const width = 320;
+/** A plot that was scaled down for a phone could not be read, so it is drawn for one. */
+const widths = { wide: 540, narrow: 320 };
 
 const ink = { mark: 'var(--accent)', quiet: 'var(--quiet)' };
 
@@ -24,31 +24,43 @@ export function plotScores(scores: Score[], description: string): Markup {
     low: interval?.[0] ?? row.value,
     high: interval?.[1] ?? row.value,
   }));
-  return draw(description, {
-    height: 34 * rows.length + 32,
-    marginTop: 8,
-    marginLeft: 14,
-    x: { label: null, grid: true, ticks: 5, nice: true, zero: true },
-    y: { type: 'point', axis: null, padding: 0.5 },
-    color: { type: 'identity' },
-    marks: [
-      Plot.text(rows, {
-        y: 'y',
-        text: 'name',
-        frameAnchor: 'left',
-        dy: -11,
-        lineWidth: 26,
-        textOverflow: 'ellipsis-middle',
-      }),
-      Plot.ruleY(rows, { y: 'y', x1: 'low', x2: 'high', stroke: 'colour', strokeWidth: 2, dy: 3 }),
-      Plot.dot(rows, { y: 'y', x: 'value', fill: 'colour', r: 3.5, dy: 3 }),
-    ],
-  });
+  const at = (width: number) =>
+    draw(description, {
+      width,
+      height: 34 * rows.length + 36,
+      marginTop: 10,
+      marginLeft: 14,
+      x: { label: null, ticks: 5, nice: true, zero: true },
+      y: { type: 'point', axis: null, padding: 0.5 },
+      color: { type: 'identity' },
+      marks: [
+        Plot.text(rows, {
+          y: 'y',
+          text: 'name',
+          frameAnchor: 'left',
+          dy: -11,
+          lineWidth: width / 13,
+          textOverflow: 'ellipsis-middle',
+        }),
+        Plot.ruleY(rows, { y: 'y', stroke: 'var(--line)' }),
+        Plot.ruleY(rows, {
+          y: 'y',
+          x1: 'low',
+          x2: 'high',
+          stroke: 'colour',
+          strokeWidth: 3,
+          strokeOpacity: 0.55,
+        }),
+        Plot.dot(rows, { y: 'y', x: 'value', fill: 'colour', r: 3 }),
+      ],
+    });
+  return markup`<div class="wide">${at(widths.wide)}</div><div class="narrow">${at(widths.narrow)}</div>`;
 }
 
 export function plotLoss(loss: number[], description: string): Markup {
   const steps = loss.map((value, index) => ({ step: index + 1, value }));
   return draw(description, {
+    width: widths.narrow,
     height: 180,
     marginTop: 24,
     marginBottom: 38,
@@ -74,7 +86,7 @@ export function plotLoss(loss: number[], description: string): Markup {
 
 function draw(ariaLabel: string, options: Plot.PlotOptions): Markup {
   const { document } = parseHTML('<!doctype html><html></html>');
-  const plot = Plot.plot({ ...options, document, width, ariaLabel, className: 'plot' });
+  const plot = Plot.plot({ ...options, document, ariaLabel, className: 'plot' });
   plot.setAttribute('role', 'img');
   // Each plot would repeat the same rules, which report.css has.
   plot.querySelector('style')?.remove();

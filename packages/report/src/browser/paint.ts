@@ -65,7 +65,7 @@ function writeNames(
   viewport: Viewport,
 ): void {
   const written: { left: number; right: number; y: number }[] = [];
-  Object.assign(pen, { textBaseline: 'middle', lineJoin: 'round', lineWidth: 3.5, strokeStyle: '#ffffffe0' });
+  Object.assign(pen, { textBaseline: 'middle', lineJoin: 'round', lineWidth: 5, strokeStyle: '#ffffffe8' });
   for (const concept of new Set([...marked, ...others])) {
     const isMarked = marked.includes(concept);
     pen.font = `${isMarked ? 600 : 400} 12px system-ui, sans-serif`;

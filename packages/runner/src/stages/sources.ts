@@ -1,3 +1,4 @@
+import { isAbsolute, relative } from 'node:path';
 import {
   InputError,
   once,
@@ -62,7 +63,7 @@ export class Sources {
         const summary = await source.summary();
         const report = await source.report();
         const data = report && {
-          tables: report.tables,
+          tables: report.tables.map((table) => ({ ...table, path: this.fromConfig(table.path) })),
           systems: report.systems,
           bagSizes: report.bagSizes,
           rare: report.rare,
@@ -70,6 +71,11 @@ export class Sources {
         return { result: { summary, data } };
       }));
     return outcome.result;
+  }
+
+  /** Results are passed on, and their readers need not learn the names of the user's folders. */
+  private fromConfig(path: string): string {
+    return isAbsolute(path) ? relative(this.stages.experiment.folder, path) : path;
   }
 
   private share(name: string): SharedSource {
