@@ -11,6 +11,7 @@ export * from './plugin.js';
 export * from './random.js';
 export * from './services.js';
 export * from './wording.js';
+export * from './words.js';
 export type * from './corpus.js';
 export type * from './evaluator.js';
 export type * from './graph.js';

@@ -14,6 +14,7 @@ test.each(
   Object.entries({
     'with no header': edges,
     'with a header': `from,to,weight\n${edges}`,
+    'with the count first': 'Count,from,to\n30,25000,4019\n16777217,4019,0389\n',
     'under a note': `# Counts of 2008\n${edges}`,
     'with tabs, gzipped': gzipSync(edges.replaceAll(',', '\t')),
     'with spaces': edges.replaceAll(',', '  '),

@@ -120,7 +120,8 @@ export class EdgeList implements Counts {
     if (named) return { table, columns: named.map((name, index) => table.column(name, ['columns', index])) };
     // pandas and R write row numbers first, under an empty heading.
     const columns = table.columns.filter((name) => name !== 'column1' || table.columns.length === 3);
-    if (columns.length === 3) return { table, columns };
+    const isCount = (name: string) => Number(/^(counts?|n|weight|freq(uency)?)$/i.test(name));
+    if (columns.length === 3) return { table, columns: columns.sort((a, b) => isCount(a) - isCount(b)) };
     throw new InputError(
       `${path} has the columns ${table.columns.join(', ')}. An edge list has three: two concepts and their ` +
         'count. Name them in `columns`.',

@@ -3,12 +3,6 @@ export function splitCodes(document: string): string[] {
   return document.match(/[^\s,;|"]+/g) ?? [];
 }
 
-/** The words of a document in lower case, without punctuation other than an apostrophe inside a word. */
-export function splitWords(document: string): string[] {
-  const text = document.normalize('NFKC').toLowerCase().replaceAll('’', "'");
-  return text.match(/[\p{L}\p{M}\p{N}]+(?:'[\p{L}\p{M}\p{N}]+){0,3}/gu) ?? [];
-}
-
 /** Whether most terms of these documents have this shape. */
 export function mostly(shape: RegExp, documents: readonly string[]): boolean {
   const terms = documents.flatMap((document) => splitCodes(document.slice(0, 10_000)));

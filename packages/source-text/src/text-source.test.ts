@@ -30,7 +30,7 @@ test('full keys need no system, and bare codes do', async () => {
 });
 
 test('words lose their case and punctuation', async () => {
-  expect(await documentsOf('Note: I CAN’T sleep, (20mg) naïve!')).toEqual(["note i can't sleep 20mg naïve"]);
+  expect(await documentsOf('Note: I CAN’T sleep, (20mg) naïve!')).toEqual(['note i cant sleep 20mg naïve']);
 });
 
 test('minDocuments counts a document once, however often and however it spells a code', async () => {

@@ -12,6 +12,7 @@ import {
   once,
   readCodeColumn,
   tokens,
+  wordsOf,
   type ConceptSource,
   type Corpus,
   type DataReport,
@@ -21,7 +22,7 @@ import {
 import { readLineBatches } from '@medvec/tables';
 import type { TextOptions } from './options.js';
 import { recodeCorpus } from './recode-corpus.js';
-import { mostly, splitCodes, splitWords } from './terms.js';
+import { mostly, splitCodes } from './terms.js';
 
 /** Far above the vocabulary of all of PubMed, and below what a JavaScript map can hold. */
 const mostTerms = 10_000_000;
@@ -55,7 +56,7 @@ export class TextSource implements ConceptSource {
     const paths = [...new Set(listOf(this.options.path).flatMap(expandPath))];
     const report: DataReport = { tables: [], systems: [] };
     const coded = system !== undefined || (await this.holdsKeys(paths));
-    const written = await this.readTerms(paths, coded ? splitCodes : splitWords, report);
+    const written = await this.readTerms(paths, coded ? splitCodes : wordsOf, report);
 
     let keyOf = (term: string): string | undefined => term;
     if (coded) {

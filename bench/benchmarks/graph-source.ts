@@ -1,0 +1,41 @@
+import { rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import sources from '@medvec/source-graph';
+import { createTables, quoteText } from '@medvec/tables';
+import { startPlugin } from 'medvec/testing';
+import { ours, peer, type Bench } from '../harness/index.js';
+
+const concepts = 22_000;
+
+/** Loads 60 million simulated pairs in the layout of the graph of medicine. */
+export default async function (bench: Bench) {
+  const cuis = Array.from({ length: concepts }, (_, id) => `${id}\tC${String(id).padStart(7, '0')}\n`);
+  await writeFile(join(bench.folder, '2b_concept_ID_to_CUI.txt'), cuis.join(''));
+  const path = join(bench.folder, 'cofreqs_concepts_perBin_7d.txt');
+  for (const [listing, filter] of [
+    ['once', 'a < b'],
+    ['both ways', 'a <> b'],
+  ]) {
+    const title = `60 million simulated pairs, listed ${listing}`;
+    if (!bench.wants(title)) continue;
+    const tables = createTables({ scratch: bench.folder, threads: bench.threads });
+    await tables.run(`
+      COPY (SELECT a, b, 1 + (a * b) % 997 FROM range(${concepts}) AS x(a), range(${concepts}) AS y(b)
+            WHERE ${filter} AND (a + b) % 4 = 0)
+      TO ${quoteText(path)} (FORMAT csv, DELIMITER '\t', HEADER false, PRESERVE_ORDER false)`);
+    await tables.close();
+    const entrants = [ours('medvec', import.meta.url, load, { path, threads: bench.threads })];
+    if (listing === 'once') entrants.push(peer('pandas and scipy', 'edge_list.load', { path }));
+    await bench.compare(title, entrants, { rounds: 1 });
+    await rm(path);
+  }
+}
+
+export async function load({ path, threads }: { path: string; threads: number }) {
+  const source = await startPlugin(sources[0], { path }, { threads });
+  try {
+    return { Pairs: (await source.product.graph!({ per: 'bin' })).columns.length / 2 };
+  } finally {
+    await source.close();
+  }
+}
