@@ -69,6 +69,11 @@ export class PatientIndex {
     return index;
   }
 
+  /** The ids of those who have a concept with a vector. No others can be found, or searched from. */
+  get patients(): string[] {
+    return this.ids.filter((_, patient) => this.starts[patient + 1] > this.starts[patient]);
+  }
+
   /** The `k` patients nearest to another, or to a list of concepts. Ties go to the lower id. */
   similar(query: string | readonly string[], { k = 10 }: { k?: number } = {}): SimilarPatient[] {
     if (!Number.isInteger(k) || k < 1) throw new InputError('"k" must be a whole number, 1 or more.');

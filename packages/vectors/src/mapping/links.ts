@@ -6,7 +6,7 @@ import { readKeys } from '../ontologies/key-column.js';
 import { openPlainTable, readFilledRows } from '../ontologies/plain-table.js';
 import { isUmlsFile } from '../ontologies/umls.js';
 import type { ReadingServices } from '../services.js';
-import { readUmlsLinks } from './umls-links.js';
+import { readSourceLinks, readUmlsLinks } from './umls-links.js';
 
 function side(description: string) {
   const column = Type.String({ description: 'The column, in a table that has more than two.' });
@@ -22,7 +22,7 @@ export const mapOptions = Options({
       'or UMLS: MRCONSO.RRF, or its folder to map NDCs too.',
   ),
   from: side("The embedding's own codes. By default, the first column."),
-  to: side('The codes to map them to. By default, the second column.'),
+  to: side('The codes to map them to. By default, the second column, or CUIs through UMLS.'),
 });
 
 export type MapOptions = Static<typeof mapOptions>;
@@ -38,7 +38,10 @@ export async function readLinks(
   const { path, from, to } = spec;
   if (statSync(path).isDirectory() || (await isUmlsFile(path))) {
     const system = from?.system && canonicalSystem(from.system);
-    return readUmlsLinks(path, new Set(keys.filter((key) => !system || systemOf(key) === system)), services);
+    const wanted = new Set(keys.filter((key) => !system || systemOf(key) === system));
+    const target = canonicalSystem(to?.system ?? 'CUI');
+    if (target === 'CUI') return readUmlsLinks(path, wanted, services);
+    return readSourceLinks(path, wanted, { system: target, option: [...option, 'to', 'system'] }, services);
   }
 
   const keysOf = (rows: string[][], side: 'from' | 'to', system?: string) => {

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { canonicalKey, InputError, systemOf } from '@medvec/core';
+import { canonicalKey, InputError, remember, suggest, systemOf, type OptionPath } from '@medvec/core';
 import type { Tables } from '@medvec/tables';
-import { cuiKey, HAS_CODE, readUmls, sourceKey } from '../ontologies/umls.js';
+import { cuiKey, HAS_CODE, readUmls, sourceKey, umlsSystems } from '../ontologies/umls.js';
 import type { ReadingServices } from '../services.js';
 import type { Link } from './links.js';
 
@@ -43,6 +43,30 @@ export async function readUmlsLinks(
     }
   }
   return links;
+}
+
+/** Links these keys, be they CUIs or codes, to the codes of one system that have the same CUI. */
+export async function readSourceLinks(
+  path: string,
+  keys: ReadonlySet<string>,
+  { system, option }: { system: string; option: OptionPath },
+  { tables }: ReadingServices,
+): Promise<Link[]> {
+  if (!umlsSystems.includes(system)) {
+    throw new InputError(`UMLS cannot map to "${system}". ${suggest(system, ['CUI', ...umlsSystems])}`, { option });
+  }
+  const [sources, targets] = [new Map<string, string[]>(), new Map<string, Set<string>>()];
+  const names = statSync(path).isDirectory() ? fileIn(path, 'MRCONSO') : path;
+  for await (const rows of readUmls(names, 'MRCONSO', { select: ['CUI', 'SAB', 'CODE'], where: HAS_CODE }, tables)) {
+    for (const [cui, source, code] of rows) {
+      const key = sourceKey(source, code)!;
+      if (keys.has(key)) remember(sources, cui, () => []).push(key);
+      if (systemOf(key) === system) remember(targets, cui, () => new Set()).add(key);
+    }
+  }
+  return [...targets].flatMap(([cui, codes]) =>
+    [cuiKey(cui), ...(sources.get(cui) ?? [])].flatMap((from) => [...codes].map((to): Link => [from, to])),
+  );
 }
 
 function fileIn(folder: string, name: string): string {

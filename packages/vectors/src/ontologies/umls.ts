@@ -23,6 +23,8 @@ const SYSTEMS = new Map([
   ['SNOMEDCT', 'SNOMED'],
 ]);
 
+export const umlsSystems = [...new Set(SYSTEMS.values()), 'ICD9Proc'];
+
 /** A SQL condition for the rows of MRCONSO that `sourceKey` can read. */
 export const HAS_CODE = `SAB IN (${[...SYSTEMS.keys()].map(quoteText).join(', ')})`;
 
