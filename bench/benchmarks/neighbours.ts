@@ -29,7 +29,15 @@ export default async function (bench: Bench) {
 }
 
 /** Reading the files is not timed, here or in the peer. */
-export async function analogies({ vectors, pairs, threads }: { vectors: string; pairs: string; threads: number }) {
+export async function analogies({
+  vectors,
+  pairs,
+  threads,
+}: {
+  vectors: string;
+  pairs: string;
+  threads: number;
+}) {
   const embedding = await loadEmbedding(vectors);
   const plugin = evaluators.find(({ name }) => name === 'pair-relatedness') as Plugin<'evaluator'>;
   const started = await startPlugin(plugin, { pairs, analogies: true }, { threads });
@@ -40,10 +48,21 @@ export async function analogies({ vectors, pairs, threads }: { vectors: string; 
   return { ...cost, 'Mean seed': value[1].value, 'Best seed': value[2].value };
 }
 
-export async function topK({ rows, dimensions, k, threads }: Record<'rows' | 'dimensions' | 'k' | 'threads', number>) {
+export async function topK({
+  rows,
+  dimensions,
+  k,
+  threads,
+}: Record<'rows' | 'dimensions' | 'k' | 'threads', number>) {
   const random = new Random('top k');
   const values = new Float32Array(rows * dimensions).map(() => random.float() - 0.5);
-  const embedding = createEmbedding(Array.from({ length: rows }, (_, row) => String(row)), values, dimensions);
-  const { seconds, cpuSeconds } = await timed(() => nearestNeighbours(embedding, { k }, createKernels({ threads })));
+  const embedding = createEmbedding(
+    Array.from({ length: rows }, (_, row) => String(row)),
+    values,
+    dimensions,
+  );
+  const { seconds, cpuSeconds } = await timed(() =>
+    nearestNeighbours(embedding, { k }, createKernels({ threads })),
+  );
   return { seconds, cpuSeconds };
 }

@@ -11,7 +11,8 @@ const QUERIES = 20;
 
 export default async function (bench: Bench) {
   const rows = [];
-  if (bench.wants('NHDS')) rows.push({ '': 'NHDS', ...(await measure(onDischarges(nhdsFile(bench)), bench, true)) });
+  if (bench.wants('NHDS'))
+    rows.push({ '': 'NHDS', ...(await measure(onDischarges(nhdsFile(bench)), bench, true)) });
   if (bench.wants('Simulated')) {
     await simulateClaims(bench.folder, { patients: 100_000, diseases: 1_000, seed: 1 });
     const codes = [{ system: { column: 'system' }, columns: 'code' }];
@@ -46,6 +47,7 @@ async function measure(config: ExperimentConfig, { threads }: Bench, withFullSea
   if (!withFullSearch) return figures;
 
   const full = await timed(() => index.similar(queries[0], { k: index.patients.length }));
-  if (!isDeepStrictEqual(full.value.slice(0, 10), searches[0].value)) throw new Error('Pruning changed the answer.');
+  if (!isDeepStrictEqual(full.value.slice(0, 10), searches[0].value))
+    throw new Error('Pruning changed the answer.');
   return { ...figures, 'Seconds to rank all': full.seconds };
 }

@@ -24,7 +24,9 @@ export async function predictDeath(bench: Bench) {
   }
 
   const input = { folder, test_rows: TEST_ROWS, labelled_rows: LABELLED_ROWS };
-  const [{ medians: figures }] = await bench.race([peer('scikit-learn', 'death.compare', input)], { rounds: 1 });
+  const [{ medians: figures }] = await bench.race([peer('scikit-learn', 'death.compare', input)], {
+    rounds: 1,
+  });
   const estimate = (name: string) => {
     const [value, low, high] = ['value', 'low', 'high'].map((part) => figures[`${name} ${part}`].toFixed(3));
     return `${value} (${low} to ${high})`;
@@ -40,13 +42,13 @@ export async function predictDeath(bench: Bench) {
   );
 }
 
-/** The discharges in random order. */
+/** The discharges whose outcome is stated, in random order. */
 async function readDischarges(bench: Bench) {
   const tables = createTables({ scratch: bench.folder, threads: bench.threads });
   const table = await tables.open(nhdsFile(bench));
   const header = table.match(['id', 'dc_status', 'dx??', 'pc??']);
   const rows: string[][] = [];
-  for await (const { cells } of table.rows(header)) rows.push(cells);
+  for await (const { cells } of table.rows(header)) if (cells[1] !== 'not_stated') rows.push(cells);
   await tables.close();
   return { header, rows: new Random('death').shuffle(rows) };
 }

@@ -23,7 +23,9 @@ export async function recoverCategories(bench: Bench) {
   );
   const methods: Record<string, Method> = {
     'medvec expand': async (seeds, k) =>
-      (await expandQuery(embeddings.default, { seeds, k, system: 'ICD9CM' })).flatMap(({ key, seed }) => (seed ? [] : key)),
+      (await expandQuery(embeddings.default, { seeds, k, system: 'ICD9CM' })).flatMap(({ key, seed }) =>
+        seed ? [] : key,
+      ),
     'Codes spelt most like a seed': (seeds, k) => bySpelling(codes, seeds).slice(0, k),
     'Random codes': (seeds, k) => random.shuffle(codes.filter((code) => !seeds.includes(code))).slice(0, k),
   };
@@ -55,7 +57,9 @@ export async function recoverCategories(bench: Bench) {
 
 async function readCategories(bench: Bench, codes: string[]): Promise<string[][]> {
   const plugin = evaluators.find(({ name }) => name === 'group-relatedness') as Plugin<'evaluator'>;
-  const started = await startPlugin(plugin, { groups: bench.data('ontologies', 'ccs-icd9', '$dxref 2015.csv') });
+  const started = await startPlugin(plugin, {
+    groups: bench.data('ontologies', 'ccs-icd9', '$dxref 2015.csv'),
+  });
   const groupOf = await (started.product as EmbeddingEvaluator).groups!();
   await started.close();
   const members = new Map<string, string[]>();
@@ -83,6 +87,8 @@ function mean(values: number[]): number {
 /** The mean, and its 95% bootstrap interval. */
 function withInterval(values: number[]): string {
   const random = new Random('bootstrap');
-  const means = Float64Array.from({ length: 2000 }, () => mean(values.map(() => values[random.below(values.length)]))).sort();
+  const means = Float64Array.from({ length: 2000 }, () =>
+    mean(values.map(() => values[random.below(values.length)])),
+  ).sort();
   return `${mean(values).toFixed(3)} (${means[49].toFixed(3)} to ${means[1950].toFixed(3)})`;
 }

@@ -53,11 +53,18 @@ export async function readSourceLinks(
   { tables }: ReadingServices,
 ): Promise<Link[]> {
   if (!umlsSystems.includes(system)) {
-    throw new InputError(`UMLS cannot map to "${system}". ${suggest(system, ['CUI', ...umlsSystems])}`, { option });
+    throw new InputError(`UMLS cannot map to "${system}". ${suggest(system, ['CUI', ...umlsSystems])}`, {
+      option,
+    });
   }
   const [sources, targets] = [new Map<string, string[]>(), new Map<string, Set<string>>()];
   const names = statSync(path).isDirectory() ? fileIn(path, 'MRCONSO') : path;
-  for await (const rows of readUmls(names, 'MRCONSO', { select: ['CUI', 'SAB', 'CODE'], where: HAS_CODE }, tables)) {
+  for await (const rows of readUmls(
+    names,
+    'MRCONSO',
+    { select: ['CUI', 'SAB', 'CODE'], where: HAS_CODE },
+    tables,
+  )) {
     for (const [cui, source, code] of rows) {
       const key = sourceKey(source, code)!;
       if (keys.has(key)) remember(sources, cui, () => []).push(key);

@@ -28,7 +28,10 @@ export function readKeys(
   const tally = new Map<string, number>();
   for (const cell of cells) tally.set(cell, (tally.get(cell) ?? 0) + 1);
   const within = column ? `, column ${column}` : '';
-  const { keys, codes, leftOut, examples, warnings } = readCodeColumn(system, tally, { where: path + within, option });
+  const { keys, codes, leftOut, examples, warnings } = readCodeColumn(system, tally, {
+    where: path + within,
+    option,
+  });
 
   for (const warning of warnings) log.warn(warning);
   for (const [problem, count] of Object.entries(leftOut) as [CodeProblem, number][]) {
