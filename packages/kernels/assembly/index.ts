@@ -9,3 +9,4 @@ export { addSparseRow, multiplySparseTask } from './sparse';
 export { offerScores, topKTask } from './top-k';
 export { applyUpdates, scoreTask, scoreTile, sortByOwner, updateTask } from './skipgram';
 export { scoreTwo, sumInputGradients } from './skipgram-products';
+export { addVotes } from './votes';

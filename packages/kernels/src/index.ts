@@ -4,3 +4,4 @@ export * from './kernels.js';
 export * from './matrix.js';
 export type * from './workspace.js';
 export * from './skipgram.js';
+export * from './votes.js';

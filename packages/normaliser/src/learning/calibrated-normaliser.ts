@@ -73,13 +73,15 @@ export abstract class CalibratedNormaliser<State> implements Normaliser {
       probabilitiesOf(scores, fitted.calibration)
         .slice(0, k)
         .map((probability, index) => ({ ...fitted.concepts[concepts[index]], probability }));
+    // A scorer has one set of buffers, so calls that overlap must wait for each other.
+    let queue: Promise<unknown> = Promise.resolve();
+    const inTurn = <Value>(work: () => Promise<Value>) => (queue = queue.then(work, work)) as Promise<Value>;
     return {
       calibrated: fitted.calibrated,
       holdsPhrases: this.holdsPhrases(fitted.state),
       names: new Map(fitted.concepts.map(({ concept, name }) => [concept, name])),
       async rank(phrases, k) {
-        const asked = [...new Set(phrases)].filter(isReadable);
-        const shortlists = new Map((await score(asked)).map((shortlist, index) => [asked[index], shortlist]));
+        const shortlists = await inTurn(() => shortlistsOf(score, phrases));
         return phrases.map((phrase) =>
           shortlists.has(phrase) ? candidatesOf(shortlists.get(phrase)!, k) : [],
         );
@@ -89,9 +91,18 @@ export abstract class CalibratedNormaliser<State> implements Normaliser {
   }
 }
 
+/** Scores each distinct phrase once. Those of a length go together, which saves the networks padding. */
+async function shortlistsOf(score: Scorer, phrases: readonly string[]): Promise<Map<string, Shortlist>> {
+  const asked = [...new Set(phrases)].filter(isReadable).sort((a, b) => a.length - b.length);
+  return new Map((await score(asked)).map((shortlist, index) => [asked[index], shortlist]));
+}
+
 async function trialsOf(score: Scorer, examples: Labelled[]) {
-  const shortlists = await score(examples.map(({ phrase }) => phrase));
-  return shortlists
-    .map((shortlist, index) => ({ shortlist, concept: examples[index].concept }))
+  const shortlists = await shortlistsOf(
+    score,
+    examples.map(({ phrase }) => phrase),
+  );
+  return examples
+    .map(({ phrase, concept }) => ({ shortlist: shortlists.get(phrase)!, concept }))
     .filter(({ shortlist }) => shortlist.concepts.length > 0);
 }

@@ -1,30 +1,21 @@
+import { rowsOf, sumVotes, voteLanes, type Likeness, type Matrix, type Votes } from '@medvec/kernels';
+import type { Scorer } from './calibrated-normaliser.js';
 import type { Services } from '../services.js';
-import type { Labelled, Lesson } from './lesson.js';
+import { taughtRows, type Labelled, type Lesson } from './lesson.js';
 import { shortlistOf, type Shortlist } from './shortlist.js';
 
-/** Hands `visit` the cosines of each query with the first `count` texts, in order. It may reuse the array. */
-export type Search = (
-  queries: readonly string[],
-  count: number,
-  visit: (cosines: Float32Array, query: number) => void,
-) => Promise<void>;
-
-/** How much a text counts towards a phrase at a given cosine: `linear · c + square · c² + cube · c³`. */
-export interface Kernel {
-  linear: number;
-  square: number;
-  cube: number;
-  /** A text counts for nothing up to this cosine. Most do not pass it, which saves most of the work. */
-  floor: number;
-}
+/** Writes a row of `cosines` for each of at most `voteLanes` queries, a column for each of the first texts. */
+export type Compare = (queries: readonly string[], cosines: Matrix) => void | Promise<void>;
 
 /**
  * A one-against-the-rest kernel classifier. Every text votes for its own concepts and against a few that it
  * could be taken for, and a phrase sums the votes of the texts by how like them it is.
  */
 export interface KernelMachine {
-  kernel: Kernel;
+  likeness: Likeness;
   concepts: number;
+  /** The concepts that have examples, and so votes. */
+  taught: number;
   /** The distinct examples and names. Those that vote come first. */
   texts: string[];
   votes: Votes;
@@ -32,21 +23,11 @@ export interface KernelMachine {
   untaught: { texts: Uint32Array; concepts: Uint32Array };
 }
 
-/** Text `t` has `counts[t]` votes, which lie from `t * mostVotes` on. */
-interface Votes {
-  counts: Uint32Array;
-  concepts: Uint32Array;
-  weights: Float32Array;
-}
-
-const mostVotes = 16;
-const sweeps = 6;
-const ridge = 0.3;
-/** A text votes against another concept only if that scores more than this for it, which keeps votes few. */
-const tolerance = 0.05;
+export const mostVotes = 16;
 
 /** The texts of a lesson, each with its concepts, and a machine that has yet to learn its votes. */
-export function layOut(lesson: Lesson, textOf: (phrase: string) => string, kernel: Kernel) {
+export function layOut(lesson: Lesson, textOf: (phrase: string) => string, likeness: Likeness) {
+  const { taught } = lesson;
   const numbers = new Map<string, number>();
   const numberOf = ({ phrase }: Labelled) => {
     const text = textOf(phrase);
@@ -54,95 +35,79 @@ export function layOut(lesson: Lesson, textOf: (phrase: string) => string, kerne
     return numbers.get(text)!;
   };
   const labels: number[][] = [];
-  for (const row of [...lesson.examples, ...lesson.names]) {
-    if (row.concept < lesson.taught) (labels[numberOf(row)] ??= []).push(row.concept);
-  }
-  const names = lesson.names.filter(({ concept }) => concept >= lesson.taught);
+  for (const row of taughtRows(lesson)) (labels[numberOf(row)] ??= []).push(row.concept);
+  const names = lesson.names.filter(({ concept }) => concept >= taught);
   const untaught = {
     texts: Uint32Array.from(names, numberOf),
     concepts: Uint32Array.from(names, ({ concept }) => concept),
   };
   const votes = {
     counts: new Uint32Array(labels.length),
-    concepts: new Uint32Array(labels.length * mostVotes),
+    classes: new Uint32Array(labels.length * mostVotes),
     weights: new Float32Array(labels.length * mostVotes),
   };
-  const machine = { kernel, concepts: lesson.concepts.length, texts: [...numbers.keys()], votes, untaught };
-  return { machine, labels, taught: lesson.taught };
+  const texts = [...numbers.keys()];
+  const machine: KernelMachine = {
+    likeness,
+    concepts: lesson.concepts.length,
+    taught,
+    texts,
+    votes,
+    untaught,
+  };
+  return { machine, labels };
 }
 
-/**
- * Kernel ridge regression on each concept's share of a text's labels, in which a wrong concept costs nothing
- * up to the tolerance. Solved in the dual, one text at a time.
- */
-export async function learnVotes(
-  { machine, labels, taught }: ReturnType<typeof layOut>,
-  search: Search,
-  services: Services,
-): Promise<KernelMachine> {
-  const scores = new Float64Array(taught);
-  const order = [...labels.keys()];
-  for (let sweep = 0; sweep < sweeps; sweep++) {
-    services.random('sweep', sweep).shuffle(order);
-    const queries = order.map((text) => machine.texts[text]);
-    await search(queries, labels.length, (cosines, query) => {
-      const text = order[query];
-      machine.votes.counts[text] = 0;
-      sumVotes(machine, cosines, scores);
-      castVotes(machine.votes, text, labels[text], scores);
-    });
-    services.progress('Learning from the examples', sweep + 1, sweeps);
-  }
-  return machine;
+/** A copy of a machine's votes in the kernels' memory, and room to count them for a batch of queries. */
+export function openPoll(machine: KernelMachine, texts: number, compare: Compare, services: Services) {
+  const { counts, classes, weights } = machine.votes;
+  const floats = counts.length + 2 * classes.length + voteLanes * (texts + machine.taught);
+  const workspace = services.lastingWorkspace(4 * floats);
+  const votes = {
+    counts: workspace.uint32(counts),
+    classes: workspace.uint32(classes),
+    weights: workspace.float32(weights),
+  };
+  const cosines = workspace.matrix(voteLanes, texts);
+  const sums = workspace.matrix(machine.taught, voteLanes);
+  return {
+    votes,
+    cosines,
+    /** A row a concept, and a column a query. */
+    sums: sums.data,
+    async count(queries: readonly string[]): Promise<void> {
+      await services.pause();
+      await compare(queries, cosines);
+      sumVotes(workspace, sums, cosines, votes, machine.likeness);
+    },
+  };
 }
 
-export async function scoreTexts(machine: KernelMachine, search: Search, queries: readonly string[]) {
-  const shortlists: Shortlist[] = [];
-  const scores = new Float64Array(machine.concepts);
+export function machineScorer(machine: KernelMachine, compare: Compare, services: Services): Scorer {
+  const poll = openPoll(machine, machine.texts.length, compare, services);
   const { texts, concepts } = machine.untaught;
-  await search(queries, machine.texts.length, (cosines) => {
-    sumVotes(machine, cosines, scores);
+  const scores = new Float32Array(machine.concepts);
+
+  function shortlistAt(lane: number): Shortlist {
+    const cosines = rowsOf(poll.cosines, lane, lane + 1).data;
+    for (let concept = 0; concept < machine.taught; concept++)
+      scores[concept] = poll.sums[concept * voteLanes + lane];
+    scores.fill(0, machine.taught);
     for (let name = 0; name < texts.length; name++) {
       const cosine = cosines[texts[name]];
-      const score = cosine > 0 ? cosine * cosine * cosine : 0;
+      const score = cosine * cosine * cosine;
       if (score > scores[concepts[name]]) scores[concepts[name]] = score;
     }
-    shortlists.push(shortlistOf(scores, 0));
-  });
-  return shortlists;
-}
+    return shortlistOf(scores, 0);
+  }
 
-function sumVotes({ kernel, votes }: KernelMachine, cosines: Float32Array, scores: Float64Array): void {
-  const { linear, square, cube, floor } = kernel;
-  const { counts, concepts, weights } = votes;
-  scores.fill(0);
-  for (let text = 0; text < counts.length; text++) {
-    const cosine = cosines[text];
-    if (cosine <= floor) continue;
-    const likeness = cosine * (linear + cosine * (square + cosine * cube));
-    for (let vote = text * mostVotes, end = vote + counts[text]; vote < end; vote++) {
-      scores[concepts[vote]] += likeness * weights[vote];
+  return async (queries) => {
+    const shortlists: Shortlist[] = [];
+    for (let start = 0; start < queries.length; start += voteLanes) {
+      const batch = queries.slice(start, start + voteLanes);
+      await poll.count(batch);
+      shortlists.push(...batch.map((_, lane) => shortlistAt(lane)));
     }
-  }
-}
-
-/** Sets a text's votes to make up what the others, whose `scores` are given, get wrong about it. */
-function castVotes(votes: Votes, text: number, labels: number[], scores: Float64Array): void {
-  const shortfalls = new Map<number, number>();
-  for (const concept of labels) {
-    shortfalls.set(concept, (shortfalls.get(concept) ?? -scores[concept]) + 1 / labels.length);
-  }
-  for (let concept = 0; concept < scores.length; concept++) {
-    if (scores[concept] > tolerance && !shortfalls.has(concept)) {
-      shortfalls.set(concept, tolerance - scores[concept]);
-    }
-  }
-  // A text that was given many times is fitted more closely.
-  const damping = 1 + ridge / Math.sqrt(labels.length);
-  const largest = [...shortfalls].sort((a, b) => Math.abs(b[1]) - Math.abs(a[1])).slice(0, mostVotes);
-  largest.forEach(([concept, shortfall], index) => {
-    votes.concepts[text * mostVotes + index] = concept;
-    votes.weights[text * mostVotes + index] = shortfall / damping;
-  });
-  votes.counts[text] = largest.length;
+    return shortlists;
+  };
 }

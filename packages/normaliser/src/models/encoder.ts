@@ -1,19 +1,14 @@
 import { join } from 'node:path';
 import { definePlugin, inject, injectable, Options, Path, remember, tokens } from '@medvec/core';
 import type { NormaliserData, NormaliserModel } from '@medvec/core';
-import { asMatrix, rowsOf } from '@medvec/kernels';
+import { asMatrix, rowsOf, voteLanes } from '@medvec/kernels';
 import Type, { type Static } from 'typebox';
 import { cachedModel, copyModel } from '../encoder/model-folder.js';
 import { SentenceVectors } from '../encoder/sentence-vectors.js';
 import { Transformers } from '../encoder/transformer.js';
 import { CalibratedNormaliser, type Scorer } from '../learning/calibrated-normaliser.js';
-import {
-  layOut,
-  learnVotes,
-  scoreTexts,
-  type KernelMachine,
-  type Search,
-} from '../learning/kernel-machine.js';
+import { layOut, machineScorer, type Compare, type KernelMachine } from '../learning/kernel-machine.js';
+import { learnVotes } from '../learning/learn-votes.js';
 import type { Lesson } from '../learning/lesson.js';
 import { plainForm } from '../lexical/words.js';
 import { Services } from '../services.js';
@@ -39,8 +34,7 @@ interface State {
   vectors: Float32Array;
 }
 
-const kernel = { linear: 0, square: 0, cube: 1, floor: 0.2 };
-const queryBatch = 64;
+const likeness = { linear: 0, square: 0, cube: 1 };
 
 /** The encoders of each run, by its services, so that its folds share them and they go when it does. */
 const encodersOfRun = new WeakMap<object, Map<string, Promise<SentenceVectors>>>();
@@ -58,42 +52,37 @@ class SentenceNormaliser extends CalibratedNormaliser<State> {
 
   protected prepare() {
     return Promise.resolve(async (lesson: Lesson) => {
-      const layout = layOut(lesson, plainForm, kernel);
+      const layout = layOut(lesson, plainForm, likeness);
       const vectors = await this.sentences.of(layout.machine.texts, this.services, { remember: true });
-      const machine = await learnVotes(layout, this.searchOver({ ...layout, vectors }), this.services);
+      const machine = await learnVotes(layout, this.comparer({ ...layout, vectors }), this.services);
       return { machine, vectors };
     });
   }
 
   protected scorer(state: State): Scorer {
-    const search = this.searchOver(state);
-    return (phrases) => scoreTexts(state.machine, search, phrases.map(plainForm));
+    const score = machineScorer(state.machine, this.comparer(state), this.services);
+    return (phrases) => score(phrases.map(plainForm));
   }
 
   protected holdsPhrases({ machine }: State): boolean {
     return machine.votes.counts.length > 0;
   }
 
-  private searchOver({ machine: { texts }, vectors }: State): Search {
+  private comparer({ machine: { texts }, vectors }: State): Compare {
     const dimensions = vectors.length / texts.length;
-    const bytes = vectors.byteLength + 4 * queryBatch * (dimensions + texts.length);
-    const workspace = this.services.lastingWorkspace(bytes);
-    const known = workspace.matrix(texts.length, dimensions, vectors);
-    const [asked, products] = [dimensions, texts.length].map((width) =>
-      workspace.float32(queryBatch * width),
+    const workspace = this.services.lastingWorkspace(
+      vectors.byteLength + 4 * voteLanes * (dimensions + texts.length),
     );
-    return async (queries, count, visit) => {
-      const encoded = await this.sentences.of(queries, this.services);
-      for (let start = 0; start < queries.length; start += queryBatch) {
-        const rows = Math.min(queryBatch, queries.length - start);
-        const cosines = asMatrix(products, rows, count);
-        asked.set(encoded.subarray(start * dimensions, (start + rows) * dimensions));
-        workspace.multiplySync(cosines, asMatrix(asked, rows, dimensions), rowsOf(known, 0, count), {
-          transposeB: true,
-        });
-        for (let row = 0; row < rows; row++) visit(rowsOf(cosines, row, row + 1).data, start + row);
-        await this.services.pause();
-      }
+    const known = workspace.matrix(texts.length, dimensions, vectors);
+    const asked = workspace.matrix(voteLanes, dimensions);
+    const products = workspace.float32(voteLanes * texts.length);
+    return async (queries, cosines) => {
+      asked.data.set(await this.sentences.of(queries, this.services));
+      const out = asMatrix(products, queries.length, cosines.columns);
+      workspace.multiplySync(out, rowsOf(asked, 0, out.rows), rowsOf(known, 0, out.columns), {
+        transposeB: true,
+      });
+      cosines.data.set(out.data);
     };
   }
 }

@@ -1,13 +1,9 @@
 import { definePlugin, inject, injectable, Options, tokens } from '@medvec/core';
+import { rowsOf } from '@medvec/kernels';
 import type { Static } from 'typebox';
 import { CalibratedNormaliser, type Scorer } from '../learning/calibrated-normaliser.js';
-import {
-  layOut,
-  learnVotes,
-  scoreTexts,
-  type KernelMachine,
-  type Search,
-} from '../learning/kernel-machine.js';
+import { layOut, machineScorer, type Compare, type KernelMachine } from '../learning/kernel-machine.js';
+import { learnVotes } from '../learning/learn-votes.js';
 import type { Lesson } from '../learning/lesson.js';
 import { learnRules, quotesText } from '../lexical/learn-rules.js';
 import { Lexicon, type LexicalRules } from '../lexical/lexicon.js';
@@ -23,7 +19,7 @@ interface State {
   machine: KernelMachine;
 }
 
-const kernel = { linear: 0.5, square: 0.5, cube: 0, floor: 0.1 };
+const likeness = { linear: 0.5, square: 0.5, cube: 0 };
 
 @injectable()
 class NgramNormaliser extends CalibratedNormaliser<State> {
@@ -41,38 +37,27 @@ class NgramNormaliser extends CalibratedNormaliser<State> {
     const vocabulary = rules.languageModels ? [...used] : [];
     const lexicon = new Lexicon(rules, vocabulary);
     return async (lesson: Lesson) => {
-      const layout = layOut(lesson, (phrase) => lexicon.normalise(phrase).join(' '), kernel);
-      const machine = await learnVotes(layout, this.searchOver(layout.machine.texts), this.services);
+      const layout = layOut(lesson, (phrase) => lexicon.normalise(phrase).join(' '), likeness);
+      const machine = await learnVotes(layout, comparer(layout.machine.texts), this.services);
       return { rules, vocabulary, machine };
     };
   }
 
   protected scorer({ rules, vocabulary, machine }: State): Scorer {
     const lexicon = new Lexicon(rules, vocabulary);
-    const search = this.searchOver(machine.texts);
-    return (phrases) =>
-      scoreTexts(
-        machine,
-        search,
-        phrases.map((phrase) => lexicon.normalise(phrase).join(' ')),
-      );
+    const score = machineScorer(machine, comparer(machine.texts), this.services);
+    return (phrases) => score(phrases.map((phrase) => lexicon.normalise(phrase).join(' ')));
   }
 
   protected holdsPhrases({ rules, machine }: State): boolean {
     return machine.votes.counts.length > 0 || quotesText(rules);
   }
+}
 
-  private searchOver(texts: readonly string[]): Search {
-    const index = new NgramIndex(texts);
-    return async (queries, count, visit) => {
-      const cosines = new Float32Array(count);
-      for (const [position, query] of queries.entries()) {
-        index.compare(query, cosines);
-        visit(cosines, position);
-        await this.services.pause();
-      }
-    };
-  }
+function comparer(texts: readonly string[]): Compare {
+  const index = new NgramIndex(texts);
+  return (queries, cosines) =>
+    queries.forEach((query, row) => index.compare(query, rowsOf(cosines, row, row + 1).data));
 }
 
 export const ngrams = definePlugin({

@@ -1,0 +1,43 @@
+// Sums the votes of texts for 32 queries at once, a query a lane.
+//
+// cosines: a row a query. sums: 32 floats a class. Text t has counts[t] votes, from t * mostVotes on.
+
+const LANES: u32 = 32;
+
+/** c · (linear + c · (square + c · cube)) for four queries, where a negative cosine counts as 0. */
+function likeness(at: usize, stride: u32, linear: v128, square: v128, cube: v128): v128 {
+  let c = v128.load32_zero(at);
+  c = v128.load32_lane(at + stride, c, 1);
+  c = v128.load32_lane(at + 2 * stride, c, 2);
+  c = f32x4.pmax(v128.load32_lane(at + 3 * stride, c, 3), f32x4.splat(0));
+  return f32x4.mul(c, f32x4.add(linear, f32x4.mul(c, f32x4.add(square, f32x4.mul(c, cube)))));
+}
+
+// prettier-ignore
+export function addVotes(
+  sums: usize, cosines: usize, stride: u32, texts: u32,
+  counts: usize, classes: usize, weights: usize, mostVotes: u32,
+  linear: f32, square: f32, cube: f32,
+): void {
+  const a = f32x4.splat(linear), b = f32x4.splat(square), c = f32x4.splat(cube);
+  for (let text: u32 = 0; text < texts; text++) {
+    const at = cosines + text * 4;
+    const k0 = likeness(at, stride, a, b, c), k1 = likeness(at + 4 * stride, stride, a, b, c);
+    const k2 = likeness(at + 8 * stride, stride, a, b, c), k3 = likeness(at + 12 * stride, stride, a, b, c);
+    const k4 = likeness(at + 16 * stride, stride, a, b, c), k5 = likeness(at + 20 * stride, stride, a, b, c);
+    const k6 = likeness(at + 24 * stride, stride, a, b, c), k7 = likeness(at + 28 * stride, stride, a, b, c);
+    const end = (text * mostVotes + load<u32>(counts + text * 4)) * 4;
+    for (let vote = text * mostVotes * 4; vote < end; vote += 4) {
+      const sum = sums + load<u32>(classes + vote) * LANES * 4;
+      const weight = v128.load32_splat(weights + vote);
+      v128.store(sum, f32x4.add(v128.load(sum), f32x4.mul(weight, k0)));
+      v128.store(sum, f32x4.add(v128.load(sum, 16), f32x4.mul(weight, k1)), 16);
+      v128.store(sum, f32x4.add(v128.load(sum, 32), f32x4.mul(weight, k2)), 32);
+      v128.store(sum, f32x4.add(v128.load(sum, 48), f32x4.mul(weight, k3)), 48);
+      v128.store(sum, f32x4.add(v128.load(sum, 64), f32x4.mul(weight, k4)), 64);
+      v128.store(sum, f32x4.add(v128.load(sum, 80), f32x4.mul(weight, k5)), 80);
+      v128.store(sum, f32x4.add(v128.load(sum, 96), f32x4.mul(weight, k6)), 96);
+      v128.store(sum, f32x4.add(v128.load(sum, 112), f32x4.mul(weight, k7)), 112);
+    }
+  }
+}
