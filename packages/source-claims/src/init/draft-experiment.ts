@@ -1,4 +1,4 @@
-import { basename, relative, resolve, sep } from 'node:path';
+import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
 import { expandPath, InputError, isInputError, matchPaths } from '@medvec/core';
 import { fold, type Tables } from '@medvec/tables';
 import { undecided } from '../check-options.js';
@@ -27,7 +27,8 @@ type Group = TableGuess & { files: string[] };
 export async function draftExperiment(tables: Tables, given: string, folder: string): Promise<Draft> {
   const path = resolve(given);
   expandPath(path);
-  const local = (file: string) => relative(folder, file).split(sep).join('/') || '.';
+  const staysAbsolute = isAbsolute(given) && relative(folder, path).startsWith('..');
+  const local = (file: string) => (staysAbsolute ? file : relative(folder, file)).split(sep).join('/') || '.';
 
   const layout = await recogniseLayout(tables, path);
   if (layout) {

@@ -66,7 +66,7 @@ export function guessSystem(codes: Column[], all: Column[], fileWords: string): 
     (system) => isOfKind(system) && values.some((value) => telltales[system]?.test(value)),
   );
   if (kind && !named && evident.length === 1) return { system: evident[0] };
-  return { fitting: fitting.toSorted((a, b) => Number(isOfKind(b)) - Number(isOfKind(a))) };
+  return { fitting: fitting.filter(isOfKind) };
 }
 
 export function areKeys(values: string[]): boolean {
