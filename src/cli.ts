@@ -53,6 +53,7 @@ export async function main(argv: string[]): Promise<void> {
   const program = new Command('medvec')
     .description("Learn, score and use embeddings of medical concepts, and map patients' own words to them.")
     .version(builtIns.version)
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .addHelpText('after', '\nExit status: 0 on success, 2 for a fault in the config or data, 1 otherwise.')
     .exitOverride();
   for (const command of commands) program.addCommand(command(terminal).exitOverride());

@@ -17,7 +17,7 @@ embeddings:
   default: { source: claims }
   skipgram:
     source: claims
-    trainer: { use: skipgram, loss: hierarchical-softmax, dimensions: 100 }
+    trainer: { use: skipgram, loss: hierarchical-softmax, dimensions: 100, epochs: 3 }
   svd:
     source: claims
     trainer: { use: svd, dimensions: 100 }
