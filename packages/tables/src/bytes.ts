@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
 import { pipeline, type Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
 import { codeOf, InputError, missingPathMessage } from '@medvec/core';
 
@@ -10,11 +11,18 @@ const chunkBytes = 1 << 18;
 export async function isGzip(path: string): Promise<boolean> {
   try {
     const file = await open(path);
-    const { buffer } = await file.read(Buffer.alloc(2), 0, 2, 0).finally(() => file.close());
-    return buffer[0] === 0x1f && buffer[1] === 0x8b;
+    const { buffer: start } = await file.read(Buffer.alloc(2), 0, 2, 0).finally(() => file.close());
+    return start[0] === 0x1f && start[1] === 0x8b;
   } catch (error) {
     throw explain(error, path);
   }
+}
+
+/** DuckDB drops a last line that outgrows its buffer, such as the zeros that end an interrupted download. */
+export async function endsInLongLine(path: string): Promise<boolean> {
+  const start = (await stat(path)).size - chunkBytes;
+  if (start < 0 || (await isGzip(path))) return false;
+  return !(await buffer(createReadStream(path, { start }))).subarray(0, -1).includes('\n');
 }
 
 /** A file's bytes in order, unpacked if it is gzip. A gzip file that was cut short is an error. */

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { once } from '@medvec/core';
-import { isGzip } from './bytes.js';
+import { endsInLongLine, isGzip } from './bytes.js';
 import type { Database } from './database.js';
 import { joinCells } from './join-cells.js';
 import { findLayout, fits, type Hints, type Layout } from './layout.js';
@@ -72,10 +72,10 @@ class DelimitedFile implements Format {
   }
 
   readonly relation = once(async () => {
-    if (!this.layout.regular) await this.useTidyCopy();
+    if (!this.layout.regular || (await endsInLongLine(this.path))) await this.useTidyCopy();
     else {
       this.database.onFailure(async (message) => {
-        if (!message.includes(this.path)) return false;
+        if (!message.includes(this.path) && !message.includes('Parallel CSV Reader')) return false;
         await this.useTidyCopy();
         return true;
       });

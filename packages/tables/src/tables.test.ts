@@ -143,6 +143,11 @@ describe('far down a long file', () => {
     );
   });
 
+  test('the zeros of an interrupted download are an error', async () => {
+    const table = await open(Buffer.concat([Buffer.from(long), Buffer.alloc(40e6)]));
+    await expect(bySql(table)).rejects.toThrow(/NUL bytes/);
+  });
+
   test('a gzip file that is cut short is an error', async () => {
     const packed = gzipSync(long);
     for (const read of [inOrder, bySql]) {

@@ -45,7 +45,7 @@ async function* readPieces(path: string, signal?: AbortSignal): AsyncGenerator<s
   for await (const piece of decode(path, signal)) {
     if (piece.includes('\0')) {
       throw new InputError(
-        `${path} holds NUL bytes, so it is not text, or is UTF-16 with no byte-order mark. Save it as UTF-8.`,
+        `${path} holds NUL bytes, so it is damaged, is not text, or is UTF-16 with no byte-order mark. Save it again as UTF-8.`,
       );
     }
     if (piece) yield piece;
