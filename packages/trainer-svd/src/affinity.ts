@@ -1,10 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
-  createEmbedding,
   definePlugin,
   inject,
   injectable,
   Options,
   tokens,
+  type Counting,
   type Embedding,
   type Graph,
   type Log,
@@ -13,20 +14,18 @@ import {
   type Trainer,
   type WeightedSource,
 } from '@medvec/core';
-import { pow, type Kernels } from '@medvec/kernels';
+import type { Kernels } from '@medvec/kernels';
 import Type, { type Static } from 'typebox';
-import { associationBytes, associationMatrix, associationOperator, rowSums } from './association.js';
-import { centreRows, normaliseRows } from './rows.js';
+import { affinityBytes, affinityVectors, recount } from './affinity-vectors.js';
 import {
   checkDimensions,
-  graphBytes,
+  bytesOutsideWorkspace,
+  embeddingOf,
   trainingGraph,
-  warnOfZeroVectors,
   windowOption,
 } from './training-graph.js';
-import { svdBytes, truncatedSvd, weighByPower } from './truncated-svd.js';
 
-const usualDimensions = 150;
+const usualDimensions = 200;
 
 const options = Options({
   dimensions: Type.Optional(
@@ -36,6 +35,13 @@ const options = Options({
       description: `The length of each vector. Left out, it is ${usualDimensions}, or the number of concepts if that is less.`,
     }),
   ),
+  passes: Type.Integer({
+    minimum: 0,
+    maximum: 10,
+    default: 2,
+    description:
+      'How many times the bags are read again, to credit each mention to the companions that best explain it. A source that holds only counts ignores it.',
+  }),
   window: windowOption,
 });
 
@@ -51,62 +57,56 @@ class AffinityTrainer implements Trainer {
   ) {}
 
   async train(sources: WeightedSource[]): Promise<Embedding> {
-    const { graph, dimensions, bytes } = await this.plan(sources);
-    const { keys, counts } = graph.vocabulary;
-    const workspace = this.kernels.workspace(bytes, 'Raise minPatients or lower dimensions.');
+    const { signal, progress } = this;
+    const { graph, dimensions } = await this.plan(sources.map((source) => this.recounted(source)));
+    const workspace = this.kernels.workspace(
+      affinityBytes(graph, dimensions),
+      'Raise minPatients or lower dimensions.',
+    );
     try {
-      const totals = rowSums(graph);
-      const rowWeights = totals.map((total) => pow(total, 0.33 - 0.5));
-      const columnWeights = totals.map((total) => pow(total, -0.27));
-      const affinity = await associationOperator(
-        workspace,
-        graph,
-        (count, a, b) => rowWeights[a] * Math.sqrt(count) * columnWeights[b],
-        { symmetric: false, signal: this.signal },
-      );
-      const factors = await truncatedSvd(workspace, affinity, {
-        rank: dimensions,
+      const vectors = await affinityVectors(workspace, graph, {
+        dimensions,
         random: this.random('basis'),
-        onStep: (done, total) => this.progress('Factorising', done, total),
+        signal,
+        progress,
       });
-      const own = weighByPower(factors, 0.5);
-      normaliseRows(own);
-      centreRows(own);
-      normaliseRows(own);
-      const company = await associationMatrix(
-        workspace,
-        graph,
-        (count, a) => (1.6 * count) / totals[a],
-        this.signal,
-      );
-      const vectors = workspace.matrix(keys.length, dimensions, own.data);
-      await workspace.multiplySparse(vectors, company, own, { accumulate: true });
-      normaliseRows(vectors);
-      centreRows(vectors);
-      warnOfZeroVectors(vectors, this.log, 'Lengthen the interval.');
-      return { ...createEmbedding(keys, vectors.data.slice(), dimensions), counts };
+      return embeddingOf(graph, vectors, this.log, 'Lengthen the interval.');
     } finally {
       await workspace.close();
     }
   }
 
   async memory(sources: WeightedSource[]): Promise<number> {
-    const { graph, dimensions, bytes } = await this.plan(sources);
-    return graphBytes(graph) + bytes + 4 * graph.vocabulary.keys.length * dimensions;
+    const { graph, dimensions } = await this.plan(sources);
+    const recounts =
+      this.options.passes > 0 && sources.some(({ corpus }) => corpus) ? graph.counts.byteLength : 0;
+    return recounts + affinityBytes(graph, dimensions) + bytesOutsideWorkspace(graph, dimensions);
   }
 
-  private async plan(
-    sources: WeightedSource[],
-  ): Promise<{ graph: Graph; dimensions: number; bytes: number }> {
+  private async plan(sources: WeightedSource[]): Promise<{ graph: Graph; dimensions: number }> {
     const graph = await trainingGraph(
       sources,
       { per: 'bin', balanced: true, window: this.options.window },
       this.signal,
     );
-    const size = graph.vocabulary.keys.length;
-    const { dimensions = Math.min(usualDimensions, size) } = this.options;
+    const { dimensions = Math.min(usualDimensions, graph.vocabulary.keys.length) } = this.options;
     checkDimensions(dimensions, graph);
-    return { graph, dimensions, bytes: 3 * associationBytes(graph) + svdBytes(size, dimensions) };
+    return { graph, dimensions };
+  }
+
+  private recounted(source: WeightedSource): WeightedSource {
+    const { signal, progress } = this;
+    const { passes, window } = this.options;
+    const graph = async (counting: Counting) => {
+      let graph = await source.graph(counting);
+      const corpus = passes > 0 ? await source.corpus?.() : undefined;
+      // A source that counts for itself may number its concepts in another way than its bags do.
+      if (!corpus || !isDeepStrictEqual(corpus.vocabulary.keys, graph.vocabulary.keys)) return graph;
+      for (let pass = 0; pass < passes; pass++)
+        graph = await recount(corpus, graph, { window, signal, progress });
+      return graph;
+    };
+    return { ...source, graph };
   }
 }
 

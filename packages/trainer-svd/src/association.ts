@@ -20,13 +20,46 @@ export function sumOf(values: Float64Array): number {
   return values.reduce((sum, value) => sum + value, 0);
 }
 
+/** Each total to a power, with zeros left as they are. */
+export function raised(totals: Float64Array, power: number): Float64Array {
+  return totals.map((total) => (total > 0 ? pow(total, power) : 0));
+}
+
+/** Gives `visit` the extent of each row in turn, and listens for the signal between rows. */
+async function forEachRow(
+  { rowStarts }: Graph,
+  signal: AbortSignal | undefined,
+  visit: (row: number, start: number, end: number) => void,
+): Promise<void> {
+  for (let row = 0, nextYield = entriesBetweenYields; row + 1 < rowStarts.length; row++) {
+    visit(row, rowStarts[row], rowStarts[row + 1]);
+    if (rowStarts[row] < nextYield) continue;
+    nextYield += entriesBetweenYields;
+    await yieldToEvents();
+    signal?.throwIfAborted();
+  }
+}
+
+export async function sumByRow(
+  graph: Graph,
+  association: Association,
+  signal: AbortSignal,
+): Promise<Float64Array> {
+  const { counts, columns } = graph;
+  const sums = new Float64Array(graph.vocabulary.keys.length);
+  await forEachRow(graph, signal, (row, start, end) => {
+    for (let i = start; i < end; i++) sums[row] += association(counts[i], row, columns[i]);
+  });
+  return sums;
+}
+
 /** ln(c[a,b] · Σ r^α / (r[a] · r[b]^α)) − ln shift, where r is the row sums and α the smoothing. */
 export function shiftedPmi(
   graph: Graph,
   { shift, smoothing }: { shift: number; smoothing: number },
 ): Association {
   const totals = rowSums(graph);
-  const smoothed = totals.map((total) => (total > 0 ? pow(total, smoothing) : 0));
+  const smoothed = raised(totals, smoothing);
   const scale = sumOf(smoothed) / shift;
   return (count, a, b) => {
     const ratio = (count * scale) / (totals[a] * smoothed[b]);
@@ -49,22 +82,15 @@ export async function associationMatrix(
   const columns = workspace.uint32(graph.columns.length);
   const values = workspace.float32(graph.columns.length);
   let kept = 0;
-  const fillRow = (row: number) => {
-    for (let i = graph.rowStarts[row]; i < graph.rowStarts[row + 1]; i++) {
+  await forEachRow(graph, signal, (row, start, end) => {
+    for (let i = start; i < end; i++) {
       const value = association(graph.counts[i], row, graph.columns[i]);
       if (!(value > 0)) continue;
       columns[kept] = graph.columns[i];
       values[kept++] = value;
     }
     rowStarts[row + 1] = kept;
-  };
-  for (let row = 0, nextYield = entriesBetweenYields; row + 1 < rowStarts.length; row++) {
-    fillRow(row);
-    if (graph.rowStarts[row] < nextYield) continue;
-    nextYield += entriesBetweenYields;
-    await yieldToEvents();
-    signal?.throwIfAborted();
-  }
+  });
   return { rowStarts, columns: columns.subarray(0, kept), values: values.subarray(0, kept) };
 }
 

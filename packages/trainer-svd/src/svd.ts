@@ -1,5 +1,4 @@
 import {
-  createEmbedding,
   definePlugin,
   inject,
   injectable,
@@ -19,9 +18,9 @@ import Type, { type Static } from 'typebox';
 import { associationBytes, associationOperator, shiftedPmi } from './association.js';
 import {
   checkDimensions,
-  graphBytes,
+  bytesOutsideWorkspace,
+  embeddingOf,
   trainingGraph,
-  warnOfZeroVectors,
   windowOption,
 } from './training-graph.js';
 import { svdBytes, truncatedSvd, weighByPower } from './truncated-svd.js';
@@ -97,12 +96,14 @@ class SvdTrainer implements Trainer {
       const factors = await truncatedSvd(workspace, association, {
         rank: dimensions,
         random: this.random('basis'),
-        onStep: (done, total) => this.progress('Factorising', done, total),
+        progress: this.progress,
       });
-      const vectors = weighByPower(factors, power);
-      warnOfZeroVectors(vectors, this.log, 'Lower shift, or lengthen the interval.');
-      const { keys, counts } = graph.vocabulary;
-      return { ...createEmbedding(keys, vectors.data.slice(), dimensions), counts };
+      return embeddingOf(
+        graph,
+        weighByPower(factors, power),
+        this.log,
+        'Lower shift, or lengthen the interval.',
+      );
     } finally {
       await workspace.close();
     }
@@ -110,8 +111,7 @@ class SvdTrainer implements Trainer {
 
   async memory(sources: WeightedSource[]): Promise<number> {
     const graph = await this.graph(sources);
-    const result = 4 * graph.vocabulary.keys.length * this.options.dimensions;
-    return graphBytes(graph) + this.workspaceBytes(graph) + result;
+    return this.workspaceBytes(graph) + bytesOutsideWorkspace(graph, this.options.dimensions);
   }
 
   private async graph(sources: WeightedSource[]): Promise<Graph> {

@@ -1,13 +1,87 @@
+import { vectorAt } from '@medvec/core';
 import { describe, expect, test } from 'vitest';
+import { sameBytes } from '../../kernels/src/workspace.fixtures.js';
 import trainers from './index.js';
-import { shareInTopic, sourceOf, start, topicBags } from './training.fixtures.js';
+import { cosine, shareInTopic, sourceOf, start, topicBags, train } from './training.fixtures.js';
 
 describe.each(trainers)('$name', (plugin) => {
-  const source = sourceOf(topicBags());
+  const bags = topicBags();
+  const source = sourceOf(bags);
+  const options = { dimensions: 12 };
 
   test('recovers planted topics', async () => {
-    const embedding = await start(plugin, { dimensions: 12 }).train([source]);
+    const embedding = await train(plugin, [source], options);
     expect(embedding.vectors.shape).toEqual([96, 12]);
     expect(shareInTopic(embedding)).toBe(1);
+  });
+
+  test('recovers them from counts alone', async () => {
+    expect(shareInTopic(await train(plugin, [{ ...source, corpus: undefined }], options))).toBe(1);
+  });
+
+  test('pays no heed to how concepts are spelled', async () => {
+    const names = new Map([...new Set(bags.flat())].map((key, id) => [key, `x${(id * 37) % 96}`]));
+    const renamed = sourceOf(bags.map((bag) => bag.map((key) => names.get(key))));
+    const [a, b] = [await train(plugin, [source], options), await train(plugin, [renamed], options)];
+    expect(sameBytes(a.vectors.data, b.vectors.data)).toBe(true);
+  });
+
+  test('gives the same bytes on one thread and on three', async () => {
+    const large = sourceOf(topicBags({ topics: 100, bags: 20_000 }));
+    const on = async (threads) =>
+      (await train(plugin, [large], { dimensions: 90 }, { threads })).vectors.data;
+    expect(sameBytes(await on(1), await on(3))).toBe(true);
+  });
+
+  test('follows the heavier of two sources that disagree', async () => {
+    const keeping = (topic) => [
+      ...bags,
+      ...[0, 1, 2, 3, 4, 5, 6, 7].map((member) => ['torn', `${topic}:${member}`]),
+    ];
+    for (const [weights, nearer, further] of [
+      [[20, 1], '0:0', '1:0'],
+      [[1, 20], '1:0', '0:0'],
+    ]) {
+      const embedding = await train(
+        plugin,
+        weights.map((weight, topic) => sourceOf(keeping(topic), weight)),
+        options,
+      );
+      expect(cosine(embedding, 'torn', nearer)).toBeGreaterThan(cosine(embedding, 'torn', further) + 0.3);
+    }
+  });
+
+  test('gives zeros to a concept that is always alone, and says so', async () => {
+    const { product, log } = await start(plugin, options);
+    const embedding = await product.train([sourceOf([['alone'], ...bags])]);
+    expect([...vectorAt(embedding, 0)].map(Math.abs)).toEqual(new Array(12).fill(0));
+    expect(log.warn).toEqual([expect.stringContaining('1 concept with no association')]);
+  });
+
+  test.each([
+    ['more dimensions than concepts', [['a', 'b']], /Set dimensions to 2 or fewer/],
+    ['no concepts', [], /Lower minPatients/],
+    ['no bag with two concepts', [['a'], ['b']], /lengthen the interval/],
+  ])('names the option to change for %s', async (_, bags, message) => {
+    await expect(train(plugin, [sourceOf(bags)], options)).rejects.toMatchObject({
+      name: 'InputError',
+      message: expect.stringMatching(message),
+    });
+  });
+
+  test('stops when cancelled while it factorises', async () => {
+    const controller = new AbortController();
+    const onProgress = ({ task }) => task === 'Factorising' && controller.abort(new Error('Enough'));
+    await expect(train(plugin, [source], options, { signal: controller.signal, onProgress })).rejects.toThrow(
+      'Enough',
+    );
+  });
+
+  test('foresees more memory than the counts and vectors take, and not ten times that', async () => {
+    const { columns } = await source.graph({ per: 'bin' });
+    const least = 12 * columns.length + 4 * 96 * 12;
+    const memory = await (await start(plugin, options)).product.memory([source]);
+    expect(memory).toBeGreaterThan(least);
+    expect(memory).toBeLessThan(10 * least);
   });
 });

@@ -1,4 +1,13 @@
-import { countOf, InputError, type Counting, type Graph, type Log, type WeightedSource } from '@medvec/core';
+import {
+  countOf,
+  createEmbedding,
+  type Embedding,
+  InputError,
+  type Counting,
+  type Graph,
+  type Log,
+  type WeightedSource,
+} from '@medvec/core';
 import { combineGraphs } from '@medvec/graphs';
 import type { Matrix } from '@medvec/kernels';
 import Type from 'typebox';
@@ -41,15 +50,26 @@ export function checkDimensions(dimensions: number, { vocabulary }: Graph): void
   );
 }
 
-export function graphBytes({ rowStarts, columns, counts }: Graph): number {
-  return rowStarts.byteLength + columns.byteLength + counts.byteLength;
+/** The graph, and the copy of the vectors that `embeddingOf` makes. */
+export function bytesOutsideWorkspace(
+  { vocabulary, rowStarts, columns, counts }: Graph,
+  dimensions: number,
+): number {
+  return (
+    rowStarts.byteLength + columns.byteLength + counts.byteLength + 4 * vocabulary.keys.length * dimensions
+  );
 }
 
-/** Says how many concepts were left with a vector of zeros. */
-export function warnOfZeroVectors(vectors: Matrix, log: Log, advice: string): void {
+/** Copies the vectors out of the workspace. If any are all zeros, it says how many and gives the advice. */
+export function embeddingOf({ vocabulary }: Graph, vectors: Matrix, log: Log, advice: string): Embedding {
   const zeros = vectors.rows - filledRows(vectors).length;
-  if (zeros === 0) return;
-  log.warn(
-    `Zero vectors were given to ${countOf(zeros, 'concept')} with no association to any other. ${advice}`,
-  );
+  if (zeros > 0) {
+    log.warn(
+      `Zero vectors were given to ${countOf(zeros, 'concept')} with no association to any other. ${advice}`,
+    );
+  }
+  return {
+    ...createEmbedding(vocabulary.keys, vectors.data.slice(), vectors.columns),
+    counts: vocabulary.counts,
+  };
 }

@@ -1,28 +1,17 @@
-import { Random, rootContainer, tokens, vectorAt } from '@medvec/core';
+import { Random, vectorAt } from '@medvec/core';
 import { countCooccurrences } from '@medvec/graphs';
-import { createKernels } from '@medvec/kernels';
-import Value from 'typebox/value';
+import { startPlugin } from 'medvec/testing';
+import { onTestFinished } from 'vitest';
 import { corpusOf } from '../../graphs/src/counting.fixtures.js';
 
-/** Creates a trainer with its defaults filled in. What it warns of is kept in `warnings`. */
-export function start(
-  plugin,
-  given = {},
-  { threads = 1, signal = new AbortController().signal, progress = () => {}, seed = 1 } = {},
-) {
-  const options = Value.Default(plugin.options, { ...given });
-  const warnings = [];
-  const container = rootContainer.createChildContainer();
-  const services = {
-    options,
-    signal,
-    progress,
-    kernels: createKernels({ threads, signal }),
-    random: (...purpose) => new Random(seed, ...purpose),
-    log: { warn: (message) => warnings.push(message) },
-  };
-  for (const [name, useValue] of Object.entries(services)) container.register(tokens[name], { useValue });
-  return Object.assign(plugin.create(options, container), { warnings });
+export async function start(plugin, options = {}, services = {}) {
+  const started = await startPlugin(plugin, options, { threads: 1, ...services });
+  onTestFinished(() => started.close());
+  return started;
+}
+
+export async function train(plugin, sources, options = {}, services = {}) {
+  return (await start(plugin, options, services)).product.train(sources);
 }
 
 /** A source from bags of keys, each a patient's only one. */

@@ -1,4 +1,4 @@
-import type { Random } from '@medvec/core';
+import type { Progress, Random } from '@medvec/core';
 import { columnsOf, pow, type Matrix, type SparseMatrix, type Workspace } from '@medvec/kernels';
 import { EigenvalueDecomposition, Matrix as Float64Matrix } from 'ml-matrix';
 import { orthonormalise, swap, type Basis } from './orthonormalise.js';
@@ -41,7 +41,7 @@ export function svdBytes(size: number, rank: number): number {
 export async function truncatedSvd(
   workspace: Workspace,
   { matrix, transpose }: Operator,
-  { rank, random, onStep }: { rank: number; random: Random; onStep?: (done: number, total: number) => void },
+  { rank, random, progress }: { rank: number; random: Random; progress?: Progress },
 ): Promise<Factors> {
   const size = matrix.rowStarts.length - 1;
   const width = basisWidth(size, rank);
@@ -55,7 +55,7 @@ export async function truncatedSvd(
   } else {
     fillAtRandom(basis.current.data, random);
     for (const [step, share] of shifts.entries()) {
-      onStep?.(step, shifts.length + 1);
+      progress?.('Factorising', step, shifts.length + 1);
       await workspace.multiplySparse(image, matrix, basis.current);
       await workspace.multiplySparse(basis.spare, transpose, image);
       if (share > 0) subtract(basis.spare.data, share * leastSquaredLength(image), basis.current.data);
@@ -70,7 +70,7 @@ export async function truncatedSvd(
   const singularValues = diagonalise(square).slice(0, rank);
   await workspace.multiply(projected, image, columnsOf(square, 0, rank));
   release();
-  onStep?.(shifts.length + 1, shifts.length + 1);
+  progress?.('Factorising', shifts.length + 1, shifts.length + 1);
   return { projected, singularValues };
 }
 
