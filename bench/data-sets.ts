@@ -1,0 +1,56 @@
+// The sources and evaluators of the data sets on which trainers are compared.
+
+import { join } from 'node:path';
+
+/** Gives a path inside the folder of public data sets. */
+type Locate = (...parts: string[]) => string;
+
+function visits(path: string | string[], patient: string, columns: Record<string, string>) {
+  const codes = Object.entries(columns).map(([system, columns]) => ({ system, columns }));
+  return {
+    use: 'claims' as const,
+    minPatients: 5,
+    tables: [path].flat().map((path) => ({ path, patient, codes })),
+  };
+}
+
+function ccs(data: Locate) {
+  return { use: 'group-relatedness' as const, groups: data('ontologies', 'ccs-icd9', '$dxref 2015.csv') };
+}
+
+export function nhds(data: Locate) {
+  const path = data('events', 'nhds-2010', 'nhds2010.csv.gz');
+  return {
+    source: visits(path, 'id', { ICD9CM: 'dx??', ICD9Proc: 'pc??' }),
+    evaluators: { groups: ccs(data) },
+  };
+}
+
+export function namcs(data: Locate, years = [2006, 2007, 2008, 2009, 2010]) {
+  const paths = years.map((year) => data('events', 'namcs-2006-2010', `namcs${year}.csv.gz`));
+  const treats = { use: 'pair-relatedness' as const, pairs: data('ontologies', 'namcs', 'may-treat.tsv') };
+  return {
+    source: visits(paths, 'VISIT_ID', { ICD9CM: 'DIAG?', Multum: 'DRUGID?' }),
+    evaluators: { groups: ccs(data), 'may-treat': treats },
+  };
+}
+
+/** What `simulateClaims` wrote into a folder. */
+export function simulated(folder: string, interval = '1 month') {
+  const codes = [{ system: { column: 'system' }, columns: 'code' }];
+  const table = { path: join(folder, 'claims.csv'), patient: 'patient', date: 'date', codes };
+  return {
+    source: { use: 'claims' as const, interval, minPatients: 5, tables: [table] },
+    evaluators: {
+      groups: { use: 'group-relatedness' as const, groups: join(folder, 'groups.csv') },
+      'may-treat': { use: 'pair-relatedness' as const, pairs: join(folder, 'may-treat.csv') },
+    },
+  };
+}
+
+export type DataSet = ReturnType<typeof nhds | typeof namcs | typeof simulated>;
+
+/** The usual number of simulated patients, unless BENCH_SIZE gives a share of it for a quick trial. */
+export function patientsAtSize(usual: number): number {
+  return Math.ceil(usual * Number(process.env.BENCH_SIZE ?? 1));
+}
