@@ -24,7 +24,7 @@ export async function readGemRows(tables: Tables, path: string): Promise<string[
 }
 
 /**
- * One reading of a code: the first scenario, and from each of its choice lists the last code, which is usually
+ * One reading of a code: the first scenario, and from each of its choice lists the last code, which is often
  * the unspecified one. Plain alternatives are scenario 0 with a single list, and so win over combinations.
  */
 export function chooseTargets(entries: { target: string; flags: string }[]): string[] {
