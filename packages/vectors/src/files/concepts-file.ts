@@ -3,6 +3,12 @@ import { writeDelimited, type Table, type Value } from '@medvec/tables';
 import { parseDecimal } from './decimal.js';
 import { escapeKey, unescapeKey } from './key-escapes.js';
 
+export interface ConceptTable {
+  table: Table;
+  keyColumn: string;
+  isBeside: boolean;
+}
+
 /** Where the labels and counts of a file of vectors lie: NAME.concepts.tsv for NAME.txt, NAME.bin.concepts.tsv for NAME.bin. */
 export function conceptsPath(path: string): string {
   return `${path.replace(/(\.txt)?(\.gz)?$/i, '')}.concepts.tsv`;
@@ -18,12 +24,12 @@ export function writeConcepts(path: string, embedding: Embedding): Promise<void>
   return writeDelimited(path, ['concept', 'label', 'count'], rows);
 }
 
-/** The labels and counts of these keys, from a table whose first column holds keys. Counts are all or none. */
+/** The labels and counts of these keys, from a table of vectors or the file beside them. Counts are all or none. */
 export async function readConcepts(
-  table: Table,
+  { table, keyColumn, isBeside }: ConceptTable,
   keys: readonly string[],
 ): Promise<{ labels: (string | undefined)[]; counts: Float64Array | undefined; listsAll: boolean }> {
-  const columns = [table.columns[0], ...table.find('label'), ...table.find('count')];
+  const columns = [keyColumn, ...table.find('label'), ...table.find('count')];
   const [labelAt, countAt] = ['label', 'count'].map((name) => columns.indexOf(table.find(name)[0]));
   const byKey = new Map<string, { label?: string; count?: number }>();
   for await (const rows of table.batches(columns)) {
@@ -32,8 +38,9 @@ export async function readConcepts(
       if (count !== undefined && !(count >= 0))
         throw table.fault(line, `"${cells[countAt]}" is not a count.`);
       const entry = { label: cells[labelAt] ? asWritten(cells[labelAt]) : undefined, count };
-      byKey.set(unescapeKey(cells[0]), entry);
-      const key = unescapeKey(asWritten(cells[0]));
+      const cell = isBeside ? unescapeKey(cells[0]) : cells[0];
+      byKey.set(cell, entry);
+      const key = asWritten(cell);
       if (!byKey.has(key)) byKey.set(key, entry);
     }
   }

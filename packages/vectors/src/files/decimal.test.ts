@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { DECIMAL_BYTES, parseDecimal, writeDecimal } from './decimal.js';
+import { DECIMAL_BYTES, parseDecimal, shortened, writeDecimal } from './decimal.js';
 
 function written(value) {
   const bytes = Buffer.alloc(DECIMAL_BYTES);
@@ -18,7 +18,11 @@ test('every float32 is read back exactly', () => {
   fc.assert(
     fc.property(fc.oneof(usual, fc.float({ noNaN: true, noDefaultInfinity: true })), (value) => {
       const text = written(value);
-      return Object.is(Math.fround(Number(text)), value) && Object.is(parseDecimal(text), Number(text));
+      return (
+        Object.is(Math.fround(Number(text)), value) &&
+        Object.is(parseDecimal(text), Number(text)) &&
+        shortened(value) === Number(text)
+      );
     }),
     { seed: 1, numRuns: 5000 },
   );

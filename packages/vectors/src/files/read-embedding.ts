@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { InputError, Options, Path, type Embedding } from '@medvec/core';
-import type { Table } from '@medvec/tables';
 import Type from 'typebox';
 import { onlyFile } from '../only-file.js';
 import type { ReadingServices } from '../services.js';
 import { toConceptKeys } from './concept-keys.js';
-import { conceptsPath, readConcepts } from './concepts-file.js';
+import { conceptsPath, readConcepts, type ConceptTable } from './concepts-file.js';
 import { formatOf, readVectors, withoutRepeats } from './read-vectors.js';
+import { openVectorTable } from './table-vectors.js';
 
 export const embeddingFileOptions = Options({
   file: Path('Vectors: word2vec text or binary, GloVe, CSV or Parquet, gzip or not.'),
@@ -31,7 +31,7 @@ export async function readEmbedding(
   const concepts = table && (await readConcepts(table, written.keys));
 
   // What medvec saved has its keys as they should be, even where they only look like codes.
-  const isOurs = concepts?.listsAll && system === undefined && table?.path !== path;
+  const isOurs = concepts?.listsAll && system === undefined && table?.isBeside;
   const keys = isOurs ? written.keys : toConceptKeys(written.keys, system, path, services);
   const embedding = withoutRepeats({ ...written, keys }, path, services.log);
   if (!concepts) return embedding;
@@ -48,10 +48,14 @@ export async function readEmbedding(
 }
 
 /** A table of vectors may hold its labels and counts itself. */
-async function openConcepts(path: string, { tables }: ReadingServices): Promise<Table | undefined> {
-  if (existsSync(conceptsPath(path)))
-    return tables.open(conceptsPath(path), { expect: ['concept', 'label'] });
+async function openConcepts(path: string, { tables }: ReadingServices): Promise<ConceptTable | undefined> {
+  if (existsSync(conceptsPath(path))) {
+    const table = await tables.open(conceptsPath(path), { expect: ['concept', 'label'] });
+    return { table, keyColumn: table.columns[0], isBeside: true };
+  }
   if ((await formatOf(path)) !== 'table') return undefined;
-  const table = await tables.open(path);
-  return [...table.find('label'), ...table.find('count')].length > 0 ? table : undefined;
+  const { table, keyColumn } = await openVectorTable(path, tables);
+  return [...table.find('label'), ...table.find('count')].length > 0
+    ? { table, keyColumn, isBeside: false }
+    : undefined;
 }

@@ -2,11 +2,18 @@ import type { Table, Tables } from '@medvec/tables';
 import { parseCell } from './decimal.js';
 import { checkSize, detached, notANumber, type VectorBatch } from './vector-batch.js';
 
-/** Reads a table whose first column holds the keys, and whose others the numbers, or one list of them. */
+/** One column of keys, and the numbers in a column each, or all in one as a list. */
+interface VectorTable {
+  table: Table;
+  keyColumn: string;
+  columns: string[];
+}
+
+/** The last is what pandas calls an index in Parquet, where it comes after the columns. */
+const KEY_NAMES = /^(concept|key|code|cui|word|__index_level_0__)$/i;
+
 export async function* readTableVectors(path: string, tables: Tables): AsyncGenerator<VectorBatch> {
-  const table = await openVectorTable(path, tables);
-  const [keyColumn, ...others] = table.columns;
-  const columns = others.filter((name) => !/^(label|count)$/i.test(name));
+  const { table, keyColumn, columns } = await openVectorTable(path, tables);
   let dimensions: number | undefined;
 
   for await (const rows of table.batches([keyColumn, ...columns])) {
@@ -24,7 +31,7 @@ export async function* readTableVectors(path: string, tables: Tables): AsyncGene
       if (numbers.length !== dimensions) {
         throw table.fault(line, `Expected ${dimensions} numbers, but found ${numbers.length}.`);
       }
-      if (cells[0] === '') throw table.fault(line, 'This row has no key in its first column.');
+      if (cells[0] === '') throw table.fault(line, 'This row has no key.');
       values ??= new Float32Array(rows.length * dimensions);
       for (let column = 0, at = keys.length * dimensions; column < dimensions; column++, at++) {
         const text = numbers[column];
@@ -39,8 +46,26 @@ export async function* readTableVectors(path: string, tables: Tables): AsyncGene
   }
 }
 
+export async function openVectorTable(path: string, tables: Tables): Promise<VectorTable> {
+  const table = await openWithHeader(path, tables);
+  const columns = table.columns.filter((name) => !/^(label|count)$/i.test(name));
+  const keyColumn =
+    columns.find((name) => KEY_NAMES.test(name)) ?? columns.at((await endsInKeys(table, columns)) ? -1 : 0)!;
+  // R and pandas write row numbers in a first column with no name.
+  const areRowNumbers = (name: string) => name === table.columns[0] && /^(column1|Unnamed: 0)$/.test(name);
+  return { table, keyColumn, columns: columns.filter((name) => name !== keyColumn && !areRowNumbers(name)) };
+}
+
+/** Whether the first row starts with a fraction and ends in text. */
+async function endsInKeys(table: Table, columns: string[]): Promise<boolean> {
+  for await (const { cells } of table.rows(columns)) {
+    return /^-?\d*[.,]\d/.test(cells[0]) && /^(?!(na|nan|inf)$)\p{L}/iu.test(cells.at(-1)!);
+  }
+  return false;
+}
+
 /** A first row of numbers is a vector, unless they number the columns, as pandas does. */
-async function openVectorTable(path: string, tables: Tables): Promise<Table> {
+async function openWithHeader(path: string, tables: Tables): Promise<Table> {
   const table = await tables.open(path);
   const names = table.columns.slice(1);
   const areNumbered = [0, 1].some((first) => names.every((name, index) => name === String(first + index)));
