@@ -8,14 +8,12 @@ export function horner(sum: v128, x: v128, coefficient: f32): v128 {
   return addTimes(f32x4.splat(coefficient), sum, x);
 }
 
-export function sumOfLanes(lanes: v128): f32 {
+/** The sum of the lanes, in every lane. */
+export function total(lanes: v128): v128 {
   const halves = f32x4.add(lanes, v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));
-  return f32x4.extract_lane(halves, 0) + f32x4.extract_lane(halves, 1);
+  return f32x4.add(halves, v128.shuffle<f32>(halves, halves, 1, 0, 3, 2));
 }
 
-/** The sums of the lanes of four vectors, as one vector. */
-export function sumsOfFour(a: v128, b: v128, c: v128, d: v128): v128 {
-  const ab = f32x4.add(v128.shuffle<f32>(a, b, 0, 4, 1, 5), v128.shuffle<f32>(a, b, 2, 6, 3, 7));
-  const cd = f32x4.add(v128.shuffle<f32>(c, d, 0, 4, 1, 5), v128.shuffle<f32>(c, d, 2, 6, 3, 7));
-  return f32x4.add(v128.shuffle<f64>(ab, cd, 0, 2), v128.shuffle<f64>(ab, cd, 1, 3));
+export function sumOfLanes(lanes: v128): f32 {
+  return f32x4.extract_lane(total(lanes), 0);
 }

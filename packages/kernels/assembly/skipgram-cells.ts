@@ -1,5 +1,6 @@
 // Lists what a tile's four inputs must predict, as cells from `first` on. Each function gives the cells' end.
 
+import { sumOfLanes } from './lanes';
 import { Cell, CELL_BYTES, Model } from './skipgram-layout';
 
 export function addCell(at: usize, row: usize, yes: v128, all: v128): usize {
@@ -30,7 +31,7 @@ function addPath(model: Model, first: usize, end: usize, concept: u32, lanes: v1
     const branch = load<u32>(step) & 1;
     store<usize>(link, end);
     link = end + offsetof<Cell>('left') + branch * 4;
-    const row = model.outputs + (load<u32>(step) >> 1) * model.rowBytes;
+    const row = model.outputs + (load<u32>(step) >> 1) * model.rowStride;
     end = addCell(end, row, v128.and(lanes, i32x4.splat(-branch)), lanes);
   }
   return end;
@@ -52,19 +53,21 @@ export function addContexts(model: Model, first: usize, tile: u32, before: v128,
     const lanes = v128.and(inReach, f32x4.splat(1));
     const concept = load<u32>(model.words + position * 8);
     if (model.negatives == 0) end = addPath(model, first, end, concept, lanes);
-    else end = addCell(end, model.outputs + concept * model.rowBytes, lanes, lanes);
+    else end = addCell(end, model.outputs + concept * model.rowStride, lanes, lanes);
   }
   return end;
 }
 
-/** One set of negatives serves all the tile's pairs, so each counts once for every pair of an input. */
+/** The tile's pairs share their negatives, which are weighted so that each pair meets `negatives` in all. */
 export function addNegatives(model: Model, end: usize, seed: u64, pairs: v128): usize {
-  for (let drawn: u32 = 0; drawn < model.negatives; drawn++) {
+  const draws = max(model.negatives, (model.negatives * u32(sumOfLanes(pairs))) / model.pairsPerSet);
+  const weights = f32x4.mul(pairs, f32x4.splat(f32(model.negatives) / f32(draws)));
+  for (let drawn: u32 = 0; drawn < draws; drawn++) {
     const bits = splitMix(splitMix(seed) + drawn);
     const slot = u32(((bits >> 32) * model.concepts) >> 32);
     const entry = model.noise + slot * 8;
     const concept = select<u32>(slot, load<u32>(entry, 4), u32(bits) < load<u32>(entry));
-    end = addCell(end, model.outputs + concept * model.rowBytes, f32x4.splat(0), pairs);
+    end = addCell(end, model.outputs + concept * model.rowStride, f32x4.splat(0), weights);
   }
   return end;
 }

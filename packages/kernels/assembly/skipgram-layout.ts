@@ -1,13 +1,15 @@
-// The memory of skip-gram training, which src/skipgram.ts allocates.
+// The memory of skip-gram training, which src/skipgram-layout.ts sizes.
 //
-// A row is `vectorBytes` of values, a multiple of 32 padded with zeros, then the row's load in this batch.
+// A row is `vectorBytes` of float32 values, padded with zeros to a multiple of eight, then a Row, then the
+//   values again, rounded to 16-bit integers. Products read the integers, and updates add to the floats.
 // A word is its concept, then how far its context reaches back and ahead, 16 bits each.
 // A tile is four words in a row. They are the inputs, one to each lane of a vector.
 // A slice is the tiles of one scoring task. It leaves a Slice header, its Updates sorted by owner, and for
-// each tile a copy of the inputs, interleaved 16 bytes at a time, followed by their four gradients.
+//   each tile a copy of the rounded inputs, followed by their four gradients as floats.
 
 export const TILES_PER_SLICE: u32 = 8;
 export const SLICE_HEADER_BYTES: u32 = 320;
+export const ROW_BYTES: u32 = 16;
 export const CELL_BYTES: u32 = 48;
 export const UPDATE_BYTES: u32 = 32;
 
@@ -15,11 +17,14 @@ export const UPDATE_BYTES: u32 = 32;
 export class Model {
   concepts: u32;
   vectorBytes: u32;
-  rowBytes: u32;
+  rowStride: u32;
+  /** The first Row of each table. */
   inputs: usize;
   outputs: usize;
   /** Zero for hierarchical softmax. */
   negatives: u32;
+  /** The most pairs that share one set of negatives. */
+  pairsPerSet: u32;
   /** An alias table: for each concept a threshold, then the concept to take at or above it. */
   noise: usize;
   /** Where each concept's path starts in `pathSteps`. */
@@ -39,10 +44,19 @@ export class Model {
   owners: u32;
 }
 
+@unmanaged
+export class Row {
+  /** What 1 stands for among the integers. */
+  unit: f32;
+  /** The summed load of this batch's updates, and how many are still to be applied. */
+  load: f32;
+  pending: u32;
+}
+
 /** An output row against a tile: in each lane, how many of that input's predictions use it, and how. */
 @unmanaged
 export class Cell {
-  /** Those whose right answer is yes. Scoring replaces it with the gradient. */
+  /** Those whose right answer is yes. Scoring replaces it with the row's weight in each input's gradient. */
   yes: v128;
   all: v128;
   row: usize;
@@ -51,13 +65,14 @@ export class Cell {
   right: usize;
 }
 
-/** An output row is to gain `gradient` times a tile's inputs; an input row, the one vector at `vectors`. */
+/** An output row is to gain `weights` times the rounded inputs at `vectors`; an input row, the gradient there. */
 @unmanaged
 export class Update {
-  gradient: v128;
+  /** Floats at first, and packed as they are sorted. */
+  weights: v128;
   row: usize;
   vectors: usize;
-  /** The sum of the sizes of the steps that it stands for. */
+  /** How far, added up, the steps that it stands for would move their own scores. */
   load: f32;
   owner: u32;
 }

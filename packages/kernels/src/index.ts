@@ -5,3 +5,10 @@ export * from './matrix.js';
 export type * from './workspace.js';
 export * from './skipgram.js';
 export * from './votes.js';
+export {
+  skipgramBytes,
+  wordsPerSlice,
+  wordsPerTile,
+  type HierarchicalSoftmax,
+  type SkipgramShape,
+} from './skipgram-layout.js';

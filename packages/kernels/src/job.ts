@@ -28,8 +28,10 @@ export interface SharedJob {
 
 const [taken, finished, neverChanged] = [0, 1, 2];
 
-/** In milliseconds. A longer wait suggests that a thread lost its core in mid-task, and could use this one. */
+// In milliseconds.
 const longestSpin = 0.15;
+/** A longer wait suggests that a thread lost its core in mid-task, and that there are more threads than cores. */
+const usualWait = 1.5;
 const shortestNap = 0.05;
 const longestNap = 20;
 let nap = shortestNap;
@@ -52,8 +54,9 @@ export function abandon({ counters, total }: SharedJob): void {
 /** Runs tasks. Gives true once none is left to take, or false at the deadline. */
 export function workOn(job: SharedJob, exports: Exports, scratch: number, deadline: number): boolean {
   const { steps, tasksPerRound, total, counters } = job;
-  let idleSince = performance.now();
-  for (let now = idleSince; now < deadline; now = performance.now()) {
+  let awaited = -1;
+  let idleSince = 0;
+  for (let now = performance.now(); now < deadline; now = performance.now()) {
     const ticket = Atomics.load(counters, taken);
     if (ticket >= total) return true;
     let step = 0;
@@ -61,18 +64,24 @@ export function workOn(job: SharedJob, exports: Exports, scratch: number, deadli
     while (task >= steps[step].tasks) task -= steps[step++].tasks;
 
     if (Atomics.load(counters, finished) < ticket - task) {
-      if (now - idleSince < longestSpin) continue;
-      // Nobody need wake us, since whoever finishes the step goes on to the next. Naps that lengthen put
-      // threads for which there is no core out of the way.
-      Atomics.wait(counters, neverChanged, 0, nap);
-      nap = Math.min(2 * nap, longestNap);
+      if (ticket !== awaited) [awaited, idleSince] = [ticket, now];
+      pause(counters, now - idleSince);
     } else if (Atomics.compareExchange(counters, taken, ticket, ticket + 1) === ticket) {
       const { kernel, tasks, parameters } = steps[step];
       exports[kernel](Math.floor(ticket / tasksPerRound) * tasks + task, scratch, ...parameters);
       Atomics.add(counters, finished, 1);
       nap = Math.max(0.98 * nap, shortestNap);
     }
-    idleSince = performance.now();
   }
   return false;
+}
+
+/**
+ * Nobody need wake us, since whoever finishes the step goes on to the next. Naps that lengthen put threads for
+ * which there is no core out of the way.
+ */
+function pause(counters: Int32Array, waited: number): void {
+  if (waited < longestSpin) return;
+  if (waited >= usualWait) nap = Math.min(2 * nap, longestNap);
+  Atomics.wait(counters, neverChanged, 0, waited < usualWait ? shortestNap : nap);
 }

@@ -1,6 +1,6 @@
-import { indexKeys, InputError, type Block, type Corpus, type Random } from '@medvec/core';
+import { indexKeys, type Block, type Corpus, type Random } from '@medvec/core';
 import { combineVocabularies } from '@medvec/graphs';
-import type { Curriculum, StagePassage } from './curriculum.js';
+import { nothingToLearn, type Curriculum, type StagePassage } from './curriculum.js';
 import { PassageWriter } from './passage-writer.js';
 
 /** Blocks whose bags are mixed together. A power of two: a bag's place in the mix holds its block in the low bits. */
@@ -38,7 +38,7 @@ export async function bagCurriculum(
     const ids = Uint32Array.from(corpus.vocabulary.keys, (key) => idOf.get(key)!);
     const repeats = weight / meanWeight;
     ids.forEach((id, own) => (frequencies[id] += repeats * corpus.vocabulary.counts[own]));
-    const visits = Math.ceil(repeats - 1e-9);
+    const visits = Math.max(1, Math.ceil(repeats - 1e-9));
     return { corpus, ids, visits, chance: repeats / visits };
   });
   const keep = frequencies.map((frequency) => chanceToKeep(frequency / mentions, settings.subsample));
@@ -77,7 +77,8 @@ async function* epoch(
   const mixes = Math.ceil(visits.length / blocksPerMix);
   let done = 0;
   for (let turn = 0; turn < mixes; turn++) {
-    const chosen = visits.filter((_, i) => i % mixes === turn);
+    const cut = (at: number) => Math.floor((at * visits.length) / mixes);
+    const chosen = visits.slice(cut(turn), cut(turn + 1));
     const read = chosen.map(async ({ part, index }) => ({ part, block: await part.corpus.readBlock(index) }));
     const mix = new Mix(await Promise.all(read), keep, random);
     while (mix.fill(writer)) yield { words: writer.take(), through: Math.min(1, (done + mix.done) / total) };
@@ -152,10 +153,7 @@ async function requirePair(corpora: Corpus[]): Promise<void> {
       if (offsets.some((end, bag) => bag > 0 && end - offsets[bag - 1] >= 2)) return;
     }
   }
-  throw new InputError(
-    'No bag holds two concepts, so there is nothing to learn from. ' +
-      'In the source, lengthen `interval`, lower `minPatients`, or read more columns of codes.',
-  );
+  throw nothingToLearn('No bag holds two concepts');
 }
 
 function sum(values: Iterable<number>): number {

@@ -1,40 +1,46 @@
-import type { Checkpoint } from '@medvec/core';
+import { InputError, type Checkpoint } from '@medvec/core';
 import type { SkipgramModel } from '@medvec/kernels';
 
-// A line of JSON, then the model's input and output rows as they lie in memory.
+// A line of JSON, then the model's input and output vectors as float32.
 const formatVersion = 1;
+const tables = ['inputs', 'outputs'] as const;
 
 export interface TrainingState {
   stagesDone: number;
   loss: number[];
 }
 
-function tablesOf({ inputs, outputs }: SkipgramModel): Uint8Array[] {
-  return [inputs, outputs].map(({ data }) => new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
-}
-
 export async function saveTraining(checkpoint: Checkpoint, model: SkipgramModel, state: TrainingState) {
+  if (!checkpoint.enabled) return;
   await checkpoint.write([
     Buffer.from(`${JSON.stringify({ formatVersion, ...state })}\n`),
-    ...tablesOf(model),
+    ...tables.map((table) => new Uint8Array(model.read(table).buffer)),
   ]);
 }
 
-/** Loads the saved vectors into the model, unless there are none that fit it. */
+/** Loads the saved vectors into the model. Gives nothing if none were saved, or if they are cut short. */
 export async function resumeTraining(
   checkpoint: Checkpoint,
   model: SkipgramModel,
 ): Promise<TrainingState | undefined> {
-  const saved = await checkpoint.read();
-  if (!saved) return undefined;
-  const [inputs, outputs] = tablesOf(model);
+  const saved = (await checkpoint.read()) ?? new Uint8Array();
   const start = saved.indexOf('\n'.charCodeAt(0)) + 1;
-  if (start === 0 || saved.length !== start + inputs.length + outputs.length) return undefined;
+  if (start === 0) return undefined;
   const header = JSON.parse(new TextDecoder().decode(saved.subarray(0, start))) as TrainingState & {
     formatVersion: number;
   };
-  if (header.formatVersion !== formatVersion) return undefined;
-  inputs.set(saved.subarray(start, start + inputs.length));
-  outputs.set(saved.subarray(start + inputs.length));
-  return { stagesDone: header.stagesDone, loss: header.loss };
+  if (header.formatVersion > formatVersion) {
+    throw new InputError(
+      `The checkpoint has formatVersion ${header.formatVersion}, and this medvec reads ${formatVersion}. ` +
+        'Upgrade medvec, or use another run folder.',
+    );
+  }
+  const values = new Float32Array(model.shape.concepts * model.shape.dimensions);
+  if (saved.length !== start + tables.length * values.byteLength) return undefined;
+  tables.forEach((table, index) => {
+    const from = start + index * values.byteLength;
+    new Uint8Array(values.buffer).set(saved.subarray(from, from + values.byteLength));
+    model.write(table, values);
+  });
+  return header;
 }

@@ -1,4 +1,4 @@
-import type { Random, Vocabulary } from '@medvec/core';
+import { InputError, type Random, type Vocabulary } from '@medvec/core';
 
 /** Words in a passage, about. Results depend on it. */
 export const wordsPerPassage = 1 << 18;
@@ -23,4 +23,11 @@ export interface Curriculum {
   bytes: number;
   /** A passage lasts only until the next is asked for. */
   passages(stage: number, random: Random): AsyncIterable<StagePassage>;
+}
+
+export function nothingToLearn(cause: string): InputError {
+  return new InputError(
+    `${cause}, so there is nothing to learn from. ` +
+      'In the source, lengthen `interval`, lower `minPatients`, or read more columns of codes.',
+  );
 }

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
-import { InputError, once, type Graph, type Random } from '@medvec/core';
+import { once, type Graph, type Random } from '@medvec/core';
 import { aliasTable, drawSlot } from './alias-table.js';
-import { wordsPerPassage, type Curriculum, type StagePassage } from './curriculum.js';
+import { nothingToLearn, wordsPerPassage, type Curriculum, type StagePassage } from './curriculum.js';
 
 const fewestBlocks = 10;
 const largestBlock = 1e8;
@@ -18,12 +18,7 @@ export function edgeCurriculum(graph: Graph, samples: number, signal: AbortSigna
   const frequencies = new Float64Array(vocabulary.keys.length).map((_, row) =>
     counts.subarray(rowStarts[row], rowStarts[row + 1]).reduce((sum, count) => sum + count, 0),
   );
-  if (!frequencies.some((frequency) => frequency > 0)) {
-    throw new InputError(
-      'No two concepts occur together, so there is nothing to learn from. ' +
-        'In the source, lengthen `interval`, lower `minPatients`, or read more columns of codes.',
-    );
-  }
+  if (!frequencies.some((frequency) => frequency > 0)) throw nothingToLearn('No two concepts occur together');
   const stages = Math.min(samples, Math.max(fewestBlocks, Math.ceil(samples / largestBlock)));
   const drawnBefore = (stage: number) => Math.floor((stage * samples) / stages);
   const sampler = once(() => edgeSampler(graph, signal));
@@ -33,7 +28,8 @@ export function edgeCurriculum(graph: Graph, samples: number, signal: AbortSigna
     window: 1,
     stages,
     words: 2 * samples,
-    bytes: 4 * counts.length,
+    // The graph, and the alias tables.
+    bytes: (12 + 4) * counts.length,
     async *passages(stage, random): AsyncGenerator<StagePassage> {
       const draw = await sampler();
       const block = drawnBefore(stage + 1) - drawnBefore(stage);

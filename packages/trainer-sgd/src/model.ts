@@ -1,40 +1,67 @@
-import type { Random } from '@medvec/core';
-import { pow, wordsPerSlice, type Matrix, type SkipgramShape } from '@medvec/kernels';
+import { countOf, InputError, type Random } from '@medvec/core';
+import { pow, wordsPerSlice, type SkipgramShape } from '@medvec/kernels';
 import { aliasTable } from './alias-table.js';
-import type { Curriculum } from './curriculum.js';
+import { nothingToLearn, type Curriculum } from './curriculum.js';
 import { huffmanPaths } from './huffman-tree.js';
 import type { SkipgramOptions } from './options.js';
 import { mostWords } from './passage-writer.js';
 
 const noisePower = 0.75;
+/** With more, the few negatives that stand for them all add noise enough to spoil rare concepts' vectors. */
+const pairsPerSet = 16;
+const mostLoad = 3;
+const fewestBatches = 8192;
+const mostSlices = 64;
 
 export function modelShape(
   curriculum: Curriculum,
   { loss, negatives, dimensions }: SkipgramOptions,
 ): SkipgramShape {
-  const { frequencies, window } = curriculum;
+  const { frequencies, window, words } = curriculum;
+  const concepts = frequencies.length;
+  if (concepts < 2) throw nothingToLearn('There are fewer than two concepts');
+  if (dimensions > concepts) {
+    throw new InputError(
+      `There are only ${countOf(concepts, 'concept')}, too few for ${dimensions} dimensions. ` +
+        `Set \`dimensions\` to ${concepts} or fewer, or lower \`minPatients\` in the source.`,
+      { option: ['dimensions'] },
+    );
+  }
+  const noise = () => aliasTable(frequencies.map((frequency) => pow(frequency, noisePower)));
   return {
-    concepts: frequencies.length,
+    concepts,
     dimensions,
     objective:
-      loss === 'negative-sampling'
-        ? { negatives, noise: aliasTable(frequencies.map((frequency) => pow(frequency, noisePower))) }
-        : huffmanPaths(frequencies),
+      loss === 'negative-sampling' ? { negatives, pairsPerSet, noise: noise() } : huffmanPaths(frequencies),
     window,
-    slicesPerBatch: 16,
+    slicesPerBatch: slicesPerBatch(words, concepts),
+    mostLoad,
     mostWords: mostWords(window),
   };
 }
 
-/** Evenly between ±1 / dimensions, as in gensim. */
-export function randomise({ data, rows, columns, stride }: Matrix, random: Random): void {
-  for (let row = 0; row < rows; row++) {
-    for (let column = 0; column < columns; column++)
-      data[row * stride + column] = (2 * random.float() - 1) / columns;
-  }
+/**
+ * A large batch has work for many threads, but learns from stale vectors. So it stays a small share of the
+ * training, and has no more words than there are concepts.
+ */
+export function slicesPerBatch(words: number, concepts: number): number {
+  const slices = Math.floor(Math.min(words / fewestBatches, concepts) / wordsPerSlice);
+  return Math.max(1, Math.min(slices, mostSlices));
 }
 
-/** About the loss of a pair when every answer is given even odds. */
-export function untrainedLoss({ frequencies }: Curriculum, { loss, negatives }: SkipgramOptions): number {
-  return Math.LN2 * (loss === 'negative-sampling' ? 1 + negatives : 32 - Math.clz32(frequencies.length));
+/** Evenly between ±1 / dimensions, as in gensim. */
+export function startingVectors({ concepts, dimensions }: SkipgramShape, random: Random): Float32Array {
+  return new Float32Array(concepts * dimensions).map(() => (2 * random.float() - 1) / dimensions);
+}
+
+/** Sets to zero the vectors that are still as they started, whose neighbours would be chance. Gives their number. */
+export function clearUntrained(values: Float32Array, start: Float32Array, dimensions: number): number {
+  let untrained = 0;
+  for (let at = 0; at < values.length; at += dimensions) {
+    const vector = values.subarray(at, at + dimensions);
+    if (vector.some((value, i) => value !== start[at + i])) continue;
+    vector.fill(0);
+    untrained++;
+  }
+  return untrained;
 }

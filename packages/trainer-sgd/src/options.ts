@@ -47,6 +47,7 @@ export const skipgramOptions = Options({
   ),
   learningRate: Type.Number({
     exclusiveMinimum: 0,
+    maximum: 1,
     default: 0.025,
     description: 'The rate at the start. It falls in a straight line to 0.4% of this.',
   }),

@@ -19,13 +19,11 @@ import { bagCurriculum } from './bag-curriculum.js';
 import { resumeTraining, saveTraining } from './checkpoint.js';
 import type { Curriculum } from './curriculum.js';
 import { defaultSamples, edgeCurriculum } from './edge-curriculum.js';
-import { modelShape, randomise, untrainedLoss } from './model.js';
+import { clearUntrained, modelShape, startingVectors } from './model.js';
 import type { SkipgramOptions } from './options.js';
 
 /** The learning rate ends at this share of its start: 0.025 falls to 0.0001, as in gensim. */
 const lastRateShare = 0.004;
-/** A loss this many times that of no training at all means that the steps are too large. */
-const hopelessLoss = 10;
 
 @injectable()
 export class Skipgram implements Trainer {
@@ -43,15 +41,21 @@ export class Skipgram implements Trainer {
     const { dimensions } = this.options;
     const curriculum = await this.curriculumOf(sources);
     const { keys, counts } = curriculum.vocabulary;
-    if (dimensions > keys.length) {
-      this.log.warn(
-        `${dimensions} dimensions are more than ${countOf(keys.length, 'concept')} can use. Lower \`dimensions\`.`,
-      );
-    }
     const model = new SkipgramModel(this.kernels, modelShape(curriculum, this.options));
     try {
+      const start = startingVectors(model.shape, this.random('start'));
+      model.write('inputs', start);
       const loss = await this.descend(model, curriculum);
-      return { ...createEmbedding(keys, this.vectorsOf(model), dimensions), counts, loss };
+      const values = model.read('inputs');
+      if (!values.every(Number.isFinite)) throw this.divergence();
+      const untrained = clearUntrained(values, start, dimensions);
+      if (untrained > 0) {
+        this.log.warn(
+          `Zero vectors were given to ${countOf(untrained, 'concept')} that training never met beside another. ` +
+            'Raise `minPatients` in the source to leave rare concepts out, or raise `epochs` or `samples`.',
+        );
+      }
+      return { ...createEmbedding(keys, values, dimensions), counts, loss };
     } finally {
       await model.close();
     }
@@ -60,9 +64,9 @@ export class Skipgram implements Trainer {
   async memory(sources: WeightedSource[]): Promise<number> {
     const curriculum = await this.curriculumOf(sources);
     const shape = modelShape(curriculum, this.options);
-    return (
-      curriculum.bytes + skipgramBytes(shape, this.kernels.threads) + 4 * shape.concepts * shape.dimensions
-    );
+    // The starting vectors, and the two tables of a checkpoint.
+    const copies = 3 * 4 * shape.concepts * shape.dimensions;
+    return curriculum.bytes + skipgramBytes(shape, this.kernels.threads) + copies;
   }
 
   private async curriculumOf(sources: WeightedSource[]): Promise<Curriculum> {
@@ -85,7 +89,6 @@ export class Skipgram implements Trainer {
     const { stages } = curriculum;
     const resumed = await resumeTraining(this.checkpoint, model);
     if (resumed) this.log.info(`Resuming skip-gram from its checkpoint, ${resumed.stagesDone} of ${stages}.`);
-    else randomise(model.inputs, this.random('start'));
     const { stagesDone, loss } = resumed ?? { stagesDone: 0, loss: [] };
     for (let stage = stagesDone; stage < stages; stage++) {
       const totals = await this.trainStage(model, curriculum, stage);
@@ -107,7 +110,6 @@ export class Skipgram implements Trainer {
       this.options.learningRate * (1 - (1 - lastRateShare) * share(through));
     const seeds = this.random('negatives', stage);
     const passages = curriculum.passages(stage, this.random('words', stage))[Symbol.asyncIterator]();
-    const mostLoss = hopelessLoss * untrainedLoss(curriculum, this.options);
     const totals = { loss: 0, pairs: 0 };
     for (let from = 0, next = await passages.next(); !next.done;) {
       const { through } = next.value;
@@ -118,21 +120,13 @@ export class Skipgram implements Trainer {
       });
       // This thread prepares the next passage while the workers start on this one.
       const [{ loss, pairs }, prepared] = await Promise.all([training, passages.next()]);
-      if (!(loss <= mostLoss * pairs)) throw this.divergence();
+      if (!Number.isFinite(loss)) throw this.divergence();
       totals.loss += loss;
       totals.pairs += pairs;
       this.progress('Training skip-gram', Math.round(share(through) * words), Math.round(words));
       [from, next] = [through, prepared];
     }
     return totals;
-  }
-
-  private vectorsOf({ inputs: { data, rows, columns, stride } }: SkipgramModel): Float32Array {
-    const values = new Float32Array(rows * columns);
-    for (let row = 0; row < rows; row++)
-      values.set(data.subarray(row * stride, row * stride + columns), row * columns);
-    for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) throw this.divergence();
-    return values;
   }
 
   private divergence(): InputError {

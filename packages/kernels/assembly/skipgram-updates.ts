@@ -1,0 +1,79 @@
+// The second step of a batch: each row's one owner applies that row's updates in the order of the words.
+// So no sum depends on which thread did what, or on how many owners there are.
+
+import { boundsOf, Model, Row, SLICE_HEADER_BYTES, sliceAt, Update, UPDATE_BYTES } from './skipgram-layout';
+import { addInputs, addVector, packWeights, roundRow } from './skipgram-products';
+
+export function addUpdate(at: usize, row: usize, vectors: usize, weights: v128, size: f32): usize {
+  const update = changetype<Update>(at);
+  update.weights = weights;
+  update.row = row;
+  update.vectors = vectors;
+  update.load = size;
+  return at + UPDATE_BYTES;
+}
+
+/** A counting sort into the slice, which keeps each row's updates in order. */
+export function sortByOwner(slice: usize, owners: u32, first: usize, end: usize, next: usize): void {
+  for (let owner: u32 = 0; owner < owners; owner++) store<u32>(next + owner * 4, 0);
+  for (let at = first; at < end; at += UPDATE_BYTES) {
+    const update = changetype<Update>(at);
+    update.owner = u32((u64(u32(update.row >> 6) * 0x9e3779b1) * owners) >> 32);
+    const count = next + update.owner * 4;
+    store<u32>(count, load<u32>(count) + UPDATE_BYTES);
+  }
+  let start = slice + SLICE_HEADER_BYTES;
+  for (let owner: u32 = 0; owner < owners; owner++) {
+    const bytes = load<u32>(next + owner * 4);
+    store<usize>(next + owner * 4, start);
+    store<usize>(boundsOf(slice, owner), start);
+    start += bytes;
+  }
+  store<usize>(boundsOf(slice, owners), start);
+  for (let at = first; at < end; at += UPDATE_BYTES) {
+    const cursor = next + changetype<Update>(at).owner * 4;
+    const to = load<usize>(cursor);
+    store<usize>(cursor, to + UPDATE_BYTES);
+    v128.store(to, packWeights(changetype<Update>(at).weights));
+    v128.store(to, v128.load(at, 16), 16);
+  }
+}
+
+/**
+ * Applies one owner's updates. All were worked out from the same old vector, so on a common row they would
+ * overshoot where steps taken one by one would have corrected each other. Past `mostLoad` they are scaled down.
+ */
+export function updateTask(task: u32, _scratch: usize, model: Model, mostLoad: f32): void {
+  const owner = task % model.owners;
+  for (let index: u32 = 0; index < model.slicesPerBatch; index++) {
+    const bounds = boundsOf(sliceAt(model, index), owner);
+    sumLoads(load<usize>(bounds), load<usize>(bounds, 4));
+  }
+  for (let index: u32 = 0; index < model.slicesPerBatch; index++) {
+    const bounds = boundsOf(sliceAt(model, index), owner);
+    applyUpdates(load<usize>(bounds), load<usize>(bounds, 4), model.vectorBytes, model.outputs, mostLoad);
+  }
+}
+
+function sumLoads(at: usize, end: usize): void {
+  for (; at < end; at += UPDATE_BYTES) {
+    const update = changetype<Update>(at);
+    const row = changetype<Row>(update.row);
+    row.load += update.load;
+    row.pending++;
+  }
+}
+
+export function applyUpdates(at: usize, end: usize, bytes: u32, outputs: usize, mostLoad: f32): void {
+  const most = f32x4.splat(mostLoad);
+  for (; at < end; at += UPDATE_BYTES) {
+    const update = changetype<Update>(at);
+    const row = changetype<Row>(update.row);
+    const share = f32x4.div(most, f32x4.pmax(most, f32x4.splat(row.load)));
+    if (update.row < outputs) addVector(update.row, update.vectors, share, bytes);
+    else addInputs(update.row, update.vectors, update.weights, share, bytes);
+    if (--row.pending > 0) continue;
+    row.load = 0;
+    roundRow(update.row, bytes);
+  }
+}
