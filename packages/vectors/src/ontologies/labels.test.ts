@@ -28,6 +28,15 @@ test.each([
   });
 });
 
+test("the name of CMS's list tells its system", async () => {
+  const paths = ['DX', 'SG'].map((kind) => save(`3606 ${kind}\n`, `CMS32_DESC_LONG_${kind}.txt`));
+  const labels = await readLabels(
+    paths.map((path) => ({ path })),
+    services,
+  );
+  expect(Object.fromEntries(labels)).toEqual({ 'ICD9CM:360.6': 'DX', 'ICD9Proc:36.06': 'SG' });
+});
+
 test('MRCONSO names CUIs and codes by their preferred English terms', async () => {
   const rows = [
     name('C0020538', 'MSHFRE', 'MH', 'D1', 'Hypertension artérielle', { preferred: true, language: 'FRE' }),

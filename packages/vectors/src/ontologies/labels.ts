@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { expandPath, InputError, Options, Path, type OptionPath } from '@medvec/core';
 import Type, { type Static } from 'typebox';
 import { firstLinesOf } from '../file-start.js';
@@ -20,6 +21,14 @@ export type LabelOptions = Static<typeof labelOptions>;
 /** A code, then spaces, then its description, as in CMS32_DESC_LONG_DX.txt and icd10cm_codes_2025.txt. */
 const CMS_LINE = /^([A-Z]?\d[0-9A-Z]{1,6}) +([^\t|,;][^\t|]*)$/;
 
+/** CMS's lists differ only in their names. */
+const CMS_SYSTEMS: [RegExp, string][] = [
+  [/^CMS\d+_DESC_(LONG|SHORT)_DX\./i, 'ICD9CM'],
+  [/^CMS\d+_DESC_(LONG|SHORT)_SG\./i, 'ICD9Proc'],
+  [/^icd10cm[-_]codes/i, 'ICD10CM'],
+  [/^icd10pcs[-_]codes/i, 'ICD10PCS'],
+];
+
 /** The names of concepts, or of just `keys`. Where files disagree, the first wins. */
 export async function readLabels(
   specs: readonly LabelOptions[],
@@ -41,10 +50,12 @@ export async function readLabels(
 }
 
 async function readLabelTable(spec: LabelOptions, option: OptionPath, services: ReadingServices) {
-  const isList = !spec.code && !spec.label && CMS_LINE.test((await firstLinesOf(spec.path))[0] ?? '');
+  const [first = ''] = await firstLinesOf(spec.path);
+  const isList = !spec.code && !spec.label && CMS_LINE.test(first);
   const rows = isList ? await readCmsList(spec.path, services) : await readColumns(spec, option, services);
   const codes = rows.map(([code]) => code);
-  const keys = readKeys(codes, spec.system, { path: spec.path, option: [...option, 'system'] }, services.log);
+  const system = spec.system ?? CMS_SYSTEMS.find(([name]) => name.test(basename(spec.path)))?.[1];
+  const keys = readKeys(codes, system, { path: spec.path, option: [...option, 'system'] }, services.log);
   return rows.filter(([code]) => keys.has(code)).map(([code, label]) => [keys.get(code)!, label] as const);
 }
 
