@@ -16,14 +16,14 @@ interface Library {
   ) => (texts: string[], options: object) => Promise<{ data: Float32Array }>;
 }
 
-const packageName = '@huggingface/transformers';
-
 /** With quantised weights, a text's vector would depend on the others in its batch. */
 const dtype = 'fp32';
 
 /** Runs sentence transformers in ONNX format, on this machine. */
 @injectable()
 export class Transformers {
+  private readonly packageName = '@huggingface/transformers';
+
   /** Fetches a model of the Hugging Face hub into `folder/NAME`. */
   async download(name: string, folder: string): Promise<void> {
     const { AutoTokenizer, AutoModel } = await this.library();
@@ -65,11 +65,11 @@ export class Transformers {
   private async library(): Promise<Library> {
     process.env.ORT_DISABLE_TELEMETRY ??= '1';
     try {
-      return (await import(packageName)) as Library;
+      return (await import(this.packageName)) as Library;
     } catch (cause) {
       if (codeOf(cause) !== 'ERR_MODULE_NOT_FOUND') throw cause;
       throw new InputError(
-        `The encoder needs an optional package. Install it beside medvec: npm install ${packageName}@4`,
+        `The encoder needs an optional package. Install it beside medvec: npm install ${this.packageName}@4`,
         { cause },
       );
     }

@@ -1,7 +1,7 @@
 import type { Candidate, Normaliser, NormaliserData, NormaliserModel } from '@medvec/core';
 import { isReadable } from '../lexical/words.js';
 import type { Services } from '../services.js';
-import { calibrate, probabilitiesOf, type Calibration } from './calibration.js';
+import { calibrate, probabilitiesOf, type Calibration, type Prior, type Trial } from './calibration.js';
 import { lessonOf, type Labelled, type Lesson } from './lesson.js';
 import type { Shortlist } from './shortlist.js';
 import { readState, writeState } from './state-file.js';
@@ -15,14 +15,15 @@ interface Fitted<State> {
   state: State;
 }
 
-/** Without a validation set, each of these parts of the examples is held out in turn until there are enough. */
+/** Where validation phrases are too few, each of these parts of the examples is held out in turn. */
 const parts = 5;
-const enoughHeldOut = 1000;
+/** Held-out phrases for each number of a calibration. */
+const trialsPerNumber = { fewest: 100, enough: 400 };
+const largestPart = 2000;
 
 /** Turns a way of scoring concepts into a normaliser: calibrates its scores, and saves and loads its state. */
 export abstract class CalibratedNormaliser<State> implements Normaliser {
-  /** What calibration starts from, and what stands where there are no examples. */
-  protected abstract readonly usualCalibration: Calibration;
+  protected abstract readonly prior: Prior;
 
   constructor(protected readonly services: Services) {}
 
@@ -39,12 +40,14 @@ export abstract class CalibratedNormaliser<State> implements Normaliser {
     const score = this.scorer(state);
 
     const trials = await trialsOf(score, lesson.validation);
-    for (const heldOut of trials.length === 0 ? this.partsOf(lesson) : []) {
+    for (const heldOut of trials.length < trialsPerNumber.fewest * this.prior.length
+      ? this.partsOf(lesson)
+      : []) {
       const examples = lesson.examples.filter((example) => !heldOut.has(example));
       trials.push(...(await trialsOf(this.scorer(await train({ ...lesson, examples })), [...heldOut])));
-      if (trials.length >= enoughHeldOut) break;
+      if (trials.length >= trialsPerNumber.enough * this.prior.length) break;
     }
-    const calibration = await calibrate(trials, this.usualCalibration);
+    const calibration = await calibrate(trials, this.prior);
     return this.modelOf(
       { concepts: lesson.concepts, calibration, calibrated: trials.length > 0, state },
       score,
@@ -64,15 +67,21 @@ export abstract class CalibratedNormaliser<State> implements Normaliser {
     if (free.length < parts) return [];
     this.services.random('hold out').shuffle(free);
     return Array.from({ length: parts }, (_, part) => {
-      return new Set(free.filter((_, index) => index % parts === part).slice(0, 2 * enoughHeldOut));
+      return new Set(free.filter((_, index) => index % parts === part).slice(0, largestPart));
     });
   }
 
   private modelOf(fitted: Fitted<State>, score: Scorer): NormaliserModel {
-    const candidatesOf = ({ concepts, scores }: Shortlist, k: number): Candidate[] =>
-      probabilitiesOf(scores, fitted.calibration)
+    const candidatesOf = (shortlist: Shortlist, k: number): Candidate[] => {
+      const probabilities = probabilitiesOf(shortlist, fitted.calibration);
+      return [...shortlist.concepts.keys()]
+        .sort((a, b) => probabilities[b] - probabilities[a])
         .slice(0, k)
-        .map((probability, index) => ({ ...fitted.concepts[concepts[index]], probability }));
+        .map((place) => ({
+          ...fitted.concepts[shortlist.concepts[place]],
+          probability: probabilities[place],
+        }));
+    };
     // A scorer has one set of buffers, so calls that overlap must wait for each other.
     let queue: Promise<unknown> = Promise.resolve();
     const inTurn = <Value>(work: () => Promise<Value>) => (queue = queue.then(work, work)) as Promise<Value>;
@@ -97,7 +106,7 @@ async function shortlistsOf(score: Scorer, phrases: readonly string[]): Promise<
   return new Map((await score(asked)).map((shortlist, index) => [asked[index], shortlist]));
 }
 
-async function trialsOf(score: Scorer, examples: Labelled[]) {
+async function trialsOf(score: Scorer, examples: Labelled[]): Promise<Trial[]> {
   const shortlists = await shortlistsOf(
     score,
     examples.map(({ phrase }) => phrase),

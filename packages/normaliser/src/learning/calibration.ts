@@ -3,54 +3,56 @@ import { minimise } from './lbfgs.js';
 import type { Shortlist } from './shortlist.js';
 
 /**
- * A softmax over the shortlist's scores times `sharpness`, and over one more outcome: that the right concept
- * is none of them. So a phrase that is like nothing known gets a low probability even for its best candidate.
+ * A weight for each kind of evidence, and last the logit of "none of the shortlist". The probabilities are a
+ * softmax over them all, so a phrase that is like nothing known gets a low one even for its best candidate.
  */
-export interface Calibration {
-  sharpness: number;
-  /** The logit of "none of them". */
-  none: number;
+export type Calibration = number[];
+
+/** For each number of a calibration: its value without examples, and how far they may pull it (a standard deviation). */
+export type Prior = readonly { usual: number; leeway: number }[];
+
+export interface Trial {
+  shortlist: Shortlist;
+  concept: number;
 }
 
-/** How far from the model's usual values a few examples may pull each number, as a standard deviation. */
-const leeway = { sharpness: 0.3, none: 2 };
-
-export function probabilitiesOf(scores: readonly number[], calibration: Calibration): number[] {
-  return outcomesOf(scores, calibration).slice(0, -1);
-}
-
-/** The calibration under which held-out answers are likeliest, drawn a little towards `usual`. */
-export async function calibrate(
-  trials: readonly { shortlist: Shortlist; concept: number }[],
-  usual: Calibration,
-): Promise<Calibration> {
-  const at = ([sharpness, none]: Float64Array): Calibration => ({
-    sharpness: usual.sharpness * exp(leeway.sharpness * sharpness),
-    none: usual.none + leeway.none * none,
+/** A probability for each concept of the shortlist, and last that of none. */
+export function probabilitiesOf({ concepts, evidence }: Shortlist, calibration: Calibration): number[] {
+  const kinds = calibration.length - 1;
+  const logits = concepts.map((_, place) => {
+    let logit = 0;
+    for (let kind = 0; kind < kinds; kind++) logit += calibration[kind] * evidence[place * kinds + kind];
+    return logit;
   });
-  const objective = (point: Float64Array, gradient: Float64Array) => {
-    const calibration = at(point);
-    let loss = (point[0] * point[0] + point[1] * point[1]) / 2;
-    gradient.set(point);
-    for (const { shortlist, concept } of trials) {
-      const { concepts, scores } = shortlist;
-      const outcomes = outcomesOf(scores, calibration);
-      const right = concepts.indexOf(concept);
-      const expected = scores.reduce((sum, score, index) => sum + score * outcomes[index], 0);
-      loss -= log(outcomes.at(right)!);
-      gradient[0] += leeway.sharpness * calibration.sharpness * (expected - (right < 0 ? 0 : scores[right]));
-      gradient[1] += leeway.none * (outcomes.at(-1)! - Number(right < 0));
-    }
-    return loss;
-  };
-  return at(await minimise(objective, new Float64Array(2), 50));
-}
-
-/** A probability for each score, and last that of none. */
-function outcomesOf(scores: readonly number[], { sharpness, none }: Calibration): number[] {
-  const logits = [...scores.map((score) => sharpness * score), none];
-  const highest = Math.max(logits[0], none);
-  const odds = logits.map((logit) => exp(logit - highest));
+  logits.push(calibration[kinds]);
+  const top = Math.max(...logits);
+  const odds = logits.map((logit) => exp(logit - top));
   const total = odds.reduce((sum, value) => sum + value);
   return odds.map((value) => value / total);
+}
+
+/** The calibration under which held-out answers are likeliest, drawn a little towards the usual one. */
+export async function calibrate(trials: readonly Trial[], prior: Prior): Promise<Calibration> {
+  const kinds = prior.length - 1;
+  const at = (point: Float64Array) => prior.map(({ usual, leeway }, kind) => usual + leeway * point[kind]);
+  const objective = (point: Float64Array, gradient: Float64Array) => {
+    const calibration = at(point);
+    const slopes = new Float64Array(prior.length);
+    let loss = point.reduce((sum, value) => sum + (value * value) / 2, 0);
+    for (const { shortlist, concept } of trials) {
+      const { concepts, evidence } = shortlist;
+      const errors = probabilitiesOf(shortlist, calibration);
+      const right = concepts.includes(concept) ? concepts.indexOf(concept) : concepts.length;
+      loss -= log(errors[right]);
+      errors[right] -= 1;
+      for (let place = 0; place < concepts.length; place++) {
+        for (let kind = 0; kind < kinds; kind++)
+          slopes[kind] += errors[place] * evidence[place * kinds + kind];
+      }
+      slopes[kinds] += errors[concepts.length];
+    }
+    prior.forEach(({ leeway }, kind) => (gradient[kind] = point[kind] + leeway * slopes[kind]));
+    return loss;
+  };
+  return at(await minimise(objective, new Float64Array(prior.length), 40));
 }

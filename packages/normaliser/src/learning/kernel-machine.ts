@@ -1,8 +1,7 @@
-import { rowsOf, sumVotes, voteLanes, type Likeness, type Matrix, type Votes } from '@medvec/kernels';
-import type { Scorer } from './calibrated-normaliser.js';
+import { remember } from '@medvec/core';
+import { log, sumVotes, voteLanes, type Likeness, type Matrix, type Votes } from '@medvec/kernels';
 import type { Services } from '../services.js';
 import { taughtRows, type Labelled, type Lesson } from './lesson.js';
-import { shortlistOf, type Shortlist } from './shortlist.js';
 
 /** Writes a row of `cosines` for each of at most `voteLanes` queries, a column for each of the first texts. */
 export type Compare = (queries: readonly string[], cosines: Matrix) => void | Promise<void>;
@@ -19,8 +18,16 @@ export interface KernelMachine {
   /** The distinct examples and names. Those that vote come first. */
   texts: string[];
   votes: Votes;
-  /** A concept without examples is scored by its nearest name, so a large terminology costs no training. */
-  untaught: { texts: Uint32Array; concepts: Uint32Array };
+  examples: Links;
+  names: Links;
+  /** The log of each taught concept's number of examples, less the mean of them all. */
+  frequencies: Float32Array;
+}
+
+/** Text `texts[i]` stands for concept `concepts[i]`. */
+export interface Links {
+  texts: Uint32Array;
+  concepts: Uint32Array;
 }
 
 export const mostVotes = 16;
@@ -29,33 +36,44 @@ export const mostVotes = 16;
 export function layOut(lesson: Lesson, textOf: (phrase: string) => string, likeness: Likeness) {
   const { taught } = lesson;
   const numbers = new Map<string, number>();
-  const numberOf = ({ phrase }: Labelled) => {
-    const text = textOf(phrase);
-    if (!numbers.has(text)) numbers.set(text, numbers.size);
-    return numbers.get(text)!;
-  };
+  const numbersOfPhrases = new Map<string, number>();
+  const numberOf = ({ phrase }: Labelled) =>
+    remember(numbersOfPhrases, phrase, () => remember(numbers, textOf(phrase), () => numbers.size));
   const labels: number[][] = [];
   for (const row of taughtRows(lesson)) (labels[numberOf(row)] ??= []).push(row.concept);
-  const names = lesson.names.filter(({ concept }) => concept >= taught);
-  const untaught = {
-    texts: Uint32Array.from(names, numberOf),
-    concepts: Uint32Array.from(names, ({ concept }) => concept),
+  const linksOf = (rows: Labelled[]): Links => {
+    const distinct = [...new Map(rows.map((row) => [`${row.concept} ${numberOf(row)}`, row])).values()];
+    return {
+      texts: Uint32Array.from(distinct, numberOf),
+      concepts: Uint32Array.from(distinct, ({ concept }) => concept),
+    };
   };
+  const links = { examples: linksOf(lesson.examples), names: linksOf(lesson.names) };
   const votes = {
     counts: new Uint32Array(labels.length),
     classes: new Uint32Array(labels.length * mostVotes),
     weights: new Float32Array(labels.length * mostVotes),
   };
   const texts = [...numbers.keys()];
+  const frequencies = frequenciesOf(lesson);
   const machine: KernelMachine = {
     likeness,
     concepts: lesson.concepts.length,
     taught,
     texts,
     votes,
-    untaught,
+    ...links,
+    frequencies,
   };
   return { machine, labels };
+}
+
+function frequenciesOf({ examples, taught }: Lesson): Float32Array {
+  const counts = new Float32Array(taught);
+  for (const { concept } of examples) counts[concept]++;
+  const logs = counts.map((count) => log(1 + count));
+  const mean = logs.reduce((sum, value) => sum + value, 0) / taught;
+  return logs.map((value) => value - mean);
 }
 
 /** A copy of a machine's votes in the kernels' memory, and room to count them for a batch of queries. */
@@ -80,34 +98,5 @@ export function openPoll(machine: KernelMachine, texts: number, compare: Compare
       await compare(queries, cosines);
       sumVotes(workspace, sums, cosines, votes, machine.likeness);
     },
-  };
-}
-
-export function machineScorer(machine: KernelMachine, compare: Compare, services: Services): Scorer {
-  const poll = openPoll(machine, machine.texts.length, compare, services);
-  const { texts, concepts } = machine.untaught;
-  const scores = new Float32Array(machine.concepts);
-
-  function shortlistAt(lane: number): Shortlist {
-    const cosines = rowsOf(poll.cosines, lane, lane + 1).data;
-    for (let concept = 0; concept < machine.taught; concept++)
-      scores[concept] = poll.sums[concept * voteLanes + lane];
-    scores.fill(0, machine.taught);
-    for (let name = 0; name < texts.length; name++) {
-      const cosine = cosines[texts[name]];
-      const score = cosine * cosine * cosine;
-      if (score > scores[concepts[name]]) scores[concepts[name]] = score;
-    }
-    return shortlistOf(scores, 0);
-  }
-
-  return async (queries) => {
-    const shortlists: Shortlist[] = [];
-    for (let start = 0; start < queries.length; start += voteLanes) {
-      const batch = queries.slice(start, start + voteLanes);
-      await poll.count(batch);
-      shortlists.push(...batch.map((_, lane) => shortlistAt(lane)));
-    }
-    return shortlists;
   };
 }

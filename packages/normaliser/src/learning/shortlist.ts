@@ -1,27 +1,23 @@
 /** The most candidates that a built-in model gives for a phrase. */
 export const mostCandidates = 50;
 
-/** The best-scoring concepts for a phrase, the best first. Empty where the model has no answer. */
+/** The concepts worth weighing for a phrase. Empty where the model has no answer. */
 export interface Shortlist {
   concepts: number[];
-  scores: number[];
+  /** What speaks for each concept: the same few numbers for each, one concept after another. */
+  evidence: number[];
 }
 
-/** Only scores above `floor` count. Ties go to the lower number. */
-export function shortlistOf(all: Float32Array | Float64Array, floor = -Infinity): Shortlist {
-  const concepts: number[] = [];
-  const scores: number[] = [];
-  for (let concept = 0; concept < all.length; concept++) {
-    const score = all[concept];
+/** The positions of the highest positive scores, the highest first. Ties go to the lower position. */
+export function highest(all: Float32Array): number[] {
+  const best: number[] = [];
+  for (let position = 0, floor = 0; position < all.length; position++) {
+    const score = all[position];
     if (!(score > floor)) continue;
-    let at = Math.min(scores.length, mostCandidates - 1);
-    for (; at > 0 && scores[at - 1] < score; at--) {
-      scores[at] = scores[at - 1];
-      concepts[at] = concepts[at - 1];
-    }
-    scores[at] = score;
-    concepts[at] = concept;
-    if (scores.length === mostCandidates) floor = scores[mostCandidates - 1];
+    let at = Math.min(best.length, mostCandidates - 1);
+    for (; at > 0 && all[best[at - 1]] < score; at--) best[at] = best[at - 1];
+    best[at] = position;
+    if (best.length === mostCandidates) floor = all[best[mostCandidates - 1]];
   }
-  return { concepts, scores };
+  return best;
 }

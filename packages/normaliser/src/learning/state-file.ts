@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { InputError, messageOf } from '@medvec/core';
 
 export const formatVersion = 1;
+const digestBytes = 32;
 const arrayTypes = { Float32Array, Uint32Array };
 
 type Marker = { $map?: [unknown, unknown][]; $array?: keyof typeof arrayTypes; start: number; end: number };
@@ -11,36 +12,29 @@ type Marker = { $map?: [unknown, unknown][]; $array?: keyof typeof arrayTypes; s
 /** Writes plain data, Maps and typed arrays: the arrays to model.bin and the rest to model.json. */
 export async function writeState(folder: string, state: object): Promise<void> {
   const parts: Uint8Array[] = [];
-  const hash = createHash('sha256');
   let end = 0;
-  const json = JSON.stringify(state, (_, value: unknown) => {
+  const json = JSON.stringify({ formatVersion, state }, (_, value: unknown) => {
     if (value instanceof Map) return { $map: [...value] };
     if (!ArrayBuffer.isView(value)) return value;
     parts.push(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
-    hash.update(parts.at(-1)!);
     return { $array: value.constructor.name, start: end, end: (end += value.byteLength) };
   });
-  const head = `"formatVersion":${formatVersion},"sha256":"${hash.digest('hex')}"`;
-  await writeFile(join(folder, 'model.bin'), parts);
-  await writeFile(join(folder, 'model.json'), `{${head},"state":${json}}\n`);
-}
-
-export function checkFormatVersion(found: unknown): void {
-  if (found === formatVersion) return;
-  throw new Error(`its formatVersion is ${String(found)}, and this version of medvec reads ${formatVersion}`);
+  await writeFile(join(folder, 'model.json'), json);
+  await writeFile(join(folder, 'model.bin'), [...parts, digestOf(json, parts)]);
 }
 
 export async function readState<State>(folder: string): Promise<State> {
   try {
+    const json = await readFile(join(folder, 'model.json'), 'utf8');
     const bytes = await readFile(join(folder, 'model.bin'));
-    const file = JSON.parse(await readFile(join(folder, 'model.json'), 'utf8'), (_, value: Marker | null) => {
+    const file = JSON.parse(json, (_, value: Marker | null) => {
       if (value?.$map) return new Map(value.$map);
       if (!value?.$array) return value;
       return new arrayTypes[value.$array](new Uint8Array(bytes.subarray(value.start, value.end)).buffer);
-    }) as { formatVersion: number; sha256: string; state: State };
+    }) as { formatVersion: number; state: State };
     checkFormatVersion(file.formatVersion);
-    if (file.sha256 !== createHash('sha256').update(bytes).digest('hex')) {
-      throw new Error('model.bin is not as it was saved');
+    if (!digestOf(json, [bytes.subarray(0, -digestBytes)]).equals(bytes.subarray(-digestBytes))) {
+      throw new Error('its files are not as they were saved');
     }
     return file.state;
   } catch (cause) {
@@ -49,4 +43,14 @@ export async function readState<State>(folder: string): Promise<State> {
       { cause },
     );
   }
+}
+
+export function checkFormatVersion(found: unknown): void {
+  if (found === formatVersion) return;
+  throw new Error(`its formatVersion is ${String(found)}, and this version of medvec reads ${formatVersion}`);
+}
+
+/** Of both files. It ends model.bin. */
+function digestOf(json: string, parts: Uint8Array[]): Buffer {
+  return parts.reduce((hash, part) => hash.update(part), createHash('sha256').update(json)).digest();
 }

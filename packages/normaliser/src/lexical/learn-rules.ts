@@ -1,11 +1,11 @@
-import { expandPath, formatCount, InputError, listOf } from '@medvec/core';
+import { expandPath, formatCount, InputError, listOf, wordsOf } from '@medvec/core';
 import type { Lesson } from '../learning/lesson.js';
 import type { Services } from '../services.js';
 import { abbreviations } from './abbreviations.js';
 import { addSentence, emptyLanguageModel, type LanguageModel } from './language-model.js';
 import { Lexicon, type LexicalRules } from './lexicon.js';
 import type { LexicalOptions } from './options.js';
-import { tally, wordsOf } from './words.js';
+import { tally } from './words.js';
 
 /** About 300 MB of heap. */
 const mostRuns = 3_000_000;

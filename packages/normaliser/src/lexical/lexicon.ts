@@ -1,8 +1,8 @@
+import { wordsOf } from '@medvec/core';
 import { stemmer } from 'stemmer';
 import type { LanguageModel } from './language-model.js';
 import { Speller } from './speller.js';
 import { stopWords } from './stop-words.js';
-import { wordsOf } from './words.js';
 
 /** All that lexical normalisation needs, in a form that can be saved. */
 export interface LexicalRules {

@@ -1,15 +1,7 @@
+import { wordsOf } from '@medvec/core';
+
 /** In characters. Anything longer is a document, in which the phrases must first be found. */
 export const longestPhrase = 1000;
-
-// An apostrophe joins, so that "can't" and "cant" are one word.
-const apostrophes = /['’‘`´ʼ]/g;
-const emoji = /[\d#*]\uFE0F?\u20E3|\p{Extended_Pictographic}|\p{Variation_Selector}/gu;
-const word = /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu;
-
-/** The runs of letters and digits in a text, in lower case. */
-export function wordsOf(text: string): string[] {
-  return text.replace(apostrophes, '').replace(emoji, ' ').normalize('NFKC').toLowerCase().match(word) ?? [];
-}
 
 /** Whether a model can learn from a phrase, or answer it. */
 export function isReadable(phrase: string): boolean {

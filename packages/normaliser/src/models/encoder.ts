@@ -7,7 +7,8 @@ import { cachedModel, copyModel } from '../encoder/model-folder.js';
 import { SentenceVectors } from '../encoder/sentence-vectors.js';
 import { Transformers } from '../encoder/transformer.js';
 import { CalibratedNormaliser, type Scorer } from '../learning/calibrated-normaliser.js';
-import { layOut, machineScorer, type Compare, type KernelMachine } from '../learning/kernel-machine.js';
+import { layOut, type Compare, type KernelMachine } from '../learning/kernel-machine.js';
+import { machinePrior, machineScorer } from '../learning/machine-scorer.js';
 import { learnVotes } from '../learning/learn-votes.js';
 import type { Lesson } from '../learning/lesson.js';
 import { plainForm } from '../lexical/words.js';
@@ -41,7 +42,7 @@ const encodersOfRun = new WeakMap<object, Map<string, Promise<SentenceVectors>>>
 
 /** The kernel classifier over the cosines of one open transformer. */
 class SentenceNormaliser extends CalibratedNormaliser<State> {
-  protected readonly usualCalibration = { sharpness: 12, none: 4 };
+  protected readonly prior = machinePrior({ score: 6, nearest: 8, none: 8.5 });
 
   constructor(
     private readonly sentences: SentenceVectors,

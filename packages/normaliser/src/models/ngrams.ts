@@ -2,7 +2,8 @@ import { definePlugin, inject, injectable, Options, tokens } from '@medvec/core'
 import { rowsOf } from '@medvec/kernels';
 import type { Static } from 'typebox';
 import { CalibratedNormaliser, type Scorer } from '../learning/calibrated-normaliser.js';
-import { layOut, machineScorer, type Compare, type KernelMachine } from '../learning/kernel-machine.js';
+import { layOut, type Compare, type KernelMachine } from '../learning/kernel-machine.js';
+import { machinePrior, machineScorer } from '../learning/machine-scorer.js';
 import { learnVotes } from '../learning/learn-votes.js';
 import type { Lesson } from '../learning/lesson.js';
 import { learnRules, quotesText } from '../lexical/learn-rules.js';
@@ -23,7 +24,7 @@ const likeness = { linear: 0.5, square: 0.5, cube: 0 };
 
 @injectable()
 class NgramNormaliser extends CalibratedNormaliser<State> {
-  protected readonly usualCalibration = { sharpness: 9, none: 2.5 };
+  protected readonly prior = machinePrior({ score: 5, nearest: 4, none: 4.5 });
 
   constructor(
     @inject(tokens.options) private readonly settings: Static<typeof options>,

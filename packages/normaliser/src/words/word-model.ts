@@ -3,7 +3,7 @@ import Type, { type Static, type TObject } from 'typebox';
 import { log } from '@medvec/kernels';
 import { CalibratedNormaliser, type Scorer } from '../learning/calibrated-normaliser.js';
 import { taughtRows, type Lesson } from '../learning/lesson.js';
-import { shortlistOf, type Shortlist } from '../learning/shortlist.js';
+import { highest, type Shortlist } from '../learning/shortlist.js';
 import { learnRules } from '../lexical/learn-rules.js';
 import { Lexicon, type LexicalRules } from '../lexical/lexicon.js';
 import { checkLexical, lexicalOptions } from '../lexical/options.js';
@@ -59,7 +59,10 @@ interface State<Weights> {
 export abstract class WordModel<Options extends WordOptions, Weights> extends CalibratedNormaliser<
   State<Weights>
 > {
-  protected readonly usualCalibration = { sharpness: 1, none: -4 };
+  protected readonly prior = [
+    { usual: 1, leeway: 0.3 },
+    { usual: -4, leeway: 2 },
+  ];
 
   constructor(
     protected readonly options: Options,
@@ -114,8 +117,12 @@ export abstract class WordModel<Options extends WordOptions, Weights> extends Ca
         parts.forEach(({ predict }, part) => predict(sentences[part], sums));
         for (const row of batch.keys()) {
           const hasWords = sentences.some((part) => part[row].length > 0);
-          const best = shortlistOf(sums.subarray(row * concepts, (row + Number(hasWords)) * concepts), 0);
-          shortlists.push({ ...best, scores: best.scores.map((sum) => log(sum / parts.length)) });
+          const own = sums.subarray(row * concepts, (row + 1) * concepts);
+          const best = hasWords ? highest(own) : [];
+          shortlists.push({
+            concepts: best,
+            evidence: best.map((concept) => log(own[concept] / parts.length)),
+          });
         }
         await this.services.pause();
       }

@@ -1,6 +1,5 @@
-import { countOf, dimensionsOf, formatShare, InputError, type Embedding } from '@medvec/core';
+import { countOf, dimensionsOf, formatShare, InputError, wordsOf, type Embedding } from '@medvec/core';
 import { readVectorBatches } from '@medvec/vectors';
-import { wordsOf } from '../lexical/words.js';
 import type { Services } from '../services.js';
 
 export interface WordVectors {
