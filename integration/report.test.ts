@@ -2,7 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { runExperiment } from 'medvec';
 import { expect, onTestFinished, test } from 'vitest';
 import { medvec, plantedClaims, plantedExperiment, project } from '../src/experiments.fixtures.js';
-import { launchChromium } from './chromium.js';
+import { launchChromium } from '../bench/harness/chromium.js';
 
 const hostile = '</script><img src=x onerror=alert(1)><!--';
 
