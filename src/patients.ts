@@ -15,6 +15,7 @@ import { builtIns } from './built-ins.js';
 import { filesBehind } from './embedding-files.js';
 import type { OpenExperimentConfig } from './experiment-config.js';
 import { readIndexDates, type IndexDateFile } from './index-dates.js';
+import { onlySource } from './only-source.js';
 import { prepareOutputs } from './prepare-outputs.js';
 import type { ServiceOptions } from './services.js';
 
@@ -52,8 +53,9 @@ function withHistories<Value>(
 ): Promise<Value> {
   const { plugins, threads, signal, onProgress, container } = options;
   const serviceOptions = { plugins, threads, signal, onProgress, container };
-  return withPipeline(builtIns, config, serviceOptions, async ({ experiment, sources, host }) => {
-    const name = source ?? onlySource(Object.keys(experiment.config.sources));
+  return withPipeline(builtIns, config, serviceOptions, async (pipeline) => {
+    const { experiment, sources, host } = pipeline;
+    const name = source ?? onlySource(pipeline);
     const { product } = await sources.open(name);
     if (!product.events)
       throw new InputError(`The source "${name}" has no patients. Name a source of claims.`);
@@ -74,11 +76,4 @@ function withHistories<Value>(
         : await readIndexDates(indexDate, serviceOptions, services);
     return use(knownBefore(histories, index, services.log), services);
   });
-}
-
-function onlySource(names: string[]): string {
-  if (names.length === 1) return names[0];
-  throw new InputError(
-    names.length === 0 ? 'The experiment has no sources.' : `Say which source to read: ${names.join(', ')}.`,
-  );
 }

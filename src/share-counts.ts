@@ -7,9 +7,10 @@ import {
   writeCounts,
   type CountsManifest,
 } from '@medvec/graphs';
-import { withPipeline, type Pipeline } from '@medvec/runner';
+import { withPipeline } from '@medvec/runner';
 import { builtIns } from './built-ins.js';
 import type { OpenExperimentConfig } from './experiment-config.js';
+import { onlySource } from './only-source.js';
 import type { ServiceOptions } from './services.js';
 
 export interface CountsOptions extends ServiceOptions {
@@ -58,14 +59,4 @@ export async function shareCounts(
     };
     return writeCounts(folder, release, pipeline.host.signal);
   });
-}
-
-function onlySource({ experiment }: Pipeline): string {
-  const names = Object.keys(experiment.config.sources);
-  if (names.length === 1) return names[0];
-  throw new InputError(
-    names.length === 0
-      ? 'The experiment has no source to count.'
-      : `Say which source to count: ${names.join(', ')}.`,
-  );
 }

@@ -120,6 +120,8 @@ describe('groups are read from', () => {
       { columns: ['dx', 'chapter'], system: 'ICD9CM' },
       { 'ICD9CM:401.9': 'Heart' },
     ],
+    ['columns named after their roles', 'n,Group,Concept\n1,A,D:a\n', {}, { 'D:a': 'A' }],
+    ['two columns, one so named', 'chapter,concept\nA,D:a\n', {}, { 'D:a': 'A' }],
     ['a table with no header', 'D:a,A\nD:b,B\n', {}, { 'D:a': 'A', 'D:b': 'B' }],
   ])('%s', async (_, file, options, expected) => {
     expect(

@@ -10,7 +10,7 @@ const read = async (content, options = {}) =>
 test.each([
   ['two columns', 'dx,text\n38600,"Ménière, unspecified"\n0389,Septicemia\n', { system: 'ICD9CM' }],
   ['no header', '38600\tMénière, unspecified\n0389\tSepticemia\n', { system: 'ICD9CM' }],
-  ['full keys', 'concept;n;Label\nICD9CM:386.00;1;Ménière, unspecified\nicd9cm:0389;2;Septicemia\n', {}],
+  ['full keys', 'n;Label;concept\n1;Ménière, unspecified;ICD9CM:386.00\n2;Septicemia;icd9cm:0389\n', {}],
   [
     'named columns',
     'n|long|dx\n1|Ménière, unspecified|38600\n2|Septicemia|0389\n',

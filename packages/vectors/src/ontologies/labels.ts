@@ -9,7 +9,9 @@ import { cuiKey, isUmlsFile, readUmls, sourceKey } from './umls.js';
 
 export const labelOptions = Options({
   path: Path("A table of codes and their names, CMS's list of descriptions, or MRCONSO.RRF."),
-  code: Type.Optional(Type.String({ description: 'The column of codes. By default, the first.' })),
+  code: Type.Optional(
+    Type.String({ description: 'The column of codes. By default `concept` or `code`, or the first.' }),
+  ),
   label: Type.Optional(
     Type.String({ description: 'The column of names. By default `label`, or the second of two.' }),
   ),
@@ -66,8 +68,11 @@ async function readColumns(
 ) {
   const named = [code, label].filter((name) => name !== undefined);
   const table = await openPlainTable(path, { system, columns: named.length > 0 ? named : undefined }, tables);
-  const codes = code ? table.column(code, [...option, 'code']) : table.columns[0];
+  const codes = code
+    ? table.column(code, [...option, 'code'])
+    : (table.find('concept')[0] ?? table.find('code')[0] ?? table.columns[0]);
   const others = table.columns.filter((column) => column !== codes);
+  if (others.length === 0) throw new InputError(`${path} has only one column, and so no names.`, { option });
   if (!label && others.length !== 1 && table.find('label').length === 0) {
     throw new InputError(
       `Say which column of ${path} holds the names, with \`label\`: ${others.join(', ')}.`,

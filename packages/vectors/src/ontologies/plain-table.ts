@@ -32,10 +32,13 @@ export async function openPlainTable(
   return tables.open(path, { columns: table.columns.map((_, index) => String(index + 1)) });
 }
 
-/** The columns that play these roles: those that the user names, or else all that there are. */
+/** The columns that play these roles: those that the user names, or else those named after a role, and the rest in order. */
 export function chooseColumns(table: Table, roles: readonly string[], named?: readonly string[]): string[] {
   if (named) return named.map((name, index) => table.column(name, ['columns', index]));
-  if (table.columns.length === roles.length) return [...table.columns];
+  const found = roles.map((role) => table.find(role).at(0));
+  const rest = table.columns.filter((column) => !found.includes(column));
+  if (table.columns.length === roles.length || found.every(Boolean))
+    return found.map((column) => column ?? rest.shift()!);
   throw new InputError(
     `${table.path} has ${countOf(table.columns.length, 'column')}: ${table.columns.slice(0, 20).join(', ')}. ` +
       `Name those that hold the ${roles.join(', then the ')}, with \`columns\`.`,
