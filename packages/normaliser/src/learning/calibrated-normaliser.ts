@@ -18,7 +18,7 @@ interface Fitted<State> {
 /** Where validation phrases are too few, each of these parts of the examples is held out in turn. */
 const parts = 5;
 /** Held-out phrases for each number of a calibration. */
-const trialsPerNumber = { fewest: 100, enough: 400 };
+const trialsPerNumber = { fewest: 100, enough: 250 };
 const largestPart = 2000;
 
 /** Turns a way of scoring concepts into a normaliser: calibrates its scores, and saves and loads its state. */

@@ -24,10 +24,11 @@ export interface KernelMachine {
   frequencies: Float32Array;
 }
 
-/** Text `texts[i]` stands for concept `concepts[i]`. */
+/** Text `texts[i]` was given `counts[i]` times for concept `concepts[i]`. */
 export interface Links {
   texts: Uint32Array;
   concepts: Uint32Array;
+  counts: Uint32Array;
 }
 
 export const mostVotes = 16;
@@ -42,11 +43,14 @@ export function layOut(lesson: Lesson, textOf: (phrase: string) => string, liken
   const labels: number[][] = [];
   for (const row of taughtRows(lesson)) (labels[numberOf(row)] ??= []).push(row.concept);
   const linksOf = (rows: Labelled[]): Links => {
-    const distinct = [...new Map(rows.map((row) => [`${row.concept} ${numberOf(row)}`, row])).values()];
-    return {
-      texts: Uint32Array.from(distinct, numberOf),
-      concepts: Uint32Array.from(distinct, ({ concept }) => concept),
-    };
+    const links = new Map<string, { text: number; concept: number; count: number }>();
+    for (const row of rows) {
+      const [text, concept] = [numberOf(row), row.concept];
+      remember(links, `${text} ${concept}`, () => ({ text, concept, count: 0 })).count++;
+    }
+    const column = (field: 'text' | 'concept' | 'count') =>
+      Uint32Array.from(links.values(), (link) => link[field]);
+    return { texts: column('text'), concepts: column('concept'), counts: column('count') };
   };
   const links = { examples: linksOf(lesson.examples), names: linksOf(lesson.names) };
   const votes = {

@@ -24,7 +24,7 @@ const likeness = { linear: 0.5, square: 0.5, cube: 0 };
 
 @injectable()
 class NgramNormaliser extends CalibratedNormaliser<State> {
-  protected readonly prior = machinePrior({ score: 5, nearest: 4, none: 4.5 });
+  protected readonly prior = machinePrior({ score: 6, nearest: 4, none: 4.2 });
 
   constructor(
     @inject(tokens.options) private readonly settings: Static<typeof options>,

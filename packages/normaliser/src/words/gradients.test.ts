@@ -9,7 +9,7 @@ const noise = (length, random) => Float32Array.from({ length }, () => 2 * random
 
 /** The largest gap between a gradient and central differences of the loss, over every weight. */
 async function largestError(weights, gradient, loss) {
-  const step = 1 / 128;
+  const step = 1 / 256;
   let largest = 0;
   for (const [at, weight] of weights.entries()) {
     weights[at] = weight + step;
