@@ -1,6 +1,6 @@
 // Elementary functions built from IEEE arithmetic alone, so that every machine gives the same bits.
 
-import { horner } from './lanes';
+import { horner, ROUNDER } from './lanes';
 
 export function log64(x: f64): f64 {
   return NativeMath.log(x);
@@ -15,11 +15,10 @@ export function pow64(x: f64, y: f64): f64 {
 }
 
 /** exp(x) = 2ⁿ · exp(r) with |r| ≤ ln(2) / 2. Gives 0 below −86.5, since subnormal numbers are slow. */
-export function exp4(x: v128): v128 {
+function exp4(x: v128): v128 {
   const clamped = f32x4.pmin(f32x4.pmax(x, f32x4.splat(-86.5)), f32x4.splat(89));
-  // Adding 1.5 · 2²³ rounds to a whole number and leaves it in the low bits.
-  const shifted = horner(clamped, f32x4.splat(Mathf.LOG2E), 12582912);
-  const n = f32x4.sub(shifted, f32x4.splat(12582912));
+  const shifted = horner(clamped, f32x4.splat(Mathf.LOG2E), ROUNDER);
+  const n = f32x4.sub(shifted, f32x4.splat(ROUNDER));
   // ln 2 in two parts, the first short enough for its product with n to be exact.
   const rough = f32x4.sub(clamped, f32x4.mul(n, f32x4.splat(0.693359375)));
   const r = f32x4.add(rough, f32x4.mul(n, f32x4.splat(2.1219444e-4)));

@@ -1,3 +1,6 @@
+/** Adding 1.5 · 2²³ rounds to a whole number and leaves it in the low bits. */
+export const ROUNDER: f32 = 12582912;
+
 /** `sum + a · b`, rounded twice: a fused multiply-add is not to be had on every machine. */
 export function addTimes(sum: v128, a: v128, b: v128): v128 {
   return f32x4.add(sum, f32x4.mul(a, b));

@@ -91,3 +91,19 @@ export function sliceAt(model: Model, index: u32): usize {
 export function boundsOf(slice: usize, owner: u32): usize {
   return slice + offsetof<Slice>() + owner * 4;
 }
+
+/**
+ * Reads a word from each cache line of the rows that a list of cells or updates points to, from `offset` on.
+ * WebAssembly cannot prefetch, but in a loop this short the processor waits for many lines at once. It foresees
+ * the rest of a long row by itself. Store the result, or the loop may be optimised away.
+ */
+export function fetchRows(pointer: usize, end: usize, step: u32, offset: i32, bytes: u32): u32 {
+  let sum: u32 = 0;
+  do {
+    let at = load<usize>(pointer) + offset;
+    const last = at + min<u32>(bytes, 384);
+    do sum += load<u32>(at);
+    while ((at += 64) < last);
+  } while ((pointer += step) < end);
+  return sum;
+}

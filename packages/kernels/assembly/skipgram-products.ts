@@ -2,12 +2,10 @@
 // Vectors are scaled to a length of FULL, and weights to a sum of FULL, so that no sum can overflow 32 bits.
 // `bytes` is always the size of a vector of floats. Loops test at the end, or V8 moves their set-up inside them.
 
-import { addTimes, total } from './lanes';
+import { addTimes, ROUNDER, total } from './lanes';
 import { Cell, CELL_BYTES, Row, ROW_BYTES, UPDATE_BYTES } from './skipgram-layout';
 
 export const FULL: f32 = 32000;
-/** Adding 1.5 · 2²³ rounds to a whole number and leaves it in the low bits. */
-const ROUNDER: f32 = 12582912;
 
 function unitOf(size: v128): v128 {
   return f32x4.pmax(f32x4.mul(size, f32x4.splat(1 / FULL)), f32x4.splat(1e-30));

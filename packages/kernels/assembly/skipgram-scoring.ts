@@ -1,9 +1,17 @@
 // The first step of a batch: reads the vectors, which nobody is changing, and lists updates to them.
 
-import { exp4 } from './elementary';
-import { addTimes, horner, sumOfLanes } from './lanes';
+import { addTimes, horner, ROUNDER, sumOfLanes } from './lanes';
 import { addCell, addContexts, addNegatives } from './skipgram-cells';
-import { Cell, CELL_BYTES, Model, Slice, sliceAt, TILES_PER_SLICE, UPDATE_BYTES } from './skipgram-layout';
+import {
+  Cell,
+  CELL_BYTES,
+  fetchRows,
+  Model,
+  Slice,
+  sliceAt,
+  TILES_PER_SLICE,
+  UPDATE_BYTES,
+} from './skipgram-layout';
 import {
   copyInputs,
   FULL,
@@ -54,6 +62,7 @@ export function scoreTile(
   // Cells go two at a time, so the last may need a partner.
   addCell(end, changetype<Cell>(cells).row, f32x4.splat(0), f32x4.splat(0));
 
+  store<u32>(scratch, fetchRows(cells + offsetof<Cell>('row'), end, CELL_BYTES, 0, bytes / 2 + 64), 32);
   v128.store(scratch, copyInputs(
     inputs, inputRow(model, words, 0), inputRow(model, words, 1), inputRow(model, words, 2), inputRow(model, words, 3), bytes,
   ));
@@ -90,13 +99,12 @@ export function weighCells(
     const rowUnit = v128.load32_splat(cell.row);
     const score = f32x4.mul(f32x4.mul(v128.load(updates), inputUnits), rowUnit);
     const yes = cell.yes, no = f32x4.sub(cell.all, yes);
-    // The floor keeps subnormal numbers, which are slow, out of the gradients.
-    const odds = exp4(f32x4.pmax(f32x4.neg(f32x4.abs(score)), f32x4.splat(-20)));
-    const sigmoid = f32x4.div(v128.bitselect(one, odds, f32x4.gt(score, zero)), f32x4.add(one, odds));
+    const sigmoid = roughSigmoid(score);
     const up = f32x4.mul(f32x4.mul(yes, rates), f32x4.sub(one, sigmoid));
     const down = f32x4.mul(f32x4.mul(no, rates), sigmoid);
     const gradient = f32x4.sub(up, down), loads = f32x4.add(up, down);
-    losses = addTimes(losses, cell.all, f32x4.add(f32x4.pmax(score, zero), logOnePlus(odds)));
+    const lossOfNo = f32x4.add(f32x4.pmax(score, zero), lossAt(f32x4.pmin(sigmoid, f32x4.sub(one, sigmoid))));
+    losses = addTimes(losses, cell.all, lossOfNo);
     losses = f32x4.sub(losses, f32x4.mul(yes, score));
     inputLoads = addTimes(inputLoads, loads, leverage(rowUnit));
     cell.yes = f32x4.mul(gradient, rowUnit);
@@ -109,12 +117,24 @@ export function weighCells(
   return updates;
 }
 
-/** ln(1 + x) for x from 0 to 1, to five places, as 2 · artanh(x / (2 + x)). */
-function logOnePlus(x: v128): v128 {
-  const z = f32x4.div(x, f32x4.add(x, f32x4.splat(2)));
-  const square = f32x4.mul(z, z);
-  const series = horner(horner(horner(f32x4.splat(0.31), square, 2.0 / 5), square, 2.0 / 3), square, 2);
-  return f32x4.mul(z, series);
+/** Right to four places, from 2ˣ = 2ⁿ · 2ʳ and a cubic in r. The limits keep subnormal numbers, which are slow, away. */
+function roughSigmoid(score: v128): v128 {
+  const x = f32x4.pmin(
+    f32x4.pmax(f32x4.mul(score, f32x4.splat(-Mathf.LOG2E)), f32x4.splat(-28)),
+    f32x4.splat(28),
+  );
+  const shifted = f32x4.add(x, f32x4.splat(ROUNDER));
+  const r = f32x4.sub(x, f32x4.sub(shifted, f32x4.splat(ROUNDER)));
+  const power = horner(horner(horner(f32x4.splat(0.05459285), r, 0.24222054), r, 0.69336904), r, 1);
+  return f32x4.div(f32x4.splat(1), f32x4.add(f32x4.splat(1), i32x4.add(power, i32x4.shl(shifted, 23))));
+}
+
+/** −ln(1 − doubt) to four places, for a doubt from 0 to ½. */
+function lossAt(doubt: v128): v128 {
+  return f32x4.mul(
+    doubt,
+    horner(horner(horner(f32x4.splat(0.8944708), doubt, -0.0247201), doubt, 0.5693124), doubt, 0.9960093),
+  );
 }
 
 /**

@@ -1,8 +1,20 @@
 // The second step of a batch: each row's one owner applies that row's updates in the order of the words.
 // So no sum depends on which thread did what, or on how many owners there are.
 
-import { boundsOf, Model, Row, SLICE_HEADER_BYTES, sliceAt, Update, UPDATE_BYTES } from './skipgram-layout';
+import {
+  boundsOf,
+  fetchRows,
+  Model,
+  Row,
+  SLICE_HEADER_BYTES,
+  sliceAt,
+  Update,
+  UPDATE_BYTES,
+} from './skipgram-layout';
 import { addInputs, addVector, packWeights, roundRow } from './skipgram-products';
+
+/** Updates whose rows are fetched together. */
+const GROUP_BYTES: u32 = 12 * UPDATE_BYTES;
 
 export function addUpdate(at: usize, row: usize, vectors: usize, weights: v128, size: f32): usize {
   const update = changetype<Update>(at);
@@ -43,7 +55,7 @@ export function sortByOwner(slice: usize, owners: u32, first: usize, end: usize,
  * Applies one owner's updates. All were worked out from the same old vector, so on a common row they would
  * overshoot where steps taken one by one would have corrected each other. Past `mostLoad` they are scaled down.
  */
-export function updateTask(task: u32, _scratch: usize, model: Model, mostLoad: f32): void {
+export function updateTask(task: u32, scratch: usize, model: Model, mostLoad: f32): void {
   const owner = task % model.owners;
   for (let index: u32 = 0; index < model.slicesPerBatch; index++) {
     const bounds = boundsOf(sliceAt(model, index), owner);
@@ -51,7 +63,9 @@ export function updateTask(task: u32, _scratch: usize, model: Model, mostLoad: f
   }
   for (let index: u32 = 0; index < model.slicesPerBatch; index++) {
     const bounds = boundsOf(sliceAt(model, index), owner);
-    applyUpdates(load<usize>(bounds), load<usize>(bounds, 4), model.vectorBytes, model.outputs, mostLoad);
+    for (let at = load<usize>(bounds), end = load<usize>(bounds, 4); at < end; at += GROUP_BYTES) {
+      applyUpdates(model, at, min(end, at + GROUP_BYTES), mostLoad, scratch);
+    }
   }
 }
 
@@ -64,16 +78,19 @@ function sumLoads(at: usize, end: usize): void {
   }
 }
 
-export function applyUpdates(at: usize, end: usize, bytes: u32, outputs: usize, mostLoad: f32): void {
+export function applyUpdates(model: Model, at: usize, end: usize, mostLoad: f32, scratch: usize): void {
+  const bytes = model.vectorBytes;
+  store<u32>(scratch, fetchRows(at + offsetof<Update>('row'), end, UPDATE_BYTES, -bytes, bytes));
   const most = f32x4.splat(mostLoad);
-  for (; at < end; at += UPDATE_BYTES) {
+  do {
     const update = changetype<Update>(at);
     const row = changetype<Row>(update.row);
     const share = f32x4.div(most, f32x4.pmax(most, f32x4.splat(row.load)));
-    if (update.row < outputs) addVector(update.row, update.vectors, share, bytes);
+    if (update.row < model.outputs) addVector(update.row, update.vectors, share, bytes);
     else addInputs(update.row, update.vectors, update.weights, share, bytes);
-    if (--row.pending > 0) continue;
-    row.load = 0;
-    roundRow(update.row, bytes);
-  }
+    if (--row.pending == 0) {
+      row.load = 0;
+      roundRow(update.row, bytes);
+    }
+  } while ((at += UPDATE_BYTES) < end);
 }

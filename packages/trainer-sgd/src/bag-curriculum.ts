@@ -5,6 +5,7 @@ import { PassageWriter } from './passage-writer.js';
 
 /** Blocks whose bags are mixed together. A power of two: a bag's place in the mix holds its block in the low bits. */
 const blocksPerMix = 8;
+const bagsPerFetch = 64;
 const bytesPerMix = blocksPerMix * 12 * 2 ** 20;
 
 export interface BagSettings {
@@ -119,14 +120,25 @@ class Mix {
   fill(writer: PassageWriter): boolean {
     while (!writer.isFull) {
       if (this.written < this.size) this.written = writer.write(this.bag, this.size, this.written);
-      else if (this.taken < this.order.length) this.takeBag(this.order[this.taken++]);
+      else if (this.taken < this.order.length) this.takeBag();
       else return false;
     }
     return true;
   }
 
-  private takeBag(place: number): void {
+  /** Reads the start of the next few bags in a loop so short that their cache misses overlap. */
+  private fetchAhead(): void {
+    const { order, blocks, bag } = this;
+    for (let i = this.taken, end = Math.min(order.length, i + bagsPerFetch); i < end; i++) {
+      const { offsets, concepts } = blocks[order[i] % blocksPerMix].block;
+      bag[0] = concepts[offsets[Math.floor(order[i] / blocksPerMix)]];
+    }
+  }
+
+  private takeBag(): void {
     const { keep, random } = this;
+    if (this.taken % bagsPerFetch === 0) this.fetchAhead();
+    const place = this.order[this.taken++];
     const { part, block } = this.blocks[place % blocksPerMix];
     const index = Math.floor(place / blocksPerMix);
     const start = block.offsets[index];
