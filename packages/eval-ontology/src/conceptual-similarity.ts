@@ -4,7 +4,6 @@ import {
   InputError,
   listOf,
   nearestFirst,
-  once,
   OneOrMany,
   Options,
   Path,
@@ -14,7 +13,7 @@ import { nearestNeighbours, readTypes } from '@medvec/vectors';
 import Type from 'typebox';
 import { areTooFew, discountedGain, discountsTo, meanOver, nothingToScore, sumOf } from './measurement.js';
 import { columnsOption, kOption, systemOption } from './options.js';
-import { servicesOf } from './services.js';
+import { readOnce, servicesOf } from './services.js';
 
 type Types = Map<string, readonly string[]>;
 
@@ -31,7 +30,7 @@ export const conceptualSimilarity = definePlugin({
   }),
   create(options, container) {
     const services = servicesOf(container);
-    const ontology = once(async () =>
+    const ontology = readOnce(services, async () =>
       keepOnly(await readTypes(options.types, options, services), listOf(options.only)),
     );
     const { k } = options;

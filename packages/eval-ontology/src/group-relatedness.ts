@@ -1,10 +1,10 @@
-import { definePlugin, once, Options, Path, remember, systemOf, type Measurement } from '@medvec/core';
+import { definePlugin, Options, Path, remember, systemOf, type Measurement } from '@medvec/core';
 import { nearestNeighbours } from '@medvec/vectors';
 import Type from 'typebox';
 import { areTooFew, discountedGain, discountsTo, meanOver, nothingToScore, sumOf } from './measurement.js';
 import { readGroups, type Groups } from './ontologies/groups.js';
 import { columnsOption, kOption, systemOption } from './options.js';
-import { servicesOf } from './services.js';
+import { readOnce, servicesOf } from './services.js';
 import { spellingNeighbours } from './spelling.js';
 
 export const groupRelatedness = definePlugin({
@@ -26,7 +26,7 @@ export const groupRelatedness = definePlugin({
   }),
   create(options, container) {
     const services = servicesOf(container);
-    const ontology = once(() => readGroups(options, services));
+    const ontology = readOnce(services, () => readGroups(options, services));
     const { k } = options;
     return {
       concepts: async () => new Set((await ontology()).of.keys()),

@@ -1,10 +1,10 @@
-import { definePlugin, once, Options, remember } from '@medvec/core';
+import { definePlugin, Options, remember } from '@medvec/core';
 import { meanOverPairs } from './measurement.js';
 import { conceptsOf } from './ontologies/pairs.js';
 import { pairOptions, pairTypesOption } from './options.js';
 import { noRandomPairs, RandomPairs, readTypedPairs, type Pool } from './random-pairs.js';
 import { countBelow } from './ranks.js';
-import { servicesOf } from './services.js';
+import { readOnce, servicesOf } from './services.js';
 
 const DRAWS_PER_PAIR = 20;
 const STRATUM_SIZE = 10;
@@ -16,7 +16,7 @@ export const pairAuc = definePlugin({
   options: Options({ ...pairOptions, types: pairTypesOption }),
   create(options, container) {
     const services = servicesOf(container);
-    const ontology = once(() => readTypedPairs(options, services));
+    const ontology = readOnce(services, () => readTypedPairs(options, services));
     return {
       concepts: async () => conceptsOf((await ontology()).pairs),
       async evaluate(embedding) {

@@ -1,10 +1,10 @@
-import { definePlugin, once, Options, type Embedding } from '@medvec/core';
+import { definePlugin, Options, type Embedding } from '@medvec/core';
 import { nearestNeighbours, searchShifted } from '@medvec/vectors';
 import Type from 'typebox';
 import { areTooFew, meanOver } from './measurement.js';
 import { conceptsOf, queriesAmong, readPairs, type Query } from './ontologies/pairs.js';
 import { kOption, pairOptions } from './options.js';
-import { servicesOf, type Services } from './services.js';
+import { readOnce, servicesOf, type Services } from './services.js';
 
 export const pairRelatedness = definePlugin({
   kind: 'evaluator',
@@ -21,7 +21,7 @@ export const pairRelatedness = definePlugin({
   }),
   create(options, container) {
     const services = servicesOf(container);
-    const ontology = once(() => readPairs(options, services));
+    const ontology = readOnce(services, () => readPairs(options, services));
     const { k, analogies } = options;
     return {
       concepts: async () => conceptsOf(await ontology()),

@@ -1,10 +1,10 @@
-import { definePlugin, indexKeys, once, Options, Path, vectorAt } from '@medvec/core';
+import { definePlugin, indexKeys, Options, Path, vectorAt } from '@medvec/core';
 import { cosine } from '@medvec/vectors';
 import { nothingToScore } from './measurement.js';
 import { readRatings } from './ontologies/ratings.js';
 import { columnsOption, pairSystemsOption } from './options.js';
 import { spearman } from './ranks.js';
-import { servicesOf } from './services.js';
+import { readOnce, servicesOf } from './services.js';
 
 export const ratingCorrelation = definePlugin({
   kind: 'evaluator',
@@ -16,7 +16,8 @@ export const ratingCorrelation = definePlugin({
     system: pairSystemsOption,
   }),
   create(options, container) {
-    const ontology = once(() => readRatings(options, servicesOf(container)));
+    const services = servicesOf(container);
+    const ontology = readOnce(services, () => readRatings(options, services));
     const concepts = async () => new Set((await ontology()).flatMap(({ a, b }) => [a, b]));
     return {
       concepts,

@@ -1,4 +1,4 @@
-import { tokens, type Container, type Progress, type RandomStreams } from '@medvec/core';
+import { once, tokens, type Container, type Progress, type RandomStreams } from '@medvec/core';
 import type { Kernels } from '@medvec/kernels';
 import type { Tables } from '@medvec/tables';
 import type { ReadingServices } from '@medvec/vectors';
@@ -17,5 +17,17 @@ export function servicesOf(container: Container): Services {
     signal: container.resolve(tokens.signal),
     random: container.resolve(tokens.random),
     progress: container.resolve(tokens.progress),
+  };
+}
+
+/** Reads an ontology on first use. Every use is also a chance to notice that the run was cancelled. */
+export function readOnce<Ontology>(
+  { signal }: Services,
+  read: () => Promise<Ontology>,
+): () => Promise<Ontology> {
+  const reading = once(read);
+  return async () => {
+    signal?.throwIfAborted();
+    return reading();
   };
 }

@@ -1,9 +1,9 @@
-import { definePlugin, once, Options, remember } from '@medvec/core';
+import { definePlugin, Options, remember } from '@medvec/core';
 import { meanOverPairs } from './measurement.js';
 import { conceptsOf } from './ontologies/pairs.js';
 import { pairOptions, pairTypesOption } from './options.js';
 import { noRandomPairs, RandomPairs, readTypedPairs, type Pool } from './random-pairs.js';
-import { servicesOf } from './services.js';
+import { readOnce, servicesOf } from './services.js';
 
 const DRAWS = 10_000;
 const PERCENTILE = 0.95;
@@ -16,7 +16,7 @@ export const statisticalPower = definePlugin({
   options: Options({ ...pairOptions, types: pairTypesOption }),
   create(options, container) {
     const services = servicesOf(container);
-    const ontology = once(() => readTypedPairs(options, services));
+    const ontology = readOnce(services, () => readTypedPairs(options, services));
     return {
       concepts: async () => conceptsOf((await ontology()).pairs),
       async evaluate(embedding) {
