@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { onExit } from 'signal-exit';
 
 /** Keeps every JVM on the loopback address, and small and quick to start. */
 export const sparkEnvironment = {
@@ -71,7 +72,7 @@ export class Cluster {
     const killGroup = () => {
       if (child.exitCode === null && child.signalCode === null) process.kill(-child.pid, 'SIGKILL');
     };
-    process.once('exit', killGroup);
+    onExit(killGroup);
     const daemon = { log: '', kill: () => (killGroup(), closed) };
     daemon.ready = new Promise((resolve, reject) => {
       for (const output of [child.stdout, child.stderr]) {

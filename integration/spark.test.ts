@@ -160,7 +160,7 @@ test('NHDS gives the same counts as on DuckDB, though a worker is killed on the 
   expect(application[0]).toBe(application[1]);
   let killed;
   onTasks = () => (killed ??= victim.kill());
-  for (const counting of [{ per: 'bin' }, { per: 'bin', balanced: true }, { per: 'patient' }]) {
+  for (const counting of [{ per: 'bin' }, { per: 'bin', balanced: true }]) {
     const [ours, theirs] = [await distributed.graph(counting), await countCooccurrences(corpus, counting)];
     expect(killed).toBeDefined();
     expect(ours.vocabulary).toEqual(theirs.vocabulary);

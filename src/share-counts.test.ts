@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runExperiment, shareCounts } from 'medvec';
 import { expect, test } from 'vitest';
-import { folderWith } from '../packages/tables/src/tables.fixtures.js';
+import { contentsOf, project } from './experiments.fixtures.js';
 
 /** Each of 120 patients has two of six common codes in one month. Three of them have a rare code as well. */
 function hospital() {
@@ -13,7 +13,7 @@ function hospital() {
       ...(patient < 3 ? ['V5869', 'Quennell'] : []),
     ].map((code) => `MRN-77${patient},1987-06-2${patient % 9},${code}\n`),
   );
-  const folder = folderWith({
+  const { folder } = project({
     'claims.csv': `id,day,code\n${rows.flat().join('')}MRN-77999,1987-06-31,4001\nMRN-77998,1987-06-20\n`,
     'labels.csv': 'code,name\n4001,Common\nV5869,Seldom seen\n',
   });
@@ -33,10 +33,7 @@ function hospital() {
 const trainer = { use: 'svd', dimensions: 2, shift: 1 };
 
 function expectNothingPrivateIn(folder) {
-  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) =>
-    entry.isFile(),
-  );
-  const text = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8')).join('\n');
+  const text = Object.values(contentsOf(folder)).join('\n');
   expect(text).toMatch(/ICD9CM:400\.1/);
   expect(text.match(/MRN-77|1987-06|V58\.?69|Seldom seen|Quennell/g)).toBeNull();
 }

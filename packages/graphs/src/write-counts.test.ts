@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { folderWith } from '../../tables/src/tables.fixtures.js';
+import { project } from '../../../src/experiments.fixtures.js';
 import { countCooccurrences } from './count-cooccurrences.js';
 import { countPatients } from './count-patients.js';
 import { corpusOf } from './counting.fixtures.js';
@@ -12,7 +12,7 @@ const keys = ['X:0', 'X:1', 'X:2', 'X:3', 'X:4', 'X:5'];
 const times = (count, value) => Array(count).fill(value);
 
 /** `patients` is a list of each patient's bags. */
-async function release(patients, folder = join(folderWith({}), 'counts')) {
+async function release(patients, folder = join(project().folder, 'counts')) {
   const corpus = corpusOf(keys, [patients]);
   const counts = {
     perBin: await countCooccurrences(corpus, { per: 'bin' }),
@@ -90,7 +90,7 @@ test('one patient with thirty refills does not pass, and what was left out is no
 });
 
 test('nothing is written where no pair passes, and nothing is replaced', async () => {
-  const folder = folderWith({ 'earlier/notes.txt': '' });
+  const { folder } = project({ 'earlier/notes.txt': '' });
   await expect(release(times(10, [[0, 1]]), join(folder, 'new'))).rejects.toThrow(
     /No pair of concepts passes/,
   );

@@ -1,10 +1,10 @@
 import { startPlugin } from 'medvec/testing';
 import { expect, onTestFinished, test } from 'vitest';
-import { folderWith } from '../../tables/src/tables.fixtures.js';
+import { project } from '../../../src/experiments.fixtures.js';
 import plugins from './index.js';
 
 async function documentsOf(text, options = {}) {
-  const folder = folderWith({ 'text.txt': text });
+  const { folder } = project({ 'text.txt': text });
   const { product, close } = await startPlugin(
     plugins[0],
     { path: 'text.txt', minDocuments: 1, ...options },

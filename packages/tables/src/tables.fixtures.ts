@@ -1,19 +1,8 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { afterAll, onTestFinished } from 'vitest';
+import { join } from 'node:path';
+import { afterAll } from 'vitest';
 import { createTables } from './tables.js';
-
-/** A folder that holds these files, for the length of one test. */
-export function folderWith(files, options = {}) {
-  const folder = mkdtempSync(join(tmpdir(), 'medvec-files-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content, options);
-  }
-  return folder;
-}
 
 /** A reader and a folder for the tests of one file. */
 export function useTables() {

@@ -60,7 +60,7 @@ export function createTables(settings: DatabaseSettings): Tables {
 }
 
 const unreadable: [signature: RegExp, what: string][] = [
-  [/^\xd0\xcf\x11\xe0/, 'an old .xls workbook, or one with a password. Save it as .xlsx or CSV'],
+  [/^\xd0\xcf.\xe0\xa1\xb1/, 'an old .xls workbook, or one with a password. Save it as .xlsx or CSV'],
   [/^(BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf)/, 'compressed, but not by gzip. Unpack it first'],
   [/^[^]{12}\xc2\xea\x81\x60|^HEADER RECORD\*{7}/, 'a SAS file. Export it as CSV or Parquet'],
 ];

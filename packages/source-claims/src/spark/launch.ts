@@ -18,7 +18,10 @@ const settings = {
   'spark.sql.sources.partitionColumnTypeInference.enabled': false,
   // Otherwise a file from pandas cannot be opened at all.
   'spark.sql.legacy.parquet.nanosAsLong': true,
+  // Tables of codes are views over long literals, which are then parsed once.
   'spark.sql.legacy.storeAnalyzedPlanForView': true,
+  // Wide rows of codes make methods that are too long for the JVM to compile.
+  'spark.sql.codegen.hugeMethodLimit': 8000,
   'spark.sql.optimizer.canChangeCachedPlanOutputPartitioning': true,
   'spark.sql.execution.topKSortFallbackThreshold': 10_000,
 };

@@ -1,5 +1,6 @@
+import { chmodSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { folderWith } from '../../../tables/src/tables.fixtures.js';
+import { project } from '../../../../src/experiments.fixtures.js';
 import { prepareLaunch } from './launch.js';
 import { readProgress } from './messages.js';
 import { SparkSession } from './session.js';
@@ -7,7 +8,8 @@ import { sparkText } from './spark-engine.js';
 
 /** A session with a shell script in the place of spark-sql. */
 async function sessionWith(script, { timeout = 60, signal = new AbortController().signal, ...options } = {}) {
-  const home = folderWith({ 'bin/spark-sql': `#!/bin/sh\n${script}\n` }, { mode: 0o700 });
+  const { folder: home, at } = project({ 'bin/spark-sql': `#!/bin/sh\n${script}\n` });
+  chmodSync(at('bin/spark-sql'), 0o700);
   const launch = await prepareLaunch({ use: 'spark', home, ...options }, false);
   const session = new SparkSession(launch, { scratch: home, timeout, signal, progress() {} });
   onTestFinished(session.close);
@@ -18,7 +20,7 @@ async function sessionWith(script, { timeout = 60, signal = new AbortController(
 const answer = `printf 'medvec.state\\tpassed\\nmedvec.state\\tready\\n'`;
 
 test('a missing Spark is named, with the way to go without it', async () => {
-  await expect(prepareLaunch({ use: 'spark', home: folderWith({}) }, false)).rejects.toThrow(
+  await expect(prepareLaunch({ use: 'spark', home: project().folder }, false)).rejects.toThrow(
     /Spark was not found.*SPARK_HOME.*remove `engine`/,
   );
 });

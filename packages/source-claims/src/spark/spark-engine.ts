@@ -116,12 +116,10 @@ export class SparkEngine implements Engine {
 
 /** The same text as DuckDB gives for the value. */
 function asText(field: string, type: string, fileType = ''): string {
-  if (/^(string|char|varchar|binary)/.test(type))
-    return `btrim(CAST(${field} AS STRING), ${sparkText(' \u00a0')})`;
   if (type === 'bigint' && fileType.startsWith('TIMESTAMP')) {
     return `CAST(timestamp_micros(${field} DIV 1000) AS STRING)`;
   }
-  if (type !== 'double' && type !== 'float') return `CAST(${field} AS STRING)`;
+  if (type !== 'double' && type !== 'float') return `nullif(CAST(${field} AS STRING), '')`;
   return `CASE WHEN ${field} % 1 = 0 AND abs(${field}) < 1e18 THEN CAST(CAST(${field} AS BIGINT) AS STRING)
     WHEN NOT isnan(${field}) THEN CAST(${field} AS STRING) END`;
 }
