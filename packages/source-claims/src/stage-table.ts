@@ -53,7 +53,29 @@ export async function stageTable(
     );
     return selectRows(sql, table, columns, joined, cells, option);
   });
-  return { name: await engine.keep(selects), slots: [...slots.values()] };
+  const others = [
+    'date_text',
+    ...(table.knownAt ? ['known_text'] : []),
+    ...(table.bag ? ['encounter'] : []),
+    ...[...slots.values()].map(({ name }) => name),
+  ];
+  return { name: await tidyPatients(engine, await engine.keep(selects), others), slots: [...slots.values()] };
+}
+
+/** Nearly every table's ids are tidy as they come. Its distinct ids show that for far less than its rows would. */
+async function tidyPatients(engine: Engine, staged: string, others: string[]): Promise<string> {
+  const sql = new CellSql(engine);
+  const withId = (rows: string) => `(SELECT *, ${sql.id('patient')} AS id FROM ${rows})`;
+  const untidy = await engine.query(`
+    SELECT 1 AS found FROM ${withId(`(SELECT DISTINCT patient FROM ${staged})`)}
+    WHERE (${sql.filled('id')}) IS DISTINCT FROM patient OR ${sql.isRounded('id')} LIMIT 1`);
+  if (untidy.length === 0) return staged;
+  return engine.keep([
+    `SELECT CASE WHEN skipped = '${skips.filtered}' THEN skipped WHEN ${sql.filled('id')} IS NULL THEN '${skips.noPatient}'
+       WHEN ${sql.isRounded('id')} THEN '${skips.rounded}' ELSE skipped END AS skipped,
+       ${sql.filled('id')} AS patient, ${others.join(', ')}
+     FROM ${withId(staged)}`,
+  ]);
 }
 
 const noText = 'CAST(NULL AS STRING)';
@@ -99,7 +121,9 @@ function selectRows(
 ): string {
   const values = (role: 'patient' | 'date' | 'knownAt' | 'bag', tidy?: (value: string) => string) =>
     listOf(table[role]).map((name) => columns.value(name, [...option, role], tidy));
-  const [patient, bag] = [values('patient', sql.id), values('bag', sql.id)];
+  // A lone column of patients is left to `tidyPatients`.
+  const parts = listOf(table.patient).length > 1 ? values('patient', sql.id) : [];
+  const bag = values('bag', sql.id);
   const tests = (table.where ?? []).flatMap((filter, index) => {
     const value = columns.value(filter.column, [...option, 'where', index, 'column'], sql.trimmed);
     return [
@@ -111,7 +135,7 @@ function selectRows(
     ([own], index) => `${columns.value(own, [...option, 'join', 'on'], sql.id)} = k${index}`,
   );
   const kept = {
-    patient: sql.identity(patient),
+    patient: parts.length > 0 ? sql.identity(parts) : values('patient')[0],
     date_text: table.date ? sql.date(values('date')) : noText,
     ...(table.knownAt && { known_text: sql.date(values('knownAt')) }),
     ...(table.bag && { encounter: sql.identity(bag) }),
@@ -119,7 +143,7 @@ function selectRows(
   };
   const tested = {
     wanted: tests.join(' AND ') || 'true',
-    rounded: [...patient, ...bag].map((id) => sql.isRounded(id)).join(' OR '),
+    rounded: [...parts, ...bag].map((id) => sql.isRounded(id)).join(' OR ') || 'false',
     // A lone column's `NA` is counted later, over the distinct codes.
     uncoded: codes
       .map(([, { code }]) => (codes.length === 1 ? `${code} IS NULL` : sql.isMissing(code)))

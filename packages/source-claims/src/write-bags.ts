@@ -1,11 +1,11 @@
-import { rm, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CorpusWriter, type Corpus, type Log, type Progress } from '@medvec/core';
+import { CorpusWriter, type Log, type Progress } from '@medvec/core';
 import type { Tables } from '@medvec/tables';
-import type { BagSizes } from './bag-sizes.js';
+
 import type { ClaimsOptions } from './options.js';
 import type { Events } from './read-events.js';
-import { selectConcepts, type Selection, type Tally } from './vocabulary.js';
+import { selectBags } from './select-bags.js';
+import { selectConcepts, type Tally } from './vocabulary.js';
 
 interface Services {
   tables: Tables;
@@ -28,7 +28,7 @@ export async function numberPatients(tables: Tables, events: Events): Promise<st
   return name;
 }
 
-/** Sorts the events into bags on disk. Which concepts are rare shows only at the end, so it takes two passes. */
+/** Sorts the events into bags on disk. Which concepts are rare shows only at the end. */
 export async function writeBags(
   events: Events,
   patients: string,
@@ -36,16 +36,14 @@ export async function writeBags(
   services: Services,
 ) {
   const { scratch, log } = services;
-  const draft = join(scratch, 'all-bags');
-  await mkdir(draft, { recursive: true, mode: 0o700 });
+
   const bin = options.interval === 'encounter' ? 'dense_rank() OVER (ORDER BY bin)' : 'bin';
   const sorted = `
     SELECT ordinal, (${bin})::INTEGER, concept FROM (${events.select}) JOIN ${patients} USING (patient)
     ORDER BY 1, 2, 3`;
-  const { all, tally } = await writeDistinct(sorted, events, join(draft, 'block'), services);
+  const { all, tally } = await writeDistinct(sorted, events, join(scratch, 'bags'), services);
   const selection = selectConcepts(events.keys, tally, options.minPatients, log);
-  const { corpus, sizes } = await writeSelected(all, selection, join(scratch, 'bags'), services.signal);
-  await rm(draft, { recursive: true });
+  const { corpus, sizes } = await selectBags(all, selection, services.signal);
   return { corpus, sizes, patients: corpus.patients, selection };
 }
 
@@ -83,30 +81,4 @@ async function writeDistinct(
   writer.add(bag, isNewPatient);
   progress('Making bags', codes, codes);
   return { all: writer.finish({ keys, counts: tally.mentions }, { ordered: false }), tally };
-}
-
-async function writeSelected(
-  all: Corpus,
-  { ids, vocabulary }: Selection,
-  prefix: string,
-  signal: AbortSignal,
-) {
-  const writer = new CorpusWriter(prefix);
-  const sizes: BagSizes = new Map();
-  let patient = -1;
-  for (let block = 0; block < all.blocks; block++) {
-    signal.throwIfAborted();
-    const { offsets, concepts, patients } = await all.readBlock(block);
-    for (let index = 0; index < patients.length; index++) {
-      const bag: number[] = [];
-      for (let at = offsets[index]; at < offsets[index + 1]; at++) {
-        if (ids[concepts[at]] >= 0) bag.push(ids[concepts[at]]);
-      }
-      if (bag.length === 0) continue;
-      writer.add(bag, patients[index] !== patient);
-      patient = patients[index];
-      sizes.set(bag.length, (sizes.get(bag.length) ?? 0) + 1);
-    }
-  }
-  return { corpus: writer.finish(vocabulary, { ordered: false }), sizes };
 }
