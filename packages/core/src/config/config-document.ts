@@ -30,7 +30,11 @@ export function documentOfObject(config: unknown): ConfigDocument {
   return { value: copyWithinLimits(config), place: optionName, offset: () => 0, typed: () => undefined };
 }
 
-export function documentOfYaml(text: string, file: string): ConfigDocument {
+export function documentOfYaml(written: string, file: string): ConfigDocument {
+  // Text copied from a web page has no-break spaces where YAML needs spaces.
+  const text = written
+    .replace(/\r\n?/g, '\n')
+    .replace(/(?:^|[:,{[-])[ \u00a0]+/gm, (gap) => gap.replaceAll('\u00a0', ' '));
   refuseOversized(text, file);
   const lines = new LineCounter();
   const yaml = parseDocument(text, {
@@ -41,10 +45,11 @@ export function documentOfYaml(text: string, file: string): ConfigDocument {
   });
   const position = (offset: number) => `${file}:${lines.linePos(offset).line}:${lines.linePos(offset).col}`;
   if (yaml.errors.length > 0) {
-    throw new InputError(
-      yaml.errors.map((error) => `${position(error.pos[0])}\n  ${error.message}`).join('\n\n'),
-    );
+    // After the first few, they are mostly echoes.
+    const first = yaml.errors.slice(0, 5);
+    throw new InputError(first.map((error) => `${position(error.pos[0])}\n  ${error.message}`).join('\n\n'));
   }
+  if (!yaml.contents) throw new InputError(`${file} is empty. "medvec init" drafts an experiment.`);
 
   const offset = (option: OptionPath) => {
     const { key, value, exact } = descend(yaml, option);

@@ -109,11 +109,21 @@ test('only * and ? are special in a path', () => {
   ]);
 });
 
+test.each([
+  ['CR line ends', (text) => text.replaceAll('\n', '\r')],
+  ['CRLF line ends', (text) => text.replaceAll('\n', '\r\n')],
+  ['no-break spaces', (text) => text.replaceAll(' ', '\u00a0')],
+])('a config with %s reads the same', async (_, change) => {
+  const config = change('#note\ntrainers:\n  - use: skipgram\n    codes: [a, b]\n');
+  expect(await resolve(config)).toMatchObject([{ use: 'skipgram', codes: ['a', 'b'] }]);
+});
+
 describe('refuses', () => {
   const laughs = Array.from({ length: 12 }, (_, i) => `a${i + 1}: &a${i + 1} [${`*a${i},`.repeat(9)}]`).join(
     '\n',
   );
   test.each([
+    ['an empty file', '# nothing yet\n', /e.yaml is empty/],
     ['a repeated key', 'trainers: []\ntrainers: []', /e.yaml:2:1\n.*unique/],
     ['a tab as indentation', 'trainers:\n\t- use: skipgram', /e.yaml:2:1/],
     ['aliases that multiply', `a0: &a0 [x]\n${laughs}`, /alias/],
