@@ -45,7 +45,7 @@ export default async function (bench: Bench) {
 }
 
 async function simulatedGraph(folder: string): Promise<Graph> {
-  await simulateClaims(folder, { patients: patientsAtSize(100_000), diseases: 5200 });
+  await simulateClaims(folder, { patients: patientsAtSize(37_000), diseases: 5100 });
   const { interval, minPatients, tables } = simulated(folder, 'all').source;
   const source = await startPlugin(sourcePlugins[0], { interval, minPatients, tables });
   try {
