@@ -3,6 +3,7 @@
 import type { Corpus, Graph, Progress, Random } from '@medvec/core';
 import { apportionMentions } from '@medvec/graphs';
 import { log, type Matrix, type Workspace } from '@medvec/kernels';
+import { aboveChance } from './above-chance.js';
 import {
   associationBytes,
   associationMatrix,
@@ -39,12 +40,13 @@ interface Watchers {
 }
 
 /** Counts again, crediting each mention to the companions that best explain it. */
-export function recount(
+export async function recount(
   corpus: Corpus,
   graph: Graph,
   options: Watchers & { window: number },
 ): Promise<Graph> {
-  return apportionMentions(corpus, graph, { appeal: raised(rowSums(graph), powers.appeal), ...options });
+  const appeal = raised(rowSums(graph), powers.appeal);
+  return aboveChance(await apportionMentions(corpus, graph, { appeal, ...options }));
 }
 
 /** The workspace that `affinityVectors` needs. */

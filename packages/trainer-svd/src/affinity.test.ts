@@ -31,8 +31,8 @@ test('its passes free a concept from company that something else explains', asyn
     ...new Array(20).fill(['drug', 'disease', '0:0', '0:1']),
   ];
   const likeness = async (passes) =>
-    cosine(await train(affinity, [sourceOf(bags)], { dimensions: 14, passes }), 'drug', '0:0');
-  expect(await likeness(2)).toBeLessThan(await likeness(0));
+    cosine(await train(affinity, [sourceOf(bags)], { passes }), 'drug', '0:0');
+  expect(await likeness(2)).toBeLessThan((await likeness(0)) - 0.1);
 });
 
 test('with no passes, bags give the same bytes as their counts', async () => {

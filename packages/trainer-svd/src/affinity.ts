@@ -7,7 +7,6 @@ import {
   tokens,
   type Counting,
   type Embedding,
-  type Graph,
   type Log,
   type Progress,
   type RandomStreams,
@@ -16,11 +15,13 @@ import {
 } from '@medvec/core';
 import type { Kernels } from '@medvec/kernels';
 import Type, { type Static } from 'typebox';
+import { aboveChance } from './above-chance.js';
 import { affinityBytes, affinityVectors, recount } from './affinity-vectors.js';
 import {
   checkDimensions,
-  bytesOutsideWorkspace,
+  embeddingBytes,
   embeddingOf,
+  graphBytes,
   trainingGraph,
   windowOption,
 } from './training-graph.js';
@@ -77,21 +78,22 @@ class AffinityTrainer implements Trainer {
   }
 
   async memory(sources: WeightedSource[]): Promise<number> {
-    const { graph, dimensions } = await this.plan(sources);
+    const { counted, graph, dimensions } = await this.plan(sources);
     const recounts =
-      this.options.passes > 0 && sources.some(({ corpus }) => corpus) ? graph.counts.byteLength : 0;
-    return recounts + affinityBytes(graph, dimensions) + bytesOutsideWorkspace(graph, dimensions);
+      this.options.passes > 0 && sources.some(({ corpus }) => corpus) ? counted.counts.byteLength : 0;
+    const graphs = graphBytes(counted) + recounts + graphBytes(graph);
+    return graphs + affinityBytes(graph, dimensions) + embeddingBytes(graph, dimensions);
   }
 
-  private async plan(sources: WeightedSource[]): Promise<{ graph: Graph; dimensions: number }> {
-    const graph = await trainingGraph(
+  private async plan(sources: WeightedSource[]) {
+    const counted = await trainingGraph(
       sources,
       { per: 'bin', balanced: true, window: this.options.window },
       this.signal,
     );
-    const { dimensions = Math.min(usualDimensions, graph.vocabulary.keys.length) } = this.options;
-    checkDimensions(dimensions, graph);
-    return { graph, dimensions };
+    const { dimensions = Math.min(usualDimensions, counted.vocabulary.keys.length) } = this.options;
+    checkDimensions(dimensions, counted);
+    return { counted, graph: aboveChance(counted), dimensions };
   }
 
   private recounted(source: WeightedSource): WeightedSource {

@@ -18,8 +18,9 @@ import Type, { type Static } from 'typebox';
 import { associationBytes, associationOperator, shiftedPmi } from './association.js';
 import {
   checkDimensions,
-  bytesOutsideWorkspace,
+  embeddingBytes,
   embeddingOf,
+  graphBytes,
   trainingGraph,
   windowOption,
 } from './training-graph.js';
@@ -111,7 +112,7 @@ class SvdTrainer implements Trainer {
 
   async memory(sources: WeightedSource[]): Promise<number> {
     const graph = await this.graph(sources);
-    return this.workspaceBytes(graph) + bytesOutsideWorkspace(graph, this.options.dimensions);
+    return graphBytes(graph) + this.workspaceBytes(graph) + embeddingBytes(graph, this.options.dimensions);
   }
 
   private async graph(sources: WeightedSource[]): Promise<Graph> {

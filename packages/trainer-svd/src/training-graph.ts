@@ -50,14 +50,12 @@ export function checkDimensions(dimensions: number, { vocabulary }: Graph): void
   );
 }
 
-/** The graph, and the copy of the vectors that `embeddingOf` makes. */
-export function bytesOutsideWorkspace(
-  { vocabulary, rowStarts, columns, counts }: Graph,
-  dimensions: number,
-): number {
-  return (
-    rowStarts.byteLength + columns.byteLength + counts.byteLength + 4 * vocabulary.keys.length * dimensions
-  );
+export function graphBytes({ rowStarts, columns, counts }: Graph): number {
+  return rowStarts.byteLength + columns.byteLength + counts.byteLength;
+}
+
+export function embeddingBytes({ vocabulary }: Graph, dimensions: number): number {
+  return 4 * vocabulary.keys.length * dimensions;
 }
 
 /** Copies the vectors out of the workspace. If any are all zeros, it says how many and gives the advice. */
