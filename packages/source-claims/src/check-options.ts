@@ -101,6 +101,7 @@ function checkTable(table: TableOptions, source: ClaimsOptions, complain: Compla
       'Replace CHOOSE with the columns that hold codes.',
     ),
   );
+  complain(join?.optional && sql, ['join', 'optional'], 'With `sql`, the query does the joining.');
   complain(table.knownAt && !date, ['knownAt'], '`knownAt` needs `date`.');
   complain(dateFormat && !date, ['dateFormat'], '`dateFormat` needs `date`.');
   complain(

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { matchPaths } from '@medvec/core';
 
-const extension = /\.(csv|tsv|txt|psv|xlsx|ndjson|jsonl|json|(\w+\.)?parquet)(\.gz)?$/i;
+const extension = /\.(csv|tsv|txt|psv|xlsx|ndjson|jsonl|json|(snappy\.|zstd\.|gz\.)?parquet)(\.gz)?$/i;
 const depths = ['*', '*/*', '*/*/*', '*/*/*/*'];
 
 /** The files at or below a path that may be tables. Of `x.csv` and `x.csv.gz` it takes one. */
@@ -11,12 +11,9 @@ export function dataFiles(path: string): string[] {
     if (!statSync(match).isDirectory()) return match;
     return depths.flatMap((depth) => matchPaths(join(match, depth))).filter((file) => extension.test(file));
   });
-  const byStem = new Map<string, string>();
-  for (const file of files) {
-    if (!byStem.has(withoutExtension(file)) && statSync(file).size > 0)
-      byStem.set(withoutExtension(file), file);
-  }
-  return [...byStem.values()];
+  const all = new Set(files);
+  const isCopy = (file: string) => file.endsWith('.gz') && all.has(file.slice(0, -3));
+  return files.filter((file) => !isCopy(file) && statSync(file).size > 0);
 }
 
 export function withoutExtension(path: string): string {

@@ -209,6 +209,15 @@ test.each([
   });
 });
 
+test('one file that has lost its zeros is found among sound ones', async () => {
+  const files = {
+    'e1.csv': ['id,day,code', '1,20080101,0389', '1,20080101,042'],
+    'e2.csv': ['id,day,code', '2,20080101,389', '2,20080101,42'],
+  };
+  const { source } = await claimsOf(files, { tables: [long('ICD9CM', { path: 'e?.csv' })] });
+  await expect(source.corpus()).rejects.toThrow(/e2.csv, column code has lost its leading zeros/);
+});
+
 test('nothing left after minPatients names the option', async () => {
   const { source } = await claimsOf(visits, { minPatients: 11, tables: [long()] });
   await expect(source.corpus()).rejects.toMatchObject({

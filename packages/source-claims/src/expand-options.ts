@@ -1,3 +1,4 @@
+import { InputError } from '@medvec/core';
 import { plainInterval } from './interval.js';
 import { expandLayout } from './layouts/expand-layout.js';
 import type { ClaimsOptions } from './options.js';
@@ -8,6 +9,9 @@ export async function expandOptions(options: ClaimsOptions): Promise<ClaimsOptio
   if (layout) {
     const byEncounter = options.interval === 'encounter';
     const { tables, labels } = await expandLayout(layout, path!, { include, drugsBy, byEncounter });
+    if (options.engine?.use === 'spark' && tables.some(({ sql }) => sql)) {
+      throw new InputError(`The layout ${layout} runs on DuckDB only.`, { option: ['engine'] });
+    }
     // The user's own come first, so that a fault is placed where they wrote it, and their names win.
     plain.tables = [...(options.tables ?? []), ...tables];
     if (labels.length > 0) plain.labels = [...(options.labels ?? []), ...labels];

@@ -34,6 +34,7 @@ const Codes = Options({
   system: System,
   columns: Columns('The columns that hold codes: a name, a pattern with * and ?, or a list.'),
   suffix: Optional(Text('A column, such as an abnormal flag, whose value is added to the code after a /.')),
+  unless: Optional(Text('Read these only in rows where this column, such as a better code, is empty.')),
   foldCase: Optional(FoldCase),
 });
 
@@ -79,6 +80,7 @@ const Table = Options({
     Options(
       {
         ...location,
+        optional: Optional(Type.Boolean({ description: 'Keep the rows that have no match.' })),
         on: Optional(
           Type.Union([Columns('Columns that both tables have.'), Type.Record(Type.String(), Type.String())], {
             description: 'The columns that match: a name, a list, or pairs such as { visit_id: id }.',

@@ -1,17 +1,13 @@
 import { compareText, formatCount, indexKeys, InputError, systemOf } from '@medvec/core';
-import type { DataReport, Log, OptionPath, Progress } from '@medvec/core';
+import type { DataReport, Log, Progress } from '@medvec/core';
 import type { Tables } from '@medvec/tables';
 import { fullKey, type Concept } from './code-cells.js';
 import type { Engine } from './engine.js';
-import { nameOf } from './engine.js';
 import { Findings } from './findings.js';
-import { binning } from './interval.js';
-import type { ClaimsOptions, TableOptions } from './options.js';
+import type { ClaimsOptions } from './options.js';
+import { readTable } from './read-table.js';
 import { readRecoding } from './recode.js';
-import { blameSql, reshape } from './reshape.js';
-import { skips, stageTable } from './stage-table.js';
-import { Survey, type SurveyedTable } from './survey-table.js';
-import { namedColumns } from './table-columns.js';
+import { skips } from './stage-table.js';
 
 export interface Services {
   engine: Engine;
@@ -41,7 +37,9 @@ export async function readEvents(options: ClaimsOptions, services: Services): Pr
   const surveyed = [];
   for (const [index, table] of tables.entries()) {
     progress('Reading tables', index, tables.length);
-    surveyed.push(await readTable(table, options.interval, ['tables', index], services, findings));
+    surveyed.push(
+      await readTable(table, ['tables', index], { ...services, findings, interval: options.interval }),
+    );
   }
   progress('Reading tables', tables.length, tables.length);
 
@@ -82,40 +80,6 @@ export async function readEvents(options: ClaimsOptions, services: Services): Pr
     keys,
     report: findings.report(),
   };
-}
-
-async function readTable(
-  table: TableOptions,
-  interval: string,
-  option: OptionPath,
-  { engine, tables }: Services,
-  findings: Findings,
-): Promise<SurveyedTable & { staged: string }> {
-  const expect = namedColumns(table);
-  const files = await engine.open(table, expect, option);
-  const joined = table.join && (await engine.open(table.join, expect, [...option, 'join']));
-  let staged;
-  if (table.sql === undefined) staged = await stageTable(engine, table, { files, joined }, option);
-  else {
-    const reshaped = await reshape(tables, table.sql, { data: files, ...(joined && { joined }) }, [
-      ...option,
-      'sql',
-    ]);
-    staged = await blameSql([...option, 'sql'], stageTable(engine, table, { files: [reshaped] }, option));
-  }
-
-  findings.startTable(nameOf(table));
-  for (const file of [...files, ...(joined ?? [])]) {
-    const { count = 0, lines = [] } = file.ragged?.() ?? {};
-    if (count === 0) continue;
-    const isOwn = files.includes(file);
-    if (isOwn) findings.countRows(count);
-    const reason = `too few or too many cells${isOwn ? '' : ', in the joined table'}`;
-    findings.leaveOutRows(reason, count, `${file.header.path}, line ${lines.join(', ')}`);
-  }
-  const surveyed = await new Survey(engine, table, staged, option, findings).run(binning(interval));
-  findings.finishTable();
-  return { ...surveyed, staged: staged.name };
 }
 
 function nothingRead({ tables, systems }: DataReport): InputError {

@@ -26,6 +26,11 @@ export interface Slot {
   entry: number;
 }
 
+export interface Inputs {
+  files: Relation[];
+  joined?: Relation[];
+}
+
 export interface StagedTable {
   /** Has `skipped`, `patient`, `date_text`, the slots and, where asked for, `known_text` and `encounter`. All text. */
   name: string;
@@ -36,7 +41,7 @@ export interface StagedTable {
 export async function stageTable(
   engine: Engine,
   table: TableOptions,
-  inputs: { files: Relation[]; joined?: Relation[] },
+  inputs: Inputs,
   option: OptionPath,
 ): Promise<StagedTable> {
   const sql = new CellSql(engine);
@@ -100,11 +105,13 @@ function findCodes(
     const systemColumn = typeof options.system === 'string' ? undefined : options.system.column;
     const system = systemColumn && columns.value(systemColumn, at('system', 'column'));
     const suffix = options.suffix && columns.value(options.suffix, at('suffix'));
+    const better = options.unless && columns.value(options.unless, at('unless'));
     for (const pattern of listOf(options.columns)) {
       for (const { key, column, value } of columns.matches(pattern, at('columns'))) {
         const id = `${entry} ${key}`;
         if (!slots.has(id)) slots.set(id, { name: `c${slots.size}`, column, entry });
-        codes.set(slots.get(id)!.name, { code: value, cell: sql.code(value, system, suffix) });
+        const code = better ? `CASE WHEN ${sql.isMissing(better)} THEN ${value} END` : value;
+        codes.set(slots.get(id)!.name, { code, cell: sql.code(code, system, suffix) });
       }
     }
   });
@@ -154,7 +161,7 @@ function selectRows(
     ['NOT wanted', skips.filtered],
     ['patient IS NULL', skips.noPatient],
     ['rounded', skips.rounded],
-    joined && ['unmatched', skips.unmatched],
+    joined && !table.join!.optional && ['unmatched', skips.unmatched],
     joined && ['conflicting', skips.conflicting],
     table.bag && ['encounter IS NULL', skips.noEncounter],
     table.date && ['date_text IS NULL', skips.noDate],

@@ -9,15 +9,20 @@ import { skips, type StagedTable } from './stage-table.js';
 /** The distinct values of a table are read in memory. Real columns stay far below these. */
 const mostDistinct = { dates: 1_000_000, codes: 5_000_000 };
 
+const spoilers = ['leading zeros dropped', 'looks like ICD-10', 'looks like ICD-9'] as const;
+
 export interface SurveyedTable {
   /** SQL for a row a filled cell: `patient`, `day`, `known`, `bin`, `slot` and `cell`. */
   cells: string;
   concepts: { slot: string; cell: string; concept: Concept }[];
+  /** Some codes have a fault that spoils others unseen, such as lost zeros. */
+  isSuspect: boolean;
 }
 
 /** Reads each distinct date and code of a staged table once, here, so that no engine has to know how. */
 export class Survey {
   private readonly file: string;
+  private isSuspect = false;
 
   constructor(
     private readonly engine: Engine,
@@ -56,7 +61,8 @@ export class Survey {
       slots.length === 1
         ? select(`'${slots[0]}' AS slot, ${slots[0]} AS cell`)
         : `SELECT * FROM (${select(slots.join(', '))}) UNPIVOT (cell FOR slot IN (${slots.join(', ')}))`;
-    return { cells, concepts: await this.readCodes(cells) };
+    const concepts = await this.readCodes(cells);
+    return { cells, concepts, isSuspect: this.isSuspect };
   }
 
   /** Counts the rows and those left out, and gives the day of each date. */
@@ -122,6 +128,9 @@ export class Survey {
       const slots = this.staged.slots.filter((slot) => slot.entry === entry).map(({ name }) => name);
       const own = slots.flatMap((slot) => bySlot.get(slot)!);
       const read = readCells(own, options, this.file, [...this.option, 'codes', entry, 'system']);
+      this.isSuspect ||= [...read.systems].some(
+        ([system, { leftOut }]) => system.startsWith('ICD') && spoilers.some((problem) => leftOut[problem]),
+      );
       const filled = this.findings.countCodes(read.systems, read.unlisted, options);
       // Some systems have their own way to write "no code", such as NDC 0.
       const empty = own.reduce((sum, { count }) => sum + count, 0) - filled;

@@ -17,9 +17,10 @@ export function namedColumns(table: TableOptions): string[] {
     ...[table.patient, table.date, table.knownAt, table.bag].flatMap((names) => listOf(names)),
     ...(table.where ?? []).map(({ column }) => column),
     ...joinKeys(table.join).flat(),
-    ...table.codes.flatMap(({ columns, suffix, system }) => [
+    ...table.codes.flatMap(({ columns, suffix, unless, system }) => [
       ...listOf(columns),
       ...listOf(suffix),
+      ...listOf(unless),
       ...(typeof system === 'string' ? [] : listOf(system.column)),
     ]),
   ];

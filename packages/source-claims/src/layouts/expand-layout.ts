@@ -82,7 +82,7 @@ function withFiles(
     throw new InputError(`${layout.title} has no encounters.`, { option: ['interval'] });
   return {
     path: filesFor(name, found),
-    ...(join && { join: { path: filesFor(join.name, found), on: join.on } }),
+    ...(join && { join: { path: filesFor(join.name, found), on: join.on, optional: join.optional } }),
     ...table,
     ...(byEncounter && { bag: encounter }),
   };

@@ -18,7 +18,7 @@ export interface Resource {
   joins?: 'Encounter' | 'Medication';
 }
 
-/** SQL for a row a coding, with `patient`, `encounter`, `date`, `known`, `status`, `system`, `code` and `display`. */
+/** SQL for a row a coding, with `type`, `patient`, `encounter`, `date`, `known`, `status`, `system`, `code` and `display`. */
 export function flatten(resource: Resource, isJoined: boolean): string {
   const {
     kind,
@@ -35,6 +35,7 @@ export function flatten(resource: Resource, isJoined: boolean): string {
     `regexp_extract(${first([`${element}.reference`])}, '(?:${type}/|^urn:uuid:)([^/]+)', 1)`;
 
   const columns = {
+    type: first(['resourceType']),
     patient: idIn(patient, 'Patient'),
     encounter: idIn(encounter, 'Encounter'),
     date: first(resource.date),

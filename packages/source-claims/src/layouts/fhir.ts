@@ -88,6 +88,7 @@ export const fhir: Layout = {
         knownAt: resource.knownAt && 'known',
         encounter: 'encounter',
         where: [
+          { column: 'type', is: name },
           { column: 'status', not: didNotHappen },
           ...(kind === 'labs' ? [{ column: 'laboratory', is: 'true' }] : []),
         ],

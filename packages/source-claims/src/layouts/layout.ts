@@ -6,7 +6,7 @@ import type { ClaimsOptions, CodesOptions, EventKind, LabelsOptions, TableOption
 /** One of `tables`, with its files named as the layout's specification names them. */
 export interface LayoutTable extends Omit<TableOptions, 'path' | 'table' | 'join' | 'bag' | 'codes'> {
   name: string;
-  join?: { name: string; on?: NonNullable<TableOptions['join']>['on'] };
+  join?: { name: string } & Pick<NonNullable<TableOptions['join']>, 'on' | 'optional'>;
   /** Becomes `bag` under `interval: encounter`. */
   encounter?: string;
   /** Those with no `kind` are read whatever `include` says. */
@@ -40,11 +40,15 @@ export interface Layout {
   contents(found: Found, choices: Choices): Contents | Promise<Contents>;
 }
 
-/** `measurement` for MEASUREMENT.csv, cdm.measurement_02.csv.gz and measurement/part-0001.parquet. */
+/** `measurement` for MEASUREMENT.csv, cdm.measurement_02.csv.gz and measurement/year=2020/part-0001.parquet. */
 export function tableByFileName(file: string): string {
   const stem = withoutExtension(basename(file));
+  const folder =
+    dirname(file)
+      .split(/[/\\]/)
+      .findLast((name) => !name.includes('=')) ?? '';
   const isShard = /^(part[-_.]|data_\d|[\d_-]+$)/.test(stem);
-  return (isShard ? withoutExtension(basename(dirname(file))) : stem)
+  return (isShard ? withoutExtension(folder) : stem)
     .toLowerCase()
     .replace(/[-_.\d]+$/, '')
     .replace(/^.*\./, '');

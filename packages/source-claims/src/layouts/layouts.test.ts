@@ -102,7 +102,7 @@ describe('OMOP', () => {
   const files = {
     'cdm.condition_occurrence_1.csv': [conditions, '1,201826,2020-01-01', '1,0,2020-01-01'],
     'cdm.condition_occurrence_2.csv': [conditions, '1,2000000001,2020-01-02'],
-    'drug_exposure/part-00000.csv': [
+    'drug_exposure/year=2020/part-00000.csv': [
       'person_id,drug_concept_id,drug_exposure_start_date',
       '1,1503297,2020-01-03',
     ],
@@ -112,7 +112,7 @@ describe('OMOP', () => {
     expect(await (await read('omop', files)).bags()).toEqual(['OMOP:1503297 OMOP:2000000001 OMOP:201826']);
   });
 
-  test('gives codes and names where CONCEPT is there', async () => {
+  test('gives codes and names where CONCEPT has them', async () => {
     const concepts = [
       'concept_id\tconcept_name\tvocabulary_id\tconcept_code',
       '0\tNo matching concept\tNone\tNo matching concept',
@@ -125,14 +125,13 @@ describe('OMOP', () => {
       'vocabulary/CONCEPT.csv': concepts,
       'vocabulary/CONCEPT_CLASS.csv': ['a,b'],
     });
-    expect(await claims.bags()).toEqual(['RxNorm:6809 SNOMED:44054006']);
+    expect(await claims.bags()).toEqual(['OMOP:2000000001 RxNorm:6809 SNOMED:44054006']);
     expect(await claims.labels()).toEqual({
       'RxNorm:6809': 'metformin',
       'SNOMED:44054006': 'Type 2 diabetes mellitus',
     });
     expect((await claims.source.report()).tables[0].leftOut).toEqual({
       'filtered out': 1,
-      'no match in the joined table': 1,
     });
   });
 });

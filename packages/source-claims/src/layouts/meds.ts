@@ -28,6 +28,9 @@ const prefixesOf: Record<EventKind, Record<string, string>> = {
   labs: { 'LAB//': 'Lab', ...vocabularies('LOINC') },
 };
 
+/** Not every converter writes the column. */
+const withDescriptions = 'FROM data UNION ALL BY NAME SELECT NULL::VARCHAR AS description WHERE false';
+
 const isParquet = (file: string) => /\.parquet$/i.test(file);
 
 /** The standard's `data` folder, wherever the files show one; the task labels beside it are not events. */
@@ -61,7 +64,7 @@ export const meds: Layout = {
           codes: [{ system, columns: 'code' }],
         },
       ],
-      labels: [{ name: 'codes', system, code: 'code', label: 'description' }],
+      labels: [{ name: 'codes', system, code: 'code', label: 'description', sql: withDescriptions }],
     };
   },
 };

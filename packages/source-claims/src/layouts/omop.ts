@@ -23,8 +23,12 @@ export const omop: Layout = {
       where: [{ column: id, not: unmapped }],
       ...(found.has('concept')
         ? {
-            join: { name: 'concept', on: { [id]: 'concept_id' } },
-            codes: [{ kind, system, columns: 'concept_code' }],
+            // Athena leaves CPT4 out of CONCEPT until its user fetches it with a licence.
+            join: { name: 'concept', on: { [id]: 'concept_id' }, optional: true },
+            codes: [
+              { kind, system, columns: 'concept_code' },
+              { kind, system: 'OMOP', columns: id, unless: 'concept_code' },
+            ],
           }
         : { codes: [{ kind, system: 'OMOP', columns: id }] }),
     })),
