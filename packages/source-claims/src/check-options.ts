@@ -153,11 +153,6 @@ function checkRecoding(step: RecodingOptions, complain: Complain): void {
   for (const side of ['from', 'to'] as const) {
     complain(step.category && step[side], [side], `\`category\` takes no \`${side}\`.`);
     complain(!step.category && !step[side], [], `Give \`${side}\`, with its \`system\`.`);
-    complain(
-      step.path && step[side] && !step[side].column,
-      [side],
-      'Give the `column` that holds these codes.',
-    );
     complain(step.gems && step[side]?.column, [side, 'column'], 'A GEM maps its first column to its second.');
   }
   const divisible = knownSystems.filter((system) => categoryOf(conceptKey(system, '')) !== undefined);

@@ -108,13 +108,17 @@ const RecodedColumn = (description: string) =>
   Options(
     {
       system: Type.String({ pattern: '^[^:]+$', description: 'The code system.' }),
-      column: Optional(Text('The column of `path` that holds the codes.')),
+      column: Optional(Text('The column of `path`, in a table that has more than two.')),
     },
     { description },
   );
 
 const Recoding = Options({
-  path: Optional(Path('A table that pairs each code with its replacements. A code becomes all of them.')),
+  path: Optional(
+    Path(
+      'Pairs of a code and a replacement, in any form that `map` takes. A code becomes all of its replacements.',
+    ),
+  ),
   gems: Optional(Path('A General Equivalence Mapping, as CMS or NBER publishes it.')),
   from: Optional(RecodedColumn('The codes to replace.')),
   to: Optional(RecodedColumn('What replaces them.')),

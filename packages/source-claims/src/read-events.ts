@@ -6,7 +6,7 @@ import type { Engine } from './engine.js';
 import { Findings } from './findings.js';
 import type { ClaimsOptions } from './options.js';
 import { readTable } from './read-table.js';
-import { readRecoding } from './recode.js';
+import { recode } from './recode.js';
 import { skips } from './stage-table.js';
 
 export interface Services {
@@ -32,7 +32,7 @@ export interface Events {
 export async function readEvents(options: ClaimsOptions, services: Services): Promise<Events> {
   const { engine, log, progress } = services;
   const tables = options.tables!;
-  const recode = await readRecoding(services.tables, options.recode ?? []);
+
   const findings = new Findings(log);
   const surveyed = [];
   for (const [index, table] of tables.entries()) {
@@ -43,9 +43,10 @@ export async function readEvents(options: ClaimsOptions, services: Services): Pr
   }
   progress('Reading tables', tables.length, tables.length);
 
-  const recoded = recode(
+  const recoded = await recode(
     new Set(surveyed.flatMap(({ concepts }) => concepts.map(({ concept }) => concept.key))),
-    log,
+    options.recode ?? [],
+    services,
   );
   const targets = ({ key, suffix }: Concept) => recoded.get(key)!.map((target) => ({ key: target, suffix }));
   const byKey = new Map<string, Concept>();

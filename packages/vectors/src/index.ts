@@ -5,7 +5,7 @@ export { exportedFiles, exportFormats, writeExport, type ExportFormat } from './
 export { embeddingFileOptions, readEmbedding } from './files/read-embedding.js';
 export { readVectorBatches, readVectors } from './files/read-vectors.js';
 export { saveEmbedding } from './files/write-vectors.js';
-export { mapOptions, type MapOptions } from './mapping/links.js';
+export { mapOptions, readLinks, type Link, type MapOptions } from './mapping/links.js';
 export { mapEmbedding } from './mapping/map-embedding.js';
 export { onlyFile } from './only-file.js';
 export { readKeys } from './ontologies/key-column.js';
