@@ -92,7 +92,7 @@ export async function train({ path, out, threads, settings }: Job) {
   return cost;
 }
 
-async function readCorpus(path: string, prefix: string) {
+export async function readCorpus(path: string, prefix: string) {
   const writer = new CorpusWriter(prefix);
   const ids = new Map<string, number>();
   const counts: number[] = [];

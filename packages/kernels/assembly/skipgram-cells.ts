@@ -58,12 +58,16 @@ export function addContexts(model: Model, first: usize, tile: u32, before: v128,
   return end;
 }
 
-/** The tile's pairs share their negatives, which are weighted so that each pair meets `negatives` in all. */
-export function addNegatives(model: Model, end: usize, seed: u64, pairs: v128): usize {
+/**
+ * A tile with many pairs draws several sets of negatives, weighted so that each pair meets `negatives` in all.
+ * Tiles with few pairs draw the same set as their neighbours, whose rows are then still in the cache.
+ */
+export function addNegatives(model: Model, end: usize, seed: u64, pairsBefore: u32, pairs: v128): usize {
+  const set = splitMix(splitMix(seed) + pairsBefore / model.pairsPerSet);
   const draws = max(model.negatives, (model.negatives * u32(sumOfLanes(pairs))) / model.pairsPerSet);
   const weights = f32x4.mul(pairs, f32x4.splat(f32(model.negatives) / f32(draws)));
   for (let drawn: u32 = 0; drawn < draws; drawn++) {
-    const bits = splitMix(splitMix(seed) + drawn);
+    const bits = splitMix(set + drawn);
     const slot = u32(((bits >> 32) * model.concepts) >> 32);
     const entry = model.noise + slot * 8;
     const concept = select<u32>(slot, load<u32>(entry, 4), u32(bits) < load<u32>(entry));

@@ -23,7 +23,7 @@ export class Model {
   outputs: usize;
   /** Zero for hierarchical softmax. */
   negatives: u32;
-  /** The most pairs that share one set of negatives. */
+  /** About how many pairs share one set of negatives. */
   pairsPerSet: u32;
   /** An alias table: for each concept a threshold, then the concept to take at or above it. */
   noise: usize;

@@ -31,11 +31,12 @@ export function scoreTask(
   // Scratch memories lie a megabyte apart, so the address tells which thread this is.
   const cells = model.desks + (scratch >> 20) * model.deskBytes;
   const unsorted = cells + model.unsortedOffset;
+  const sliceSeed = (u64(seed) << 32) | task;
   let end = unsorted;
   let inputs = slice + model.vectorsOffset;
   for (let tile = task * TILES_PER_SLICE; tile < min(tiles, (task + 1) * TILES_PER_SLICE); tile++) {
     const rate = f32(firstRate + tile * rateStep);
-    end = scoreTile(model, changetype<Slice>(slice), tile, seed, rate, scratch, cells, inputs, end);
+    end = scoreTile(model, changetype<Slice>(slice), tile, sliceSeed, rate, scratch, cells, inputs, end);
     inputs += 6 * model.vectorBytes;
   }
   sortByOwner(slice, model.owners, unsorted, end, scratch);
@@ -48,7 +49,7 @@ function inputRow(model: Model, words: usize, lane: u32): usize {
 /** Lists a tile's updates from `updates` on, and gives their end. */
 // prettier-ignore
 export function scoreTile(
-  model: Model, slice: Slice, tile: u32, seed: u32, rate: f32,
+  model: Model, slice: Slice, tile: u32, seed: u64, rate: f32,
   scratch: usize, cells: usize, inputs: usize, updates: usize,
 ): usize {
   const bytes = model.vectorBytes;
@@ -58,7 +59,7 @@ export function scoreTile(
   const before = v128.and(reach, i32x4.splat(0xffff)), after = i32x4.shr_u(reach, 16);
   const pairs = f32x4.convert_i32x4_s(i32x4.add(before, after));
   let end = addContexts(model, cells, tile, before, after);
-  if (model.negatives > 0) end = addNegatives(model, end, (u64(seed) << 32) | tile, pairs);
+  if (model.negatives > 0) end = addNegatives(model, end, seed, u32(slice.pairs), pairs);
   // Cells go two at a time, so the last may need a partner.
   addCell(end, changetype<Cell>(cells).row, f32x4.splat(0), f32x4.splat(0));
 

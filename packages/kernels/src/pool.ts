@@ -60,7 +60,8 @@ export class Pool {
   }
 
   private async share(job: SharedJob): Promise<void> {
-    while (this.workers.length < Math.min(this.threads, job.total) - 1) this.startWorker();
+    const widest = Math.max(...job.steps.map(({ tasks }) => tasks));
+    while (this.workers.length < Math.min(this.threads, widest) - 1) this.startWorker();
     this.running++;
     for (const worker of this.workers) {
       worker.ref();

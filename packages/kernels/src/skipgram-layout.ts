@@ -14,7 +14,7 @@ const cacheLine = 64;
 
 export interface NegativeSampling {
   negatives: number;
-  /** The most pairs of a tile that share one set of negatives. */
+  /** About how many pairs share one set of negatives. */
   pairsPerSet: number;
   /** An alias table: for each concept a 32-bit threshold, then the concept to take at or above it. */
   noise: Uint32Array;

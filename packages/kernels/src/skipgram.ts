@@ -29,6 +29,7 @@ export class SkipgramModel {
   private readonly words: Uint32Array;
   private readonly slices: Float64Array;
   private readonly header: Uint32Array;
+  private readonly owners: number;
 
   constructor(
     kernels: Kernels,
@@ -40,6 +41,7 @@ export class SkipgramModel {
     // Sized for any number of threads, so that what fits does not depend on them.
     const advice = 'Lower `dimensions`, `window` or `negatives`, or keep fewer concepts.';
     const workspace = (this.workspace = kernels.workspace(skipgramBytes(shape, mostThreads), advice));
+    this.owners = Math.min(kernels.threads, slicesPerBatch);
     const table = () => workspace.float32((concepts * rowStride) / 4);
     const { inputs, outputs } = (this.tables = { inputs: table(), outputs: table() });
     this.words = workspace.uint32(2 * (mostWords + wordsPerTile));
@@ -53,7 +55,7 @@ export class SkipgramModel {
         : [0, 0, 0, copied(objective.pathStarts), copied(objective.pathSteps)]),
       ...[at(this.words), at(this.slices), slicesPerBatch, layout.sliceBytes, layout.vectorsOffset],
       at(workspace.uint32((kernels.threads * layout.deskBytes) / 4)),
-      ...[layout.deskBytes, layout.unsortedOffset, kernels.threads],
+      ...[layout.deskBytes, layout.unsortedOffset, this.owners],
     ]);
   }
 
@@ -87,7 +89,7 @@ export class SkipgramModel {
     await pool.repeat(
       [
         { kernel: 'scoreTask', tasks: slicesPerBatch, parameters: [model, tiles, seed, rates[0], rateStep] },
-        { kernel: 'updateTask', tasks: pool.threads, parameters: [model, mostLoad] },
+        { kernel: 'updateTask', tasks: this.owners, parameters: [model, mostLoad] },
       ],
       Math.ceil(words.length / 2 / wordsPerSlice / slicesPerBatch),
     );

@@ -36,12 +36,16 @@ describe.each(['negative-sampling', 'hierarchical-softmax'])('%s', (loss) => {
   });
 });
 
-test('the seed changes the result, and the number of threads does not', async () => {
-  const [one, three, reseeded] = await Promise.all(
-    [{}, { threads: 3 }, { seed: 2 }].map((services) => train([topics], {}, services)),
-  );
-  expect(three).toEqual(one);
-  expect(reseeded.vectors.data).not.toEqual(one.vectors.data);
+test('the number of threads does not change the result', async () => {
+  // Enough concepts and words for three tasks a batch.
+  const large = sourceOf([topicBags(50_000, 'abcdefghijklm')]);
+  const options = { epochs: 4, window: 1, negatives: 1 };
+  expect(await train([large], options, { threads: 3 })).toEqual(await train([large], options));
+});
+
+test('the seed does', async () => {
+  const [first, second] = await Promise.all([1, 2].map((seed) => train([topics], { epochs: 1 }, { seed })));
+  expect(second.vectors.data).not.toEqual(first.vectors.data);
 });
 
 test.each([
