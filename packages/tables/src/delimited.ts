@@ -125,9 +125,11 @@ class DelimitedFile implements Format {
 /** Leaves out a repeated header by its last two names, so that SQL need not read every column to tell. */
 function exceptHeader(header: string[]): string {
   const named = [...header.entries()].filter(([, name]) => name !== '').slice(-2);
+  if (named.length < 2) return '';
   const differs = named.map(
-    ([index, name]) => `NOT coalesce(contains(c${index}, ${quoteText(name)}), false)`,
+    ([index, name]) => `trim(c${index}, ' \ufeff') IS DISTINCT FROM ${quoteText(name)}`,
   );
-  const inFull = named.map(([index, name]) => `trim(c${index}, ' \ufeff') <> ${quoteText(name)}`);
-  return named.length === 2 ? `WHERE ${[...differs, ...inFull].join(' OR ')}` : '';
+  const [last, name] = named[1];
+  // Trimming every row would cost as much as parsing it.
+  return `WHERE CASE WHEN suffix(c${last}, ${quoteText(name)}) THEN ${differs.join(' OR ')} ELSE true END`;
 }
