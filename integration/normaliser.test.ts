@@ -1,9 +1,13 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import plugins from '@medvec/normaliser';
 import { loadNormaliser, normalise, runExperiment } from 'medvec';
+import { checkPlugin } from 'medvec/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { data } from './data.js';
+
+const model = 'Xenova/all-MiniLM-L6-v2';
 
 function psytar(folds) {
   const table = (file, text) => ({
@@ -43,7 +47,7 @@ test("AskAPatient's first fold is read with its long ids intact, and scores abov
 test('an encoder from the hub improves on the default, and once saved it needs no network', async () => {
   const out = mkdtempSync(join(tmpdir(), 'medvec-encoder-'));
   onTestFinished(() => rmSync(out, { recursive: true }));
-  const members = [{ use: 'ngrams' }, { use: 'encoder', model: 'Xenova/all-MiniLM-L6-v2' }];
+  const members = [{ use: 'ngrams' }, { use: 'encoder', model }];
   const normalisers = { plain: psytar([1]), both: { ...psytar([1]), model: { use: 'ensemble', members } } };
   const run = await runExperiment({ normalisers }, { out });
   expect(scoreOf(run, 'both', 'all').value).toBeGreaterThan(scoreOf(run, 'plain', 'all').value + 0.02);
@@ -55,4 +59,9 @@ test('an encoder from the hub improves on the default, and once saved it needs n
   const saved = await loadNormaliser(join(out, 'normalisers', 'both'));
   expect(await normalise(saved, phrases)).toEqual(await normalise(run.normalisers.both, phrases));
   expect(fetch).not.toHaveBeenCalled();
+});
+
+test('the encoder passes the conformance kit', async () => {
+  const encoder = plugins.find(({ name }) => name === 'encoder');
+  await expect(checkPlugin(encoder, { model })).resolves.toBeUndefined();
 });

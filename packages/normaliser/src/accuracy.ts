@@ -1,13 +1,17 @@
-import { definePlugin, Options, type Measurement, type NormaliserTrial } from '@medvec/core';
+import { definePlugin, Options, tokens, type Measurement, type NormaliserTrial } from '@medvec/core';
 import { plainForm } from './lexical/words.js';
 
 const bins = 10;
 
-async function evaluate({ model, train, test }: NormaliserTrial): Promise<Measurement[]> {
+async function evaluate(
+  { model, train, test }: NormaliserTrial,
+  signal: AbortSignal,
+): Promise<Measurement[]> {
   const answers = await model.rank(
     test.map(({ phrase }) => phrase),
     5,
   );
+  signal.throwIfAborted();
   const places = test.map(({ concept }, row) =>
     answers[row].findIndex((answer) => answer.concept === concept),
   );
@@ -49,5 +53,8 @@ export const accuracy = definePlugin({
   description:
     'Scores a normaliser on its test set: all phrases, unseen ones, the top five, and calibration.',
   options: Options({}),
-  create: () => ({ subject: 'normaliser', evaluate }),
+  create: (_, container) => ({
+    subject: 'normaliser',
+    evaluate: (trial) => evaluate(trial, container.resolve(tokens.signal)),
+  }),
 });

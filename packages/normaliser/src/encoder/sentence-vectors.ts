@@ -2,8 +2,10 @@ import type { Services } from '../services.js';
 import type { Encode, Pooling } from './transformer.js';
 
 const batchSize = 32;
+/** Beyond this many texts, only those of training are remembered, so a long file of phrases takes no more memory. */
+const mostRemembered = 50_000;
 
-/** Encodes texts, and remembers those that it is told to, since folds and held-out parts share most of theirs. */
+/** Encodes texts, and remembers them, since folds and held-out parts share most of theirs. */
 export class SentenceVectors {
   private readonly known = new Map<string, Float32Array>();
 
@@ -13,8 +15,8 @@ export class SentenceVectors {
   ) {}
 
   /** A row for each text. */
-  async of(texts: readonly string[], services: Services, { remember = false } = {}): Promise<Float32Array> {
-    const fresh = remember ? this.known : new Map<string, Float32Array>();
+  async of(texts: readonly string[], services: Services, { training = false } = {}): Promise<Float32Array> {
+    const fresh = training || this.known.size < mostRemembered ? this.known : new Map<string, Float32Array>();
     // A batch is padded to its longest text, so texts of a length go together.
     const missing = texts.filter((text) => !this.known.has(text)).sort((a, b) => a.length - b.length);
     for (let start = 0; start < missing.length; start += batchSize) {
@@ -22,7 +24,7 @@ export class SentenceVectors {
       const values = await this.encode(batch, this.pooling);
       const width = values.length / batch.length;
       batch.forEach((text, row) => fresh.set(text, values.subarray(row * width, (row + 1) * width)));
-      if (remember) services.progress('Encoding', start + batch.length, missing.length);
+      if (training) services.progress('Encoding', start + batch.length, missing.length);
       await services.pause();
     }
     const rows = texts.map((text) => this.known.get(text) ?? fresh.get(text)!);

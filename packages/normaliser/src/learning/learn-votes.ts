@@ -1,4 +1,5 @@
-import { voteLanes, type Votes } from '@medvec/kernels';
+import { rowsOf, voteLanes, type Votes } from '@medvec/kernels';
+import { tally } from '../lexical/words.js';
 import type { Services } from '../services.js';
 import { mostVotes, openPoll, type Compare, type KernelMachine } from './kernel-machine.js';
 
@@ -6,6 +7,8 @@ const sweeps = 6;
 const ridge = 0.3;
 /** A text votes against another concept only if that scores more than this for it, which keeps votes few. */
 const tolerance = 0.05;
+/** 256 MB, which serves up to 8,192 texts. */
+const mostCosinesKept = 1 << 26;
 
 /**
  * Kernel ridge regression on each concept's share of a text's labels, in which a wrong concept costs nothing
@@ -16,7 +19,7 @@ export async function learnVotes(
   compare: Compare,
   services: Services,
 ): Promise<KernelMachine> {
-  const { votes, cosines, sums, count } = openPoll(machine, labels.length, compare, services);
+  const { votes, cosines, sums, count } = openPoll(machine, labels.length, remembering(compare), services);
   const { linear, square, cube } = machine.likeness;
 
   /** Keeps the sums of a batch's later queries true while a text's votes change. */
@@ -55,24 +58,45 @@ export async function learnVotes(
   };
 }
 
+/** Keeps the first sweep's cosines for the later ones, if there is room for them all. */
+function remembering(compare: Compare): Compare {
+  const kept = new Map<string, Float32Array>();
+  return async (queries, cosines) => {
+    const row = (lane: number) => rowsOf(cosines, lane, lane + 1).data;
+    if (queries.every((query) => kept.has(query)))
+      return queries.forEach((query, lane) => row(lane).set(kept.get(query)!));
+    await compare(queries, cosines);
+    if (cosines.columns * cosines.columns <= mostCosinesKept)
+      queries.forEach((query, lane) => kept.set(query, row(lane).slice()));
+  };
+}
+
 /** Sets a text's votes to make up what the others, whose sums are given, get wrong about it. */
 function castVotes(votes: Votes, text: number, labels: number[], sums: Float32Array, lane: number): void {
-  const shortfalls = new Map<number, number>();
-  for (const concept of labels) {
-    shortfalls.set(
-      concept,
-      (shortfalls.get(concept) ?? -sums[concept * voteLanes + lane]) + 1 / labels.length,
-    );
-  }
-  for (let concept = 0, at = lane; at < sums.length; concept++, at += voteLanes) {
-    if (sums[at] > tolerance && !shortfalls.has(concept)) shortfalls.set(concept, tolerance - sums[at]);
-  }
+  const classes = votes.classes.subarray(text * mostVotes);
+  const weights = votes.weights.subarray(text * mostVotes);
   // A text that was given many times is fitted more closely.
   const damping = 1 + ridge / Math.sqrt(labels.length);
-  const largest = [...shortfalls].sort((a, b) => Math.abs(b[1]) - Math.abs(a[1])).slice(0, mostVotes);
-  largest.forEach(([concept, shortfall], index) => {
-    votes.classes[text * mostVotes + index] = concept;
-    votes.weights[text * mostVotes + index] = shortfall / damping;
-  });
-  votes.counts[text] = largest.length;
+  let count = 0;
+
+  /** Keeps the largest votes, in order. */
+  function offer(concept: number, shortfall: number): void {
+    const weight = shortfall / damping;
+    if (count === mostVotes && Math.abs(weight) <= Math.abs(weights[count - 1])) return;
+    let at = count < mostVotes ? count++ : count - 1;
+    for (; at > 0 && Math.abs(weights[at - 1]) < Math.abs(weight); at--) {
+      classes[at] = classes[at - 1];
+      weights[at] = weights[at - 1];
+    }
+    classes[at] = concept;
+    weights[at] = weight;
+  }
+
+  const own = tally(labels);
+  for (const [concept, times] of own)
+    offer(concept, times / labels.length - sums[concept * voteLanes + lane]);
+  for (let concept = 0, at = lane; at < sums.length; concept++, at += voteLanes) {
+    if (sums[at] > tolerance && !own.has(concept)) offer(concept, tolerance - sums[at]);
+  }
+  votes.counts[text] = count;
 }

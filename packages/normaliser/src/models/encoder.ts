@@ -54,7 +54,7 @@ class SentenceNormaliser extends CalibratedNormaliser<State> {
   protected prepare() {
     return Promise.resolve(async (lesson: Lesson) => {
       const layout = layOut(lesson, plainForm, likeness);
-      const vectors = await this.sentences.of(layout.machine.texts, this.services, { remember: true });
+      const vectors = await this.sentences.of(layout.machine.texts, this.services, { training: true });
       const machine = await learnVotes(layout, this.comparer({ ...layout, vectors }), this.services);
       return { machine, vectors };
     });

@@ -1,0 +1,27 @@
+"""A linear SVM on TF-IDF character 2- to 5-grams, in scikit-learn."""
+
+import time
+
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+
+def read(path):
+    with open(path, encoding="latin-1", newline="\n") as lines:
+        concepts, _, phrases = zip(*(line.rstrip("\r\n").split("\t") for line in lines))
+    return phrases, concepts
+
+
+def fit(stem):
+    phrases, concepts = read(f"{stem}.train.txt")
+    model = make_pipeline(TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True), LinearSVC())
+    start, cpu_start = time.perf_counter(), time.process_time()
+    model.fit(phrases, concepts)
+    cost = {"seconds": time.perf_counter() - start, "cpuSeconds": time.process_time() - cpu_start}
+
+    distinct = list(set(phrases))
+    start = time.perf_counter()
+    model.predict(distinct)
+    rate = len(distinct) / (time.perf_counter() - start)
+    return {**cost, "Accuracy": model.score(*read(f"{stem}.test.txt")), "Phrases a second": rate}
