@@ -2,6 +2,7 @@ import type { Candidate, Normaliser, NormaliserData, NormaliserModel } from '@me
 import { isReadable } from '../lexical/words.js';
 import type { Services } from '../services.js';
 import { calibrate, probabilitiesOf, type Calibration, type Prior, type Trial } from './calibration.js';
+import { heldOutParts } from './held-out-parts.js';
 import { lessonOf, type Labelled, type Lesson } from './lesson.js';
 import type { Shortlist } from './shortlist.js';
 import { readState, writeState } from './state-file.js';
@@ -15,11 +16,8 @@ interface Fitted<State> {
   state: State;
 }
 
-/** Where validation phrases are too few, each of these parts of the examples is held out in turn. */
-const parts = 5;
-/** Held-out phrases for each number of a calibration. */
+/** For each number of a calibration. With fewer validation phrases than `fewest`, examples are held out too. */
 const trialsPerNumber = { fewest: 100, enough: 250 };
-const largestPart = 2000;
 
 /** Turns a way of scoring concepts into a normaliser: calibrates its scores, and saves and loads its state. */
 export abstract class CalibratedNormaliser<State> implements Normaliser {
@@ -40,9 +38,8 @@ export abstract class CalibratedNormaliser<State> implements Normaliser {
     const score = this.scorer(state);
 
     const trials = await trialsOf(score, lesson.validation);
-    for (const heldOut of trials.length < trialsPerNumber.fewest * this.prior.length
-      ? this.partsOf(lesson)
-      : []) {
+    const tooFew = trials.length < trialsPerNumber.fewest * this.prior.length;
+    for (const heldOut of tooFew ? heldOutParts(lesson, this.services.random('hold out')) : []) {
       const examples = lesson.examples.filter((example) => !heldOut.has(example));
       trials.push(...(await trialsOf(this.scorer(await train({ ...lesson, examples })), [...heldOut])));
       if (trials.length >= trialsPerNumber.enough * this.prior.length) break;
@@ -57,18 +54,6 @@ export abstract class CalibratedNormaliser<State> implements Normaliser {
   async load(folder: string): Promise<NormaliserModel> {
     const fitted = await readState<Fitted<State>>(folder);
     return this.modelOf(fitted, this.scorer(fitted.state));
-  }
-
-  /** An example that is its concept's name, letter for letter, cannot be held out: the name would stay. */
-  private partsOf({ examples, names }: Lesson): Set<Labelled>[] {
-    const keyOf = ({ phrase, concept }: Labelled) => `${concept} ${phrase}`;
-    const named = new Set(names.map(keyOf));
-    const free = examples.filter((example) => !named.has(keyOf(example)));
-    if (free.length < parts) return [];
-    this.services.random('hold out').shuffle(free);
-    return Array.from({ length: parts }, (_, part) => {
-      return new Set(free.filter((_, index) => index % parts === part).slice(0, largestPart));
-    });
   }
 
   private modelOf(fitted: Fitted<State>, score: Scorer): NormaliserModel {

@@ -42,7 +42,7 @@ const encodersOfRun = new WeakMap<object, Map<string, Promise<SentenceVectors>>>
 
 /** The kernel classifier over the cosines of one open transformer. */
 class SentenceNormaliser extends CalibratedNormaliser<State> {
-  protected readonly prior = machinePrior({ score: 6, nearest: 8, none: 8.5 });
+  protected readonly prior = machinePrior({ score: 6, nearest: 9, none: 7.5 });
 
   constructor(
     private readonly sentences: SentenceVectors,
