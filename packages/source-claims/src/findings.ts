@@ -8,7 +8,7 @@ import { skips } from './stage-table.js';
 const mostExamples = 3;
 const unlistedSystem = { system: 'other', reason: 'system not listed' };
 
-/** Rows that were meant to be left out, or that held nothing. They are counted, and need no warning. */
+/** Rows that were meant to be left out, or that held nothing. They need a warning only if no other is left. */
 const unremarkable: string[] = [skips.filtered, skips.noCode];
 
 /** Tallies what is read and left out, table after table. Totals go to `warn`; the data only to `detail`. */
@@ -67,7 +67,7 @@ export class Findings {
   finishTable(): void {
     const { path, rows, leftOut } = this.table;
     for (const [reason, count] of Object.entries(leftOut)) {
-      if (unremarkable.includes(reason)) continue;
+      if (unremarkable.includes(reason) && count < rows) continue;
       this.log.warn(
         `${basename(path)}: ${formatCount(count)} of ${countOf(rows, 'row')} left out: ${reason}.`,
       );

@@ -11,13 +11,10 @@ export async function* streamPatients(
   events: Events,
   patients: string,
 ): AsyncGenerator<PatientEvents> {
-  const rows = tables
-    .numbers(
-      `
+  const sorted = `
     SELECT ordinal, coalesce(day, ${noDay}), concept, coalesce(known, ${noDay})
-    FROM (${events.select}) JOIN ${patients} USING (patient) ORDER BY 1, 2, 3, 4`,
-    )
-    [Symbol.asyncIterator]();
+    FROM (${events.select}) JOIN ${patients} USING (patient) ORDER BY 1, 2, 3, 4`;
+  const rows = tables.numbers(sorted)[Symbol.asyncIterator]();
   const orNull = (day: number) => (day === noDay ? null : day);
   try {
     let batch = await rows.next();

@@ -50,6 +50,13 @@ test('of several date columns the first that is filled counts', async () => {
   expect(await claims.events()).toEqual(['1 2008-01-01 X:b', '1 2008-02-01 X:a']);
 });
 
+test('a filter that leaves nothing of one table is warned of', async () => {
+  const wrong = long('X', { ...joined, where: [{ column: 'kind', is: 'Final' }] });
+  const { source, log } = await claimsOf(files, { tables: [wrong, long('X', joined)] });
+  await source.summary();
+  expect(log.warn[0]).toBe('e.csv: 6 of 6 rows left out: filtered out.');
+});
+
 test('a join that gives a row two dates is refused', async () => {
   const stays = [...files['stays.csv'], '11,2008-03-01,'];
   const { source } = await claimsOf({ ...files, 'stays.csv': stays }, { tables: [long('X', joined)] });
