@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { expandQuery, saveExpansion } from '@medvec/applications';
 import { countOf, InputError, systemOf } from '@medvec/core';
 import { loadModel } from '@medvec/normaliser';
-import { Command } from 'commander';
+import { Command, InvalidArgumentError } from 'commander';
 import { filesBehind } from '../embedding-files.js';
 import { prepareOutputs } from '../prepare-outputs.js';
 import { withServices } from '../services.js';
@@ -21,6 +21,7 @@ interface Flags extends VectorFlags {
   normaliser?: string;
   avoid?: string[];
   k: number;
+  minSimilarity?: number;
   system?: string[];
   out?: string;
   title?: string;
@@ -40,6 +41,7 @@ export function expandCommand(terminal: Terminal): Command {
     .option('--normaliser <dir>', 'the saved model that reads the phrase')
     .option('--avoid <concept>', 'a concept to steer away from; may be repeated', collect)
     .option('-k <n>', 'how many of each code system to list', positiveInteger, 10)
+    .option('--min-similarity <cosine>', 'leave out the concepts that are less near', cosineArgument)
     .addOption(systemOption())
     .option('--out <file>', 'write a .csv table, or a FHIR ValueSet as .json')
     .option('--title <text>', "the ValueSet's title")
@@ -69,6 +71,11 @@ export function expandCommand(terminal: Terminal): Command {
       }));
       terminal.print(flags.json ? JSON.stringify(concepts, null, 2) : formatNeighbours(grouped));
     });
+}
+
+function cosineArgument(text: string): number {
+  if (text.trim() && Math.abs(Number(text)) <= 1) return Number(text);
+  throw new InvalidArgumentError('It must be a number from -1 to 1.');
 }
 
 function splitUri(text: string): [system: string, uri: string] {

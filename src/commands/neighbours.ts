@@ -4,6 +4,7 @@ import { readTypes, type ConceptSpace, type NeighbourOptions } from '@medvec/vec
 import { Command, Option } from 'commander';
 import { withServices } from '../services.js';
 import {
+  adviseOnSystem,
   fileWithSystem,
   formatNeighbours,
   loadVectors,
@@ -66,7 +67,7 @@ async function typeOptions(
   }
   const { path, system } = fileWithSystem(file);
   const types = await withServices('types', controls, (services) =>
-    readTypes(resolve(path), { system }, services),
+    readTypes(resolve(path), { system }, services).catch(adviseOnSystem),
   );
   const typesOf = (key: string) => types.get(key) ?? [];
   const names = [...new Set(space.keys.flatMap(typesOf))];

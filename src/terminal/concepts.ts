@@ -1,3 +1,4 @@
+import { InputError, isInputError } from '@medvec/core';
 import type { Neighbour } from '@medvec/vectors';
 import { Option, type Command } from 'commander';
 import { loadEmbedding } from '../embedding-files.js';
@@ -32,7 +33,17 @@ export function withVectorOptions(command: Command): Command {
 }
 
 export function loadVectors(path: string, { codes, labels = [] }: VectorFlags, { controls }: Terminal) {
-  return loadEmbedding(path, { ...controls, system: codes, labels: labels.map(fileWithSystem) });
+  return loadEmbedding(path, { ...controls, system: codes, labels: labels.map(fileWithSystem) }).catch(
+    adviseOnSystem,
+  );
+}
+
+/** The readers speak of the option `system`, which here is a part of the argument. */
+export function adviseOnSystem(error: unknown): never {
+  if (!isInputError(error) || error.option?.at(-1) !== 'system') throw error;
+  const advice =
+    'Give the system of a table before its name, as in ICD9CM=FILE, and that of vectors with --codes.';
+  throw new InputError(`${error.message}\n${advice}`, { cause: error });
 }
 
 /** `ICD9CM=labels.csv`, or just `labels.csv`. */

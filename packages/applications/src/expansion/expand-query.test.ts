@@ -30,6 +30,14 @@ test('seeds weigh the same whatever their length, and each system gives k', asyn
   ]);
 });
 
+test('a least similarity cuts the list short, but keeps the seeds', async () => {
+  expect(await keysFor({ seeds, k: 9, minSimilarity: 0.98 })).toEqual([
+    'ICD9CM:250.00',
+    'ICD9CM:250.02',
+    'ICD9CM:250.40',
+  ]);
+});
+
 test('a concept to avoid steers the list, and is never in it', async () => {
   expect((await keysFor({ seeds, avoid: ['250.01'], system: 'Drug' })).at(-1)).toBe('Drug:metformin');
   expect(await keysFor({ seeds, avoid: ['250.01'], k: 9 })).not.toContain('ICD9CM:250.01');

@@ -1,4 +1,4 @@
-import { InputError, listOf, type NormaliserModel } from '@medvec/core';
+import { InputError, type NormaliserModel } from '@medvec/core';
 import type { ConceptSpace, Neighbour } from '@medvec/vectors';
 
 export interface Query {
@@ -11,6 +11,8 @@ export interface Query {
   avoid?: readonly string[];
   /** How many concepts of each code system to add. The default is 10. */
   k?: number;
+  /** Leaves out the concepts whose cosine with the query is lower. */
+  minSimilarity?: number;
   /** Only concepts of this code system, or of these. */
   system?: string | string[];
 }
@@ -39,13 +41,14 @@ export async function expandQuery(space: ConceptSpace, query: Query): Promise<Ex
   const own = space.nearest(direction, { k: seeds.length, where: (key) => seeds.includes(key) });
   const related = space.nearest(direction, {
     k: query.k,
-    system: listOf(query.system),
+    system: query.system,
     where: (key) => !given.has(key),
     by: 'system',
   });
   return [
     ...own.map((concept) => ({ ...concept, seed: true })),
     ...related
+      .filter(({ similarity }) => similarity >= (query.minSimilarity ?? -Infinity))
       .map(({ key, label, similarity }) => ({ key, label, similarity, seed: false }))
       .sort((a, b) => b.similarity - a.similarity),
   ];

@@ -14,6 +14,7 @@ const space = new ConceptSpace({
   labels: new Map([
     ['ICD9CM:250.70', 'Diabetes with Ménière’s disease'],
     ['ICD9CM:250.00', 'Diabetes mellitus'],
+    ['NDC:01234567890', 'Metformin 250 mg'],
   ]),
 });
 const keysOf = (neighbours) => neighbours.map(({ key }) => key);
@@ -38,13 +39,13 @@ test('what fits several concepts lists them, and a part of a code fits none', ()
     /fits 2 concepts.*\n {2}ICD9CM:250.70 .*\n {2}ICD9CM:250.00 {2}Diabetes mellitus/,
   );
   expect(() => space.find('3606')).toThrow(/ICD9CM:360.6\n {2}ICD9Proc:36.06/);
-  expect(() => space.find('250.7')).toThrow('No concept');
+  expect(() => space.find('250')).toThrow(/No concept.*start so:\n {2}ICD9CM:250.00 .*\n {2}ICD9CM:250.70/);
 });
 
 test('neighbours come by cosine, of a system or of each', () => {
   expect(space.neighbours('25070', { k: 2 })).toEqual([
     { key: 'ICD9CM:250.00', label: 'Diabetes mellitus', similarity: 0.8 },
-    { key: 'NDC:01234567890', label: null, similarity: expect.closeTo(Math.SQRT1_2) },
+    { key: 'NDC:01234567890', label: 'Metformin 250 mg', similarity: expect.closeTo(Math.SQRT1_2) },
   ]);
   expect(keysOf(space.neighbours('25070', { system: 'icd-9-cm' }))).toEqual([
     'ICD9CM:250.00',

@@ -1,5 +1,7 @@
 import {
+  bareCode,
   canonicalSystem,
+  compareText,
   countOf,
   dimensionsOf,
   formatCount,
@@ -77,18 +79,18 @@ export class ConceptSpace implements Embedding {
     if (this.#rowOf().has(concept)) return concept;
     const keys = this.search(concept);
     if (keys.length === 1) return keys[0];
-    if (keys.length === 0) {
-      const labelled = this.labels?.size ? 'or label' : 'and there are no labels to search for';
+    if (keys.length > 1) {
       throw new InputError(
-        `No concept has the code ${labelled} "${concept}". The keys look like ${this.keys.slice(0, 3).join(', ')}.`,
+        `"${concept}" fits ${countOf(keys.length, 'concept')}. Give one key:${this.#list(keys)}`,
       );
     }
-    const listed = keys
-      .slice(0, MOST_LISTED)
-      .map((key) => `  ${key}  ${this.labels?.get(key) ?? ''}`.trimEnd());
-    if (keys.length > MOST_LISTED) listed.push(`  and ${formatCount(keys.length - MOST_LISTED)} more`);
+    const below = this.keys.filter((key) => bareCode(key).startsWith(bareCode(concept))).sort(compareText);
     throw new InputError(
-      `"${concept}" fits ${countOf(keys.length, 'concept')}. Give one key:\n${listed.join('\n')}`,
+      `No concept has the code ${this.labels?.size ? 'or label ' : ''}"${concept}". ` +
+        (this.labels?.size ? '' : 'There are no labels to search. ') +
+        (below.length > 0
+          ? `These codes start so:${this.#list(below)}`
+          : `The keys look like ${this.keys.slice(0, 3).join(', ')}.`),
     );
   }
 
@@ -136,6 +138,12 @@ export class ConceptSpace implements Embedding {
     });
     found.sort((a, b) => b.similarity - a.similarity);
     return by ? firstOfEach(found, k, by === 'system' ? (key) => [systemOf(key)] : by) : found.slice(0, k);
+  }
+
+  #list(keys: readonly string[]): string {
+    const lines = keys.slice(0, MOST_LISTED).map((key) => `${key}  ${this.labels?.get(key) ?? ''}`.trimEnd());
+    if (keys.length > MOST_LISTED) lines.push(`and ${formatCount(keys.length - MOST_LISTED)} more`);
+    return lines.map((line) => `\n  ${line}`).join('');
   }
 
   #systemNamed(name: string): string {

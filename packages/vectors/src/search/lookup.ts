@@ -18,10 +18,10 @@ export class Lookup {
     const lowerCase = text.toLowerCase();
     const words = wordsOf(text);
     const { keys, labels, counts } = this.embedding;
+    // A number alone is a code, and must not find a label such as "amoxicillin 250 mg".
+    const isName = byLabel && /\p{L}/u.test(text);
     const byName = (fits: (name: string[]) => boolean) =>
-      !byLabel || words.length === 0
-        ? []
-        : keys.filter((key) => fits(wordsOf(labels?.get(key) ?? nameIn(key))));
+      !isName ? [] : keys.filter((key) => fits(wordsOf(labels?.get(key) ?? nameIn(key))));
     const ways = [
       () => [typed, text],
       () => [canonicalKey(text), fromPrefixed(text)],
