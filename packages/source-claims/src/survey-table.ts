@@ -7,7 +7,9 @@ import type { TableOptions } from './options.js';
 import { skips, type StagedTable } from './stage-table.js';
 
 /** The distinct values of a table are read in memory. Real columns stay far below these. */
-const mostDistinct = { dates: 1_000_000, codes: 5_000_000 };
+const mostDistinct = { dates: 1_000_000, codes: 2_000_000 };
+/** More than this are counted before they are fetched. */
+const fetchedUncounted = 200_000;
 
 const spoilers = ['leading zeros dropped', 'looks like ICD-10', 'looks like ICD-9'] as const;
 
@@ -151,8 +153,11 @@ export class Survey {
 
   private async distinct<Row>(what: keyof typeof mostDistinct, select: string): Promise<Row[]> {
     const limit = mostDistinct[what];
-    const rows = await this.engine.query<Row>(`${select} ORDER BY 1, 2 LIMIT ${limit + 1}`);
-    if (rows.length <= limit) return rows;
+    const fetch = (most: number) => this.engine.query<Row>(`${select} ORDER BY 1, 2 LIMIT ${most}`);
+    const rows = await fetch(fetchedUncounted);
+    if (rows.length < fetchedUncounted) return rows;
+    const [{ n }] = await this.engine.query<{ n: number }>(`SELECT count(*) AS n FROM (${select})`);
+    if (n <= limit) return fetch(limit);
     throw new InputError(
       `${this.file} has more than the limit of ${formatCount(limit)} different ${what}. Are the right columns named?`,
       { option: [...this.option, what === 'dates' ? 'date' : 'codes'] },
