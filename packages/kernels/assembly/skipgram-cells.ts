@@ -76,12 +76,14 @@ export function addNegatives(model: Model, end: usize, seed: u64, pairsBefore: u
   return end;
 }
 
+/* eslint-disable no-loss-of-precision -- These are 64-bit integers. */
 function splitMix(counter: u64): u64 {
   let bits = counter * u64(0x9e3779b97f4a7c15);
   bits = (bits ^ (bits >> 30)) * u64(0xbf58476d1ce4e5b9);
   bits = (bits ^ (bits >> 27)) * u64(0x94d049bb133111eb);
   return bits ^ (bits >> 31);
 }
+/* eslint-enable no-loss-of-precision */
 
 function leastLane(lanes: v128): i32 {
   const halves = i32x4.min_s(lanes, v128.shuffle<i32>(lanes, lanes, 2, 3, 0, 1));

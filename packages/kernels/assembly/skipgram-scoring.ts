@@ -2,16 +2,7 @@
 
 import { addTimes, horner, ROUNDER, sumOfLanes } from './lanes';
 import { addCell, addContexts, addNegatives } from './skipgram-cells';
-import {
-  Cell,
-  CELL_BYTES,
-  fetchRows,
-  Model,
-  Slice,
-  sliceAt,
-  TILES_PER_SLICE,
-  UPDATE_BYTES,
-} from './skipgram-layout';
+import { Cell, CELL_BYTES, fetchRows, Model, Slice, sliceAt, TILES_PER_SLICE } from './skipgram-layout';
 import {
   copyInputs,
   FULL,

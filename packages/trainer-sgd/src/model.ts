@@ -7,8 +7,7 @@ import type { SkipgramOptions } from './options.js';
 import { mostWords } from './passage-writer.js';
 
 const noisePower = 0.75;
-/** With more, the few negatives that stand for them all add noise enough to spoil rare concepts' vectors. */
-const pairsPerSet = 16;
+/** Higher lets large batches oscillate, and lower slows the start. */
 const mostLoad = 3;
 const fewestBatches = 8192;
 const mostSlices = 64;
@@ -27,6 +26,8 @@ export function modelShape(
       { option: ['dimensions'] },
     );
   }
+  // Sharing a set among more pairs is faster, but noisier, and most of all where the set is small.
+  const pairsPerSet = Math.max(8, Math.min(negatives, 16));
   const noise = () => aliasTable(frequencies.map((frequency) => pow(frequency, noisePower)));
   return {
     concepts,
