@@ -60,5 +60,6 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { eqeqeq: ['error', 'smart'], 'no-console': 'error' },
   },
+  { files: ['bench/**'], rules: { 'no-console': 'off' } },
   floorRules,
 );
