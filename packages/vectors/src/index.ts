@@ -3,7 +3,7 @@ export { conceptsPath } from './files/concepts-file.js';
 export { parseCell, shortened } from './files/decimal.js';
 export { exportedFiles, exportFormats, writeExport, type ExportFormat } from './files/export-embedding.js';
 export { embeddingFileOptions, readEmbedding } from './files/read-embedding.js';
-export { readVectorBatches, readVectors } from './files/read-vectors.js';
+export { readVectorBatches } from './files/read-vectors.js';
 export { saveEmbedding } from './files/write-vectors.js';
 export { mapOptions, readLinks, type Link, type MapOptions } from './mapping/links.js';
 export { mapEmbedding } from './mapping/map-embedding.js';

@@ -21,7 +21,7 @@ export class Lookup {
     // A number alone is a code, and must not find a label such as "amoxicillin 250 mg".
     const isName = byLabel && /\p{L}/u.test(text);
     const byName = (fits: (name: string[]) => boolean) =>
-      !isName ? [] : keys.filter((key) => fits(wordsOf(labels?.get(key) ?? nameIn(key))));
+      isName ? keys.filter((key) => fits(wordsOf(labels?.get(key) ?? nameIn(key)))) : [];
     const ways = [
       () => [typed, text],
       () => [canonicalKey(text), fromPrefixed(text)],
