@@ -26,7 +26,7 @@ describe('NHDS', () => {
   test.each([
     ['shift1', 0.235],
     ['default', 0.305],
-    ['counts', 0.28],
+    ['counts', 0.285],
   ])('%s reaches a fine MRM-CCS of %d', (subject, least) => {
     expect(score(results, subject, 'groups')).toBeGreaterThanOrEqual(least);
   });
@@ -54,7 +54,7 @@ describe('NAMCS', () => {
     ['shift10', 'may-treat', 0.48],
     ['default', 'may-treat', 0.58],
     ['default', 'groups', 0.33],
-    ['counts', 'groups', 0.32],
+    ['counts', 'groups', 0.325],
   ])('%s on %s reaches %d', (subject, evaluator, least) => {
     expect(score(results, subject, evaluator)).toBeGreaterThanOrEqual(least);
   });

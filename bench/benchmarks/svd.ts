@@ -22,10 +22,14 @@ const rank = 300;
 export default async function (bench: Bench) {
   const { folder, threads } = bench;
   const { size, entries } = await writeMatrix(folder, await simulatedGraph(folder));
-  await bench.compare(`Rank ${rank}, ${formatCount(size)} concepts, ${formatCount(entries)} non-zeros`, [
-    ours('medvec', import.meta.url, factorise, { folder, threads }),
-    peer('scikit-learn', 'truncated.factorise', { folder, rank }),
-  ]);
+  await bench.compare(
+    `Rank ${rank}, ${formatCount(size)} concepts, ${formatCount(entries)} non-zeros`,
+    [
+      ours('medvec', import.meta.url, factorise, { folder, threads }),
+      peer('scikit-learn', 'truncated.factorise', { folder, rank }),
+    ],
+    { rounds: 2 },
+  );
 
   const [medvec, theirs] = await Promise.all(
     ['medvec', 'scikit-learn'].map(
