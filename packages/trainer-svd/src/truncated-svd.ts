@@ -21,7 +21,7 @@ export interface Factors {
  * value in the basis. They are the roots of a Chebyshev polynomial, which damps everything below that value
  * far faster than plain powers do. The first steps have none, as the value is not yet known.
  */
-const shifts = [0, 0, 0.5, 0.933, 0.067];
+const shifts = [0, 0, 0.691, 0.309, 0.962, 0.038];
 
 /** Singular values below this share of the largest are rounding errors. */
 const negligible = 1e-6;
