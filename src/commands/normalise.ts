@@ -121,5 +121,9 @@ function formatAnswer({ phrase, candidates, calibrated, related }: Answer): stri
     [calibrated === false ? 'Uncalibrated' : 'Probability', 'Concept', 'Name'],
     candidates.map(({ concept, name, probability }) => [probability.toFixed(3), concept, name]),
   );
-  return `"${phrase}"\n${table}${related ? `\n\nCodes related to ${candidates[0].name}\n${formatNeighbours(related)}` : ''}`;
+  const { name } = candidates[0];
+  const codes = related?.length
+    ? `Codes related to ${name}\n${formatNeighbours(related)}`
+    : `The vectors have no codes related to ${name}.`;
+  return `"${phrase}"\n${table}${related ? `\n\n${codes}` : ''}`;
 }
