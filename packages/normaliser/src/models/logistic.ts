@@ -11,7 +11,7 @@ import type { WordVectors } from '../words/word-vectors.js';
 
 const options = Options({
   ...wordOptions,
-  penalty: Type.Number({ exclusiveMinimum: 0, default: 0.3, description: 'The strength of the L2 penalty.' }),
+  penalty: Type.Number({ exclusiveMinimum: 0, default: 1, description: 'The strength of the L2 penalty.' }),
   iterations: Type.Integer({ minimum: 1, default: 100, description: 'The most iterations of L-BFGS.' }),
 });
 
@@ -78,7 +78,7 @@ function raritiesOf(sentences: Sentence[], vocabulary: number): Float32Array {
   return frequencies.map((frequency) => 1 + log((1 + sentences.length) / (1 + frequency)));
 }
 
-/** Each row is the weighted mean of a sentence's word vectors, and then a 1 for the bias. */
+/** Each row is the weighted mean of a sentence's word vectors, at the length of one word, and a 1 for the bias. */
 function writeMeans(
   features: Matrix,
   sentences: number[][],
@@ -87,11 +87,11 @@ function writeMeans(
 ): void {
   sentences.forEach((words, row) => {
     const mean = rowsOf(features, row, row + 1).data.fill(0);
-    const total = words.reduce((sum, word) => sum + rarities[word], 0);
     for (const word of words) {
-      const share = rarities[word] / total;
-      for (let at = 0; at < dimensions; at++) mean[at] += share * values[word * dimensions + at];
+      for (let at = 0; at < dimensions; at++) mean[at] += rarities[word] * values[word * dimensions + at];
     }
+    const scale = Math.sqrt(dimensions / (mean.reduce((sum, value) => sum + value * value, 0) || 1));
+    for (let at = 0; at < dimensions; at++) mean[at] *= scale;
     mean[dimensions] = 1;
   });
 }
