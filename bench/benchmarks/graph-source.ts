@@ -1,4 +1,4 @@
-import { rm, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import sources from '@medvec/source-graph';
 import { createTables, quoteText } from '@medvec/tables';
@@ -12,23 +12,20 @@ export default async function (bench: Bench) {
   const cuis = Array.from({ length: concepts }, (_, id) => `${id}\tC${String(id).padStart(7, '0')}\n`);
   await writeFile(join(bench.folder, '2b_concept_ID_to_CUI.txt'), cuis.join(''));
   const path = join(bench.folder, 'cofreqs_concepts_perBin_7d.txt');
-  for (const [listing, filter] of [
-    ['once', 'a < b'],
-    ['both ways', 'a <> b'],
-  ]) {
-    const title = `60 million simulated pairs, listed ${listing}`;
-    if (!bench.wants(title)) continue;
-    const tables = createTables({ scratch: bench.folder, threads: bench.threads });
-    await tables.run(`
-      COPY (SELECT a, b, 1 + (a * b) % 997 FROM range(${concepts}) AS x(a), range(${concepts}) AS y(b)
-            WHERE ${filter} AND (a + b) % 4 = 0)
-      TO ${quoteText(path)} (FORMAT csv, DELIMITER '\t', HEADER false, PRESERVE_ORDER false)`);
-    await tables.close();
-    const entrants = [ours('medvec', import.meta.url, load, { path, threads: bench.threads })];
-    if (listing === 'once') entrants.push(peer('pandas and scipy', 'edge_list.load', { path }));
-    await bench.compare(title, entrants, { rounds: 1 });
-    await rm(path);
-  }
+  const tables = createTables({ scratch: bench.folder, threads: bench.threads });
+  await tables.run(`
+    COPY (SELECT a, b, 1 + (a * b) % 997 FROM range(${concepts}) AS x(a), range(${concepts}) AS y(b)
+          WHERE a < b AND (a + b) % 4 = 0)
+    TO ${quoteText(path)} (FORMAT csv, DELIMITER '\t', HEADER false, PRESERVE_ORDER false)`);
+  await tables.close();
+  await bench.compare(
+    'Loading 60 million simulated pairs',
+    [
+      ours('medvec', import.meta.url, load, { path, threads: bench.threads }),
+      peer('pandas and scipy', 'edge_list.load', { path }),
+    ],
+    { rounds: 1 },
+  );
 }
 
 export async function load({ path, threads }: { path: string; threads: number }) {

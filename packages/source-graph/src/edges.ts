@@ -74,18 +74,21 @@ export async function loadEdges(
   );
   const node = tables.uniqueName('node');
   await tables.run(`CREATE TYPE ${node} AS ENUM (SELECT name FROM ${names} ORDER BY place)`);
-  const placeOf = (column: string) => `enum_code(TRY_CAST(${column} AS ${node}))::UINTEGER`;
+  // A filter in SQL would look each name up twice, so an unknown name gets the place after the last.
+  const unknown = ids.size;
+  const placeOf = (column: string) =>
+    `coalesce(enum_code(TRY_CAST(${column} AS ${node}))::UINTEGER, ${unknown}::UINTEGER)`;
   const idAt = Uint32Array.from(ids.values());
   async function* batches() {
     let done = 0;
     for (const part of parts) {
-      const sql = `
-        SELECT * FROM (SELECT ${placeOf('a')} AS x, ${placeOf('b')} AS y, count FROM ${await edgesOf(part)})
-        WHERE x IS NOT NULL AND y IS NOT NULL AND count IS NOT NULL`;
+      const sql = `SELECT ${placeOf('a')}, ${placeOf('b')}, coalesce(count, 0) FROM ${await edgesOf(part)}`;
       for await (const [a, b, counts] of tables.numbers(sql)) {
         for (let i = 0; i < counts.length; i++) {
-          a[i] = idAt[a[i]];
-          b[i] = idAt[b[i]];
+          // A concept paired with itself is dropped.
+          const isKnown = a[i] !== unknown && b[i] !== unknown;
+          a[i] = isKnown ? idAt[a[i]] : 0;
+          b[i] = isKnown ? idAt[b[i]] : 0;
         }
         progress('Reading counts', (done += counts.length), rows);
         yield [a, b, counts];
