@@ -37,7 +37,7 @@ test('on NAMCS, 50 million sampled edges put a treated disease near 36% of drugs
   ];
   const score = await scoreOf(
     { path: data('events/namcs-2006-2010/namcs20*.csv.gz'), patient: 'VISIT_ID', codes },
-    { samples: 5e7, dimensions: 100 },
+    { samples: 5e7, negatives: 5, dimensions: 100 },
     { use: 'pair-relatedness', pairs: data('ontologies/namcs/may-treat.tsv') },
   );
   expect(score.metric).toBe('neighbours');
