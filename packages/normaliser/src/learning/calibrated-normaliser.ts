@@ -69,7 +69,7 @@ export abstract class CalibratedNormaliser<State> implements Normaliser {
     };
     // A scorer has one set of buffers, so calls that overlap must wait for each other.
     let queue: Promise<unknown> = Promise.resolve();
-    const inTurn = <Value>(work: () => Promise<Value>) => (queue = queue.then(work, work)) as Promise<Value>;
+    const inTurn = <Value>(work: () => Promise<Value>) => (queue = queue.then(work, work));
     return {
       calibrated: fitted.calibrated,
       holdsPhrases: this.holdsPhrases(fitted.state),

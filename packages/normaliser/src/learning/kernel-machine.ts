@@ -97,7 +97,7 @@ export function openPoll(machine: KernelMachine, texts: number, compare: Compare
     cosines,
     /** A row a concept, and a column a query. */
     sums: sums.data,
-    async count(queries: readonly string[]): Promise<void> {
+    count: async (queries: readonly string[]) => {
       await services.pause();
       await compare(queries, cosines);
       sumVotes(workspace, sums, cosines, votes, machine.likeness);

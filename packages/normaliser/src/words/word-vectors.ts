@@ -1,4 +1,4 @@
-import { countOf, dimensionsOf, formatShare, InputError, wordsOf, type Embedding } from '@medvec/core';
+import { countOf, dimensionsOf, formatShare, InputError, wordsOf } from '@medvec/core';
 import { readVectorBatches } from '@medvec/vectors';
 import type { Services } from '../services.js';
 
@@ -59,9 +59,11 @@ export async function readWordVectors(
 }
 
 async function* batchesOf(source: VectorSource, services: Services) {
-  if ('path' in source) return yield* readVectorBatches(source.path, services);
-  const embedding: Embedding = await services.embeddings(source.embedding);
-  yield { keys: embedding.keys, values: embedding.vectors.data, dimensions: dimensionsOf(embedding) };
+  if ('path' in source) yield* readVectorBatches(source.path, services);
+  else {
+    const embedding = await services.embeddings(source.embedding);
+    yield { keys: embedding.keys, values: embedding.vectors.data, dimensions: dimensionsOf(embedding) };
+  }
 }
 
 function checkCoverage(
