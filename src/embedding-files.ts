@@ -4,8 +4,8 @@ import {
   conceptsPath,
   ConceptSpace,
   exportedFiles,
+  openLabels,
   readEmbedding,
-  readLabels,
   writeExport,
   type ExportFormat,
   type LabelOptions,
@@ -55,7 +55,8 @@ async function readSpace(
 ) {
   const embedding = await readEmbedding(resolve(pattern), { system }, services);
   const specs = labels.map((spec) => ({ ...spec, path: resolve(spec.path) }));
-  const given = await readLabels(specs, services, embedding.keys);
+  const labelsFor = await openLabels(specs, services);
+  const given = await labelsFor(embedding.keys);
   if (specs.length > 0 && given.size === 0) services.log.warn('No label matched a key of the vectors.');
   const space = new ConceptSpace({ ...embedding, labels: new Map([...(embedding.labels ?? []), ...given]) });
   const [path] = expandPath(resolve(pattern));

@@ -48,13 +48,14 @@ export async function shareCounts(
     };
     const { patients, bags } = await source.summary();
     const rare = (await source.report())?.rare ?? [];
+    const labelsFor = await pipeline.embeddings.labels();
     const release = {
       counts,
       interval: product.interval,
       minPatients,
       patients,
       bins: bags,
-      labels: new Map([...(await source.labels()), ...(await pipeline.embeddings.labels())]),
+      labels: new Map([...(await source.labels()), ...(await labelsFor(counts.perBin.vocabulary.keys))]),
       rareConcepts: rare.reduce((sum, { concepts }) => sum + concepts, 0),
     };
     return writeCounts(folder, release, pipeline.host.signal);

@@ -9,7 +9,7 @@ export { mapOptions, readLinks, type Link, type MapOptions } from './mapping/lin
 export { mapEmbedding } from './mapping/map-embedding.js';
 export { onlyFile } from './only-file.js';
 export { readKeys } from './ontologies/key-column.js';
-export { labelOptions, readLabels, type LabelOptions } from './ontologies/labels.js';
+export { labelOptions, openLabels, type LabelOptions, type Labels } from './ontologies/labels.js';
 export { chooseColumns, collectNames, openPlainTable, readFilledRows } from './ontologies/plain-table.js';
 export { readTypes } from './ontologies/types.js';
 export { cuiKey, isUmlsFile, readUmls } from './ontologies/umls.js';

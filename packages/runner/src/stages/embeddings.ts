@@ -12,7 +12,7 @@ import {
   type Trainer,
   type WeightedSource,
 } from '@medvec/core';
-import { conceptsPath, mapEmbedding, readEmbedding, readLabels, saveEmbedding } from '@medvec/vectors';
+import { conceptsPath, mapEmbedding, openLabels, readEmbedding, saveEmbedding } from '@medvec/vectors';
 import type { FileEntry, MappedEntry, TrainedEntry } from '../experiment/schema.js';
 import type { Fingerprints } from '../fingerprints.js';
 import type { WriteFiles } from '../folder/run-folder.js';
@@ -48,7 +48,7 @@ export class Embeddings {
   private readonly labelsHash = once(() => this.fingerprints.of(['labels']));
   readonly labels = once(() =>
     this.stages.attempt(['labels'], () =>
-      readLabels(this.config.labels, this.stages.host.services('labels')),
+      openLabels(this.config.labels, this.stages.host.services('labels')),
     ),
   );
 
@@ -190,7 +190,8 @@ export class Embeddings {
   /** The config's labels come first, then those of the embedding's file or sources. */
   private async label(name: string, embedding: Embedding): Promise<Embedding> {
     const entry = this.config.embeddings[name];
-    const tables = [await this.labels(), embedding.labels];
+    const labelsFor = await this.labels();
+    const tables = [await this.stages.attempt(['labels'], () => labelsFor(embedding.keys)), embedding.labels];
     if ('file' in entry) tables.push((await this.read(name, entry)).labels);
     for (const source of 'source' in entry ? listOf(entry.source) : []) {
       tables.push(await (await this.sources.open(source)).labels());

@@ -1,11 +1,20 @@
 import { expect, test } from 'vitest';
 import { useFiles } from '../reading.fixtures.js';
-import { readLabels } from './labels.js';
+import { openLabels } from './labels.js';
 import { name } from './umls.fixtures.js';
 
 const { services, save } = useFiles();
+const keys = [
+  'ICD9CM:386.00',
+  'ICD9CM:038.9',
+  'ICD9CM:360.6',
+  'ICD9Proc:36.06',
+  'ICD9CM:401.9',
+  'CUI:C0020538',
+];
+const readLabels = async (specs) => (await openLabels(specs, services))(keys);
 const read = async (content, options = {}) =>
-  Object.fromEntries(await readLabels([{ path: save(content), ...options }], services));
+  Object.fromEntries(await readLabels([{ path: save(content), ...options }]));
 
 test.each([
   ['two columns', 'dx,text\n38600,"Ménière, unspecified"\n0389,Septicemia\n', { system: 'ICD9CM' }],
@@ -30,10 +39,7 @@ test.each([
 
 test("the name of CMS's list tells its system", async () => {
   const paths = ['DX', 'SG'].map((kind) => save(`3606 ${kind}\n`, `CMS32_DESC_LONG_${kind}.txt`));
-  const labels = await readLabels(
-    paths.map((path) => ({ path })),
-    services,
-  );
+  const labels = await readLabels(paths.map((path) => ({ path })));
   expect(Object.fromEntries(labels)).toEqual({ 'ICD9CM:360.6': 'DX', 'ICD9Proc:36.06': 'SG' });
 });
 

@@ -5,7 +5,8 @@ import { firstLinesOf } from '../file-start.js';
 import type { ReadingServices } from '../services.js';
 import { readKeys } from './key-column.js';
 import { openPlainTable, readFilledRows } from './plain-table.js';
-import { cuiKey, isUmlsFile, readUmls, sourceKey } from './umls.js';
+import { readPreferredNames } from './umls-names.js';
+import { isUmlsFile } from './umls.js';
 
 export const labelOptions = Options({
   path: Path("A table of codes and their names, CMS's list of descriptions, or MRCONSO.RRF."),
@@ -31,24 +32,28 @@ const CMS_SYSTEMS: [RegExp, string][] = [
   [/^icd10pcs[-_]codes/i, 'ICD10PCS'],
 ];
 
-/** The names of concepts, or of just `keys`. Where files disagree, the first wins. */
-export async function readLabels(
-  specs: readonly LabelOptions[],
-  services: ReadingServices,
-  keys?: Iterable<string>,
-): Promise<Map<string, string>> {
-  const wanted = keys && new Set(keys);
-  const isWanted = (key: string) => wanted?.has(key) ?? true;
-  const labels = new Map<string, string>();
+/** Gives the names that it has for these keys. */
+export type Labels = (keys: readonly string[]) => Promise<Map<string, string>>;
+
+/** Tables are read at once. MRCONSO has millions of names, so it is searched each time. The first file wins. */
+export async function openLabels(specs: readonly LabelOptions[], services: ReadingServices): Promise<Labels> {
+  const files: Labels[] = [];
   for (const [index, spec] of specs.entries()) {
     for (const path of expandPath(spec.path)) {
-      const named = (await isUmlsFile(path))
-        ? await readPreferredNames(path, isWanted, services)
+      const table = (await isUmlsFile(path))
+        ? undefined
         : await readLabelTable({ ...spec, path }, [index], services);
-      for (const [key, label] of named) if (isWanted(key) && !labels.has(key)) labels.set(key, label);
+      files.push(async (keys) => table ?? readPreferredNames(path, keys, services.tables));
     }
   }
-  return labels;
+  return async (keys) => {
+    const labels = new Map<string, string>();
+    for (const file of files) {
+      const names = await file(keys);
+      for (const key of keys) if (names.has(key) && !labels.has(key)) labels.set(key, names.get(key)!);
+    }
+    return labels;
+  };
 }
 
 async function readLabelTable(spec: LabelOptions, option: OptionPath, services: ReadingServices) {
@@ -58,7 +63,8 @@ async function readLabelTable(spec: LabelOptions, option: OptionPath, services: 
   const codes = rows.map(([code]) => code);
   const system = spec.system ?? CMS_SYSTEMS.find(([name]) => name.test(basename(spec.path)))?.[1];
   const keys = readKeys(codes, system, { path: spec.path, option: [...option, 'system'] }, services.log);
-  return rows.filter(([code]) => keys.has(code)).map(([code, label]) => [keys.get(code)!, label] as const);
+  const named = rows.filter(([code]) => keys.has(code));
+  return new Map(named.reverse().map(([code, label]) => [keys.get(code)!, label]));
 }
 
 async function readColumns(
@@ -93,27 +99,4 @@ async function readCmsList(path: string, { tables }: ReadingServices) {
     if (words.length > 0) rows.push([code, words.join(' ')]);
   }
   return rows;
-}
-
-/** The English name of each CUI and source code: the preferred one, or else the first. */
-async function readPreferredNames(
-  path: string,
-  isWanted: (key: string) => boolean,
-  { tables }: ReadingServices,
-) {
-  const names = new Map<string, string>();
-  const preferred = new Set<string>();
-  const offer = (key: string | undefined, name: string, isPreferred: boolean) => {
-    if (!key || !isWanted(key) || preferred.has(key)) return;
-    if (isPreferred) preferred.add(key);
-    if (isPreferred || !names.has(key)) names.set(key, name);
-  };
-  const select = ['CUI', 'STR', 'TS || STT || ISPREF', 'SAB', 'TTY', 'CODE'];
-  for await (const rows of readUmls(path, 'MRCONSO', { select, where: `LAT = 'ENG'` }, tables)) {
-    for (const [cui, name, status, source, termType, code] of rows) {
-      offer(cuiKey(cui), name, status === 'PPFY');
-      offer(sourceKey(source, code), name, ['PT', 'HT', 'LC', 'IN', 'SCD', 'SBD'].includes(termType));
-    }
-  }
-  return names;
 }

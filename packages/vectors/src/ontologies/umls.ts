@@ -43,7 +43,7 @@ export function sourceKey(source: string, code: string): string | undefined {
   return system && conceptKey(system, code);
 }
 
-/** Streams the rows of a UMLS file that meet a SQL condition, in file order. */
+/** Streams the rows of a UMLS file that meet a SQL condition. */
 export async function* readUmls(
   path: string,
   file: keyof typeof COLUMNS,
