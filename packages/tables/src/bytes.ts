@@ -50,6 +50,9 @@ function explain(error: unknown, path: string): unknown {
       return fault(missingPathMessage(path));
     case 'EISDIR':
       return fault(`${path} is a folder. Name a file in it.`);
+    case 'ESPIPE':
+    case 'ENXIO':
+      return fault(`${path} is a pipe, and medvec reads its inputs more than once. Save it to a file first.`);
     case 'EACCES':
     case 'EPERM':
       return fault(`You do not have permission to read ${path}.`);

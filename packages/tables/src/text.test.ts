@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+import { closeSync, openSync } from 'node:fs';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { useTables } from './tables.fixtures.js';
@@ -20,6 +22,14 @@ test('a CRLF that two reads split is one line end', async () => {
   for await (const line of readLines(save(`${'a'.repeat(2 ** 18 - 1)}\r\nbb\r\rc`)))
     lengths.push(line.length);
   expect(lengths).toEqual([2 ** 18 - 1, 2, 0, 1]);
+});
+
+test('a pipe is refused, with what to do', async () => {
+  const path = `${folder}/pipe`;
+  execFileSync('mkfifo', [path]);
+  const writer = openSync(path, 'r+');
+  await expect(readText(path)).rejects.toThrow(/is a pipe.*Save it to a file/);
+  closeSync(writer);
 });
 
 test('what cannot be read is named', async () => {
