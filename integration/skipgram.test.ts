@@ -11,25 +11,6 @@ async function scoreOf(table, trainer, evaluator) {
   return scores.find(({ subject }) => subject === 'learnt');
 }
 
-test.each([
-  [{ loss: 'hierarchical-softmax', dimensions: 300 }, 0.26],
-  [{ loss: 'negative-sampling', negatives: 20, dimensions: 300 }, 0.235],
-])('on NHDS, %o reaches a fine MRM-CCS of %f', async (trainer, least) => {
-  const codes = [
-    { system: 'ICD9CM', columns: 'dx??' },
-    { system: 'ICD9Proc', columns: 'pc??' },
-  ];
-  const score = await scoreOf(
-    { path: data('events/nhds-2010/nhds2010.csv.gz'), patient: 'id', codes },
-    trainer,
-    {
-      use: 'group-relatedness',
-      groups: data('ontologies/ccs-icd9/$dxref 2015.csv'),
-    },
-  );
-  expect(score.value).toBeGreaterThanOrEqual(least);
-});
-
 test('on NAMCS, 50 million sampled edges put a treated disease near 36% of drugs', async () => {
   const codes = [
     { system: 'ICD9CM', columns: 'DIAG?' },

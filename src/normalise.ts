@@ -1,7 +1,6 @@
-import { createWriteStream, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { pipeline } from 'node:stream/promises';
-import { InputError, writeAtomically, type NormaliserModel } from '@medvec/core';
+import { InputError, writePieces, type NormaliserModel } from '@medvec/core';
 import {
   answerer,
   answerRows,
@@ -83,7 +82,7 @@ export async function normaliseFile(
   await withServices('normalise', options, async (services) => {
     if (json) {
       const text = answerText(model, input, { ...options, json }, services);
-      return writeAtomically(out, (draft) => pipeline(text, createWriteStream(draft)));
+      return writePieces(out, text);
     }
     const { header, batches } = await tableOf(model, input, options, services);
     await writeDelimited(

@@ -7,7 +7,7 @@ import { indexPatients, runExperiment, type ExperimentConfig } from 'medvec';
 import { median, timed, type Bench } from '../harness/index.js';
 import { nhdsFile, onDischarges } from './uses/nhds.js';
 
-const QUERIES = 20;
+const queryCount = 20;
 
 export default async function (bench: Bench) {
   const rows = [];
@@ -23,7 +23,7 @@ export default async function (bench: Bench) {
     };
     rows.push({ '': 'Simulated', ...(await measure(config, bench, false)) });
   }
-  bench.table(`Similar patients: ${QUERIES} queries for the nearest 10, on one thread`, rows);
+  bench.table(`Similar patients: ${queryCount} queries for the nearest 10, on one thread`, rows);
 }
 
 async function measure(config: ExperimentConfig, { threads }: Bench, withFullSearch: boolean) {
@@ -31,7 +31,7 @@ async function measure(config: ExperimentConfig, { threads }: Bench, withFullSea
   const vectors = embeddings.default;
   const { value: index, seconds } = await timed(() => indexPatients(config, { vectors, threads }));
   // Patients come in the order of a hash of their ids, so the first are a random sample.
-  const queries = index.patients.slice(0, QUERIES);
+  const queries = index.patients.slice(0, queryCount);
   const searches = [];
   for (const patient of queries) searches.push(await timed(() => index.similar(patient)));
   const sizes = searches.map(({ value }) => new Set(value[0].matches.map(({ from }) => from)).size);

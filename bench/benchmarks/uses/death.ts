@@ -5,17 +5,17 @@ import { runExperiment, writePatientFeatures } from 'medvec';
 import { peer, type Bench } from '../../harness/index.js';
 import { nhdsFile, onDischarges } from './nhds.js';
 
-const TEST_ROWS = 30_000;
-const LABELLED_ROWS = 1_000;
-const DRAWS = 20;
+const testRows = 30_000;
+const labelledRows = 1_000;
+const draws = 20;
 
 /** Death in hospital from 1,000 labelled discharges. The vectors see no test row, and no outcome. */
 export async function predictDeath(bench: Bench) {
   const { folder, threads } = bench;
   const { header, rows } = await readDischarges(bench);
   const [unlabelled, cohort] = ['unlabelled.csv', 'cohort.csv'].map((name) => join(folder, name));
-  await writeDelimited(unlabelled, header, rows.slice(TEST_ROWS));
-  await writeDelimited(cohort, header, rows.slice(0, TEST_ROWS + DRAWS * LABELLED_ROWS));
+  await writeDelimited(unlabelled, header, rows.slice(testRows));
+  await writeDelimited(cohort, header, rows.slice(0, testRows + draws * labelledRows));
 
   const vectors = (await runExperiment(onDischarges(unlabelled), { threads })).embeddings.default;
   for (const pooling of ['mean', 'idf'] as const) {
@@ -23,7 +23,7 @@ export async function predictDeath(bench: Bench) {
     await writePatientFeatures(onDischarges(cohort), { vectors, pooling, out, threads });
   }
 
-  const input = { folder, test_rows: TEST_ROWS, labelled_rows: LABELLED_ROWS };
+  const input = { folder, test_rows: testRows, labelled_rows: labelledRows };
   const [{ medians: figures }] = await bench.race([peer('scikit-learn', 'death.compare', input)], {
     rounds: 1,
   });
@@ -33,7 +33,7 @@ export async function predictDeath(bench: Bench) {
   };
   const names = { codes: 'One-hot codes', mean: 'Pooled vectors, mean', idf: 'Pooled vectors, IDF' };
   bench.table(
-    `Death in hospital: ${figures.deaths} of ${TEST_ROWS} test discharges, ${DRAWS} draws of ${LABELLED_ROWS} labelled ones`,
+    `Death in hospital: ${figures.deaths} of ${testRows} test discharges, ${draws} draws of ${labelledRows} labelled ones`,
     Object.entries(names).map(([method, name]) => ({
       '': name,
       AUC: estimate(method),

@@ -6,9 +6,9 @@ import { startPlugin } from 'medvec/testing';
 import type { Bench } from '../../harness/index.js';
 import { nhdsFile, onDischarges } from './nhds.js';
 
-const SEEDS = 3;
-const FEWEST_CODES = 8;
-const DRAWS = 10;
+const seedCount = 3;
+const fewestCodes = 8;
+const drawCount = 10;
 
 /** Proposes `k` codes besides the seeds. */
 type Method = (seeds: string[], k: number) => string[] | Promise<string[]>;
@@ -19,7 +19,7 @@ export async function recoverCategories(bench: Bench) {
   const codes = embeddings.default.keys.filter((key) => systemOf(key) === 'ICD9CM').sort(compareText);
   const random = new Random('recovery');
   const trials = (await readCategories(bench, codes)).map((members) =>
-    Array.from({ length: DRAWS }, () => random.shuffle([...members])),
+    Array.from({ length: drawCount }, () => random.shuffle([...members])),
   );
   const methods: Record<string, Method> = {
     'medvec expand': async (seeds, k) =>
@@ -36,7 +36,7 @@ export async function recoverCategories(bench: Bench) {
     for (const draws of trials) {
       const shares: number[][] = [[], []];
       for (const members of draws) {
-        const [seeds, missing] = [members.slice(0, SEEDS), members.slice(SEEDS)];
+        const [seeds, missing] = [members.slice(0, seedCount), members.slice(seedCount)];
         const found = new Set(await propose(seeds, missing.length));
         const unlike = missing.filter((code) => !seeds.map(categoryOf).includes(categoryOf(code)));
         [missing, unlike].forEach((wanted, kind) => {
@@ -64,7 +64,7 @@ async function readCategories(bench: Bench, codes: string[]): Promise<string[][]
   await started.close();
   const members = new Map<string, string[]>();
   for (const code of codes) if (groupOf.has(code)) remember(members, groupOf.get(code)!, () => []).push(code);
-  return [...members.values()].filter((own) => own.length >= FEWEST_CODES);
+  return [...members.values()].filter((own) => own.length >= fewestCodes);
 }
 
 /** The longest start shared with a seed first, and then the closest to it in the sorted list. */

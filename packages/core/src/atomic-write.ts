@@ -1,6 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { createWriteStream } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
 
 /**
  * Has `write` make a file, or a folder that is new, under a hidden name, and moves it to `path` only once
@@ -14,4 +17,16 @@ export async function writeAtomically(path: string, write: (draft: string) => Pr
   } finally {
     await rm(draft, { recursive: true, force: true });
   }
+}
+
+/** Writes a file from its pieces, atomically, and as gzip if its name ends in .gz. */
+export function writePieces(
+  path: string,
+  pieces: Iterable<string | Buffer> | AsyncIterable<string | Buffer>,
+): Promise<void> {
+  return writeAtomically(path, (draft) =>
+    /\.gz$/i.test(path)
+      ? pipeline(pieces, createGzip(), createWriteStream(draft))
+      : pipeline(pieces, createWriteStream(draft)),
+  );
 }

@@ -10,6 +10,7 @@ export * from './paths.js';
 export * from './plugin.js';
 export * from './random.js';
 export * from './services.js';
+export * from './sum.js';
 export * from './wording.js';
 export * from './words.js';
 export type * from './corpus.js';

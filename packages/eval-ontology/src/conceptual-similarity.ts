@@ -8,10 +8,11 @@ import {
   Options,
   Path,
   remember,
+  sumOf,
 } from '@medvec/core';
 import { nearestNeighbours, readTypes } from '@medvec/vectors';
 import Type from 'typebox';
-import { areTooFew, discountedGain, discountsTo, meanOver, nothingToScore, sumOf } from './measurement.js';
+import { areTooFew, discountedGain, discountsTo, meanOver, nothingToScore } from './measurement.js';
 import { columnsOption, kOption, systemOption } from './options.js';
 import { readOnce, servicesOf } from './services.js';
 

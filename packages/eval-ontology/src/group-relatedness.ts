@@ -1,7 +1,7 @@
-import { definePlugin, Options, Path, remember, systemOf, type Measurement } from '@medvec/core';
+import { definePlugin, Options, Path, remember, sumOf, systemOf, type Measurement } from '@medvec/core';
 import { nearestNeighbours } from '@medvec/vectors';
 import Type from 'typebox';
-import { areTooFew, discountedGain, discountsTo, meanOver, nothingToScore, sumOf } from './measurement.js';
+import { areTooFew, discountedGain, discountsTo, meanOver, nothingToScore } from './measurement.js';
 import { readGroups, type Groups } from './ontologies/groups.js';
 import { columnsOption, kOption, systemOption } from './options.js';
 import { readOnce, servicesOf } from './services.js';

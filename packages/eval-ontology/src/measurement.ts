@@ -1,11 +1,5 @@
-import { countOf, InputError, type Measurement } from '@medvec/core';
+import { countOf, InputError, sumOf, type Measurement } from '@medvec/core';
 import { log } from '@medvec/kernels';
-
-export function sumOf(values: Iterable<number>): number {
-  let sum = 0;
-  for (const value of values) sum += value;
-  return sum;
-}
 
 /** The mean of one value for each query. */
 export function meanOver(metric: string, ids: readonly string[], values: readonly number[]): Measurement {

@@ -6,8 +6,8 @@ import { noRandomPairs, RandomPairs, readTypedPairs, type Pool } from './random-
 import { countBelow } from './ranks.js';
 import { readOnce, servicesOf } from './services.js';
 
-const DRAWS_PER_PAIR = 20;
-const STRATUM_SIZE = 10;
+const drawsPerPair = 20;
+const stratumSize = 10;
 
 export const pairAuc = definePlugin({
   kind: 'evaluator',
@@ -35,7 +35,7 @@ export const pairAuc = definePlugin({
             const [first, second] = pairs.poolsFor(row, target);
             const drawn = pairs.draw(
               [asFrequent(first, row), asFrequent(second, target)],
-              DRAWS_PER_PAIR,
+              drawsPerPair,
               random,
             );
             controls.push(...drawn);
@@ -60,7 +60,7 @@ export const pairAuc = definePlugin({
 function stratify(pool: Pool, counts: Float64Array): Map<number, Pool> {
   const sorted = pool.toSorted((a, b) => counts[a] - counts[b]);
   const strata = Array.from(
-    { length: Math.max(1, Math.floor(pool.length / STRATUM_SIZE)) },
+    { length: Math.max(1, Math.floor(pool.length / stratumSize)) },
     (): number[] => [],
   );
   sorted.forEach((row, place) => strata[Math.floor((place * strata.length) / sorted.length)].push(row));

@@ -19,7 +19,7 @@ export interface TypedPairs {
 export type Pool = readonly number[];
 
 /** Draws that may hit a known pair before a pool counts as having no others. */
-const MOST_MISSES = 1000;
+const mostMisses = 1000;
 
 export async function readTypedPairs(
   spec: PairFile & { types?: string },
@@ -78,7 +78,7 @@ export class RandomPairs {
       const [a, b] = [first[random.below(first.length)], second[random.below(second.length)]];
       if (a !== b && !this.targetsOf.get(a)?.has(b) && !this.targetsOf.get(b)?.has(a))
         cosines.push(this.cosine(a, b));
-      else if (cosines.length === 0 && ++misses === MOST_MISSES) break;
+      else if (cosines.length === 0 && ++misses === mostMisses) break;
     }
     return cosines;
   }

@@ -5,8 +5,8 @@ import { pairOptions, pairTypesOption } from './options.js';
 import { noRandomPairs, RandomPairs, readTypedPairs, type Pool } from './random-pairs.js';
 import { readOnce, servicesOf } from './services.js';
 
-const DRAWS = 10_000;
-const PERCENTILE = 0.95;
+const draws = 10_000;
+const percentile = 0.95;
 
 export const statisticalPower = definePlugin({
   kind: 'evaluator',
@@ -28,8 +28,8 @@ export const statisticalPower = definePlugin({
             remember(thresholds, first, () => new Map<Pool, number | undefined>()),
             second,
             () => {
-              const cosines = Float64Array.from(pairs.draw([first, second], DRAWS, random)).sort();
-              return cosines.at(PERCENTILE * DRAWS - 1);
+              const cosines = Float64Array.from(pairs.draw([first, second], draws, random)).sort();
+              return cosines.at(percentile * draws - 1);
             },
           );
 

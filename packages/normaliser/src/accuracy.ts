@@ -44,7 +44,7 @@ function calibrationError(answers: { probability: number; isRight: boolean }[]):
     return gaps.reduce((sum, gap) => sum + Math.abs(gap), 0) / indices.length;
   };
   const value = statistic(Uint32Array.from(answers.keys()));
-  return { metric: 'calibration-error', value, n: answers.length, statistic };
+  return { metric: 'calibration-error', value, n: answers.length, statistic, lowerIsBetter: true };
 }
 
 export const accuracy = definePlugin({

@@ -11,7 +11,7 @@ import {
   type Vocabulary,
 } from '@medvec/core';
 import { combineGraphs, countsFiles, dropUnpaired, readManifest, type CountsManifest } from '@medvec/graphs';
-import type { Table } from '@medvec/tables';
+import { unguarded, type Table } from '@medvec/tables';
 import { loadEdges, readCount, surveyEdges } from './edges.js';
 import type { Counts, Services } from './reading.js';
 
@@ -105,7 +105,7 @@ export class Sites implements Counts {
     for await (const { cells, line } of table.rows(columns)) {
       const [key, bins, label] = cells;
       mentions.set(key, readCount(table, line, bins));
-      if (label) labels.set(key, label.replace(/^'(?=[=+\-@])/, ''));
+      if (label) labels.set(key, unguarded(label));
     }
     checkWhole(table, mentions.size, manifest.concepts);
     const vocabulary = { keys: [...mentions.keys()], counts: Float64Array.from(mentions.values()) };

@@ -8,4 +8,4 @@ export { quoteName, quotePath, quoteText } from './sql-text.js';
 export type { Table } from './table.js';
 export { createTables, type Tables } from './tables.js';
 export { readLineBatches, readLines, readText } from './text.js';
-export { formatRow, writeDelimited } from './write.js';
+export { formatRow, unguarded, writeDelimited } from './write.js';

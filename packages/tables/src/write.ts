@@ -1,7 +1,4 @@
-import { createWriteStream } from 'node:fs';
-import { pipeline } from 'node:stream/promises';
-import { createGzip } from 'node:zlib';
-import { writeAtomically } from '@medvec/core';
+import { writeAtomically, writePieces } from '@medvec/core';
 import type { ColumnType, Database, Value } from './database.js';
 import { joinCells } from './join-cells.js';
 import { quoteText } from './sql-text.js';
@@ -14,6 +11,11 @@ export function formatRow(cells: readonly Value[], delimiter = ','): string {
   const safe = (cell: Value) =>
     typeof cell === 'string' && isFormula(cell) ? `'${cell}` : String(cell ?? '');
   return joinCells(cells.map(safe), delimiter);
+}
+
+/** A cell that `formatRow` wrote, without the `'` that it may have added. */
+export function unguarded(cell: string): string {
+  return cell.replace(/^'(?=\s*[=+\-@])/, '');
 }
 
 /** Writes CSV, or TSV if the name ends in .tsv, and gzip if in .gz. The file appears only once it is whole. */
@@ -29,11 +31,7 @@ export function writeDelimited(path: string, header: readonly string[], rows: Ro
     }
     yield piece;
   }
-  return writeAtomically(path, (draft) =>
-    /\.gz$/i.test(path)
-      ? pipeline(text, createGzip(), createWriteStream(draft))
-      : pipeline(text, createWriteStream(draft)),
-  );
+  return writePieces(path, text());
 }
 
 export async function writeParquet(

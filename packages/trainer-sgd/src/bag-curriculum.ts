@@ -1,4 +1,4 @@
-import { indexKeys, type Block, type Corpus, type Random } from '@medvec/core';
+import { indexKeys, sumOf, type Block, type Corpus, type Random } from '@medvec/core';
 import { combineVocabularies } from '@medvec/graphs';
 import { nothingToLearn, type Curriculum, type StagePassage } from './curriculum.js';
 import { PassageWriter } from './passage-writer.js';
@@ -31,9 +31,9 @@ export async function bagCurriculum(
   await requirePair(corpora.map(({ corpus }) => corpus));
   const vocabulary = combineVocabularies(corpora.map(({ corpus }) => corpus.vocabulary));
   const idOf = indexKeys(vocabulary.keys);
-  const mentions = sum(vocabulary.counts);
+  const mentions = sumOf(vocabulary.counts);
   const meanWeight =
-    sum(corpora.map(({ corpus, weight }) => weight * sum(corpus.vocabulary.counts))) / mentions;
+    sumOf(corpora.map(({ corpus, weight }) => weight * sumOf(corpus.vocabulary.counts))) / mentions;
   const frequencies = new Float64Array(vocabulary.keys.length);
   const parts = corpora.map(({ corpus, weight }): Part => {
     const ids = Uint32Array.from(corpus.vocabulary.keys, (key) => idOf.get(key)!);
@@ -74,7 +74,7 @@ async function* epoch(
       })),
     ),
   );
-  const total = sum(parts.map(({ corpus, visits, chance }) => corpus.bags * visits * chance));
+  const total = sumOf(parts.map(({ corpus, visits, chance }) => corpus.bags * visits * chance));
   const mixes = Math.ceil(visits.length / blocksPerMix);
   let done = 0;
   for (let turn = 0; turn < mixes; turn++) {
@@ -101,7 +101,7 @@ class Mix {
     private readonly keep: Float64Array,
     private readonly random: Random,
   ) {
-    const order = new Uint32Array(sum(blocks.map(({ block }) => block.patients.length)));
+    const order = new Uint32Array(sumOf(blocks.map(({ block }) => block.patients.length)));
     let length = 0;
     blocks.forEach(({ part, block }, slot) => {
       for (let bag = 0; bag < block.patients.length; bag++) {
@@ -166,10 +166,4 @@ async function requirePair(corpora: Corpus[]): Promise<void> {
     }
   }
   throw nothingToLearn('No bag holds two concepts');
-}
-
-function sum(values: Iterable<number>): number {
-  let total = 0;
-  for (const value of values) total += value;
-  return total;
 }

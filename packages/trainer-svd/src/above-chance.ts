@@ -1,5 +1,5 @@
-import type { Graph } from '@medvec/core';
-import { rowSums, sumOf } from './association.js';
+import { sumOf, type Graph } from '@medvec/core';
+import { rowSums } from './association.js';
 
 /**
  * The pairs that occur at least as often as chance would have it. The rest are often most of a graph, and

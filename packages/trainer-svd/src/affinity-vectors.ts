@@ -1,6 +1,6 @@
 // The constants here were chosen on the tuning half of the queries in bench/benchmarks/quality.ts.
 
-import type { Corpus, Graph, Progress, Random } from '@medvec/core';
+import { sumOf, type Corpus, type Graph, type Progress, type Random } from '@medvec/core';
 import { apportionMentions } from '@medvec/graphs';
 import { log, type Matrix, type Workspace } from '@medvec/kernels';
 import { aboveChance } from './above-chance.js';
@@ -11,7 +11,6 @@ import {
   sumByRow,
   raised,
   rowSums,
-  sumOf,
   type Association,
 } from './association.js';
 import { centreRows, normaliseRows } from './rows.js';

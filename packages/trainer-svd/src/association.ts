@@ -1,5 +1,5 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import type { Graph } from '@medvec/core';
+import { sumOf, type Graph } from '@medvec/core';
 import { log, pow, type SparseMatrix, type Workspace } from '@medvec/kernels';
 import type { Operator } from './truncated-svd.js';
 
@@ -14,10 +14,6 @@ export function rowSums({ rowStarts, counts }: Graph): Float64Array {
     for (let i = rowStarts[row]; i < rowStarts[row + 1]; i++) sums[row] += counts[i];
   }
   return sums;
-}
-
-export function sumOf(values: Float64Array): number {
-  return values.reduce((sum, value) => sum + value, 0);
 }
 
 /** Each total to a power, with zeros left as they are. */

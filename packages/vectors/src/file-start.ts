@@ -1,10 +1,10 @@
 import { readBytes, readLines } from '@medvec/tables';
 
-const PEEKED_BYTES = 1024;
+const peekedBytes = 1024;
 
 /** A file's first bytes, one character each. */
 export async function startOf(path: string): Promise<string> {
-  for await (const bytes of readBytes(path)) return bytes.toString('latin1', 0, PEEKED_BYTES);
+  for await (const bytes of readBytes(path)) return bytes.toString('latin1', 0, peekedBytes);
   return '';
 }
 

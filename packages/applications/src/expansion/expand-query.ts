@@ -22,7 +22,7 @@ export interface ExpandedConcept extends Neighbour {
 }
 
 /** What is avoided is usually close to the seeds, so its full weight would leave little of them. */
-const AVOIDANCE = 0.5;
+const avoidance = 0.5;
 
 /** The seeds, and then the concepts nearest to them, the nearest first. */
 export async function expandQuery(space: ConceptSpace, query: Query): Promise<ExpandedConcept[]> {
@@ -36,7 +36,7 @@ export async function expandQuery(space: ConceptSpace, query: Query): Promise<Ex
   if (both) throw new InputError(`${both} is both a seed and a concept to avoid.`);
 
   const [towards, away] = [meanDirection(space, seeds), meanDirection(space, avoided)];
-  const direction = towards.map((value, column) => value - AVOIDANCE * away[column]);
+  const direction = towards.map((value, column) => value - avoidance * away[column]);
   const given = new Set([...seeds, ...avoided]);
   const own = space.nearest(direction, { k: seeds.length, where: (key) => seeds.includes(key) });
   const related = space.nearest(direction, {

@@ -20,7 +20,7 @@ export interface ValueSetOptions {
   uris?: Record<string, string>;
 }
 
-const FHIR_URIS = {
+const fhirUris = {
   ICD9CM: 'http://hl7.org/fhir/sid/icd-9-cm',
   ICD9Proc: 'http://hl7.org/fhir/sid/icd-9-cm',
   ICD10: 'http://hl7.org/fhir/sid/icd-10',
@@ -42,7 +42,7 @@ export function toValueSet(
   { title, uris = {} }: ValueSetOptions = {},
 ): ValueSet {
   if (concepts.length === 0) throw new InputError('A ValueSet needs at least one concept.');
-  const uriOf = new Map(Object.entries(FHIR_URIS));
+  const uriOf = new Map(Object.entries(fhirUris));
   for (const [system, uri] of Object.entries(uris)) {
     if (!/^[a-z][\w+.-]*:\S+$/i.test(uri))
       throw new InputError(`"${uri}", given for ${system}, is not a URI.`);

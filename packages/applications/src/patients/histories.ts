@@ -6,14 +6,14 @@ export type Histories = () => AsyncIterable<PatientEvents> | Iterable<PatientEve
 /** Days from 1970-01-01: one for all, or one a patient. */
 export type IndexDays = number | ReadonlyMap<string, number>;
 
-const MILLISECONDS_PER_DAY = 86_400_000;
+const millisecondsPerDay = 86_400_000;
 
 export function dayOf(date: string): number {
   const time = /^\d{4}-\d\d-\d\d$/.test(date) ? Date.parse(date) : NaN;
   if (Number.isNaN(time) || !new Date(time).toISOString().startsWith(date)) {
     throw new InputError(`The index date "${date}" is not a day of the calendar, written as 2010-01-31.`);
   }
-  return time / MILLISECONDS_PER_DAY;
+  return time / millisecondsPerDay;
 }
 
 /** Only the events that had happened, and were on record, before the index date. A patient with none keeps none. */

@@ -30,9 +30,9 @@ export interface SimilarPatient {
 }
 
 /** Bounds and distances are rounded differently, and a tie must not be pruned. */
-const SLACK = 1 + 1e-9;
+const slack = 1 + 1e-9;
 /** A gigabyte of distances, from each of the query's concepts to each concept that any patient has. */
-const MOST_COSTS = 2 ** 27;
+const mostCosts = 2 ** 27;
 
 /** Patients as sets of concepts, to search by Wasserstein distance. */
 export class PatientIndex {
@@ -96,7 +96,7 @@ export class PatientIndex {
       const distance = transport.solve(this.conceptsOf(patient), limit);
       if (distance > limit) continue;
       // Sorting after every find would be slow for a large k.
-      if (best.push({ patient, distance }) > 1.1 * k) limit = trim()[k - 1].distance * SLACK + Number.EPSILON;
+      if (best.push({ patient, distance }) > 1.1 * k) limit = trim()[k - 1].distance * slack + Number.EPSILON;
     }
     return trim().map(({ patient, distance }) => ({
       patient: this.ids[patient],
@@ -139,10 +139,10 @@ export class PatientIndex {
   /** For each used concept, its Euclidean distance to each of these rows. */
   private costsTo(rows: readonly number[]): Float64Array {
     const { space, used } = this;
-    if (rows.length * used.length > MOST_COSTS) {
+    if (rows.length * used.length > mostCosts) {
       throw new InputError(
         `A query of ${countOf(rows.length, 'concept')} among ${formatCount(used.length)} needs more than the limit of ` +
-          `${formatCount(MOST_COSTS)} distances. Query with fewer, or use vectors of coarser codes.`,
+          `${formatCount(mostCosts)} distances. Query with fewer, or use vectors of coarser codes.`,
       );
     }
     const costs = new Float64Array(used.length * rows.length);

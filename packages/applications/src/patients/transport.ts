@@ -1,4 +1,4 @@
-const UNREACHED = Infinity;
+const unreached = Infinity;
 
 /**
  * The cheapest way to move equal shares from some sources to `sinks` equal sinks, by successive shortest paths.
@@ -89,7 +89,7 @@ export class Transport {
     const { sinks, flow, order, sinkDistances, sourceDistances } = this;
     for (let j = 0; j < sinks; j++) order[j] = j;
     sinkDistances.fill(Infinity);
-    sourceDistances.fill(UNREACHED, 0, origin);
+    sourceDistances.fill(unreached, 0, origin);
     this.reach(origin, 0, sinks);
     for (let open = sinks; ;) {
       let nearest = 0;
@@ -103,7 +103,7 @@ export class Transport {
         return sink;
       }
       for (let i = 0; i < origin; i++) {
-        if (flow[i * sinks + sink] === 0 || sourceDistances[i] !== UNREACHED) continue;
+        if (flow[i * sinks + sink] === 0 || sourceDistances[i] !== unreached) continue;
         this.viaSink[i] = sink;
         this.reach(i, sinkDistances[sink], open);
       }
@@ -128,7 +128,7 @@ export class Transport {
   private reprice(origin: number, open: number, distance: number): void {
     const { order, sourceDistances } = this;
     for (let i = 0; i <= origin; i++) {
-      if (sourceDistances[i] !== UNREACHED) this.sourcePrices[i] += distance - sourceDistances[i];
+      if (sourceDistances[i] !== unreached) this.sourcePrices[i] += distance - sourceDistances[i];
     }
     for (let at = open; at < this.sinks; at++)
       this.sinkPrices[order[at]] -= distance - this.sinkDistances[order[at]];

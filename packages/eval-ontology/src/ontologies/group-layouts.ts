@@ -15,14 +15,14 @@ export interface GroupLayout {
   hasLevels?: boolean;
 }
 
-const AHRQ_SYSTEMS = new Map([
+const ahrqSystems = new Map([
   ['ICD-9-CM CODE', 'ICD9CM'],
   ['ICD-10-CM CODE', 'ICD10CM'],
   ['ICD-10-PCS CODE', 'ICD10PCS'],
   ['ICD-10-PCS', 'ICD10PCS'],
 ]);
 
-const PHECODE_SYSTEMS = new Map([
+const phecodeSystems = new Map([
   ['icd9', 'ICD9CM'],
   ['icd9cm', 'ICD9CM'],
   ['icd10cm', 'ICD10CM'],
@@ -32,10 +32,10 @@ const PHECODE_SYSTEMS = new Map([
 ]);
 
 /** The paper's coarse grouping. */
-const USUAL_LEVEL = 2;
+const usualLevel = 2;
 
 /** Names that tell a header from the note above it. */
-export const publishedHeaders = [...AHRQ_SYSTEMS.keys(), 'phecode'];
+export const publishedHeaders = [...ahrqSystems.keys(), 'phecode'];
 
 /** Undefined for a table that is none of AHRQ's CCS and CCSR files, and no phecode map. */
 export function findGroupLayout(table: Table, level: number | undefined): GroupLayout | undefined {
@@ -47,7 +47,7 @@ function firstOf(table: Table, names: Iterable<string>): string | undefined {
 }
 
 function ahrqLayout(table: Table, level: number | undefined): GroupLayout | undefined {
-  const code = firstOf(table, AHRQ_SYSTEMS.keys());
+  const code = firstOf(table, ahrqSystems.keys());
   const levels = table.find('*CCS LVL ?');
   const categories = ['CCS CATEGORY', 'CCSR CATEGORY', 'CCSR CATEGORY ?', 'PRCCSR'].flatMap((name) =>
     table.find(name),
@@ -55,7 +55,7 @@ function ahrqLayout(table: Table, level: number | undefined): GroupLayout | unde
   if (!code || levels.length + categories.length === 0) return undefined;
 
   const hasLevels = levels.length > 0 && (level !== undefined || categories.length === 0);
-  const ids = hasLevels ? table.find(`*CCS LVL ${level ?? USUAL_LEVEL}`) : categories;
+  const ids = hasLevels ? table.find(`*CCS LVL ${level ?? usualLevel}`) : categories;
   if (ids.length === 0) {
     throw new InputError(`${table.path} has only these levels: ${levels.join(', ')}.`, { option: ['level'] });
   }
@@ -65,8 +65,7 @@ function ahrqLayout(table: Table, level: number | undefined): GroupLayout | unde
     codes.some((cell) => /^([VE]|\d{5}|\d{3}\.)/i.test(cell));
   return {
     code,
-    system: (codes) =>
-      code !== 'ICD-9-CM CODE' || areDiagnoses(codes) ? AHRQ_SYSTEMS.get(code) : 'ICD9Proc',
+    system: (codes) => (code !== 'ICD-9-CM CODE' || areDiagnoses(codes) ? ahrqSystems.get(code) : 'ICD9Proc'),
     groups: ids.map((id) => ({ id, label: firstOf(table, [`${id} DESCRIPTION`, `${id} LABEL`]) })),
     scheme: 'CCS',
     hasLevels,
@@ -74,12 +73,12 @@ function ahrqLayout(table: Table, level: number | undefined): GroupLayout | unde
 }
 
 function phecodeLayout(table: Table): GroupLayout | undefined {
-  const code = firstOf(table, PHECODE_SYSTEMS.keys());
+  const code = firstOf(table, phecodeSystems.keys());
   if (!code || table.find('phecode').length === 0) return undefined;
   return {
     code,
     systemColumn: firstOf(table, ['vocabulary_id', 'flag']),
-    system: () => PHECODE_SYSTEMS.get(code),
+    system: () => phecodeSystems.get(code),
     groups: [
       {
         id: 'phecode',

@@ -25,7 +25,7 @@ export interface Groups {
 }
 
 /** What a phecode map's `flag` stands for. */
-const REVISIONS = new Map([
+const revisions = new Map([
   ['9', 'ICD9CM'],
   ['10', 'ICD10CM'],
 ]);
@@ -81,7 +81,7 @@ async function readPublished(
 
   const system = layout.systemColumn ? undefined : (spec.system ?? layout.system(rows.map(([cell]) => cell)));
   const codes = rows.map(([cell, own]) =>
-    layout.systemColumn ? conceptKey(REVISIONS.get(own) ?? own, cell) : cell,
+    layout.systemColumn ? conceptKey(revisions.get(own) ?? own, cell) : cell,
   );
   const keys = readKeys(codes, system, { path: table.path, column: code, option: ['system'] }, log);
   return rows.flatMap((cells, row) => {

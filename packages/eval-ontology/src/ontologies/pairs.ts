@@ -43,7 +43,7 @@ export interface Query {
 type Pair = readonly [query: string, target: string];
 
 /** A drug, then its diseases, each with a comma after it. The paper has a colon between, and cui2vec a tab. */
-const LIST_LINE = /^C\d{7}(:C\d{7}(,C\d{7})*,?|\t"?(C\d{7},)+"?)$/;
+const listLine = /^C\d{7}(:C\d{7}(,C\d{7})*,?|\t"?(C\d{7},)+"?)$/;
 
 export async function readPairs(spec: PairFile, services: ReadingServices): Promise<Pairs> {
   const pairs: Pairs = new Map();
@@ -102,7 +102,7 @@ async function readPairFile(path: string, spec: PairFile, { tables, log }: Readi
       option: ['relation'],
     });
   }
-  if ((await firstLinesOf(path, 3)).some((line) => LIST_LINE.test(line))) return readLists(path, tables);
+  if ((await firstLinesOf(path, 3)).some((line) => listLine.test(line))) return readLists(path, tables);
 
   const table = await openPlainTable(path, { columns: spec.columns, system: listOf(spec.system)[0] }, tables);
   const columns = chooseColumns(table, ['query', 'target'], spec.columns);

@@ -21,7 +21,7 @@ export interface RatedPair {
   rating: number;
 }
 
-const UMNSRS_COLUMNS = ['CUI1', 'CUI2', 'Mean'];
+const umnsrsColumns = ['CUI1', 'CUI2', 'Mean'];
 
 /** The rated pairs, in an order that the file's rows cannot change. */
 export async function readRatings(spec: RatingFile, { tables, log }: ReadingServices): Promise<RatedPair[]> {
@@ -31,10 +31,10 @@ export async function readRatings(spec: RatingFile, { tables, log }: ReadingServ
     path,
     { columns: spec.columns, system: firstSystem },
     tables,
-    UMNSRS_COLUMNS,
+    umnsrsColumns,
   );
-  const isUmnsrs = UMNSRS_COLUMNS.every((name) => table.find(name).length > 0);
-  const named = spec.columns ?? (isUmnsrs ? UMNSRS_COLUMNS : undefined);
+  const isUmnsrs = umnsrsColumns.every((name) => table.find(name).length > 0);
+  const named = spec.columns ?? (isUmnsrs ? umnsrsColumns : undefined);
   const columns = chooseColumns(table, ['first concept', 'second', 'rating'], named);
   const rows = await readFilledRows(table, columns, log, ({ cells, line }) => {
     if (!Number.isFinite(parseCell(cells[2])))

@@ -10,8 +10,8 @@ import {
   type VectorBatch,
 } from './vector-batch.js';
 
-const [SPACE, NEWLINE] = Buffer.from(' \n');
-const LONGEST_KEY = 1 << 16;
+const [space, newline] = Buffer.from(' \n');
+const longestKey = 1 << 16;
 
 /** Whether a file that starts like this has a word2vec header, and then something other than text. */
 export function isBinary(start: string): boolean {
@@ -30,7 +30,7 @@ export async function* readBinaryVectors(path: string, signal?: AbortSignal): As
 
   for await (const chunk of readBytes(path, signal)) {
     const bytes = Buffer.concat([unread, chunk]);
-    let at: number = header ? 0 : bytes.indexOf(NEWLINE) + 1;
+    let at: number = header ? 0 : bytes.indexOf(newline) + 1;
     header ??= parseHeader(bytes.toString('latin1', 0, at), `${path}:1`)!;
     const { dimensions } = header;
     const floats = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -38,10 +38,10 @@ export async function* readBinaryVectors(path: string, signal?: AbortSignal): As
     const keys: string[] = [];
     for (;;) {
       // The original tool ends each row with a newline, and gensim does not.
-      while (bytes[at] === NEWLINE) at++;
+      while (bytes[at] === newline) at++;
       if (at < bytes.length && rows === header.rows) throw fault(tooManyRows(header));
-      const keyEnd = bytes.indexOf(SPACE, at);
-      if ((keyEnd < 0 ? bytes.length : keyEnd) - at > LONGEST_KEY) throw fault('Its key does not end.');
+      const keyEnd = bytes.indexOf(space, at);
+      if ((keyEnd < 0 ? bytes.length : keyEnd) - at > longestKey) throw fault('Its key does not end.');
       if (keyEnd < 0 || keyEnd + 1 + 4 * dimensions > bytes.length) break;
       for (let column = 0; column < dimensions; column++) {
         const value = floats.getFloat32(keyEnd + 1 + 4 * column, true);

@@ -3,7 +3,7 @@ import { readKeys } from '../ontologies/key-column.js';
 import type { ReadingServices } from '../services.js';
 
 /** How the claims embedding of Choi, Chiu and Sontag marks its code systems. */
-const PREFIXES = new Map([
+const prefixes = new Map([
   ['IDX', 'ICD9CM'],
   ['IPR', 'ICD9Proc'],
   ['N', 'NDC'],
@@ -14,7 +14,7 @@ const PREFIXES = new Map([
 /** `IDX_250.70` as `ICD9CM:250.70`. Undefined where there is no such prefix. */
 export function fromPrefixed(key: string): string | undefined {
   const [, prefix, code] = /^([A-Z]+)_(.+)$/.exec(key) ?? [];
-  const system = PREFIXES.get(prefix);
+  const system = prefixes.get(prefix);
   return system && (canonicalKey(code, system) ?? conceptKey(system, code));
 }
 

@@ -1,5 +1,5 @@
 import type { Embedding } from '@medvec/core';
-import { writeDelimited, type Table, type Value } from '@medvec/tables';
+import { unguarded, writeDelimited, type Table, type Value } from '@medvec/tables';
 import { parseDecimal } from './decimal.js';
 import { escapeKey, unescapeKey } from './key-escapes.js';
 
@@ -37,10 +37,10 @@ export async function readConcepts(
       const count = cells[countAt] ? parseDecimal(cells[countAt]) : undefined;
       if (count !== undefined && !(count >= 0))
         throw table.fault(line, `"${cells[countAt]}" is not a count.`);
-      const entry = { label: cells[labelAt] ? asWritten(cells[labelAt]) : undefined, count };
+      const entry = { label: cells[labelAt] ? unguarded(cells[labelAt]) : undefined, count };
       const cell = isBeside ? unescapeKey(cells[0]) : cells[0];
       byKey.set(cell, entry);
-      const key = asWritten(cell);
+      const key = unguarded(cell);
       if (!byKey.has(key)) byKey.set(key, entry);
     }
   }
@@ -51,9 +51,4 @@ export async function readConcepts(
     counts: counts.every((count) => count !== undefined) ? Float64Array.from(counts) : undefined,
     listsAll: entries.every(Boolean),
   };
-}
-
-/** Takes off the apostrophe that keeps a spreadsheet from running a cell. */
-function asWritten(cell: string): string {
-  return cell.replace(/^'(?=\s*[=+\-@])/, '');
 }

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { DECIMAL_BYTES, parseDecimal, shortened, writeDecimal } from './decimal.js';
+import { decimalBytes, parseDecimal, shortened, writeDecimal } from './decimal.js';
 
 function written(value) {
-  const bytes = Buffer.alloc(DECIMAL_BYTES);
+  const bytes = Buffer.alloc(decimalBytes);
   return bytes.toString('latin1', 0, writeDecimal(Math.fround(value), bytes, 0));
 }
 

@@ -7,7 +7,7 @@ import { saveBareVectors, saveEmbedding } from './write-vectors.js';
 export const exportFormats = ['text', 'binary', 'parquet', 'projector'] as const;
 export type ExportFormat = (typeof exportFormats)[number];
 
-const ENDINGS: [RegExp, ExportFormat][] = [
+const endings: [RegExp, ExportFormat][] = [
   [/\.(txt|vec)(\.gz)?$/i, 'text'],
   [/\.bin(\.gz)?$/i, 'binary'],
   [/\.parquet$/i, 'parquet'],
@@ -35,7 +35,7 @@ export function writeExport(
 }
 
 function formatFor(path: string, given: ExportFormat | undefined): ExportFormat {
-  const implied = ENDINGS.find(([ending]) => ending.test(path))?.[1];
+  const implied = endings.find(([ending]) => ending.test(path))?.[1];
   const format = given ?? implied;
   if (format && exportFormats.includes(format) && (format !== 'parquet' || implied === format)) return format;
   throw new InputError(

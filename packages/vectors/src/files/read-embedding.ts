@@ -16,7 +16,7 @@ export const embeddingFileOptions = Options({
 });
 
 /** word2vec gives the end of a sentence a vector, as if it were a word. */
-const END_OF_SENTENCE = '</s>';
+const endOfSentence = '</s>';
 
 /** Reads vectors, with the labels and counts that lie beside them, and makes their keys canonical. */
 export async function readEmbedding(
@@ -25,7 +25,7 @@ export async function readEmbedding(
   services: ReadingServices,
 ): Promise<Embedding> {
   const path = onlyFile(pattern, ['file']);
-  const written = await readVectors(path, services, (key) => key !== END_OF_SENTENCE);
+  const written = await readVectors(path, services, (key) => key !== endOfSentence);
   if (written.keys.length === 0) throw new InputError(`${path} holds no vectors.`);
   const table = await openConcepts(path, services);
   const concepts = table && (await readConcepts(table, written.keys));

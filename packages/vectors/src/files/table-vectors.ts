@@ -10,7 +10,7 @@ interface VectorTable {
 }
 
 /** The last is what pandas calls an index in Parquet, where it comes after the columns. */
-const KEY_NAMES = /^(concept|key|code|cui|word|__index_level_0__)$/i;
+const keyNames = /^(concept|key|code|cui|word|__index_level_0__)$/i;
 
 export async function* readTableVectors(path: string, tables: Tables): AsyncGenerator<VectorBatch> {
   const { table, keyColumn, columns } = await openVectorTable(path, tables);
@@ -50,7 +50,7 @@ export async function openVectorTable(path: string, tables: Tables): Promise<Vec
   const table = await openWithHeader(path, tables);
   const columns = table.columns.filter((name) => !/^(label|count)$/i.test(name));
   const keyColumn =
-    columns.find((name) => KEY_NAMES.test(name)) ?? columns.at((await endsInKeys(table, columns)) ? -1 : 0)!;
+    columns.find((name) => keyNames.test(name)) ?? columns.at((await endsInKeys(table, columns)) ? -1 : 0)!;
   // R and pandas write row numbers in a first column with no name.
   const areRowNumbers = (name: string) => name === table.columns[0] && /^(column1|Unnamed: 0)$/.test(name);
   return { table, keyColumn, columns: columns.filter((name) => name !== keyColumn && !areRowNumbers(name)) };

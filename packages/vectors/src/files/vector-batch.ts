@@ -14,8 +14,8 @@ export interface Header {
   dimensions: number;
 }
 
-const MOST_DIMENSIONS = 16_384;
-const MOST_VALUES = 2 ** 31;
+const mostDimensions = 16_384;
+const mostValues = 2 ** 31;
 
 /** Undefined where the line is no header. */
 export function parseHeader(line: string, where: string): Header | undefined {
@@ -27,16 +27,16 @@ export function parseHeader(line: string, where: string): Header | undefined {
 }
 
 export function checkSize(rows: number, dimensions: number, where: string): void {
-  if (dimensions < 1 || dimensions > MOST_DIMENSIONS) {
+  if (dimensions < 1 || dimensions > mostDimensions) {
     throw new InputError(
-      `${where}: A vector must have from 1 to ${formatCount(MOST_DIMENSIONS)} dimensions, ` +
+      `${where}: A vector must have from 1 to ${formatCount(mostDimensions)} dimensions, ` +
         `not ${formatCount(dimensions)}.`,
     );
   }
-  if (rows * dimensions > MOST_VALUES) {
+  if (rows * dimensions > mostValues) {
     throw new InputError(
       `${where}: ${countOf(rows, 'vector')} of ${countOf(dimensions, 'dimension')} are more than the limit ` +
-        `of ${formatCount(MOST_VALUES)} numbers.`,
+        `of ${formatCount(mostValues)} numbers.`,
     );
   }
 }

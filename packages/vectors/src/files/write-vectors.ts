@@ -1,13 +1,10 @@
-import { createWriteStream } from 'node:fs';
-import { pipeline } from 'node:stream/promises';
-import { createGzip } from 'node:zlib';
-import { dimensionsOf, vectorAt, writeAtomically, type Embedding } from '@medvec/core';
+import { dimensionsOf, vectorAt, writePieces, type Embedding } from '@medvec/core';
 import { conceptsPath, writeConcepts } from './concepts-file.js';
-import { DECIMAL_BYTES, writeDecimal } from './decimal.js';
+import { decimalBytes, writeDecimal } from './decimal.js';
 import { escapeKey } from './key-escapes.js';
 
-const [SPACE, TAB, NEWLINE] = Buffer.from(' \t\n');
-const BLOCK_BYTES = 1 << 20;
+const [space, tab, newline] = Buffer.from(' \t\n');
+const blockBytes = 1 << 20;
 
 /** Writes a vector at `offset`, and gives the offset after it. */
 type VectorWriter = (vector: Float32Array, bytes: Buffer, offset: number) => number;
@@ -33,9 +30,9 @@ export async function saveEmbedding(
 ): Promise<void> {
   if (!embedding.vectors.data.every(Number.isFinite)) throw new RangeError('A vector holds NaN or infinity.');
   const header = `${embedding.keys.length} ${dimensionsOf(embedding)}\n`;
-  const writeVector = format === 'text' ? asText(SPACE) : asFloats;
+  const writeVector = format === 'text' ? asText(space) : asFloats;
   await writeConcepts(conceptsPath(path), embedding);
-  await writeBlocks(
+  await writePieces(
     path,
     blocksOf(embedding, header, (key) => `${escapeKey(key)} `, writeVector),
   );
@@ -43,9 +40,9 @@ export async function saveEmbedding(
 
 /** Writes the numbers alone, with tabs between. */
 export function saveBareVectors(path: string, embedding: Embedding): Promise<void> {
-  return writeBlocks(
+  return writePieces(
     path,
-    blocksOf(embedding, '', () => '', asText(TAB)),
+    blocksOf(embedding, '', () => '', asText(tab)),
   );
 }
 
@@ -55,7 +52,7 @@ function* blocksOf(
   startRow: (key: string) => string,
   writeVector: VectorWriter,
 ): Generator<Buffer> {
-  const vectorBytes = dimensionsOf(embedding) * (DECIMAL_BYTES + 1);
+  const vectorBytes = dimensionsOf(embedding) * (decimalBytes + 1);
   let block = Buffer.from(header);
   let filled = block.length;
   for (const [row, key] of embedding.keys.entries()) {
@@ -63,18 +60,10 @@ function* blocksOf(
     const rowBytes = Buffer.byteLength(start) + vectorBytes;
     if (filled + rowBytes > block.length) {
       yield block.subarray(0, filled);
-      [block, filled] = [Buffer.alloc(Math.max(BLOCK_BYTES, rowBytes)), 0];
+      [block, filled] = [Buffer.alloc(Math.max(blockBytes, rowBytes)), 0];
     }
     filled = writeVector(vectorAt(embedding, row), block, filled + block.write(start, filled));
-    block[filled++] = NEWLINE;
+    block[filled++] = newline;
   }
   yield block.subarray(0, filled);
-}
-
-function writeBlocks(path: string, blocks: Iterable<Buffer>): Promise<void> {
-  return writeAtomically(path, (draft) =>
-    /\.gz$/i.test(path)
-      ? pipeline(blocks, createGzip(), createWriteStream(draft))
-      : pipeline(blocks, createWriteStream(draft)),
-  );
 }

@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { canonicalKey, InputError, remember, suggest, systemOf, type OptionPath } from '@medvec/core';
 import type { Tables } from '@medvec/tables';
-import { cuiKey, HAS_CODE, readUmls, sourceKey, umlsSystems } from '../ontologies/umls.js';
+import { cuiKey, hasCode, readUmls, sourceKey, umlsSystems } from '../ontologies/umls.js';
 import type { ReadingServices } from '../services.js';
 import type { Link } from './links.js';
 
@@ -19,7 +19,7 @@ export async function readUmlsLinks(
   for await (const rows of readUmls(
     names,
     'MRCONSO',
-    { select: ['CUI', 'SAB', 'TTY', 'CODE'], where: HAS_CODE },
+    { select: ['CUI', 'SAB', 'TTY', 'CODE'], where: hasCode },
     tables,
   )) {
     for (const [cui, source, termType, code] of rows) {
@@ -62,7 +62,7 @@ export async function readSourceLinks(
   for await (const rows of readUmls(
     names,
     'MRCONSO',
-    { select: ['CUI', 'SAB', 'CODE'], where: HAS_CODE },
+    { select: ['CUI', 'SAB', 'CODE'], where: hasCode },
     tables,
   )) {
     for (const [cui, source, code] of rows) {

@@ -22,10 +22,10 @@ export const labelOptions = Options({
 export type LabelOptions = Static<typeof labelOptions>;
 
 /** A code, then spaces, then its description, as in CMS32_DESC_LONG_DX.txt and icd10cm_codes_2025.txt. */
-const CMS_LINE = /^([A-Z]?\d[0-9A-Z]{1,6}) +([^\t|,;][^\t|]*)$/;
+const cmsLine = /^([A-Z]?\d[0-9A-Z]{1,6}) +([^\t|,;][^\t|]*)$/;
 
 /** CMS's lists differ only in their names. */
-const CMS_SYSTEMS: [RegExp, string][] = [
+const cmsSystems: [RegExp, string][] = [
   [/^CMS\d+_DESC_(LONG|SHORT)_DX\./i, 'ICD9CM'],
   [/^CMS\d+_DESC_(LONG|SHORT)_SG\./i, 'ICD9Proc'],
   [/^icd10cm[-_]codes/i, 'ICD10CM'],
@@ -58,10 +58,10 @@ export async function openLabels(specs: readonly LabelOptions[], services: Readi
 
 async function readLabelTable(spec: LabelOptions, option: OptionPath, services: ReadingServices) {
   const [first = ''] = await firstLinesOf(spec.path);
-  const isList = !spec.code && !spec.label && CMS_LINE.test(first);
+  const isList = !spec.code && !spec.label && cmsLine.test(first);
   const rows = isList ? await readCmsList(spec.path, services) : await readColumns(spec, option, services);
   const codes = rows.map(([code]) => code);
-  const system = spec.system ?? CMS_SYSTEMS.find(([name]) => name.test(basename(spec.path)))?.[1];
+  const system = spec.system ?? cmsSystems.find(([name]) => name.test(basename(spec.path)))?.[1];
   const keys = readKeys(codes, system, { path: spec.path, option: [...option, 'system'] }, services.log);
   const named = rows.filter(([code]) => keys.has(code));
   return new Map(named.reverse().map(([code, label]) => [keys.get(code)!, label]));

@@ -3,7 +3,7 @@ import type { Tables } from '@medvec/tables';
 import { cuiKey, readUmls, sourceKey } from './umls.js';
 
 /** The kinds of term by which the sources name their own codes. */
-const PREFERRED_TERMS = ['PT', 'HT', 'LC', 'IN', 'SCD', 'SBD'];
+const preferredTerms = ['PT', 'HT', 'LC', 'IN', 'SCD', 'SBD'];
 
 /** The English names in MRCONSO of these CUIs and codes: a preferred one, and of equals the first by spelling. */
 export async function readPreferredNames(
@@ -28,7 +28,7 @@ export async function readPreferredNames(
   for await (const rows of readUmls(path, 'MRCONSO', { select, where }, tables)) {
     for (const [cui, name, status, source, termType, code] of rows) {
       offer(cuiKey(cui), name, status === 'PPFY');
-      offer(sourceKey(source, code), name, PREFERRED_TERMS.includes(termType));
+      offer(sourceKey(source, code), name, preferredTerms.includes(termType));
     }
   }
   await tables.run(`DROP TABLE ${wanted}`);

@@ -37,7 +37,7 @@ export interface NeighbourOptions {
   by?: 'system' | ((key: string) => readonly string[]);
 }
 
-const MOST_LISTED = 20;
+const mostListed = 20;
 
 /** An embedding to query. A concept is a key, a code in any usual spelling, or words of its label. */
 export class ConceptSpace implements Embedding {
@@ -141,8 +141,8 @@ export class ConceptSpace implements Embedding {
   }
 
   #list(keys: readonly string[]): string {
-    const lines = keys.slice(0, MOST_LISTED).map((key) => `${key}  ${this.labels?.get(key) ?? ''}`.trimEnd());
-    if (keys.length > MOST_LISTED) lines.push(`and ${formatCount(keys.length - MOST_LISTED)} more`);
+    const lines = keys.slice(0, mostListed).map((key) => `${key}  ${this.labels?.get(key) ?? ''}`.trimEnd());
+    if (keys.length > mostListed) lines.push(`and ${formatCount(keys.length - mostListed)} more`);
     return lines.map((line) => `\n  ${line}`).join('');
   }
 

@@ -16,7 +16,7 @@ export interface NearestRows {
   similarities: Float32Array;
 }
 
-const QUERIES_AT_ONCE = 4096;
+const queriesAtOnce = 4096;
 
 /**
  * Each query's `k` nearest other rows by cosine, exactly. A zero vector has no neighbours and is nobody's, so
@@ -34,7 +34,7 @@ export async function nearestNeighbours(
   const candidates = new Random('ties').shuffle((search.candidates ?? everyRow).filter(isUsable));
   const usable = [...new Set(queries)].filter(isUsable);
   const places = Math.min(k + 1, candidates.length);
-  const atOnce = Math.min(QUERIES_AT_ONCE, usable.length);
+  const atOnce = Math.min(queriesAtOnce, usable.length);
   const found = new Map<number, NearestRows>();
 
   const workspace = kernels.workspace(

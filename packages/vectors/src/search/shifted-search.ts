@@ -12,7 +12,7 @@ export interface ShiftedSearch {
 }
 
 /** The most scores in a block of queries, or of shifts. */
-const BLOCK_SCORES = 1 << 23;
+const blockScores = 1 << 23;
 
 /**
  * Counts the hits: a query and a shift after which one of the query's targets is among the nearest rows by cosine.
@@ -34,7 +34,7 @@ export async function searchShifted(
   );
   const columnOf = new Map(candidates.map((row, column) => [row, column]));
   const targets = queries.map((query) => query.targets.flatMap((row) => columnOf.get(row) ?? []));
-  const side = Math.ceil(Math.min(2048, BLOCK_SCORES / candidates.length));
+  const side = Math.ceil(Math.min(2048, blockScores / candidates.length));
   const [height, width] = [Math.min(side, queries.length), Math.min(side, shifts.length)];
   const [hitsByQuery, hitsByShift] = [new Uint32Array(queries.length), new Uint32Array(shifts.length)];
   if (candidates.length === 0) return { hitsByQuery, hitsByShift };
