@@ -14,9 +14,9 @@ export default async function (bench: Bench) {
     ensemble: { use: 'ensemble', members: [logistic, bigru] },
   });
   await scoreModels(bench, 'Lexical normalisation before logistic', set, {
-    none: { ...logistic, lexical: { abbreviations: false, spelling: false } },
-    abbreviations: { ...logistic, lexical: { spelling: false } },
-    'abbreviations, spelling and stop words': { ...logistic, lexical: { stopWords: true } },
-    'abbreviations, spelling and stems': { ...logistic, lexical: { stem: true } },
+    none: { ...logistic, lexical: { abbreviations: false, spelling: false, stem: false } },
+    abbreviations: { ...logistic, lexical: { spelling: false, stem: false } },
+    'abbreviations and spelling': { ...logistic, lexical: { stem: false } },
+    'the default and stop words': { ...logistic, lexical: { stopWords: true } },
   });
 }

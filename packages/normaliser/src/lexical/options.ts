@@ -12,7 +12,7 @@ const languageModelOptions = Options({
 });
 
 /** The `lexical` option of a model, with the defaults that suit it. */
-export function lexicalOptions(defaults: { spelling: boolean; stem: boolean }) {
+export function lexicalOptions(defaults: { spelling: boolean }) {
   return Options(
     {
       abbreviations: Type.Boolean({
@@ -37,7 +37,7 @@ export function lexicalOptions(defaults: { spelling: boolean; stem: boolean }) {
         default: false,
         description: 'Remove words such as "the" and "my". Negations always stay.',
       }),
-      stem: Type.Boolean({ default: defaults.stem, description: 'Cut English words to their Porter stems.' }),
+      stem: Type.Boolean({ default: true, description: 'Cut English words to their Porter stems.' }),
     },
     { default: {}, description: 'How phrases and names are tidied before the model sees them.' },
   );

@@ -10,7 +10,7 @@ export function isReadable(phrase: string): boolean {
 
 /** The form in which two phrases count as the same one. */
 export function plainForm(phrase: string): string {
-  return phrase.trim().toLowerCase().replace(/\s+/g, ' ');
+  return phrase.normalize().trim().toLowerCase().replace(/\s+/g, ' ');
 }
 
 export function tally<Item>(items: Iterable<Item>): Map<Item, number> {

@@ -12,7 +12,7 @@ import { checkLexical, lexicalOptions } from '../lexical/options.js';
 import { Services } from '../services.js';
 import { NgramIndex } from './ngram-index.js';
 
-const options = Options({ lexical: lexicalOptions({ spelling: false, stem: true }) });
+const options = Options({ lexical: lexicalOptions({ spelling: false }) });
 
 interface State {
   rules: LexicalRules;

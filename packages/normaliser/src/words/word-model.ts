@@ -27,7 +27,7 @@ export const wordOptions = {
     default: 100_000,
     description: 'How many of the first word vectors to keep, besides those of the examples and names.',
   }),
-  lexical: lexicalOptions({ spelling: true, stem: false }),
+  lexical: lexicalOptions({ spelling: true }),
 };
 
 export type WordOptions = Static<TObject<typeof wordOptions>>;
