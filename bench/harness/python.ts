@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { once } from '@medvec/core';
 
 export const workFolder = join(import.meta.dirname, '../.work');
-export const peersFolder = join(import.meta.dirname, '../peers');
+const peersFolder = join(import.meta.dirname, '../peers');
 
 /** The interpreter that has the peers: MEDVEC_PYTHON, or one that is set up on first use. */
 export const python = once(() => {

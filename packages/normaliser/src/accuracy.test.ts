@@ -28,6 +28,7 @@ test('scores as worked out on paper', async () => {
   expect(top).toMatchObject({ metric: 'top-5', value: 3 / 5 });
   expect(calibration.value).toBeCloseTo((0.05 + (0.65 + 0.61 - 1) + 0.2) / 4);
   expect(calibration.statistic(Uint32Array.of(3, 3))).toBeCloseTo(0.2);
+  expect(calibration.lowerIsBetter).toBe(true);
 });
 
 test('counts confusions over the folds, but not what the threshold withholds', async () => {

@@ -1,7 +1,7 @@
 import { log, type Matrix, type Workspace } from '@medvec/kernels';
 
 /** Replaces each row of logits with its probabilities. */
-export function softmax(workspace: Workspace, { data, rows, columns }: Matrix): void {
+function softmax(workspace: Workspace, { data, rows, columns }: Matrix): void {
   for (let row = 0; row < rows; row++) {
     const values = data.subarray(row * columns, (row + 1) * columns);
     let highest = -Infinity;
