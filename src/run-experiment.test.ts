@@ -131,7 +131,8 @@ describe('a run', () => {
 });
 
 describe('comparisons', () => {
-  const vectors = (keys) => `${keys.length} 2\n${keys.map((key, row) => `${key} ${row % 7} ${(row % 11) + 1}\n`).join('')}`;
+  const vectors = (keys) =>
+    `${keys.length} 2\n${keys.map((key, row) => `${key} ${row % 7} ${(row % 11) + 1}\n`).join('')}`;
   const keys = (system, count) =>
     Array.from({ length: count }, (_, code) => `${system}:c${String(code).padStart(2, '0')}`);
 
