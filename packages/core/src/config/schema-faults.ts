@@ -75,5 +75,5 @@ function show(value: unknown): string {
   if (value === null) return typeNames.null;
   if (Array.isArray(value)) return typeNames.array;
   if (isRecord(value)) return 'a map';
-  return typeof value === 'string' ? JSON.stringify(value) : String(value);
+  return typeof value === 'number' ? String(value) : JSON.stringify(value);
 }
