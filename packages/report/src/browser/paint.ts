@@ -71,12 +71,20 @@ function writeNames(
     pen.font = `${isMarked ? 600 : 400} 12px system-ui, sans-serif`;
     const name = concepts.name(concept).replace(/^(.{27}).{2,}$/su, '$1…');
     const [x, y] = viewport.place(concept);
-    const left = x + (isMarked ? 10 : 5);
-    const right = left + pen.measureText(name).width;
+    const [width, offset] = [pen.measureText(name).width, isMarked ? 12 : 7];
+    // A name that would run off the right edge goes on the left.
+    const left = x + offset + width <= viewport.width ? x + offset : Math.max(2, x - offset - width);
+    const right = left + width;
     const gap = isMarked ? 0 : 22;
     const crowds = (other: (typeof written)[number]) =>
       left < other.right + gap && other.left < right + gap && Math.abs(other.y - y) < lineHeight + gap;
-    if (right > viewport.width || y < lineHeight || y > viewport.height - lineHeight || written.some(crowds))
+    if (
+      x < 0 ||
+      x > viewport.width ||
+      y < lineHeight ||
+      y > viewport.height - lineHeight ||
+      written.some(crowds)
+    )
       continue;
     written.push({ left, right, y });
     pen.fillStyle = isMarked || marked.length === 0 ? ink : '#667085';

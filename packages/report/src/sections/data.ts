@@ -3,8 +3,15 @@ import { describeBags, describeSummary, tabulateData } from '../data-tables.js';
 import { markup, table, type Content } from '../html.js';
 
 export function warningsSection({ warnings }: Results): Content {
-  const items = warnings.map(({ stage, message }) => markup`<li><b>${stage}</b> ${message}</li>`);
+  const items = warnings.map(({ stage, message }) => markup`<li><b>${stage}</b> ${withCode(message)}</li>`);
   return items.length > 0 && markup`<ul class="warnings">${items}</ul>`;
+}
+
+/** Messages put the names of options in backticks. */
+function withCode(message: string): Content {
+  return message
+    .split(/`([^`]+)`/)
+    .map((part, index) => (index % 2 === 1 ? markup`<code>${part}</code>` : part));
 }
 
 export function dataSection({ sources, data }: Results): Content {
