@@ -14,6 +14,7 @@ export default defineConfig({
   test: {
     server: { deps: { external: [/\/dist\//] } },
     isolate: false,
+    maxWorkers: 2,
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [
@@ -23,7 +24,6 @@ export default defineConfig({
         test: {
           name: 'integration',
           include: ['integration/**/*.test.ts'],
-          fileParallelism: false,
           testTimeout: 600_000,
           hookTimeout: 600_000,
         },

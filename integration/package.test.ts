@@ -17,13 +17,14 @@ const env = { ...process.env, PATH: [at('node_modules/.bin'), ...ownPath].join(d
 const run = async (program, words, cwd = folder) =>
   (await promisify(execFile)(program, words, { cwd, env })).stdout;
 
-/** Saves each block that begins with a file's name, runs each `sh` block, and gives all that they print. */
+/** Saves each block that begins with a file's name, runs the other code, and gives all that they print. */
 async function follow(page) {
   let printed = '';
   for (const { language, text } of codeBlocks(page)) {
     const name = /^(?:#|\/\/) ([\w-]+\.\w+)\n/.exec(text)?.[1];
     if (name) write(name, text);
     else if (language === 'sh') printed += await run('bash', ['-euc', text]);
+    else if (language === 'js') printed += await run('node', ['--input-type=module', '-e', text]);
   }
   return printed;
 }
@@ -48,9 +49,11 @@ test("the README's commands and code work", () => {
   expect(readme).toContain("metric: 'ndcg'");
 });
 
-test('so do the tutorial and the pages on the API and on plugins', async () => {
+test('so do the tutorial and the pages that build on it', async () => {
   expect(await follow('docs/tutorial.md')).toContain('furosemide');
   expect(readFileSync(at('features.csv'), 'utf8')).toMatch(/^\W?patient,concepts,known,v1,/);
+  expect(await follow('docs/vectors.md')).toContain('hypothyroidism');
+  expect(await follow('docs/applications.md')).toContain('"resourceType": "ValueSet"');
   expect(await follow('docs/api.md')).toContain('metformin');
   expect(await follow('docs/plugins.md')).toMatch(/length +length +mine +\d\.\d+ +\d\.\d+ to /);
 });
