@@ -162,6 +162,9 @@ export class Database {
     const instance = await DuckDBInstance.create(':memory:', {
       threads: String(Math.min(this.settings.threads, mostThreads)),
       memory_limit: memoryLimit,
+      // Without these two, what a large sort used stays with the process all through training.
+      allocator_background_threads: 'true',
+      enable_external_file_cache: 'false',
       temp_directory: this.scratchFile('spill'),
       autoinstall_known_extensions: 'false',
       autoload_known_extensions: 'false',
