@@ -1,15 +1,20 @@
-// Sums the votes of texts for 32 queries at once, a query a lane.
+// What texts say of their classes, for 32 queries at once, a query a lane.
 //
-// cosines: a row a query. sums: 32 floats a class. Text t has counts[t] votes, from t * mostVotes on.
+// cosines: a row a query. Each result: 32 floats a class. Text t has counts[t] votes, from t * mostVotes on.
 
 const LANES: u32 = 32;
 
-/** c · (linear + c · (square + c · cube)) for four queries, where a negative cosine counts as 0. */
-function likeness(at: usize, stride: u32, linear: v128, square: v128, cube: v128): v128 {
+/** One text's cosines with four queries. A negative one counts as 0. */
+function fourCosines(at: usize, stride: u32): v128 {
   let c = v128.load32_zero(at);
   c = v128.load32_lane(at + stride, c, 1);
   c = v128.load32_lane(at + 2 * stride, c, 2);
-  c = f32x4.pmax(v128.load32_lane(at + 3 * stride, c, 3), f32x4.splat(0));
+  return f32x4.pmax(v128.load32_lane(at + 3 * stride, c, 3), f32x4.splat(0));
+}
+
+/** c · (linear + c · (square + c · cube)) for four queries. */
+function likeness(at: usize, stride: u32, linear: v128, square: v128, cube: v128): v128 {
+  const c = fourCosines(at, stride);
   return f32x4.mul(c, f32x4.add(linear, f32x4.mul(c, f32x4.add(square, f32x4.mul(c, cube)))));
 }
 
@@ -39,5 +44,24 @@ export function addVotes(
       v128.store(sum, f32x4.add(v128.load(sum, 96), f32x4.mul(weight, k6)), 96);
       v128.store(sum, f32x4.add(v128.load(sum, 112), f32x4.mul(weight, k7)), 112);
     }
+  }
+}
+
+// prettier-ignore
+export function addLinks(
+  nearest: usize, density: usize, cosines: usize, stride: u32,
+  links: u32, texts: usize, classes: usize, counts: usize,
+): void {
+  for (let link: u32 = 0; link < links * 4; link += 4) {
+    const count = f32x4.convert_i32x4_s(v128.load32_splat(counts + link));
+    let from = cosines + load<u32>(texts + link) * 4;
+    let at = load<u32>(classes + link) * LANES * 4;
+    const end = at + LANES * 4;
+    do {
+      const c = fourCosines(from, stride);
+      v128.store(nearest + at, f32x4.pmax(v128.load(nearest + at), c));
+      v128.store(density + at, f32x4.add(v128.load(density + at), f32x4.mul(f32x4.mul(c, c), f32x4.mul(c, count))));
+      from += 4 * stride;
+    } while ((at += 16) < end);
   }
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sumVotes, voteLanes } from './votes.js';
+import { measureLinks, sumVotes, voteLanes } from './votes.js';
 import { largestGap, noise, openWorkspace, randomMatrix } from './workspace.fixtures.js';
 
 test('sums votes as a plain loop does', () => {
@@ -25,4 +25,22 @@ test('sums votes as a plain loop does', () => {
     });
   }
   expect(largestGap(sums.data, expected)).toBeLessThan(1e-5);
+});
+
+test("finds each class's nearest text and density, and leaves zeros where it has no text", () => {
+  const workspace = openWorkspace();
+  const cosines = workspace.matrix(voteLanes, 3);
+  cosines.data.set([0.5, 1, -1], 30 * cosines.stride);
+  const [nearest, density] = [1, 2].map((seed) => randomMatrix(workspace, 3, voteLanes, seed));
+  measureLinks(workspace, { nearest, density }, cosines, {
+    texts: workspace.uint32([0, 1, 2, 0]),
+    classes: workspace.uint32([0, 0, 2, 2]),
+    counts: workspace.uint32([4, 1, 1, 1]),
+  });
+  const ofQuery = ({ data }, query) => [0, 1, 2].map((row) => data[row * voteLanes + query]);
+  expect([ofQuery(nearest, 30), ofQuery(density, 30)]).toEqual([
+    [1, 0, 0.5],
+    [1.5, 0, 0.125],
+  ]);
+  expect(ofQuery(nearest, 29)).toEqual([0, 0, 0]);
 });

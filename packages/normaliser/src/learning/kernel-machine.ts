@@ -1,5 +1,13 @@
 import { remember } from '@medvec/core';
-import { log, sumVotes, voteLanes, type Likeness, type Matrix, type Votes } from '@medvec/kernels';
+import {
+  log,
+  sumVotes,
+  voteLanes,
+  type Likeness,
+  type Links,
+  type Matrix,
+  type Votes,
+} from '@medvec/kernels';
 import type { Services } from '../services.js';
 import { taughtRows, type Labelled, type Lesson } from './lesson.js';
 
@@ -24,13 +32,6 @@ export interface KernelMachine {
   frequencies: Float32Array;
 }
 
-/** Text `texts[i]` was given `counts[i]` times for concept `concepts[i]`. */
-export interface Links {
-  texts: Uint32Array;
-  concepts: Uint32Array;
-  counts: Uint32Array;
-}
-
 export const mostVotes = 16;
 
 /** The texts of a lesson, each with its concepts, and a machine that has yet to learn its votes. */
@@ -50,7 +51,7 @@ export function layOut(lesson: Lesson, textOf: (phrase: string) => string, liken
     }
     const column = (field: 'text' | 'concept' | 'count') =>
       Uint32Array.from(links.values(), (link) => link[field]);
-    return { texts: column('text'), concepts: column('concept'), counts: column('count') };
+    return { texts: column('text'), classes: column('concept'), counts: column('count') };
   };
   const links = { examples: linksOf(lesson.examples), names: linksOf(lesson.names) };
   const votes = {
@@ -80,11 +81,20 @@ function frequenciesOf({ examples, taught }: Lesson): Float32Array {
   return logs.map((value) => value - mean);
 }
 
-/** A copy of a machine's votes in the kernels' memory, and room to count them for a batch of queries. */
-export function openPoll(machine: KernelMachine, texts: number, compare: Compare, services: Services) {
+/**
+ * A copy of a machine's votes in the kernels' memory, and room to count them for a batch of queries.
+ * @param spare Floats that the caller will take from the same workspace.
+ */
+export function openPoll(
+  machine: KernelMachine,
+  texts: number,
+  compare: Compare,
+  services: Services,
+  spare = 0,
+) {
   const { counts, classes, weights } = machine.votes;
   const floats = counts.length + 2 * classes.length + voteLanes * (texts + machine.taught);
-  const workspace = services.lastingWorkspace(4 * floats);
+  const workspace = services.lastingWorkspace(4 * (floats + spare));
   const votes = {
     counts: workspace.uint32(counts),
     classes: workspace.uint32(classes),
@@ -93,6 +103,7 @@ export function openPoll(machine: KernelMachine, texts: number, compare: Compare
   const cosines = workspace.matrix(voteLanes, texts);
   const sums = workspace.matrix(machine.taught, voteLanes);
   return {
+    workspace,
     votes,
     cosines,
     /** A row a concept, and a column a query. */

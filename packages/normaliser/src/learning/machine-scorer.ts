@@ -1,8 +1,8 @@
-import { log, rowsOf, voteLanes } from '@medvec/kernels';
+import { log, measureLinks, voteLanes, type Links } from '@medvec/kernels';
 import type { Services } from '../services.js';
 import type { Scorer } from './calibrated-normaliser.js';
 import type { Prior } from './calibration.js';
-import { openPoll, type Compare, type KernelMachine, type Links } from './kernel-machine.js';
+import { openPoll, type Compare, type KernelMachine } from './kernel-machine.js';
 import { highest, type Shortlist } from './shortlist.js';
 
 const thinnest = 0.001;
@@ -25,40 +25,37 @@ export function machinePrior(usual: { score: number; nearest: number; none: numb
  * terminology costs no training: its nearest name stands in for them, and it counts as averagely common.
  */
 export function machineScorer(machine: KernelMachine, compare: Compare, services: Services): Scorer {
-  const poll = openPoll(machine, machine.texts.length, compare, services);
-  const { taught, names, examples, frequencies } = machine;
-  const [scores, nearest, nearestName, density, promise] = Array.from(
-    { length: 5 },
-    () => new Float32Array(machine.concepts),
+  const { concepts, taught, frequencies } = machine;
+  const links = machine.examples.texts.length + machine.names.texts.length;
+  const poll = openPoll(
+    machine,
+    machine.texts.length,
+    compare,
+    services,
+    3 * links + 4 * concepts * voteLanes,
   );
+  const examples = gauge(poll, machine.examples, concepts);
+  const names = gauge(poll, machine.names, concepts);
+  const nearestAt = (at: number) => Math.max(examples.nearest[at], names.nearest[at]);
+  const scoreAt = (at: number) => (at < taught * voteLanes ? poll.sums[at] : cube(names.nearest[at]));
+  const promises = Array.from({ length: voteLanes }, () => new Float32Array(concepts));
+
+  function findPromises(lanes: number): void {
+    for (let concept = 0; concept < concepts; concept++) {
+      for (let lane = 0, at = concept * voteLanes; lane < lanes; lane++, at++)
+        promises[lane][concept] = scoreAt(at) + nearestAt(at);
+    }
+  }
 
   function shortlistAt(lane: number): Shortlist {
-    const cosines = rowsOf(poll.cosines, lane, lane + 1).data;
-    raiseToNearest(nearestName.fill(0), names, cosines);
-    nearest.set(nearestName);
-    raiseToNearest(nearest, examples, cosines);
-    density.fill(0);
-    for (let link = 0; link < examples.texts.length; link++) {
-      density[examples.concepts[link]] += examples.counts[link] * cube(cosines[examples.texts[link]]);
-    }
-    for (let concept = 0; concept < scores.length; concept++) {
-      scores[concept] = concept < taught ? poll.sums[concept * voteLanes + lane] : cube(nearest[concept]);
-      promise[concept] = scores[concept] + nearest[concept];
-    }
-
-    const concepts = highest(promise);
+    const best = highest(promises[lane]);
     const evidence: number[] = [];
-    for (const concept of concepts) {
-      const thickness = log(thinnest + Math.max(density[concept], cube(nearestName[concept])));
-      evidence.push(
-        scores[concept],
-        nearest[concept],
-        nearestName[concept],
-        thickness,
-        frequencies.at(concept) ?? 0,
-      );
+    for (const concept of best) {
+      const at = concept * voteLanes + lane;
+      const thickness = log(thinnest + Math.max(examples.density[at], cube(names.nearest[at])));
+      evidence.push(scoreAt(at), nearestAt(at), names.nearest[at], thickness, frequencies.at(concept) ?? 0);
     }
-    return { concepts, evidence };
+    return { concepts: best, evidence };
   }
 
   return async (queries) => {
@@ -66,19 +63,31 @@ export function machineScorer(machine: KernelMachine, compare: Compare, services
     for (let start = 0; start < queries.length; start += voteLanes) {
       const batch = queries.slice(start, start + voteLanes);
       await poll.count(batch);
+      examples.measure();
+      names.measure();
+      findPromises(batch.length);
       shortlists.push(...batch.map((_, lane) => shortlistAt(lane)));
     }
     return shortlists;
   };
 }
 
-function cube(value: number): number {
-  return value * value * value;
+/** Measures how near each concept's texts lie to the poll's queries: a row a concept, and a column a query. */
+function gauge({ workspace, cosines }: ReturnType<typeof openPoll>, links: Links, concepts: number) {
+  const copy = {
+    texts: workspace.uint32(links.texts),
+    classes: workspace.uint32(links.classes),
+    counts: workspace.uint32(links.counts),
+  };
+  const nearest = workspace.matrix(concepts, voteLanes);
+  const density = workspace.matrix(concepts, voteLanes);
+  return {
+    nearest: nearest.data,
+    density: density.data,
+    measure: () => measureLinks(workspace, { nearest, density }, cosines, copy),
+  };
 }
 
-function raiseToNearest(nearest: Float32Array, { texts, concepts }: Links, cosines: Float32Array): void {
-  for (let link = 0; link < texts.length; link++) {
-    const cosine = cosines[texts[link]];
-    if (cosine > nearest[concepts[link]]) nearest[concepts[link]] = cosine;
-  }
+function cube(value: number): number {
+  return value * value * value;
 }
