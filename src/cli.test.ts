@@ -141,3 +141,11 @@ describe('a run that is stopped', () => {
     expect(scratch()).toEqual([]);
   });
 });
+
+test('a huge config is refused with the limit', async () => {
+  const { folder: cwd } = project({ 'experiment.yaml': '#'.repeat(1_000_001) });
+  expect(await medvec(['check', 'experiment.yaml'], { cwd })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('limit of 1,000,000 characters'),
+  });
+});

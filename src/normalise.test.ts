@@ -112,3 +112,41 @@ test.each([
   file(`copy/${name}`, change(readFileSync(join(saved, name), 'utf8')));
   await expect(loadNormaliser(path('copy'))).rejects.toThrow(message);
 });
+
+test("a model takes its word vectors from the experiment's own text", async () => {
+  const posts = 'head skull ache\nstomach belly cramp\n'.repeat(20);
+  const train = file('organs.csv', 'phrase,concept\nhead,headache\nstomach,bellyache\n');
+  const { normalisers } = await runExperiment({
+    sources: { posts: { use: 'text', path: file('posts.txt', posts) } },
+    embeddings: { words: { source: 'posts' } },
+    normalisers: { organs: { train: { path: train }, model: { use: 'logistic', embedding: 'words' } } },
+  });
+  const answers = await normalise(normalisers.organs, ['belly', 'skull']);
+  expect(answers.map(({ candidates }) => candidates[0].concept)).toEqual(['bellyache', 'headache']);
+});
+
+test("a model that a user's plugin fitted opens with --plugin, and not without", async () => {
+  const plugin = file(
+    'constant.mjs',
+    `const model = {
+      calibrated: false,
+      holdsPhrases: false,
+      rank: async (phrases) => phrases.map(() => [{ concept: 'R69', name: 'Illness', probability: 1 }]),
+      save: async () => {},
+    };
+    export default {
+      kind: 'normaliser',
+      name: 'constant',
+      description: 'Always the same answer.',
+      options: { type: 'object', additionalProperties: false },
+      create: () => ({ fit: async () => model, load: async () => model }),
+    };`,
+  );
+  const terminology = { path: file('illness.csv', 'concept,name\nR69,Illness\n') };
+  await runExperiment(
+    { plugins: [plugin], normalisers: { own: { terminology, model: { use: 'constant' } } } },
+    { out: path('own') },
+  );
+  expect(await command(path('own/normalisers/own'), 'unwell', '--plugin', plugin)).toContain('Illness');
+  await expect(command(path('own/normalisers/own'), 'unwell')).rejects.toThrow('constant');
+});

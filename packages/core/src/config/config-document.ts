@@ -13,7 +13,9 @@ import {
 import { InputError, messageOf, type Fault, type OptionPath } from '../errors.js';
 import { formatCount } from '../wording.js';
 
-const limits = { characters: 1_000_000, depth: 64, aliases: 1_000, values: 200_000 };
+/** In characters. */
+export const longestConfig = 1_000_000;
+const limits = { depth: 64, aliases: 1_000, values: 200_000 };
 
 /** A config as the user gave it, which can say where each of its values stands. */
 export interface ConfigDocument {
@@ -35,7 +37,7 @@ export function documentOfYaml(written: string, file: string): ConfigDocument {
   const text = written
     .replace(/\r\n?/g, '\n')
     .replace(/(?:^|[:,{[-])[ \u00a0]+/gm, (gap) => gap.replaceAll('\u00a0', ' '));
-  refuseOversized(text, file);
+  refuseDeepNesting(text, file);
   const lines = new LineCounter();
   const yaml = parseDocument(text, {
     lineCounter: lines,
@@ -68,7 +70,11 @@ export function documentOfYaml(written: string, file: string): ConfigDocument {
       place: (option) => `${position(offset(option))}  ${optionName(option)}`.trimEnd(),
     };
   } catch (error) {
-    throw new InputError(`${file}\n  ${messageOf(error)}`, { cause: error });
+    const message = messageOf(error).replace(
+      /^Excessive alias count.*/,
+      `A config's aliases may make at most ${formatCount(limits.aliases)} copies of a value.`,
+    );
+    throw new InputError(`${file}\n  ${message}`, { cause: error });
   }
 }
 
@@ -108,12 +114,7 @@ function descend(yaml: Document, option: OptionPath): { key?: Node; value?: Node
 }
 
 /** The YAML library recurses, so depth is measured first on its flat stream of tokens. */
-function refuseOversized(text: string, file: string): void {
-  if (text.length > limits.characters) {
-    throw new InputError(
-      `${file}\n  A config may have at most ${formatCount(limits.characters)} characters.`,
-    );
-  }
+function refuseDeepNesting(text: string, file: string): void {
   const parser = new Parser();
   for (const token of new Lexer().lex(text)) {
     Array.from(parser.next(token));

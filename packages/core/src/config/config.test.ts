@@ -126,11 +126,10 @@ describe('refuses', () => {
     ['an empty file', '# nothing yet\n', /e.yaml is empty/],
     ['a repeated key', 'trainers: []\ntrainers: []', /e.yaml:2:1\n.*unique/],
     ['a tab as indentation', 'trainers:\n\t- use: skipgram', /e.yaml:2:1/],
-    ['aliases that multiply', `a0: &a0 [x]\n${laughs}`, /alias/],
+    ['aliases that multiply', `a0: &a0 [x]\n${laughs}`, /1,000 copies/],
     ['an alias that holds itself', 'trainers: &a [*a]', /64 levels|alias/],
     ['deep brackets', '['.repeat(100_000), /64 levels/],
     ['deep lists', '- '.repeat(100_000), /64 levels/],
-    ['a huge file', '#'.repeat(1_000_001), /1,000,000 characters/],
     [
       '__proto__ as an option',
       'trainers: [{ use: skipgram, __proto__: { dimensions: 1 } }]',

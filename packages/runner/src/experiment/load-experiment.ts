@@ -5,6 +5,7 @@ import {
   faultsError,
   isInputError,
   isRecord,
+  longestConfig,
   resolveOptions,
   type ConfigDocument,
   type Fault,
@@ -30,7 +31,9 @@ export interface Experiment {
 /** Reads and resolves a config, adds its plugins to the registry, and reports all its faults in one error. */
 export async function loadExperiment(given: string | object, registry: Registry): Promise<Experiment> {
   const isFile = typeof given === 'string';
-  const written = isFile ? documentOfYaml(await readText(given), given) : documentOfObject(given);
+  const written = isFile
+    ? documentOfYaml(await readText(given, { limit: longestConfig }), given)
+    : documentOfObject(given);
   const folder = isFile ? dirname(resolve(given)) : process.cwd();
   const { value } = written;
   if (!isRecord(value)) {
