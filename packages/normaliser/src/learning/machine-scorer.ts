@@ -8,13 +8,17 @@ import { highest, type Shortlist } from './shortlist.js';
 const thinnest = 0.001;
 
 /** For the evidence of `machineScorer`, in its order. */
-export function machinePrior(usual: { score: number; nearest: number; none: number }): Prior {
+export function machinePrior(
+  usual: { score: number; nearest: number; none: number },
+  further: Prior = [],
+): Prior {
   return [
     { usual: usual.score, leeway: 2 },
     { usual: usual.nearest, leeway: 2 },
     { usual: 1.5, leeway: 1 },
     { usual: 0, leeway: 0.3 },
     { usual: 0, leeway: 0.2 },
+    ...further,
     { usual: usual.none, leeway: 2 },
   ];
 }
@@ -23,8 +27,14 @@ export function machinePrior(usual: { score: number; nearest: number; none: numb
  * The evidence for a concept: its sum of votes, the cosine of its nearest text, that of its nearest name, how
  * thickly its examples lie about the phrase, and how common it is. One without examples has no votes, so a large
  * terminology costs no training: its nearest name stands in for them, and it counts as averagely common.
+ * @param further More kinds of evidence, each with a number for every concept of a query's shortlist.
  */
-export function machineScorer(machine: KernelMachine, compare: Compare, services: Services): Scorer {
+export function machineScorer(
+  machine: KernelMachine,
+  compare: Compare,
+  services: Services,
+  further?: (query: string, concepts: number[]) => number[][],
+): Scorer {
   const { concepts, taught, frequencies } = machine;
   const links = machine.examples.texts.length + machine.names.texts.length;
   const poll = openPoll(
@@ -47,14 +57,16 @@ export function machineScorer(machine: KernelMachine, compare: Compare, services
     }
   }
 
-  function shortlistAt(lane: number): Shortlist {
+  function shortlistAt(query: string, lane: number): Shortlist {
     const best = highest(promises[lane]);
     const evidence: number[] = [];
-    for (const concept of best) {
+    const kinds = further?.(query, best) ?? [];
+    best.forEach((concept, place) => {
       const at = concept * voteLanes + lane;
       const thickness = log(thinnest + Math.max(examples.density[at], cube(names.nearest[at])));
       evidence.push(scoreAt(at), nearestAt(at), names.nearest[at], thickness, frequencies.at(concept) ?? 0);
-    }
+      for (const kind of kinds) evidence.push(kind[place]);
+    });
     return { concepts: best, evidence };
   }
 
@@ -66,7 +78,7 @@ export function machineScorer(machine: KernelMachine, compare: Compare, services
       examples.measure();
       names.measure();
       findPromises(batch.length);
-      shortlists.push(...batch.map((_, lane) => shortlistAt(lane)));
+      shortlists.push(...batch.map(shortlistAt));
     }
     return shortlists;
   };

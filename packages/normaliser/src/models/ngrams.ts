@@ -11,6 +11,7 @@ import { Lexicon, type LexicalRules } from '../lexical/lexicon.js';
 import { checkLexical, lexicalOptions } from '../lexical/options.js';
 import { Services } from '../services.js';
 import { NgramIndex } from './ngram-index.js';
+import { piecesPrior, WordPieces } from './word-pieces.js';
 
 const options = Options({ lexical: lexicalOptions({ spelling: false }) });
 
@@ -24,7 +25,7 @@ const likeness = { linear: 0.5, square: 0.5, cube: 0 };
 
 @injectable()
 class NgramNormaliser extends CalibratedNormaliser<State> {
-  protected readonly prior = machinePrior({ score: 6, nearest: 4, none: 4.2 });
+  protected readonly prior = machinePrior({ score: 6, nearest: 4, none: 5.5 }, piecesPrior);
 
   constructor(
     @inject(tokens.options) private readonly settings: Static<typeof options>,
@@ -46,7 +47,8 @@ class NgramNormaliser extends CalibratedNormaliser<State> {
 
   protected scorer({ rules, vocabulary, machine }: State): Scorer {
     const lexicon = new Lexicon(rules, vocabulary);
-    const score = machineScorer(machine, comparer(machine.texts), this.services);
+    const pieces = new WordPieces(machine);
+    const score = machineScorer(machine, comparer(machine.texts), this.services, pieces.weigh.bind(pieces));
     return (phrases) => score(phrases.map((phrase) => lexicon.normalise(phrase).join(' ')));
   }
 
