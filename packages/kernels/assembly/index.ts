@@ -5,7 +5,7 @@
 export { multiplyTask, multiplyTile, pack } from './dense';
 export { exp64, expEach, log64, logEach, pow64, sigmoidEach, tanhEach } from './elementary';
 export { countReaching, rankedSumsTask } from './ranked-sums';
-export { addSparseRow, multiplySparseTask } from './sparse';
+export { addSparseRow, multiplySparseTask, scatterRow } from './sparse';
 export { offerScores, topKTask } from './top-k';
 export { addLinks, addVotes } from './votes';
 export { roundRow, scoreCells, sumInputGradients } from './skipgram-products';

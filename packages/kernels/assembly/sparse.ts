@@ -91,3 +91,19 @@ export function multiplySparseTask(
   }
   copyRows(corner, outStride, sums, STRIP_BYTES, height, stripWidth);
 }
+
+/** Adds `weight` times a sparse row, whose columns ascend, to a dense row of `width` floats. */
+export function scatterRow(
+  dense: usize,
+  width: u32,
+  columns: usize,
+  values: usize,
+  entries: u32,
+  weight: f32,
+): void {
+  for (const end = columns + entries * 4; columns < end; columns += 4, values += 4) {
+    const column = load<u32>(columns);
+    if (column >= width) return;
+    store<f32>(dense + column * 4, load<f32>(dense + column * 4) + weight * load<f32>(values));
+  }
+}

@@ -6,6 +6,7 @@ import { openPoll, type Compare, type KernelMachine } from './kernel-machine.js'
 import { highest, type Shortlist } from './shortlist.js';
 
 const thinnest = 0.001;
+const ownKinds = 5;
 
 /** For the evidence of `machineScorer`, in its order. */
 export function machinePrior(
@@ -33,7 +34,7 @@ export function machineScorer(
   machine: KernelMachine,
   compare: Compare,
   services: Services,
-  further?: (query: string, concepts: number[]) => number[][],
+  further?: (query: string, concepts: number[]) => Float64Array[],
 ): Scorer {
   const { concepts, taught, frequencies } = machine;
   const links = machine.examples.texts.length + machine.names.texts.length;
@@ -46,27 +47,23 @@ export function machineScorer(
   );
   const examples = gauge(poll, machine.examples, concepts);
   const names = gauge(poll, machine.names, concepts);
-  const nearestAt = (at: number) => Math.max(examples.nearest[at], names.nearest[at]);
-  const scoreAt = (at: number) => (at < taught * voteLanes ? poll.sums[at] : cube(names.nearest[at]));
-  const promises = Array.from({ length: voteLanes }, () => new Float32Array(concepts));
-
-  function findPromises(lanes: number): void {
-    for (let concept = 0; concept < concepts; concept++) {
-      for (let lane = 0, at = concept * voteLanes; lane < lanes; lane++, at++)
-        promises[lane][concept] = scoreAt(at) + nearestAt(at);
-    }
-  }
+  const promises = new Float32Array(voteLanes * concepts);
 
   function shortlistAt(query: string, lane: number): Shortlist {
-    const best = highest(promises[lane]);
-    const evidence: number[] = [];
-    const kinds = further?.(query, best) ?? [];
-    best.forEach((concept, place) => {
+    const best = highest(promises.subarray(lane * concepts, (lane + 1) * concepts));
+    const more = further?.(query, best) ?? [];
+    const evidence = new Float32Array(best.length * (ownKinds + more.length));
+    for (let place = 0, to = 0; place < best.length; place++) {
+      const concept = best[place];
       const at = concept * voteLanes + lane;
-      const thickness = log(thinnest + Math.max(examples.density[at], cube(names.nearest[at])));
-      evidence.push(scoreAt(at), nearestAt(at), names.nearest[at], thickness, frequencies.at(concept) ?? 0);
-      for (const kind of kinds) evidence.push(kind[place]);
-    });
+      const nearestName = names.nearest[at];
+      evidence[to++] = concept < taught ? poll.sums[at] : cube(nearestName);
+      evidence[to++] = Math.max(examples.nearest[at], nearestName);
+      evidence[to++] = nearestName;
+      evidence[to++] = log(thinnest + Math.max(examples.density[at], cube(nearestName)));
+      evidence[to++] = concept < taught ? frequencies[concept] : 0;
+      for (let kind = 0; kind < more.length; kind++) evidence[to++] = more[kind][place];
+    }
     return { concepts: best, evidence };
   }
 
@@ -77,7 +74,7 @@ export function machineScorer(
       await poll.count(batch);
       examples.measure();
       names.measure();
-      findPromises(batch.length);
+      findPromises(promises, poll.sums, examples.nearest, names.nearest);
       shortlists.push(...batch.map(shortlistAt));
     }
     return shortlists;
@@ -98,6 +95,20 @@ function gauge({ workspace, cosines }: ReturnType<typeof openPoll>, links: Links
     density: density.data,
     measure: () => measureLinks(workspace, { nearest, density }, cosines, copy),
   };
+}
+
+/** A concept's votes plus the cosine of its nearest text, by which it is shortlisted: a row a query. */
+function findPromises(
+  promises: Float32Array,
+  sums: Float32Array,
+  examples: Float32Array,
+  names: Float32Array,
+): void {
+  const concepts = names.length / voteLanes;
+  for (let concept = 0, at = 0; concept < concepts; concept++) {
+    for (let to = concept; to < promises.length; to += concepts, at++)
+      promises[to] = (at < sums.length ? sums[at] : cube(names[at])) + Math.max(examples[at], names[at]);
+  }
 }
 
 function cube(value: number): number {

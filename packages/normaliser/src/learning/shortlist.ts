@@ -5,7 +5,7 @@ export const mostCandidates = 50;
 export interface Shortlist {
   concepts: number[];
   /** What speaks for each concept: the same few numbers for each, one concept after another. */
-  evidence: number[];
+  evidence: ArrayLike<number>;
 }
 
 /** The positions of the highest positive scores, the highest first. Ties go to the lower position. */

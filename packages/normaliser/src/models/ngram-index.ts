@@ -1,4 +1,5 @@
-import { log } from '@medvec/kernels';
+import { log, type SparseMatrix, type Workspace } from '@medvec/kernels';
+import type { Services } from '../services.js';
 
 /** Finds the cosine between a text and many others, as TF-IDF vectors of their character 2- and 3-grams. */
 export class NgramIndex {
@@ -6,12 +7,12 @@ export class NgramIndex {
   /** For each n-gram, the square of its weight. */
   private readonly rarities: Float64Array;
   private readonly rarityOfUnknown: number;
-  /** N-gram `g` occurs in the texts from `starts[g]` up to `starts[g + 1]`, in ascending order. */
-  private readonly starts: Uint32Array;
-  private readonly texts: Uint32Array;
-  private readonly values: Float32Array;
+  private readonly workspace: Workspace;
+  /** A row an n-gram, and a column a text. */
+  private readonly postings: SparseMatrix;
+  private readonly sums: Float32Array;
 
-  constructor(texts: readonly string[]) {
+  constructor(texts: readonly string[], services: Services) {
     const frequencies: number[] = [];
     for (const text of texts) {
       for (const ngram of countNgrams(text).keys()) {
@@ -24,27 +25,25 @@ export class NgramIndex {
     this.rarityOfUnknown = rarityAt(0);
 
     let total = 0;
-    this.starts = Uint32Array.from([0, ...frequencies], (frequency) => (total += frequency));
-    this.texts = new Uint32Array(total);
-    this.values = new Float32Array(total);
-    const next = this.starts.slice();
+    const rowStarts = Uint32Array.from([0, ...frequencies], (frequency) => (total += frequency));
+    this.workspace = services.lastingWorkspace(4 * (2 * total + texts.length));
+    const [columns, values] = [this.workspace.uint32(total), this.workspace.float32(total)];
+    this.postings = { rowStarts, columns, values };
+    this.sums = this.workspace.float32(texts.length);
+    const next = rowStarts.slice();
     texts.forEach((text, index) => {
       for (const [ngram, value] of this.vectorOf(text)) {
-        this.texts[next[ngram]] = index;
-        this.values[next[ngram]++] = value;
+        columns[next[ngram]] = index;
+        values[next[ngram]++] = value;
       }
     });
   }
 
   /** Fills `cosines` for as many texts as it has room for. */
   compare(query: string, cosines: Float32Array): void {
-    const { starts, texts, values } = this;
-    cosines.fill(0);
-    for (const [ngram, value] of this.vectorOf(query)) {
-      for (let at = starts[ngram], end = starts[ngram + 1]; at < end && texts[at] < cosines.length; at++) {
-        cosines[texts[at]] += value * values[at];
-      }
-    }
+    const sums = this.sums.subarray(0, cosines.length);
+    this.workspace.sumSparseRows(sums, this.postings, this.vectorOf(query));
+    cosines.set(sums);
   }
 
   /** Unknown n-grams count towards the length, so that a strange phrase is close to nothing. */

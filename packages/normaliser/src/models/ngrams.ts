@@ -40,7 +40,7 @@ class NgramNormaliser extends CalibratedNormaliser<State> {
     const lexicon = new Lexicon(rules, vocabulary);
     return async (lesson: Lesson) => {
       const layout = layOut(lesson, (phrase) => lexicon.normalise(phrase).join(' '), likeness);
-      const machine = await learnVotes(layout, comparer(layout.machine.texts), this.services);
+      const machine = await learnVotes(layout, comparer(layout.machine.texts, this.services), this.services);
       return { rules, vocabulary, machine };
     };
   }
@@ -48,7 +48,12 @@ class NgramNormaliser extends CalibratedNormaliser<State> {
   protected scorer({ rules, vocabulary, machine }: State): Scorer {
     const lexicon = new Lexicon(rules, vocabulary);
     const pieces = new WordPieces(machine);
-    const score = machineScorer(machine, comparer(machine.texts), this.services, pieces.weigh.bind(pieces));
+    const score = machineScorer(
+      machine,
+      comparer(machine.texts, this.services),
+      this.services,
+      pieces.weigh.bind(pieces),
+    );
     return (phrases) => score(phrases.map((phrase) => lexicon.normalise(phrase).join(' ')));
   }
 
@@ -57,8 +62,8 @@ class NgramNormaliser extends CalibratedNormaliser<State> {
   }
 }
 
-function comparer(texts: readonly string[]): Compare {
-  const index = new NgramIndex(texts);
+function comparer(texts: readonly string[], services: Services): Compare {
+  const index = new NgramIndex(texts, services);
   return (queries, cosines) =>
     queries.forEach((query, row) => index.compare(query, rowsOf(cosines, row, row + 1).data));
 }

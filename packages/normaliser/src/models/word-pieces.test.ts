@@ -15,11 +15,12 @@ const pieces = new WordPieces({
   names: links([2], [0], [1]),
 });
 const [common, rare] = [Math.log(1 + 3 / 2), Math.log(1 + 3 / 1)];
+const weigh = (...asked) => pieces.weigh(...asked).map((list) => [...list]);
 const close = (lists) => lists.map((list) => list.map((value) => expect.closeTo(value, 9)));
 
 test('weighs a phrase as worked out on paper, passing over words that it does not know', () => {
   // "bad" has weights √4 and 1, so it points to the concepts by 2/4 and 1/4. "hip" points to the first by 1/2.
-  expect(pieces.weigh('odd bad hip', [1, 0, 2])).toEqual(
+  expect(weigh('odd bad hip', [1, 0, 2])).toEqual(
     close([
       [Math.log(1 + 0.25 / 0.02), Math.log(1 + 0.5 / 0.02), 0],
       [common / (common + rare), 1, 0],
@@ -30,8 +31,8 @@ test('weighs a phrase as worked out on paper, passing over words that it does no
 });
 
 test('one phrase leaves no trace on the next', () => {
-  const first = pieces.weigh('leg', [0]);
-  pieces.weigh('bad leg arm', [0, 1]);
-  expect(pieces.weigh('leg', [0])).toEqual(first);
-  expect(pieces.weigh('unknown', [0])).toEqual([[0], [0], [0], [0]]);
+  const first = weigh('leg', [0]);
+  weigh('bad leg arm', [0, 1]);
+  expect(weigh('leg', [0])).toEqual(first);
+  expect(weigh('unknown', [0])).toEqual([[0], [0], [0], [0]]);
 });

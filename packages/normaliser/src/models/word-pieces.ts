@@ -15,18 +15,9 @@ export const piecesPrior: Prior = [
   { usual: -0.3, leeway: 1 },
 ];
 
-/** An example or a name of a concept. */
-interface Use {
-  concept: number;
-  isName: boolean;
-  weight: number;
-  /** The summed rarity of its pieces, and of those that the phrase in hand shares. */
-  size: number;
-  shared: number;
-}
-
 interface Piece {
-  uses: Use[];
+  /** The links whose texts hold it, and their summed weight. */
+  links: number[];
   weight: number;
   rarity: number;
 }
@@ -37,25 +28,33 @@ interface Piece {
  */
 export class WordPieces {
   private readonly pieces = new Map<string, Piece>();
+  /** The examples' links are numbered first, and then the names'. */
+  private readonly firstName: number;
+  private readonly conceptOf: Uint32Array;
+  private readonly weightOf: Float64Array;
+  /** For each link, the summed rarity of its pieces, and of those that the phrase in hand shares. */
+  private readonly sizeOf: Float64Array;
+  private readonly sharedOf: Float64Array;
   /** Each concept's place in the shortlist in hand, or −1. */
-  private readonly places: Int32Array;
+  private readonly placeOf: Int32Array;
 
   constructor({ texts, examples, names, concepts }: KernelMachine) {
-    this.places = new Int32Array(concepts).fill(-1);
-    for (const links of [examples, names]) {
-      links.texts.forEach((text, link) => {
-        const weight = Math.sqrt(links.counts[link]);
-        const use = { concept: links.classes[link], isName: links === names, weight, size: 0, shared: 0 };
-        for (const key of piecesOf(texts[text])) {
-          const piece = remember(this.pieces, key, (): Piece => ({ uses: [], weight: 0, rarity: 0 }));
-          piece.uses.push(use);
-          piece.weight += weight;
-        }
-      });
-    }
+    this.firstName = examples.texts.length;
+    this.conceptOf = Uint32Array.from([...examples.classes, ...names.classes]);
+    this.weightOf = Float64Array.from([...examples.counts, ...names.counts], Math.sqrt);
+    this.sizeOf = new Float64Array(this.conceptOf.length);
+    this.sharedOf = new Float64Array(this.conceptOf.length);
+    this.placeOf = new Int32Array(concepts).fill(-1);
+    [...examples.texts, ...names.texts].forEach((text, link) => {
+      for (const key of piecesOf(texts[text])) {
+        const piece = remember(this.pieces, key, (): Piece => ({ links: [], weight: 0, rarity: 0 }));
+        piece.links.push(link);
+        piece.weight += this.weightOf[link];
+      }
+    });
     for (const piece of this.pieces.values()) {
-      piece.rarity = log(1 + (examples.texts.length + names.texts.length) / piece.uses.length);
-      for (const use of piece.uses) use.size += piece.rarity;
+      piece.rarity = log(1 + this.conceptOf.length / piece.links.length);
+      for (const link of piece.links) this.sizeOf[link] += piece.rarity;
     }
   }
 
@@ -63,36 +62,51 @@ export class WordPieces {
    * Four lists, each with a number for every concept: how surely the most telling piece points to it, the share of
    * the phrase that its texts cover between them, and the most of one text, and of one name, that the phrase holds.
    */
-  weigh(phrase: string, concepts: readonly number[]): number[][] {
-    const [pointer, cover, heldText, heldName, weights] = Array.from({ length: 5 }, () =>
-      concepts.map(() => 0),
-    );
-    const pieces = [...piecesOf(phrase)].flatMap((key) => this.pieces.get(key) ?? []);
-    const size = pieces.reduce((sum, { rarity }) => sum + rarity, 0);
-    const touched: Use[] = [];
-    concepts.forEach((concept, place) => (this.places[concept] = place));
-    for (const { uses, weight, rarity } of pieces) {
+  weigh(phrase: string, concepts: readonly number[]): Float64Array[] {
+    const { conceptOf, weightOf, sizeOf, sharedOf, placeOf } = this;
+    const { length } = concepts;
+    const lists = new Float64Array(5 * length);
+    const list = (index: number) => lists.subarray(index * length, (index + 1) * length);
+    const [pointer, cover, heldText, heldName, weights] = [list(0), list(1), list(2), list(3), list(4)];
+    const touched: number[] = [];
+    let size = 0;
+    concepts.forEach((concept, place) => (placeOf[concept] = place));
+    for (const key of piecesOf(phrase)) {
+      const piece = this.pieces.get(key);
+      if (!piece) continue;
+      const { links, weight, rarity } = piece;
+      size += rarity;
       weights.fill(0);
-      for (const use of uses) {
-        const place = this.places[use.concept];
+      for (let i = 0; i < links.length; i++) {
+        const link = links[i];
+        const place = placeOf[conceptOf[link]];
         if (place < 0) continue;
-        if (weights[place] === 0) cover[place] += rarity / size;
-        weights[place] += use.weight;
-        pointer[place] = Math.max(pointer[place], weights[place] / (weight + 1));
-        if (use.shared === 0) touched.push(use);
-        use.shared += rarity;
+        if (weights[place] === 0) cover[place] += rarity;
+        weights[place] += weightOf[link] / (weight + 1);
+        raise(pointer, place, weights[place]);
+        if (sharedOf[link] === 0) touched.push(link);
+        sharedOf[link] += rarity;
       }
     }
-    for (const use of touched) {
-      const place = this.places[use.concept];
-      const share = use.shared / use.size;
-      heldText[place] = Math.max(heldText[place], share * share);
-      if (use.isName) heldName[place] = Math.max(heldName[place], share * share);
-      use.shared = 0;
+    for (const link of touched) {
+      const place = placeOf[conceptOf[link]];
+      const share = sharedOf[link] / sizeOf[link];
+      raise(heldText, place, share * share);
+      if (link >= this.firstName) raise(heldName, place, share * share);
+      sharedOf[link] = 0;
     }
-    for (const concept of concepts) this.places[concept] = -1;
-    return [pointer.map((share) => share && log(1 + share / faintestPointer)), cover, heldText, heldName];
+    concepts.forEach((concept, place) => {
+      placeOf[concept] = -1;
+      if (cover[place] === 0) return;
+      cover[place] /= size;
+      pointer[place] = log(1 + pointer[place] / faintestPointer);
+    });
+    return [pointer, cover, heldText, heldName];
   }
+}
+
+function raise(list: Float64Array, place: number, value: number): void {
+  if (value > list[place]) list[place] = value;
 }
 
 /** Each word has a space at either end. A word too short for one piece is a piece. */
