@@ -44,7 +44,7 @@ function choiceSchema({ kind, description, options = { additionalProperties: fal
 function asWritten(schema: object): Schema {
   return mapSchema(schema as Schema, ({ plugin, format, required, ...rest }) => ({
     ...rest,
-    ...(format !== undefined && !['path', 'embedding'].includes(format) && { format }),
+    ...(format !== undefined && !['path', 'embedding', 'external'].includes(format) && { format }),
     ...(required && { required: required.filter((name) => rest.properties?.[name]?.default === undefined) }),
     ...(plugin !== undefined && { allOf: [{ $ref: `#/definitions/${plugin}` }] }),
     ...(rest.properties?.trainer && {
