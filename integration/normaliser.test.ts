@@ -25,12 +25,12 @@ function psytar(folds) {
 const scoreOf = ({ scores }, subject, metric) =>
   scores.find((score) => score.subject === subject && score.metric === metric);
 
-test('the default model beats a character SVM on PsyTAR, and is calibrated', async () => {
+test('on PsyTAR the default model is calibrated, and beats a character SVM that has only the examples', async () => {
   const run = await runExperiment({ normalisers: { psytar: psytar([1, 2, 3, 4, 5]) } });
   const { value, interval } = scoreOf(run, 'psytar', 'all');
   expect(value).toBeGreaterThan(0.739);
   expect(interval[1] - interval[0]).toBeCloseTo(0.034, 2);
-  expect(scoreOf(run, 'psytar', 'calibration-error').value).toBeLessThan(0.06);
+  expect(scoreOf(run, 'psytar', 'calibration-error').value).toBeLessThan(0.05);
 });
 
 test("AskAPatient's first fold is read with its long ids intact, and scores above a character SVM", async () => {
