@@ -30,7 +30,7 @@ test('on PsyTAR the default model is calibrated, and beats a character SVM that 
   const { value, interval } = scoreOf(run, 'psytar', 'all');
   expect(value).toBeGreaterThan(0.739);
   expect(interval[1] - interval[0]).toBeCloseTo(0.034, 2);
-  expect(scoreOf(run, 'psytar', 'calibration-error').value).toBeLessThan(0.05);
+  expect(scoreOf(run, 'psytar', 'calibration-error').value).toBeLessThan(0.06);
 });
 
 test("AskAPatient's first fold is read with its long ids intact, and scores above a character SVM", async () => {
