@@ -1,6 +1,6 @@
 // The scores of the counting trainers, on the half of the queries that chose their settings and on the other.
 
-import { compareText, Random, remember, type Embedding, type EmbeddingEvaluator } from '@medvec/core';
+import { compareText, Random, remember, sumOf, type Embedding, type EmbeddingEvaluator } from '@medvec/core';
 import evaluatorPlugins from '@medvec/eval-ontology';
 import { simulateClaims } from '@medvec/simulator';
 import { runExperiment } from 'medvec';
@@ -72,7 +72,7 @@ async function scoreByHalf(evaluator: EmbeddingEvaluator, embedding: Embedding) 
     const values = Array.from(queries!.values).filter(
       (_, index) => isForTuning(queries!.ids[index]) === tuning,
     );
-    return `${(values.reduce((sum, each) => sum + each, 0) / values.length).toFixed(3)} (${values.length})`;
+    return `${(sumOf(values) / values.length).toFixed(3)} (${values.length})`;
   };
   return { all: value, 'tuning half (queries)': half(true), 'held-out half (queries)': half(false) };
 }

@@ -1,7 +1,7 @@
 // How skip-gram's schedule would divide among 16 threads. One thread runs the tasks that 16 would be given, and
 // times each. A step then lasts as long as its busiest thread. Waiting for memory and at barriers is left out.
 
-import { rootContainer, tokens } from '@medvec/core';
+import { rootContainer, sumOf, tokens } from '@medvec/core';
 import { countCooccurrences } from '@medvec/graphs';
 import { createKernels, type Kernels, type Workspace } from '@medvec/kernels';
 import trainers from '@medvec/trainer-sgd';
@@ -46,9 +46,9 @@ export default async function (bench: Bench) {
       '': name,
       'Scoring tasks': batches[0][0].length,
       'Update tasks': batches[0][1].length,
-      'Batch, ms on 1 thread': median(batches.map((batch) => sum(batch.flat()))),
-      'Batch, ms on 16': median(batches.map((batch) => sum(batch.map(busiest)))),
-      'Most speed-up': median(batches.map((batch) => sum(batch.flat()) / sum(batch.map(busiest)))),
+      'Batch, ms on 1 thread': median(batches.map((batch) => sumOf(batch.flat()))),
+      'Batch, ms on 16': median(batches.map((batch) => sumOf(batch.map(busiest)))),
+      'Most speed-up': median(batches.map((batch) => sumOf(batch.flat()) / sumOf(batch.map(busiest)))),
     });
   }
   bench.table('The first batches of NHDS, divided among 16 threads', rows);
@@ -84,8 +84,4 @@ function busiest(tasks: number[]): number {
   const busy = new Array<number>(threads).fill(0);
   for (const task of tasks) busy[busy.indexOf(Math.min(...busy))] += task;
   return Math.max(...busy);
-}
-
-function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }

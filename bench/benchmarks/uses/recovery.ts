@@ -1,4 +1,4 @@
-import { categoryOf, compareText, Random, remember, systemOf } from '@medvec/core';
+import { categoryOf, compareText, Random, remember, sumOf, systemOf } from '@medvec/core';
 import evaluators from '@medvec/eval-ontology';
 import { expandQuery, runExperiment } from 'medvec';
 import type { EmbeddingEvaluator, Plugin } from 'medvec/plugin';
@@ -81,7 +81,7 @@ function bySpelling(sorted: string[], seeds: string[]): string[] {
 }
 
 function mean(values: number[]): number {
-  return values.reduce((sum, value) => sum + value) / values.length;
+  return sumOf(values) / values.length;
 }
 
 /** The mean, and its 95% bootstrap interval. */

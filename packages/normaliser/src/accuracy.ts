@@ -1,4 +1,4 @@
-import { definePlugin, Options, tokens, type Measurement, type NormaliserTrial } from '@medvec/core';
+import { definePlugin, Options, sumOf, tokens, type Measurement, type NormaliserTrial } from '@medvec/core';
 import { plainForm } from './lexical/words.js';
 
 const bins = 10;
@@ -29,7 +29,7 @@ async function evaluate(
 
 function share(metric: string, rows: number[], isRight: (row: number) => boolean): Measurement {
   const values = rows.map((row) => Number(isRight(row)));
-  const value = values.reduce((sum, right) => sum + right, 0) / rows.length;
+  const value = sumOf(values) / rows.length;
   return { metric, value, n: rows.length, queries: { ids: rows.map(String), values } };
 }
 

@@ -1,4 +1,4 @@
-import { countOf, formatCount, formatShare, type DataReport, type SourceSummary } from '@medvec/core';
+import { countOf, formatCount, formatShare, sumOf, type DataReport, type SourceSummary } from '@medvec/core';
 
 export interface DataTable {
   header: string[];
@@ -29,7 +29,7 @@ export function tabulateData({ tables, systems, rare = [] }: DataReport): DataTa
     {
       header: ['system', 'codes', 'well formed', 'left out'],
       rows: systems.map(({ system, codes, leftOut }) => {
-        const bad = Object.values(leftOut).reduce((sum, count) => sum + count, 0);
+        const bad = sumOf(Object.values(leftOut));
         return [
           system,
           formatCount(codes),

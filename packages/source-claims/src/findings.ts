@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { countOf, describeLeftOut, formatCount, type CodeColumn } from '@medvec/core';
+import { countOf, describeLeftOut, formatCount, sumOf, type CodeColumn } from '@medvec/core';
 import type { DataReport, Log } from '@medvec/core';
 import { isoDay } from './day.js';
 import type { CodesOptions } from './options.js';
@@ -49,7 +49,7 @@ export class Findings {
       this.system(system).codes += codes;
       for (const [problem, cells] of Object.entries(leftOut)) this.leaveOutCodes(system, problem, cells);
     }
-    const cells = [...unlisted.values()].reduce((sum, count) => sum + count, 0);
+    const cells = sumOf(unlisted.values());
     if (cells === 0) return filled;
     this.system(unlistedSystem.system).codes += cells;
     this.leaveOutCodes(unlistedSystem.system, unlistedSystem.reason, cells);

@@ -8,6 +8,7 @@ import {
   isMissing,
   once,
   readCodeColumn,
+  sumOf,
   type DataReport,
   type Graph,
 } from '@medvec/core';
@@ -45,7 +46,7 @@ export class EdgeList implements Counts {
     const mentions = await this.mentions();
     graph.vocabulary.keys.forEach((key, row) => {
       const counts = graph.counts.subarray(graph.rowStarts[row], graph.rowStarts[row + 1]);
-      graph.vocabulary.counts[row] = mentions?.get(key) || counts.reduce((sum, count) => sum + count, 0);
+      graph.vocabulary.counts[row] = mentions?.get(key) || sumOf(counts);
     });
     return graph;
   });
@@ -59,7 +60,7 @@ export class EdgeList implements Counts {
 
   async summary() {
     const { keys, counts } = (await this.graph()).vocabulary;
-    const mentions = this.options.mentions ? counts.reduce((sum, count) => sum + count, 0) : null;
+    const mentions = this.options.mentions ? sumOf(counts) : null;
     return { patients: null, bags: null, concepts: keys.length, mentions };
   }
 

@@ -6,6 +6,7 @@ import {
   indexKeys,
   InputError,
   once,
+  sumOf,
   type Counting,
   type Graph,
   type Vocabulary,
@@ -51,7 +52,7 @@ export class Sites implements Counts {
       patients: total(sites.map(({ manifest }) => manifest.patients)),
       bags: total(sites.map(({ manifest }) => manifest.bins)),
       concepts: keys.length,
-      mentions: counts.reduce((sum, count) => sum + count, 0),
+      mentions: sumOf(counts),
     };
   }
 

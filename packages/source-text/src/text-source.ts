@@ -11,6 +11,7 @@ import {
   listOf,
   once,
   readCodeColumn,
+  sumOf,
   tokens,
   wordsOf,
   type ConceptSource,
@@ -43,7 +44,7 @@ export class TextSource implements ConceptSource {
 
   async summary() {
     const { bags, vocabulary } = await this.corpus();
-    const mentions = vocabulary.counts.reduce((sum, count) => sum + count, 0);
+    const mentions = sumOf(vocabulary.counts);
     return { patients: null, bags, concepts: vocabulary.keys.length, mentions };
   }
 

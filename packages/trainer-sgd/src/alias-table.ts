@@ -1,4 +1,4 @@
-import type { Random } from '@medvec/core';
+import { sumOf, type Random } from '@medvec/core';
 
 /**
  * Walker's table for drawing by weight in constant time. Each slot is a 32-bit threshold and an alias: draw a
@@ -6,7 +6,7 @@ import type { Random } from '@medvec/core';
  */
 export function aliasTable(weights: Float64Array): Uint32Array {
   const slots = weights.length;
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  const total = sumOf(weights);
   const heights = weights.map((weight) => (weight / total) * slots);
   const table = new Uint32Array(2 * slots);
   const short: number[] = [];

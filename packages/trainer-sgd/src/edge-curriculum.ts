@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { once, type Graph, type Random } from '@medvec/core';
+import { once, sumOf, type Graph, type Random } from '@medvec/core';
 import { aliasTable, drawSlot } from './alias-table.js';
 import { nothingToLearn, wordsPerPassage, type Curriculum, type StagePassage } from './curriculum.js';
 
@@ -16,7 +16,7 @@ export function defaultSamples({ columns }: Graph): number {
 export function edgeCurriculum(graph: Graph, samples: number, signal: AbortSignal): Curriculum {
   const { vocabulary, rowStarts, counts } = graph;
   const frequencies = new Float64Array(vocabulary.keys.length).map((_, row) =>
-    counts.subarray(rowStarts[row], rowStarts[row + 1]).reduce((sum, count) => sum + count, 0),
+    sumOf(counts.subarray(rowStarts[row], rowStarts[row + 1])),
   );
   if (!frequencies.some((frequency) => frequency > 0)) throw nothingToLearn('No two concepts occur together');
   const stages = Math.min(samples, Math.max(fewestBlocks, Math.ceil(samples / largestBlock)));

@@ -1,4 +1,4 @@
-import { remember } from '@medvec/core';
+import { remember, sumOf } from '@medvec/core';
 import {
   log,
   sumVotes,
@@ -77,7 +77,7 @@ function frequenciesOf({ examples, taught }: Lesson): Float32Array {
   const counts = new Float32Array(taught);
   for (const { concept } of examples) counts[concept]++;
   const logs = counts.map((count) => log(1 + count));
-  const mean = logs.reduce((sum, value) => sum + value, 0) / taught;
+  const mean = sumOf(logs) / taught;
   return logs.map((value) => value - mean);
 }
 

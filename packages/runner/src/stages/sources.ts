@@ -4,6 +4,7 @@ import {
   once,
   remember,
   suggest,
+  sumOf,
   type ConceptSource,
   type Corpus,
   type Counting,
@@ -124,5 +125,5 @@ export class Sources {
 }
 
 function summaryOf({ patients, bags, vocabulary: { keys, counts } }: Corpus): SourceSummary {
-  return { patients, bags, concepts: keys.length, mentions: counts.reduce((sum, count) => sum + count, 0) };
+  return { patients, bags, concepts: keys.length, mentions: sumOf(counts) };
 }
