@@ -1,12 +1,6 @@
 import { resolve } from 'node:path';
-import { InputError } from '@medvec/core';
-import {
-  checkCountsFolder,
-  cmsMinimum,
-  countPatients,
-  writeCounts,
-  type CountsManifest,
-} from '@medvec/graphs';
+import { Gate, InputError, smallestCell } from '@medvec/core';
+import { checkCountsFolder, countPatients, writeCounts, type CountsManifest } from '@medvec/graphs';
 import { withPipeline } from '@medvec/runner';
 import { builtIns } from './built-ins.js';
 import type { OpenExperimentConfig } from './experiment-config.js';
@@ -25,7 +19,7 @@ export interface CountsOptions extends ServiceOptions {
 /** Writes a source's counts, with small cells suppressed, as a folder that the `graph` source reads. */
 export async function shareCounts(
   config: string | OpenExperimentConfig,
-  { out, source: named, minPatients = cmsMinimum, ...options }: CountsOptions,
+  { out, source: named, minPatients = smallestCell, ...options }: CountsOptions,
 ): Promise<CountsManifest> {
   if (!Number.isInteger(minPatients) || minPatients < 1) {
     throw new InputError(`"minPatients" must be a whole number of at least 1, but is ${minPatients}.`);
@@ -55,7 +49,10 @@ export async function shareCounts(
       minPatients,
       patients,
       bins: bags,
-      labels: new Map([...(await source.labels()), ...(await labelsFor(counts.perBin.vocabulary.keys))]),
+      labels: new Map([
+        ...((await product.labels?.(new Gate(minPatients))) ?? []),
+        ...(await labelsFor(counts.perBin.vocabulary.keys)),
+      ]),
       rareConcepts: rare.reduce((sum, { concepts }) => sum + concepts, 0),
     };
     return writeCounts(folder, release, pipeline.host.signal);

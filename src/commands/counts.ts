@@ -1,5 +1,4 @@
-import { countOf, formatCount } from '@medvec/core';
-import { cmsMinimum } from '@medvec/graphs';
+import { countOf, formatCount, smallestCell } from '@medvec/core';
 import { Command } from 'commander';
 import { shareCounts, type CountsOptions } from '../share-counts.js';
 import { positiveInteger, threadsOption, type Terminal } from '../terminal/terminal.js';
@@ -15,7 +14,7 @@ export function countsCommand({ controls, say }: Terminal): Command {
     .argument('<file>', 'the experiment, in YAML')
     .option('--source <name>', 'the claims source to count (default: the only one)')
     .requiredOption('--out <dir>', 'a new or empty folder')
-    .option('--min-patients <n>', 'the smallest cell, in distinct patients', positiveInteger, cmsMinimum)
+    .option('--min-patients <n>', 'the smallest cell, in distinct patients', positiveInteger, smallestCell)
     .addOption(threadsOption())
     .addHelpText('after', '\nExample:\n  medvec counts experiment.yaml --source visits --out counts/st-marys')
     .action(async (file: string, options: CountsOptions) => {

@@ -19,4 +19,6 @@ export interface Counting {
   balanced?: boolean;
   /** In sequences, how far apart two concepts may stand. Bags ignore it. */
   window?: number;
+  /** Pairs that fewer distinct patients have are left out, where the source can tell. By default 1. */
+  minPairPatients?: number;
 }

@@ -4,6 +4,7 @@ export * from './concept-key.js';
 export * from './corpus-writer.js';
 export * from './embedding.js';
 export * from './errors.js';
+export * from './gate.js';
 export * from './once.js';
 export * from './option-types.js';
 export * from './paths.js';

@@ -1,4 +1,5 @@
 import type { Corpus } from './corpus.js';
+import type { Gate } from './gate.js';
 import type { Counting, Graph } from './graph.js';
 
 /** Offers at least one of `corpus` and `graph`, and reads nothing until asked. */
@@ -8,8 +9,10 @@ export interface ConceptSource {
   graph?(counting: Counting): Promise<Graph>;
   /** Every patient's events, before `minPatients`. */
   events?(): AsyncIterable<PatientEvents>;
-  /** Names for the source's concepts, by key. */
-  labels?(): Promise<ReadonlyMap<string, string>>;
+  /** Names for the source's concepts, by key. One taken from the records must pass its own gate, and this one. */
+  labels?(gate?: Gate): Promise<ReadonlyMap<string, string>>;
+  /** The fewest patients that it lets a concept have. */
+  minPatients?: number;
   /** Left out, the runner works it out from the corpus or the graph. */
   summary?(): Promise<SourceSummary>;
   report?(): Promise<DataReport>;

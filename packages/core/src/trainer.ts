@@ -7,6 +7,8 @@ export interface WeightedSource {
   name: string;
   /** 1 unless the config says otherwise. */
   weight: number;
+  /** The fewest patients that it lets a concept have, where it says. */
+  minPatients?: number;
   /** Absent where the source holds only counts. */
   corpus?: () => Promise<Corpus>;
   graph: (counting: Counting) => Promise<Graph>;

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { InputError, messageOf } from '@medvec/core';
+import { InputError, messageOf, type MaskedTotal } from '@medvec/core';
 import { readText } from '@medvec/tables';
-import type { LeftOut } from './small-cells.js';
 
 /** The files of a counts folder. */
 export const countsFiles = { manifest: 'counts.json', concepts: 'concepts.tsv', pairs: 'pairs.tsv' };
@@ -21,7 +20,7 @@ export interface CountsManifest {
   concepts: number;
   pairs: number;
   /** `pairs` counts only those between concepts that were released. */
-  leftOut: { concepts: LeftOut; pairs: LeftOut };
+  leftOut: { concepts: MaskedTotal; pairs: MaskedTotal };
 }
 
 export async function readManifest(folder: string): Promise<CountsManifest> {

@@ -5,6 +5,5 @@ export { balanceSteps, countCooccurrences } from './count-cooccurrences.js';
 export { countPatients } from './count-patients.js';
 export { countsFiles, readManifest, type CountsManifest } from './counts-manifest.js';
 export { checkPairs } from './pair-limit.js';
-export { cmsMinimum } from './small-cells.js';
 export { dropUnpaired, mergeRepeatedKeys } from './tidy-graph.js';
 export { checkCountsFolder, writeCounts } from './write-counts.js';

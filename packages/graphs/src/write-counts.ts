@@ -1,9 +1,9 @@
 import { mkdir, readdir, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { codeOf, compareText, InputError, writeAtomically } from '@medvec/core';
+import { codeOf, compareText, Gate, InputError, writeAtomically } from '@medvec/core';
 import { writeDelimited } from '@medvec/tables';
 import { countsFiles, type CountsManifest } from './counts-manifest.js';
-import { isSafePair, maskTotal, type SiteCounts } from './small-cells.js';
+import { isSafePair, type SiteCounts } from './small-cells.js';
 
 export interface Release extends Pick<CountsManifest, 'interval' | 'minPatients' | 'patients' | 'bins'> {
   counts: SiteCounts;
@@ -31,8 +31,9 @@ export async function writeCounts(
   const { counts, labels, minPatients, rareConcepts = 0 } = release;
   const { patients, perBin, perPatient } = counts;
   const { keys, counts: mentions } = perBin.vocabulary;
+  const gate = new Gate(minPatients);
   const released = [...keys.keys()]
-    .filter((id) => patients[id] >= minPatients)
+    .filter((id) => gate.passes(patients[id]))
     .sort((a, b) => compareText(keys[a], keys[b]));
   const rank = new Int32Array(keys.length).fill(-1);
   released.forEach((id, place) => (rank[id] = place));
@@ -66,8 +67,8 @@ export async function writeCounts(
     concepts: released.length,
     pairs,
     leftOut: {
-      concepts: maskTotal(rareConcepts + keys.length - released.length, minPatients),
-      pairs: maskTotal(pairsLeftOut, minPatients),
+      concepts: gate.total(rareConcepts + keys.length - released.length),
+      pairs: gate.total(pairsLeftOut),
     },
   });
 

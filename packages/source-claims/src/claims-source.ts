@@ -32,6 +32,10 @@ export abstract class ClaimsSource implements ConceptSource {
   protected abstract read(): Promise<Events>;
   protected abstract bags(): Promise<Bags>;
 
+  get minPatients(): number {
+    return this.options.minPatients;
+  }
+
   readonly labels = once(async () => {
     const { labels } = this.options;
     return labels ? readLabels(this.duckDb, labels, (await this.read()).concepts) : new Map<string, string>();

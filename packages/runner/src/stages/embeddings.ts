@@ -85,8 +85,8 @@ export class Embeddings {
   ): Promise<Value> {
     const sources: WeightedSource[] = [];
     for (const [index, source] of listOf(entry.source).entries()) {
-      const { corpus, graph } = await this.sources.open(source);
-      sources.push({ name: source, weight: entry.weights?.[index] ?? 1, corpus, graph });
+      const { minPatients, corpus, graph } = await this.sources.open(source);
+      sources.push({ name: source, weight: entry.weights?.[index] ?? 1, minPatients, corpus, graph });
     }
     const scope = { ...this.stages.scope(['embeddings', name], entry.seed), checkpoint };
     return this.stages.attempt(['embeddings', name, 'trainer'], () =>

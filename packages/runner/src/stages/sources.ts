@@ -97,10 +97,10 @@ export class Sources {
 
     // A graph can take gigabytes, so only the last one is kept.
     let last: { counting: string; graph: () => Promise<Graph> } | undefined;
-    const graph = ({ per, balanced = false, window }: Counting) => {
-      const counting = JSON.stringify([per, balanced, window]);
+    const graph = ({ per, balanced = false, window, minPairPatients = 1 }: Counting) => {
+      const counting = JSON.stringify([per, balanced, window, minPairPatients]);
       if (last?.counting !== counting)
-        last = { counting, graph: lazily(() => count({ per, balanced, window })) };
+        last = { counting, graph: lazily(() => count({ per, balanced, window, minPairPatients })) };
       return last.graph();
     };
     const keys = lazily(
@@ -114,6 +114,7 @@ export class Sources {
     return {
       name,
       product,
+      minPatients: product.minPatients,
       corpus,
       graph,
       keys,
