@@ -61,6 +61,22 @@ const Sql = Text(
   'A DuckDB SELECT that reshapes the rows first. It reads `path` as `data`, and `join.path` as `joined`.',
 );
 
+const Join = Options(
+  {
+    ...location,
+    optional: Optional(Type.Boolean({ description: 'Keep the rows that have no match.' })),
+    on: Optional(
+      Type.Union([Columns('Columns that both tables have.'), Type.Record(Type.String(), Type.String())], {
+        description: 'The columns that match: a name, a list, or pairs such as { visit_id: id }.',
+      }),
+    ),
+  },
+  {
+    description:
+      'A second table, such as admissions, whose columns can be named as if they were in this one.',
+  },
+);
+
 const Table = Options({
   ...location,
   patient: Columns('The column that identifies the patient, or several that do so together.'),
@@ -76,23 +92,7 @@ const Table = Options({
   bag: Optional(Columns('Group by this column, such as an encounter id, instead of by the calendar.')),
   codes: Type.Array(Codes, { minItems: 1, description: 'Which columns hold codes, and of what system.' }),
   where: Optional(Type.Array(Filter, { description: 'Read only the rows that pass all of these.' })),
-  join: Optional(
-    Options(
-      {
-        ...location,
-        optional: Optional(Type.Boolean({ description: 'Keep the rows that have no match.' })),
-        on: Optional(
-          Type.Union([Columns('Columns that both tables have.'), Type.Record(Type.String(), Type.String())], {
-            description: 'The columns that match: a name, a list, or pairs such as { visit_id: id }.',
-          }),
-        ),
-      },
-      {
-        description:
-          'A second table, such as admissions, whose columns can be named as if they were in this one.',
-      },
-    ),
-  ),
+  join: Optional(Join),
   sql: Optional(Sql),
 });
 
@@ -101,6 +101,10 @@ const Labels = Options({
   code: Text('The column of codes.'),
   label: Text('The column of names.'),
   system: System,
+  patient: Optional(
+    Columns("Where the names are in patients' records: a name is then used only if `minPatients` have it."),
+  ),
+  join: Optional(Join),
   sql: Optional(Sql),
 });
 
