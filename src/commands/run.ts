@@ -1,4 +1,5 @@
 import { basename, dirname, extname, join } from 'node:path';
+import { Gate } from '@medvec/core';
 import { describeSummary } from '@medvec/report';
 import { Command } from 'commander';
 import { runExperiment } from '../run-experiment.js';
@@ -20,7 +21,7 @@ export function runCommand({ controls, print, say }: Terminal): Command {
       const out = options.out ?? defaultFolder(file);
       const run = await runExperiment(file, { ...controls, ...options, out });
       for (const [name, summary] of Object.entries(run.sources))
-        say(`sources.${name}: ${describeSummary(summary)}`);
+        say(`sources.${name}: ${describeSummary(summary, Gate.open)}`);
       if (run.scores.length > 0) print(formatScores(run));
       say(`The run is in ${out}. Open ${join(out, 'report.html')} to look at it.`);
     });

@@ -1,4 +1,4 @@
-import { formatCount, type DataReport } from '@medvec/core';
+import { formatCount, Gate, type DataReport } from '@medvec/core';
 import { describeBags, describeSummary, tabulateData } from '@medvec/report';
 import type { Checked } from '@medvec/runner';
 import { formatBytes, formatTable } from './text.js';
@@ -6,7 +6,9 @@ import { formatBytes, formatTable } from './text.js';
 /** What `medvec check` prints. */
 export function formatChecked({ sources, data, embeddings, evaluators, normalisers }: Checked): string {
   const sourceSections = Object.entries(sources).map(([name, summary]) =>
-    [`Source ${name}: ${describeSummary(summary)}`, ...formatData(data[name]).map(indent)].join('\n\n'),
+    [`Source ${name}: ${describeSummary(summary, Gate.open)}`, ...formatData(data[name]).map(indent)].join(
+      '\n\n',
+    ),
   );
   const embeddingTable = table(
     ['embedding', 'concepts', 'memory to train'],
@@ -46,9 +48,9 @@ function formatData(report: DataReport | undefined): string[] {
   const { dates, bagSizes } = report;
   const facts = [
     dates && `Dates run from ${dates.first} to ${dates.last}.`,
-    bagSizes && describeBags(bagSizes),
+    bagSizes && describeBags(bagSizes, Gate.open),
   ];
-  const tables = tabulateData(report).map(({ header, rows }) => formatTable(header, rows));
+  const tables = tabulateData(report, Gate.open).map(({ header, rows }) => formatTable(header, rows));
   return [...tables, facts.filter(Boolean).join('\n')].filter(Boolean);
 }
 

@@ -1,4 +1,4 @@
-import type { Results } from '@medvec/core';
+import { Gate, type Results } from '@medvec/core';
 import { contestsOf, intervalCaveat, tabulateScores, verdictOf } from '@medvec/report';
 import { formatTable } from './text.js';
 
@@ -6,7 +6,7 @@ import { formatTable } from './text.js';
 export function formatScores(results: Pick<Results, 'scores' | 'differences'>): string {
   const contests = contestsOf(results.scores);
   const scores = contests.flatMap((contest) => contest.scores);
-  const { header, rows } = tabulateScores(scores);
+  const { header, rows } = tabulateScores(scores, Gate.open);
   const table = formatTable(
     ['evaluator', 'metric', ...header],
     scores.map(({ evaluator, metric }, row) => [evaluator, metric, ...rows[row]]),

@@ -1,4 +1,5 @@
 import { compareText } from './concept-key.js';
+import { countOf, formatCount } from './wording.js';
 
 /** The smallest cell that CMS lets anyone publish. */
 export const smallestCell = 11;
@@ -13,6 +14,17 @@ export type MaskedTotal = number | `fewer than ${number}`;
 export class Gate {
   /** Stands for every system whose name does not pass. */
   static readonly otherSystem = 'other';
+
+  /** For the terminal of whoever holds the records. */
+  static readonly open = new Gate(1);
+
+  /** The text with each of these names, where it stands as a whole, replaced by its alias. */
+  static conceal(text: string, aliases: ReadonlyMap<string, string>): string {
+    const found = [...aliases.keys()].filter((name) => name !== '' && text.includes(name));
+    const longestFirst = found.sort((a, b) => b.length - a.length).map((name) => name.replace(/\W/g, '\\$&'));
+    const names = new RegExp(`(?<!\\w)(?:${longestFirst.join('|')})(?!\\w)`, 'g');
+    return found.length === 0 ? text : text.replace(names, (name) => aliases.get(name)!);
+  }
 
   constructor(readonly minPatients = smallestCell) {}
 
@@ -32,5 +44,24 @@ export class Gate {
 
   total(count: number): MaskedTotal {
     return count > 0 && !this.passes(count) ? `fewer than ${this.minPatients}` : count;
+  }
+
+  /** `2,000 rows`, or `fewer than 11 rows`. */
+  format(count: number, noun?: string): string {
+    const total = this.total(count);
+    if (typeof total === 'string') return noun ? `${total} ${noun}s` : total;
+    return noun ? countOf(total, noun) : formatCount(total);
+  }
+
+  /** Masks the small totals in a message: the whole numbers that stand alone, and are no place or option. */
+  totalsIn(message: string): string {
+    const totals =
+      /`[^`]*`|\b(?:step|line|column|level|fold) \d+|(?<!\S)(\d+)(?=[.,;:)]?(?:\s|$))( [a-z]+\b)?/g;
+    return message.replace(totals, (text, digits?: string, word: string = '') => {
+      const total = this.total(Number(digits ?? 0));
+      if (typeof total === 'number') return text;
+      // A noun left in the singular would tell that there was one.
+      return total + word + (digits === '1' && !/^( (of|to|in|and|or|\w*s))?$/.test(word) ? 's' : '');
+    });
   }
 }

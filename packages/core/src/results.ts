@@ -63,14 +63,15 @@ export interface EvaluatorRecord extends StageRecord {
   coverage?: { shared: number; known: number };
 }
 
-/** results.json. It is meant to be passed on, so it holds nothing about any one patient. */
+/** results.json. Its text has passed the gate. Its totals are exact, and the report masks the small ones. */
 export interface Results {
-  formatVersion: 1;
+  formatVersion: 2;
   versions: { medvec: string; node: string };
   seed: number;
   /** When the run began, in ISO form. */
   started: string;
   seconds: number;
+  /** Each path as the config spells it, with one hash for all the files that it stands for. */
   inputs: { path: string; sha256: string }[];
   sources: Record<string, SourceSummary>;
   data: Record<string, Omit<DataReport, 'dates'>>;

@@ -1,4 +1,4 @@
-import { countOf, formatCount, formatShare, sumOf, type DataReport, type SourceSummary } from '@medvec/core';
+import { formatShare, sumOf, type DataReport, type Gate, type SourceSummary } from '@medvec/core';
 
 export interface DataTable {
   header: string[];
@@ -6,34 +6,47 @@ export interface DataTable {
 }
 
 /** `155 patients, 240 bags, 654 concepts, 2,112 mentions`. */
-export function describeSummary({ patients, bags, concepts, mentions }: SourceSummary): string {
+export function describeSummary({ patients, bags, concepts, mentions }: SourceSummary, gate: Gate): string {
   return Object.entries({ patient: patients, bag: bags, concept: concepts, mention: mentions })
-    .flatMap(([noun, count]) => (count === null ? [] : countOf(count, noun)))
+    .flatMap(([noun, count]) => (count === null ? [] : gate.format(count, noun)))
     .join(', ');
 }
 
-export function describeBags({ mean, median, largest, single }: NonNullable<DataReport['bagSizes']>): string {
+/** The largest bag is one patient's. */
+export function describeBags(
+  { mean, median, largest, single }: NonNullable<DataReport['bagSizes']>,
+  gate: Gate,
+): string {
+  const extreme = gate.passes(1) ? `, largest ${gate.format(largest)}` : '';
   return (
-    `Bags hold ${mean.toFixed(1)} concepts on average (median ${median}, largest ${formatCount(largest)}). ` +
-    `Bags of one concept, which teach nothing: ${formatCount(single)}.`
+    `Bags hold ${mean.toFixed(1)} concepts on average (median ${median.toFixed(1)}${extreme}). ` +
+    `Bags of one concept, which teach nothing: ${gate.format(single)}.`
   );
 }
 
 /** What a source read and left out, as the terminal and the report both show it. */
-export function tabulateData({ tables, systems, rare = [] }: DataReport): DataTable[] {
+export function tabulateData({ tables, systems, rare = [] }: DataReport, gate: Gate): DataTable[] {
+  // A share would give away a total that is masked.
+  const share = (value: number, ...totals: number[]) =>
+    Number.isFinite(value) && totals.every((total) => gate.total(total) === total) ? formatShare(value) : '';
+  const listReasons = (leftOut: Record<string, number>) =>
+    Object.entries(leftOut)
+      .flatMap(([reason, count]) => (count > 0 ? `${reason}: ${gate.format(count)}` : []))
+      .join('; ') || 'none';
   return [
     {
       header: ['table', 'rows', 'left out'],
-      rows: tables.map(({ path, rows, leftOut }) => [path, formatCount(rows), listReasons(leftOut)]),
+      rows: tables.map(({ path, rows, leftOut }) => [path, gate.format(rows), listReasons(leftOut)]),
     },
     {
       header: ['system', 'codes', 'well formed', 'left out'],
       rows: systems.map(({ system, codes, leftOut }) => {
-        const bad = sumOf(Object.values(leftOut));
+        const bad = Object.values(leftOut);
+        const wellFormed = codes - sumOf(bad);
         return [
           system,
-          formatCount(codes),
-          codes > 0 ? formatShare(1 - bad / codes) : '',
+          gate.format(codes),
+          share(wellFormed / codes, wellFormed, ...bad),
           listReasons(leftOut),
         ];
       }),
@@ -42,16 +55,10 @@ export function tabulateData({ tables, systems, rare = [] }: DataReport): DataTa
       header: ['below minPatients', 'concepts', 'mentions', 'share of mentions'],
       rows: rare.map(({ system, concepts, mentions, shareOfMentions }) => [
         system,
-        formatCount(concepts),
-        formatCount(mentions),
-        formatShare(shareOfMentions),
+        gate.format(concepts),
+        gate.format(mentions),
+        share(shareOfMentions, mentions),
       ]),
     },
   ].filter(({ rows }) => rows.length > 0);
-}
-
-/** `no date: 12; no patient: 3`. */
-function listReasons(leftOut: Record<string, number>): string {
-  const reasons = Object.entries(leftOut).filter(([, count]) => count > 0);
-  return reasons.map(([reason, count]) => `${reason}: ${formatCount(count)}`).join('; ') || 'none';
 }

@@ -28,7 +28,7 @@ export function table(label: string, header: string[], rows: string[][]): Conten
   if (rows.length === 0) return undefined;
   const columns = [...header.keys()].filter((column) => rows.some((cells) => cells[column] !== ''));
   const kinds = header.map((_, column) =>
-    rows.every((cells) => /^([-\d,.%± ]|to)*s?$/.test(cells[column])) ? 'figure' : 'text',
+    rows.every((cells) => /^([-\d,.%± ]|to|fewer than)*s?$/.test(cells[column])) ? 'figure' : 'text',
   );
   const heads = columns.map(
     (column) => markup`<th scope="col" class="${kinds[column]}">${header[column]}</th>`,

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import type { Results } from '@medvec/core';
+import { basename, isAbsolute } from 'node:path';
+import { Gate, type Results } from '@medvec/core';
 import { Markup, markup, table, type Content } from './html.js';
 import type { ConceptMap } from './map/map-data.js';
 import { comparisonSection } from './sections/comparison.js';
@@ -9,19 +10,21 @@ import { embeddingsSection } from './sections/embeddings.js';
 import { mapSection } from './sections/map.js';
 import { normalisersSection } from './sections/normalisers.js';
 
-export function renderPage(results: Results, maps: ConceptMap[]): string {
+export function renderPage(stored: Results, maps: ConceptMap[]): string {
+  const results = withoutFolders(stored);
+  const gate = new Gate();
   const script = readFileSync(new URL('../dist/inline/browser.js', import.meta.url), 'utf8');
   const styles = readFileSync(new URL('../dist/inline/report.css', import.meta.url), 'utf8');
   // The browser itself then refuses any request, and any script but ours.
   const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`;
 
   const sections = Object.entries<Content>({
-    Warnings: warningsSection(results),
-    Scores: comparisonSection(results),
+    Warnings: warningsSection(results, gate),
+    Scores: comparisonSection(results, gate),
     Map: mapSection(maps),
-    Embeddings: embeddingsSection(results),
-    Normalisers: normalisersSection(results),
-    Data: dataSection(results),
+    Embeddings: embeddingsSection(results, gate),
+    Normalisers: normalisersSection(results, gate),
+    Data: dataSection(results, gate),
     Inputs: table(
       'Inputs',
       ['file', 'SHA-256'],
@@ -54,4 +57,13 @@ ${maps.length > 0 && markup`<script>${new Markup(script)}</script>`}
 </body>
 </html>
 `.text;
+}
+
+/** Readers need not learn the names of the user's folders, even where the config spells them out. */
+function withoutFolders(results: Results): Results {
+  const absolute = results.inputs.map(({ path }) => path).filter((path) => isAbsolute(path));
+  const aliases = new Map(absolute.map((path) => [path, `…/${basename(path)}`]));
+  return JSON.parse(JSON.stringify(results), (_, value: unknown) =>
+    typeof value === 'string' ? Gate.conceal(value, aliases) : value,
+  ) as Results;
 }

@@ -1,20 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
-import { matchPaths, type OptionPath, type Reference, type Results } from '@medvec/core';
+import { resolve } from 'node:path';
+import { type OptionPath, type Reference } from '@medvec/core';
 import { startsWith } from './experiment/cross-checks.js';
 import type { Experiment } from './experiment/load-experiment.js';
-import { filesAt, hashFile, hashValue } from './hashing.js';
+import { hashValue } from './hashing.js';
+import type { Inputs } from './inputs.js';
 
 /** Hashes all that a part of the config depends on, so that a stored result is used only if none of it changed. */
 export class Fingerprints {
-  private readonly files = new Map<string, string>();
-
   constructor(
     private readonly experiment: Experiment,
     private readonly codeVersion: string,
     private readonly embeddingHash: (name: string) => Promise<string>,
-    private readonly signal: AbortSignal,
+    private readonly inputs: Inputs,
   ) {}
 
   /** Of the options at `option`, what they refer to, medvec's code and anything `more`. */
@@ -28,21 +27,9 @@ export class Fingerprints {
     return hashValue([this.codeVersion, option, options, referred.sort(), more]);
   }
 
-  /** Every file that has been hashed. */
-  inputs(): Results['inputs'] {
-    return [...this.files].map(([path, sha256]) => ({
-      path: relative(this.experiment.folder, path),
-      sha256,
-    }));
-  }
-
-  isInput(path: string): boolean {
-    return this.files.has(path);
-  }
-
   private async describe(reference: Reference): Promise<unknown> {
     if (reference.to === 'embedding') return [reference.name, await this.embeddingHash(reference.name)];
-    if (reference.to === 'path') return this.contentsOf(matchPaths(reference.pattern).flatMap(filesAt));
+    if (reference.to === 'path') return this.inputs.read(reference);
 
     const { plugin, options, option } = reference;
     const { registry, references, folder } = this.experiment;
@@ -51,14 +38,13 @@ export class Fingerprints {
     if (!version || plugin.volatile?.(options) || (plugin.kind === 'source' && namesNoFile))
       return randomUUID();
     // An author may have forgotten `format: path`.
-    const unmarked = textsIn(options).flatMap((text) => [resolve(folder, text), resolve(text)]);
-    return [version, await this.contentsOf(unmarked.filter(isFile))];
-  }
-
-  private async contentsOf(paths: string[]): Promise<[string, string][]> {
-    for (const path of paths)
-      if (!this.files.has(path)) this.files.set(path, await hashFile(path, this.signal));
-    return [...new Set(paths)].map((path) => [path, this.files.get(path)!]);
+    const marked = references.flatMap((other) => (other.to === 'path' ? other.pattern : []));
+    const unmarked = [];
+    for (const spelling of textsIn(options).filter((text) => !marked.includes(text))) {
+      for (const pattern of [resolve(folder, spelling), resolve(spelling)].filter(isFile))
+        unmarked.push(await this.inputs.read({ pattern, spelling }));
+    }
+    return [version, unmarked];
   }
 }
 

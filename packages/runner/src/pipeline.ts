@@ -4,6 +4,7 @@ import { createRegistry, type BuiltIns } from './experiment/load-plugins.js';
 import { Fingerprints } from './fingerprints.js';
 import { RunFolder } from './folder/run-folder.js';
 import { Host, type HostOptions } from './host.js';
+import { Inputs } from './inputs.js';
 import { Embeddings } from './stages/embeddings.js';
 import { Evaluators } from './stages/evaluators.js';
 import { Normalisers } from './stages/normalisers.js';
@@ -19,6 +20,7 @@ export interface PipelineOptions extends HostOptions {
 
 /** An experiment's stages, wired together. Each does its work only when asked. */
 export class Pipeline {
+  readonly inputs: Inputs;
   readonly fingerprints: Fingerprints;
   readonly sources: Sources;
   readonly embeddings: Embeddings;
@@ -32,12 +34,19 @@ export class Pipeline {
     readonly folder?: RunFolder,
   ) {
     const built = (name: string) => this.embeddings.get(name);
-    const stages = new Stages(experiment, host, async (name) => (await built(name)).embedding, folder);
+    this.inputs = new Inputs(host.signal);
+    const stages = new Stages(
+      experiment,
+      host,
+      this.inputs,
+      async (name) => (await built(name)).embedding,
+      folder,
+    );
     this.fingerprints = new Fingerprints(
       experiment,
       builtIns.codeVersion(),
       async (name) => (await built(name)).hash,
-      host.signal,
+      this.inputs,
     );
     this.sources = new Sources(stages, this.fingerprints);
     this.embeddings = new Embeddings(stages, this.fingerprints, this.sources);

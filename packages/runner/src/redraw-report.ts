@@ -44,6 +44,6 @@ export async function redrawReport(
     }),
   );
   const page = await renderReport({ results, embeddings, groupings }, services);
-  await writeAtomically(path, (draft) => writeFile(draft, page));
+  await writeAtomically(path, (draft) => writeFile(draft, page, { mode: 0o600 }));
   return path;
 }

@@ -55,7 +55,7 @@ async function runStages(pipeline: Pipeline, version: string): Promise<FinishedR
     seed: config.seed,
     started,
     seconds: secondsSince(start),
-    inputs: pipeline.fingerprints.inputs(),
+    inputs: pipeline.inputs.list(),
     sources: mapValues(sources, ({ summary }) => summary),
     data: Object.fromEntries(
       Object.entries(sources).flatMap(([name, { data }]) => (data ? [[name, data]] : [])),
@@ -65,7 +65,10 @@ async function runStages(pipeline: Pipeline, version: string): Promise<FinishedR
     evaluators: mapValues(evaluations, ({ record }) => record),
     scores: Object.values(evaluations).flatMap(({ scores }) => scores),
     differences: Object.values(evaluations).flatMap(({ differences }) => differences),
-    warnings: host.warnings,
+    warnings: host.warnings.map(({ stage, message }) => ({
+      stage,
+      message: pipeline.inputs.conceal(message),
+    })),
   };
   const embeddings = mapValues(built, ({ embedding }) => embedding);
 
@@ -84,7 +87,7 @@ async function runStages(pipeline: Pipeline, version: string): Promise<FinishedR
       await writeFile(join(root, runFiles.results), `${JSON.stringify(results, null, 2)}\n`);
       host.signal.throwIfAborted();
     },
-    (path) => pipeline.fingerprints.isInput(path),
+    (path) => pipeline.inputs.has(path),
   );
   if (retired?.length)
     host.log('run').info(`No longer in the config, so moved to earlier/: ${retired.join(', ')}.`);

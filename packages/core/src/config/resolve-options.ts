@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { resolve as absolutePath } from 'node:path';
+import { resolve as absolutePath, basename, sep } from 'node:path';
 import { isInputError, type Fault, type OptionPath } from '../errors.js';
 import { matchPaths, missingPathMessage } from '../paths.js';
 import type { Plugin, PluginKind } from '../plugin.js';
@@ -9,7 +9,7 @@ import { validate, type Mark } from './validate.js';
 
 /** Something outside the config that an option names, and that a stage's result therefore depends on. */
 export type Reference = { option: OptionPath } & (
-  | { to: 'path'; pattern: string }
+  | { to: 'path'; pattern: string; spelling: string }
   | { to: 'embedding'; name: string }
   | { to: 'plugin'; plugin: Plugin; options: unknown }
 );
@@ -59,7 +59,7 @@ async function resolveMark(mark: Mark, context: ResolveContext): Promise<Partial
   const pattern = path.replaceAll('{fold}', '*');
   mark.replace(path);
   return matchPaths(pattern).length > 0
-    ? { references: [{ option, to: 'path', pattern }] }
+    ? { references: [{ option, to: 'path', pattern, spelling: value }] }
     : { faults: [{ option, message: missingPathMessage(pattern) }] };
 }
 
@@ -88,7 +88,7 @@ async function resolvePlugin(
     if (faults.length > 0) return { faults: under(option, faults) };
     if (plugin.expand) {
       options = JSON.parse(JSON.stringify(await plugin.expand(options)));
-      resolution = await resolveOwn();
+      resolution = speltAsIn(resolution, await resolveOwn());
     }
   } catch (error) {
     if (!isInputError(error)) throw error;
@@ -96,6 +96,23 @@ async function resolvePlugin(
   }
   replace({ use, ...(options as object), ...keysWhere(true) });
   return { ...resolution, references: [{ option, to: 'plugin', plugin, options }, ...resolution.references] };
+}
+
+/** A path that a shorthand brought in goes by the one that the user wrote: itself, its folder, or else the first. */
+function speltAsIn(written: Resolution, { faults, references }: Resolution): Resolution {
+  const paths = written.references.filter((reference) => reference.to === 'path');
+  const spellingOf = ({ pattern }: { pattern: string }) =>
+    (
+      paths.find((path) => path.pattern === pattern) ??
+      paths.find((path) => pattern.startsWith(path.pattern + sep)) ??
+      paths.at(0)
+    )?.spelling ?? basename(pattern);
+  return {
+    faults,
+    references: references.map((found) =>
+      found.to === 'path' ? { ...found, spelling: spellingOf(found) } : found,
+    ),
+  };
 }
 
 function under(at: OptionPath, faults: Fault[]): Fault[] {

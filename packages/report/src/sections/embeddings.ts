@@ -1,17 +1,17 @@
-import { formatCount, type Results } from '@medvec/core';
+import { formatCount, type Gate, type Results } from '@medvec/core';
 import { markup, table, type Content } from '../html.js';
 import { plotLoss } from '../plots.js';
 
-export function embeddingsSection({ embeddings }: Results): Content {
+export function embeddingsSection({ embeddings }: Results, gate: Gate): Content {
   const records = Object.entries(embeddings);
   if (records.length === 0) return undefined;
   const rows = records.map(([name, { concepts, dimensions, seed, seconds, mapped }]) => [
     name,
-    formatCount(concepts),
+    gate.format(concepts),
     formatCount(dimensions),
     String(seed),
     `${seconds.toFixed(1)} s`,
-    mapped ? `${formatCount(mapped.keys)} of ${formatCount(mapped.of)} keys` : '',
+    mapped ? `${gate.format(mapped.keys)} of ${gate.format(mapped.of)} keys` : '',
   ]);
   const curves = records.map(
     ([name, { loss = [] }]) =>

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { InputError, isRecord, type Results } from '@medvec/core';
+import { basename, join } from 'node:path';
+import { Gate, InputError, isRecord, mapValues, type Results } from '@medvec/core';
+import { combineHashes, storedReport } from '../inputs.js';
 import { runFiles } from './run-folder.js';
 import { parseOrNothing } from './stored-stage.js';
 
-export const resultsVersion = 1;
+export const resultsVersion = 2;
 
 export function readResults(folder: string): Results {
   const path = join(folder, runFiles.results);
@@ -14,11 +15,32 @@ export function readResults(folder: string): Results {
     );
   }
   const results = parseOrNothing(path);
-  if (isRecord(results) && Number(results.formatVersion) > resultsVersion) {
+  const version = isRecord(results) && Array.isArray(results.scores) ? Number(results.formatVersion) : NaN;
+  if (version > resultsVersion)
     throw new InputError(`${path} was written by a later medvec. Upgrade to read it.`);
-  }
-  if (!isRecord(results) || results.formatVersion !== resultsVersion || !Array.isArray(results.scores)) {
-    throw new InputError(`${path} is damaged, or medvec did not write it.`);
-  }
-  return results as unknown as Results;
+  if (!(version >= 1)) throw new InputError(`${path} is damaged, or medvec did not write it.`);
+  return version === 1 ? fromVersion1(results as Results) : (results as Results);
+}
+
+/** Version 1 named every file that a pattern matched, and every system however few patients had it. */
+function fromVersion1(results: Results): Results {
+  const path = 'the input files';
+  const reports = Object.values(results.data);
+  const files = [...results.inputs, ...reports.flatMap(({ tables }) => tables)].map((file) => file.path);
+  const rareSystems = reports.flatMap(({ rare = [] }) => rare.filter((row) => row.shareOfMentions === 1));
+  const aliases = new Map([
+    ...[...files, ...files.map((file) => basename(file))].map((name) => [name, path] as const),
+    ...rareSystems.map(({ system }) => [system, Gate.otherSystem] as const),
+  ]);
+  const conceal = (text: string) => Gate.conceal(text, aliases);
+  const renamed = <Row extends { system: string }>(row: Row) => ({ ...row, system: conceal(row.system) });
+  return {
+    ...results,
+    formatVersion: resultsVersion,
+    inputs: [{ path, sha256: combineHashes(results.inputs.map(({ sha256 }) => sha256)) }],
+    data: mapValues(results.data, (data) =>
+      storedReport({ ...data, systems: data.systems.map(renamed), rare: data.rare?.map(renamed) }, conceal),
+    ),
+    warnings: results.warnings.map(({ stage, message }) => ({ stage, message: conceal(message) })),
+  };
 }

@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { InputError, messageOf, writeAtomically, type Checkpoint } from '@medvec/core';
+import { sections } from '../experiment/schema.js';
 import { takeLock } from './lock.js';
 import {
   assertFree,
@@ -23,6 +24,7 @@ export const runFiles = {
 };
 
 const own = '.medvec';
+const ownNames = [own, 'unfinished', 'earlier', ...sections, ...Object.values(runFiles)];
 const runStage = `${own}/run`;
 
 export type WriteFiles = (root: string) => Promise<void>;
@@ -45,7 +47,10 @@ export class RunFolder {
     this.staging = existsSync(this.at(runFiles.results)) ? this.at('unfinished') : this.path;
     assertFree(this.path, runStage, Object.values(runFiles));
     try {
-      mkdirSync(this.at(own), { recursive: true });
+      mkdirSync(this.path, { recursive: true });
+      // A folder that serves the user for other things keeps its mode. What goes in it is private all the same.
+      if (readdirSync(this.path).every((name) => ownNames.includes(name))) chmodSync(this.path, 0o700);
+      mkdirSync(this.at(own), { recursive: true, mode: 0o700 });
     } catch (error) {
       throw new InputError(`Cannot write the run folder ${path}: ${messageOf(error)}`, { cause: error });
     }

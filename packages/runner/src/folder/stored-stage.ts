@@ -1,4 +1,5 @@
 import {
+  chmodSync,
   copyFileSync,
   existsSync,
   mkdirSync,
@@ -34,7 +35,7 @@ export interface StoredStage<Data = unknown> extends Provenance<Data> {
   root: string;
 }
 
-/** Describes all the files in `root` as one stage. */
+/** Describes all the files in `root` as one stage, and makes them private. */
 export async function sealStage<Data>(
   root: string,
   stage: string,
@@ -45,6 +46,7 @@ export async function sealStage<Data>(
   for (const path of filesAt(root)) files[relative(root, path).replaceAll(sep, '/')] = await hashFile(path);
   const provenance: Provenance<Data> = { formatVersion, stage, fingerprint, files, data };
   await writeFile(withFolder(provenancePath(root, stage)), `${JSON.stringify(provenance, null, 2)}\n`);
+  for (const path of filesAt(root)) chmodSync(path, 0o600);
   return { ...provenance, root };
 }
 
@@ -122,7 +124,7 @@ function provenancePath(root: string, stage: string): string {
 }
 
 function withFolder(path: string): string {
-  mkdirSync(dirname(path), { recursive: true });
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   return path;
 }
 

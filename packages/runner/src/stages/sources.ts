@@ -1,4 +1,3 @@
-import { isAbsolute, relative } from 'node:path';
 import {
   InputError,
   once,
@@ -15,6 +14,7 @@ import {
 } from '@medvec/core';
 import { countCooccurrences } from '@medvec/graphs';
 import type { Fingerprints } from '../fingerprints.js';
+import { storedReport } from '../inputs.js';
 import type { Stages } from './stages.js';
 
 /** A source that is read once however many use it, and that can always give a graph. */
@@ -63,20 +63,10 @@ export class Sources {
         const source = await this.open(name);
         const summary = await source.summary();
         const report = await source.report();
-        const data = report && {
-          tables: report.tables.map((table) => ({ ...table, path: this.fromConfig(table.path) })),
-          systems: report.systems,
-          bagSizes: report.bagSizes,
-          rare: report.rare,
-        };
+        const data = report && storedReport(report, this.stages.inputs.conceal);
         return { result: { summary, data } };
       }));
     return outcome.result;
-  }
-
-  /** Results are passed on, and their readers need not learn the names of the user's folders. */
-  private fromConfig(path: string): string {
-    return isAbsolute(path) ? relative(this.stages.experiment.folder, path) : path;
   }
 
   private share(name: string): SharedSource {

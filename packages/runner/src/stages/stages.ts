@@ -12,6 +12,7 @@ import type { Experiment } from '../experiment/load-experiment.js';
 import type { Section } from '../experiment/schema.js';
 import type { RunFolder, WriteFiles } from '../folder/run-folder.js';
 import type { Host, Scope } from '../host.js';
+import type { Inputs } from '../inputs.js';
 
 export type StageId = readonly [section: Section, name: string];
 
@@ -35,6 +36,7 @@ export class Stages {
   constructor(
     readonly experiment: Experiment,
     readonly host: Host,
+    readonly inputs: Inputs,
     private readonly embeddings: (name: string) => Promise<Embedding>,
     private readonly folder?: RunFolder,
   ) {}
@@ -79,7 +81,7 @@ export class Stages {
       seconds: record.seconds,
       warnings: this.host.warnings
         .filter(({ stage }) => stage === id.join('.'))
-        .map(({ message }) => message),
+        .map(({ message }) => this.inputs.conceal(message)),
       result,
     };
     await this.folder?.store(id.join('/'), record.fingerprint, data, write);
