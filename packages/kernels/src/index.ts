@@ -4,7 +4,7 @@ export * from './kernels.js';
 export * from './matrix.js';
 export type * from './workspace.js';
 export * from './skipgram.js';
-export * from './votes.js';
+export * from './kernel-batch.js';
 export {
   skipgramBytes,
   wordsPerSlice,

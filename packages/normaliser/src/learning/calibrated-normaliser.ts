@@ -1,23 +1,23 @@
 import type { Candidate, Normaliser, NormaliserData, NormaliserModel } from '@medvec/core';
 import { isReadable } from '../lexical/words.js';
 import type { Services } from '../services.js';
-import { calibrate, probabilitiesOf, type Calibration, type Prior, type Trial } from './calibration.js';
+import { calibrate, probabilitiesOf, type Calibration, type Prior, type HeldOutCase } from './calibration.js';
 import { heldOutParts } from './held-out-parts.js';
-import { lessonOf, type Labelled, type Lesson } from './lesson.js';
+import { trainingSetOf, type Labelled, type TrainingSet } from './training-set.js';
 import type { Shortlist } from './shortlist.js';
-import { readState, writeState } from './state-file.js';
+import { readState, writeState } from '../storage/state-file.js';
 
 export type Scorer = (phrases: readonly string[]) => Promise<Shortlist[]>;
 
 interface Fitted<State> {
-  concepts: Lesson['concepts'];
+  concepts: TrainingSet['concepts'];
   calibration: Calibration;
   calibrated: boolean;
   state: State;
 }
 
 /** For each number of a calibration. With fewer validation phrases than `fewest`, examples are held out too. */
-const trialsPerNumber = { fewest: 100, enough: 250 };
+const casesPerWeight = { fewest: 100, enough: 250 };
 
 /** Turns a way of scoring concepts into a normaliser: calibrates its scores, and saves and loads its state. */
 export abstract class CalibratedNormaliser<State> implements Normaliser {
@@ -26,27 +26,27 @@ export abstract class CalibratedNormaliser<State> implements Normaliser {
   constructor(protected readonly services: Services) {}
 
   /** Does the work that needs no labels, once, and gives the function that trains on some of the examples. */
-  protected abstract prepare(lesson: Lesson): Promise<(lesson: Lesson) => Promise<State>>;
+  protected abstract prepare(training: TrainingSet): Promise<(training: TrainingSet) => Promise<State>>;
   protected abstract scorer(state: State): Scorer;
   protected abstract holdsPhrases(state: State): boolean;
 
   async fit(data: NormaliserData): Promise<NormaliserModel> {
     this.services.signal.throwIfAborted();
-    const lesson = lessonOf(data, this.services.log);
-    const train = await this.prepare(lesson);
-    const state = await train(lesson);
+    const training = trainingSetOf(data, this.services.log);
+    const train = await this.prepare(training);
+    const state = await train(training);
     const score = this.scorer(state);
 
-    const trials = await trialsOf(score, lesson.validation);
-    const tooFew = trials.length < trialsPerNumber.fewest * this.prior.length;
-    for (const heldOut of tooFew ? heldOutParts(lesson, this.services.random('hold out')) : []) {
-      const examples = lesson.examples.filter((example) => !heldOut.has(example));
-      trials.push(...(await trialsOf(this.scorer(await train({ ...lesson, examples })), [...heldOut])));
-      if (trials.length >= trialsPerNumber.enough * this.prior.length) break;
+    const trials = await casesOf(score, training.validation);
+    const tooFew = trials.length < casesPerWeight.fewest * this.prior.length;
+    for (const heldOut of tooFew ? heldOutParts(training, this.services.random('hold out')) : []) {
+      const examples = training.examples.filter((example) => !heldOut.has(example));
+      trials.push(...(await casesOf(this.scorer(await train({ ...training, examples })), [...heldOut])));
+      if (trials.length >= casesPerWeight.enough * this.prior.length) break;
     }
     const calibration = await calibrate(trials, this.prior);
     return this.modelOf(
-      { concepts: lesson.concepts, calibration, calibrated: trials.length > 0, state },
+      { concepts: training.concepts, calibration, calibrated: trials.length > 0, state },
       score,
     );
   }
@@ -91,7 +91,7 @@ async function shortlistsOf(score: Scorer, phrases: readonly string[]): Promise<
   return new Map((await score(asked)).map((shortlist, index) => [asked[index], shortlist]));
 }
 
-async function trialsOf(score: Scorer, examples: Labelled[]): Promise<Trial[]> {
+async function casesOf(score: Scorer, examples: Labelled[]): Promise<HeldOutCase[]> {
   const shortlists = await shortlistsOf(
     score,
     examples.map(({ phrase }) => phrase),

@@ -8,10 +8,10 @@ import type { Shortlist } from './shortlist.js';
  */
 export type Calibration = number[];
 
-/** For each number of a calibration: its value without examples, and how far they may pull it (a standard deviation). */
-export type Prior = readonly { usual: number; leeway: number }[];
+/** For each number of a calibration: the mean and standard deviation of its normal prior. */
+export type Prior = readonly { mean: number; deviation: number }[];
 
-export interface Trial {
+export interface HeldOutCase {
   shortlist: Shortlist;
   concept: number;
 }
@@ -31,10 +31,11 @@ export function probabilitiesOf({ concepts, evidence }: Shortlist, calibration: 
   return odds.map((value) => value / total);
 }
 
-/** The calibration under which held-out answers are likeliest, drawn a little towards the usual one. */
-export async function calibrate(trials: readonly Trial[], prior: Prior): Promise<Calibration> {
+/** The calibration under which held-out answers are likeliest, drawn a little towards the prior's mean. */
+export async function calibrate(trials: readonly HeldOutCase[], prior: Prior): Promise<Calibration> {
   const kinds = prior.length - 1;
-  const at = (point: Float64Array) => prior.map(({ usual, leeway }, kind) => usual + leeway * point[kind]);
+  const at = (point: Float64Array) =>
+    prior.map(({ mean, deviation }, kind) => mean + deviation * point[kind]);
   const objective = (point: Float64Array, gradient: Float64Array) => {
     const calibration = at(point);
     const slopes = new Float64Array(prior.length);
@@ -51,7 +52,7 @@ export async function calibrate(trials: readonly Trial[], prior: Prior): Promise
       }
       slopes[kinds] += errors[concepts.length];
     }
-    prior.forEach(({ leeway }, kind) => (gradient[kind] = point[kind] + leeway * slopes[kind]));
+    prior.forEach(({ deviation }, kind) => (gradient[kind] = point[kind] + deviation * slopes[kind]));
     return loss;
   };
   return at(await minimise(objective, new Float64Array(prior.length), 40));

@@ -1,6 +1,6 @@
 import { compareText, remember, type Random } from '@medvec/core';
 import { plainForm, tally } from '../lexical/words.js';
-import type { Labelled, Lesson } from './lesson.js';
+import type { Labelled, TrainingSet } from './training-set.js';
 
 const parts = 5;
 const largestPart = 2000;
@@ -10,7 +10,7 @@ const largestPart = 2000;
  * phrases will repeat it too. A concept's other phrases go in alphabetical runs: "felt flat" is too easy a test
  * while "felt flat and dull" is trained on, and would make the model too sure of phrases that are really new.
  */
-export function heldOutParts({ examples, names }: Lesson, random: Random): Set<Labelled>[] {
+export function heldOutParts({ examples, names }: TrainingSet, random: Random): Set<Labelled>[] {
   // An example that is its concept's name, letter for letter, cannot be held out: the name would stay.
   const keyOf = ({ phrase, concept }: Labelled) => `${concept} ${phrase}`;
   const named = new Set(names.map(keyOf));

@@ -1,48 +1,47 @@
 import { remember, sumOf } from '@medvec/core';
 import {
   log,
-  sumVotes,
-  voteLanes,
-  type Likeness,
+  kernelBatch,
+  type PolynomialKernel,
   type Links,
   type Matrix,
-  type Votes,
+  type DualCoefficients,
 } from '@medvec/kernels';
 import type { Services } from '../services.js';
-import { taughtRows, type Labelled, type Lesson } from './lesson.js';
+import { supervisedRows, type Labelled, type TrainingSet } from './training-set.js';
 
-/** Writes a row of `cosines` for each of at most `voteLanes` queries, a column for each of the first texts. */
+/** Writes a row of `cosines` for each of at most `kernelBatch.size` queries, a column for each of the first texts. */
 export type Compare = (queries: readonly string[], cosines: Matrix) => void | Promise<void>;
 
 /**
- * A one-against-the-rest kernel classifier. Every text votes for its own concepts and against a few that it
- * could be taken for, and a phrase sums the votes of the texts by how like them it is.
+ * A one-against-the-rest kernel classifier. Every text has dual coefficients for its own concepts and a few
+ * that it could be taken for. The names of these fields are those of the saved format.
  */
 export interface KernelMachine {
-  likeness: Likeness;
+  likeness: PolynomialKernel;
   concepts: number;
-  /** The concepts that have examples, and so votes. */
+  /** The concepts that have examples, and so coefficients. */
   taught: number;
-  /** The distinct examples and names. Those that vote come first. */
+  /** The distinct examples and names. The support texts come first. */
   texts: string[];
-  votes: Votes;
+  votes: DualCoefficients;
   examples: Links;
   names: Links;
-  /** The log of each taught concept's number of examples, less the mean of them all. */
+  /** The log of each trained concept's number of examples, less the mean of them all. */
   frequencies: Float32Array;
 }
 
-export const mostVotes = 16;
+export const mostCoefficients = 16;
 
-/** The texts of a lesson, each with its concepts, and a machine that has yet to learn its votes. */
-export function layOut(lesson: Lesson, textOf: (phrase: string) => string, likeness: Likeness) {
-  const { taught } = lesson;
+/** The texts of a training set, each with its concepts, and a machine that has yet to learn its coefficients. */
+export function layOut(training: TrainingSet, textOf: (phrase: string) => string, kernel: PolynomialKernel) {
+  const { taught } = training;
   const numbers = new Map<string, number>();
   const numbersOfPhrases = new Map<string, number>();
   const numberOf = ({ phrase }: Labelled) =>
     remember(numbersOfPhrases, phrase, () => remember(numbers, textOf(phrase), () => numbers.size));
   const labels: number[][] = [];
-  for (const row of taughtRows(lesson)) (labels[numberOf(row)] ??= []).push(row.concept);
+  for (const row of supervisedRows(training)) (labels[numberOf(row)] ??= []).push(row.concept);
   const linksOf = (rows: Labelled[]): Links => {
     const links = new Map<string, { text: number; concept: number; count: number }>();
     for (const row of rows) {
@@ -53,27 +52,27 @@ export function layOut(lesson: Lesson, textOf: (phrase: string) => string, liken
       Uint32Array.from(links.values(), (link) => link[field]);
     return { texts: column('text'), classes: column('concept'), counts: column('count') };
   };
-  const links = { examples: linksOf(lesson.examples), names: linksOf(lesson.names) };
-  const votes = {
+  const links = { examples: linksOf(training.examples), names: linksOf(training.names) };
+  const coefficients = {
     counts: new Uint32Array(labels.length),
-    classes: new Uint32Array(labels.length * mostVotes),
-    weights: new Float32Array(labels.length * mostVotes),
+    classes: new Uint32Array(labels.length * mostCoefficients),
+    weights: new Float32Array(labels.length * mostCoefficients),
   };
   const texts = [...numbers.keys()];
-  const frequencies = frequenciesOf(lesson);
+  const frequencies = frequenciesOf(training);
   const machine: KernelMachine = {
-    likeness,
-    concepts: lesson.concepts.length,
+    likeness: kernel,
+    concepts: training.concepts.length,
     taught,
     texts,
-    votes,
+    votes: coefficients,
     ...links,
     frequencies,
   };
   return { machine, labels };
 }
 
-function frequenciesOf({ examples, taught }: Lesson): Float32Array {
+function frequenciesOf({ examples, taught }: TrainingSet): Float32Array {
   const counts = new Float32Array(taught);
   for (const { concept } of examples) counts[concept]++;
   const logs = counts.map((count) => log(1 + count));
@@ -82,10 +81,10 @@ function frequenciesOf({ examples, taught }: Lesson): Float32Array {
 }
 
 /**
- * A copy of a machine's votes in the kernels' memory, and room to count them for a batch of queries.
+ * A copy of a machine's coefficients in the kernels' memory, and room to sum them for a batch of queries.
  * @param spare Floats that the caller will take from the same workspace.
  */
-export function openPoll(
+export function openBatch(
   machine: KernelMachine,
   texts: number,
   compare: Compare,
@@ -93,25 +92,25 @@ export function openPoll(
   spare = 0,
 ) {
   const { counts, classes, weights } = machine.votes;
-  const floats = counts.length + 2 * classes.length + voteLanes * (texts + machine.taught);
+  const floats = counts.length + 2 * classes.length + kernelBatch.size * (texts + machine.taught);
   const workspace = services.lastingWorkspace(4 * (floats + spare));
-  const votes = {
+  const coefficients = {
     counts: workspace.uint32(counts),
     classes: workspace.uint32(classes),
     weights: workspace.float32(weights),
   };
-  const cosines = workspace.matrix(voteLanes, texts);
-  const sums = workspace.matrix(machine.taught, voteLanes);
+  const cosines = workspace.matrix(kernelBatch.size, texts);
+  const sums = workspace.matrix(machine.taught, kernelBatch.size);
   return {
     workspace,
-    votes,
+    coefficients,
     cosines,
     /** A row a concept, and a column a query. */
     sums: sums.data,
-    count: async (queries: readonly string[]) => {
+    evaluate: async (queries: readonly string[]) => {
       await services.pause();
       await compare(queries, cosines);
-      sumVotes(workspace, sums, cosines, votes, machine.likeness);
+      kernelBatch.decide(workspace, sums, cosines, coefficients, machine.likeness);
     },
   };
 }

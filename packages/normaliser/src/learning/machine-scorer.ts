@@ -1,33 +1,33 @@
-import { log, measureLinks, voteLanes, type Links } from '@medvec/kernels';
+import { log, kernelBatch, type Links } from '@medvec/kernels';
 import type { Services } from '../services.js';
 import type { Scorer } from './calibrated-normaliser.js';
 import type { Prior } from './calibration.js';
-import { openPoll, type Compare, type KernelMachine } from './kernel-machine.js';
+import { openBatch, type Compare, type KernelMachine } from './kernel-machine.js';
 import { highest, type Shortlist } from './shortlist.js';
 
-const thinnest = 0.001;
+const densityFloor = 0.001;
 const ownKinds = 5;
 
 /** For the evidence of `machineScorer`, in its order. */
 export function machinePrior(
-  usual: { score: number; nearest: number; none: number },
+  mean: { score: number; nearest: number; none: number },
   further: Prior = [],
 ): Prior {
   return [
-    { usual: usual.score, leeway: 2 },
-    { usual: usual.nearest, leeway: 2 },
-    { usual: 1.5, leeway: 1 },
-    { usual: 0, leeway: 0.3 },
-    { usual: 0, leeway: 0.2 },
+    { mean: mean.score, deviation: 2 },
+    { mean: mean.nearest, deviation: 2 },
+    { mean: 1.5, deviation: 1 },
+    { mean: 0, deviation: 0.3 },
+    { mean: 0, deviation: 0.2 },
     ...further,
-    { usual: usual.none, leeway: 2 },
+    { mean: mean.none, deviation: 2 },
   ];
 }
 
 /**
- * The evidence for a concept: its sum of votes, the cosine of its nearest text, that of its nearest name, how
- * thickly its examples lie about the phrase, and how common it is. One without examples has no votes, so a large
- * terminology costs no training: its nearest name stands in for them, and it counts as averagely common.
+ * The evidence for a concept: its decision value, the cosine of its nearest text, that of its nearest name, how
+ * thickly its examples lie about the phrase, and how common it is. One without examples has no decision value, so a large
+ * terminology costs no training: its nearest name stands in for it, and it counts as averagely common.
  * @param further More kinds of evidence, each with a number for every concept of a query's shortlist.
  */
 export function machineScorer(
@@ -38,29 +38,29 @@ export function machineScorer(
 ): Scorer {
   const { concepts, taught, frequencies } = machine;
   const links = machine.examples.texts.length + machine.names.texts.length;
-  const poll = openPoll(
+  const expansion = openBatch(
     machine,
     machine.texts.length,
     compare,
     services,
-    3 * links + 4 * concepts * voteLanes,
+    3 * links + 4 * concepts * kernelBatch.size,
   );
-  const examples = gauge(poll, machine.examples, concepts);
-  const names = gauge(poll, machine.names, concepts);
-  const promises = new Float32Array(voteLanes * concepts);
+  const examples = proximityOf(expansion, machine.examples, concepts);
+  const names = proximityOf(expansion, machine.names, concepts);
+  const retrievalScores = new Float32Array(kernelBatch.size * concepts);
 
   function shortlistAt(query: string, lane: number): Shortlist {
-    const best = highest(promises.subarray(lane * concepts, (lane + 1) * concepts));
+    const best = highest(retrievalScores.subarray(lane * concepts, (lane + 1) * concepts));
     const more = further?.(query, best) ?? [];
     const evidence = new Float32Array(best.length * (ownKinds + more.length));
     for (let place = 0, to = 0; place < best.length; place++) {
       const concept = best[place];
-      const at = concept * voteLanes + lane;
+      const at = concept * kernelBatch.size + lane;
       const nearestName = names.nearest[at];
-      evidence[to++] = concept < taught ? poll.sums[at] : cube(nearestName);
+      evidence[to++] = concept < taught ? expansion.sums[at] : cube(nearestName);
       evidence[to++] = Math.max(examples.nearest[at], nearestName);
       evidence[to++] = nearestName;
-      evidence[to++] = log(thinnest + Math.max(examples.density[at], cube(nearestName)));
+      evidence[to++] = log(densityFloor + Math.max(examples.density[at], cube(nearestName)));
       evidence[to++] = concept < taught ? frequencies[concept] : 0;
       for (let kind = 0; kind < more.length; kind++) evidence[to++] = more[kind][place];
     }
@@ -69,45 +69,46 @@ export function machineScorer(
 
   return async (queries) => {
     const shortlists: Shortlist[] = [];
-    for (let start = 0; start < queries.length; start += voteLanes) {
-      const batch = queries.slice(start, start + voteLanes);
-      await poll.count(batch);
+    for (let start = 0; start < queries.length; start += kernelBatch.size) {
+      const batch = queries.slice(start, start + kernelBatch.size);
+      await expansion.evaluate(batch);
       examples.measure();
       names.measure();
-      findPromises(promises, poll.sums, examples.nearest, names.nearest);
+      scoreForRetrieval(retrievalScores, expansion.sums, examples.nearest, names.nearest);
       shortlists.push(...batch.map(shortlistAt));
     }
     return shortlists;
   };
 }
 
-/** Measures how near each concept's texts lie to the poll's queries: a row a concept, and a column a query. */
-function gauge({ workspace, cosines }: ReturnType<typeof openPoll>, links: Links, concepts: number) {
+/** Measures how near each concept's texts lie to the batch's queries: a row a concept, and a column a query. */
+function proximityOf({ workspace, cosines }: ReturnType<typeof openBatch>, links: Links, concepts: number) {
   const copy = {
     texts: workspace.uint32(links.texts),
     classes: workspace.uint32(links.classes),
     counts: workspace.uint32(links.counts),
   };
-  const nearest = workspace.matrix(concepts, voteLanes);
-  const density = workspace.matrix(concepts, voteLanes);
+  const nearest = workspace.matrix(concepts, kernelBatch.size);
+  const density = workspace.matrix(concepts, kernelBatch.size);
   return {
     nearest: nearest.data,
     density: density.data,
-    measure: () => measureLinks(workspace, { nearest, density }, cosines, copy),
+    measure: () => kernelBatch.measure(workspace, { nearest, density }, cosines, copy),
   };
 }
 
-/** A concept's votes plus the cosine of its nearest text, by which it is shortlisted: a row a query. */
-function findPromises(
-  promises: Float32Array,
+/** A concept's decision value plus the cosine of its nearest text, by which it is shortlisted: a row a query. */
+function scoreForRetrieval(
+  retrievalScores: Float32Array,
   sums: Float32Array,
   examples: Float32Array,
   names: Float32Array,
 ): void {
-  const concepts = names.length / voteLanes;
+  const concepts = names.length / kernelBatch.size;
   for (let concept = 0, at = 0; concept < concepts; concept++) {
-    for (let to = concept; to < promises.length; to += concepts, at++)
-      promises[to] = (at < sums.length ? sums[at] : cube(names[at])) + Math.max(examples[at], names[at]);
+    for (let to = concept; to < retrievalScores.length; to += concepts, at++)
+      retrievalScores[to] =
+        (at < sums.length ? sums[at] : cube(names[at])) + Math.max(examples[at], names[at]);
   }
 }
 

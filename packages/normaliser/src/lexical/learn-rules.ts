@@ -1,5 +1,5 @@
 import { expandPath, formatCount, InputError, listOf, wordsOf } from '@medvec/core';
-import type { Lesson } from '../learning/lesson.js';
+import type { TrainingSet } from '../learning/training-set.js';
 import type { Services } from '../services.js';
 import { abbreviations } from './abbreviations.js';
 import { addSentence, emptyLanguageModel, type LanguageModel } from './language-model.js';
@@ -23,14 +23,14 @@ export interface LearnedRules {
 /** Reads the user's mappings, and trains the language models. */
 export async function learnRules(
   options: LexicalOptions,
-  lesson: Lesson,
+  training: TrainingSet,
   services: Services,
 ): Promise<LearnedRules> {
   const { stopWords, stem } = options;
   const rules: LexicalRules = { mappings: await readMappings(options, services), stopWords, stem };
   const lexicon = new Lexicon(rules);
-  const examples = lesson.examples.map(({ phrase }) => lexicon.expand(phrase));
-  const names = lesson.names.map(({ phrase }) => lexicon.expand(phrase));
+  const examples = training.examples.map(({ phrase }) => lexicon.expand(phrase));
+  const names = training.names.map(({ phrase }) => lexicon.expand(phrase));
 
   if (options.spelling) {
     rules.languageModels = [languageModelOf(examples, 3), languageModelOf(names, 2)];

@@ -33,7 +33,7 @@ test('stop words go and stems are cut, but negations stay', () => {
   ]);
 });
 
-test('spellings are chosen by their context, by the vote of all the language models', () => {
+test('spellings are chosen by their context, by the joint ranking of all the language models', () => {
   const vocabulary = ['heart', 'heat', 'attack', 'rash', 'pain'];
   const correct = (phrase, ...languageModels) =>
     new Lexicon({ ...plain, languageModels }, vocabulary).normalise(phrase).join(' ');

@@ -2,10 +2,10 @@ import type { Matrix } from './matrix.js';
 import type { Workspace } from './workspace.js';
 
 /** The number of queries that these kernels serve at once. */
-export const voteLanes = 32;
+const size = 32;
 
-/** Every text has the same room for votes, of which it uses the first `counts[text]`. */
-export interface Votes {
+/** Every text has the same room for coefficients, of which it uses the first `counts[text]`. */
+export interface DualCoefficients {
   counts: Uint32Array;
   classes: Uint32Array;
   weights: Float32Array;
@@ -19,34 +19,34 @@ export interface Links {
 }
 
 /** How much a text counts towards a query at cosine c > 0: `linear · c + square · c² + cube · c³`. */
-export interface Likeness {
+export interface PolynomialKernel {
   linear: number;
   square: number;
   cube: number;
 }
 
 /**
- * Sets `sums[class, query]` to the total of the votes for the class, each times the likeness of its text to
+ * Sets `sums[class, query]` to the total of the coefficients for the class, each times the kernel of its text and
  * the query. `cosines` has a row a query and a column a text. It runs on the calling thread.
  */
-export function sumVotes(
+function decide(
   workspace: Workspace,
   sums: Matrix,
   cosines: Matrix,
-  votes: Votes,
-  likeness: Likeness,
+  coefficients: DualCoefficients,
+  kernel: PolynomialKernel,
 ): void {
-  const { counts, classes, weights } = votes;
-  if (sums.stride !== voteLanes || cosines.rows !== voteLanes || cosines.columns < counts.length) {
-    throw new RangeError(`Votes are summed for ${voteLanes} queries, with a cosine for every text.`);
+  const { counts, classes, weights } = coefficients;
+  if (sums.stride !== size || cosines.rows !== size || cosines.columns < counts.length) {
+    throw new RangeError(`Decision values are summed for ${size} queries, with a cosine for every text.`);
   }
   const address = (array: ArrayBufferView) => workspace.addressOf(array);
   sums.data.fill(0);
   // prettier-ignore
-  workspace.pool.exports.addVotes(
+  workspace.pool.exports.addDecisionValues(
     address(sums.data), address(cosines.data), cosines.stride * 4, counts.length,
     address(counts), address(classes), address(weights), classes.length / counts.length,
-    likeness.linear, likeness.square, likeness.cube,
+    kernel.linear, kernel.square, kernel.cube,
   );
 }
 
@@ -54,14 +54,14 @@ export function sumVotes(
  * Over the texts linked to a class, sets `nearest[class, query]` to the highest cosine with the query, and
  * `density[class, query]` to the sum of the cosines' cubes. It runs on the calling thread.
  */
-export function measureLinks(
+function measure(
   workspace: Workspace,
   { nearest, density }: { nearest: Matrix; density: Matrix },
   cosines: Matrix,
   { texts, classes, counts }: Links,
 ): void {
-  if (nearest.stride !== voteLanes || density.stride !== voteLanes || cosines.rows !== voteLanes) {
-    throw new RangeError(`Links are measured for ${voteLanes} queries.`);
+  if (nearest.stride !== size || density.stride !== size || cosines.rows !== size) {
+    throw new RangeError(`Links are measured for ${size} queries.`);
   }
   const address = (array: ArrayBufferView) => workspace.addressOf(array);
   nearest.data.fill(0);
@@ -72,3 +72,5 @@ export function measureLinks(
     texts.length, address(texts), address(classes), address(counts),
   );
 }
+
+export const kernelBatch = { size, decide, measure };

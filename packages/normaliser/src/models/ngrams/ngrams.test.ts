@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Random } from '@medvec/core';
 import { expect, test } from 'vitest';
-import { best, examplesOf, fit, scratch, start, termsOf } from '../normaliser.fixtures.js';
+import { best, examplesOf, fit, scratch, start, termsOf } from '../../normaliser.fixtures.js';
 
 const ngrams = { use: 'ngrams' };
 const terminology = termsOf({

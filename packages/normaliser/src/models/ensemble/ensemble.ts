@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { compareText, definePlugin, inject, injectable, NestedPlugin, Options, tokens } from '@medvec/core';
 import type { Candidate, Normaliser, NormaliserData, NormaliserModel, PluginFactory } from '@medvec/core';
 import Type, { type Static } from 'typebox';
-import { mostCandidates } from '../learning/shortlist.js';
+import { mostCandidates } from '../../learning/shortlist.js';
 
 const options = Options({
   members: Type.Array(NestedPlugin('normaliser'), { minItems: 2, description: 'The models to average.' }),

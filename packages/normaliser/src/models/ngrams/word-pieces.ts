@@ -1,25 +1,25 @@
 import { remember } from '@medvec/core';
 import { log } from '@medvec/kernels';
-import type { Prior } from '../learning/calibration.js';
-import type { KernelMachine } from '../learning/kernel-machine.js';
+import type { Prior } from '../../learning/calibration.js';
+import type { KernelMachine } from '../../learning/kernel-machine.js';
 
 const pieceLength = 5;
-/** A piece that points to a concept less often than this says little for it. */
-const faintestPointer = 0.02;
+/** A piece that points to a concept less often than this is weak evidence. */
+const precisionFloor = 0.02;
 
 /** For the evidence of `WordPieces`, in its order. */
 export const piecesPrior: Prior = [
-  { usual: 0.5, leeway: 0.5 },
-  { usual: 0.8, leeway: 1 },
-  { usual: 0.7, leeway: 1 },
-  { usual: -0.3, leeway: 1 },
+  { mean: 0.5, deviation: 0.5 },
+  { mean: 0.8, deviation: 1 },
+  { mean: 0.7, deviation: 1 },
+  { mean: -0.3, deviation: 1 },
 ];
 
 interface Piece {
   /** The links whose texts hold it, and their summed weight. */
   links: number[];
   weight: number;
-  rarity: number;
+  idf: number;
 }
 
 /**
@@ -32,7 +32,7 @@ export class WordPieces {
   private readonly firstName: number;
   private readonly conceptOf: Uint32Array;
   private readonly weightOf: Float64Array;
-  /** For each link, the summed rarity of its pieces, and of those that the phrase in hand shares. */
+  /** For each link, the summed idf of its pieces, and of those that the phrase in hand shares. */
   private readonly sizeOf: Float64Array;
   private readonly sharedOf: Float64Array;
   /** Each concept's place in the shortlist in hand, or −1. */
@@ -47,14 +47,14 @@ export class WordPieces {
     this.placeOf = new Int32Array(concepts).fill(-1);
     [...examples.texts, ...names.texts].forEach((text, link) => {
       for (const key of piecesOf(texts[text])) {
-        const piece = remember(this.pieces, key, (): Piece => ({ links: [], weight: 0, rarity: 0 }));
+        const piece = remember(this.pieces, key, (): Piece => ({ links: [], weight: 0, idf: 0 }));
         piece.links.push(link);
         piece.weight += this.weightOf[link];
       }
     });
     for (const piece of this.pieces.values()) {
-      piece.rarity = log(1 + this.conceptOf.length / piece.links.length);
-      for (const link of piece.links) this.sizeOf[link] += piece.rarity;
+      piece.idf = log(1 + this.conceptOf.length / piece.links.length);
+      for (const link of piece.links) this.sizeOf[link] += piece.idf;
     }
   }
 
@@ -67,25 +67,25 @@ export class WordPieces {
     const { length } = concepts;
     const lists = new Float64Array(5 * length);
     const list = (index: number) => lists.subarray(index * length, (index + 1) * length);
-    const [pointer, cover, heldText, heldName, weights] = [list(0), list(1), list(2), list(3), list(4)];
+    const [precision, cover, heldText, heldName, weights] = [list(0), list(1), list(2), list(3), list(4)];
     const touched: number[] = [];
     let size = 0;
     concepts.forEach((concept, place) => (placeOf[concept] = place));
     for (const key of piecesOf(phrase)) {
       const piece = this.pieces.get(key);
       if (!piece) continue;
-      const { links, weight, rarity } = piece;
-      size += rarity;
+      const { links, weight, idf } = piece;
+      size += idf;
       weights.fill(0);
       for (let i = 0; i < links.length; i++) {
         const link = links[i];
         const place = placeOf[conceptOf[link]];
         if (place < 0) continue;
-        if (weights[place] === 0) cover[place] += rarity;
+        if (weights[place] === 0) cover[place] += idf;
         weights[place] += weightOf[link] / (weight + 1);
-        raise(pointer, place, weights[place]);
+        raise(precision, place, weights[place]);
         if (sharedOf[link] === 0) touched.push(link);
-        sharedOf[link] += rarity;
+        sharedOf[link] += idf;
       }
     }
     for (const link of touched) {
@@ -99,9 +99,9 @@ export class WordPieces {
       placeOf[concept] = -1;
       if (cover[place] === 0) return;
       cover[place] /= size;
-      pointer[place] = log(1 + pointer[place] / faintestPointer);
+      precision[place] = log(1 + precision[place] / precisionFloor);
     });
-    return [pointer, cover, heldText, heldName];
+    return [precision, cover, heldText, heldName];
   }
 }
 

@@ -1,6 +1,6 @@
 import { countOf, dimensionsOf, formatShare, InputError, wordsOf } from '@medvec/core';
 import { readVectorBatches } from '@medvec/vectors';
-import type { Services } from '../services.js';
+import type { Services } from '../../services.js';
 
 export interface WordVectors {
   /** In the order of their source, which as a rule puts the commonest first. */

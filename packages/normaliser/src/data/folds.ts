@@ -2,7 +2,7 @@ import { countOf, formatCount, InputError, matchPaths, missingPathMessage } from
 import type { Example, Log, NormaliserData, Term } from '@medvec/core';
 import type { Tables } from '@medvec/tables';
 import { foldMark, type NormaliserEntry, type TableRole } from './entry.js';
-import { plainForm } from './lexical/words.js';
+import { plainForm } from '../lexical/words.js';
 import { readPhraseTable, type PhraseTable } from './phrase-table.js';
 
 export interface Fold {

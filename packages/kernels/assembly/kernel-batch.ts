@@ -1,6 +1,6 @@
-// What texts say of their classes, for 32 queries at once, a query a lane.
+// A kernel machine's decision values, for 32 queries at once, a query a lane.
 //
-// cosines: a row a query. Each result: 32 floats a class. Text t has counts[t] votes, from t * mostVotes on.
+// cosines: a row a query. Each result: 32 floats a class. Text t has counts[t] coefficients, from t * slots on.
 
 const LANES: u32 = 32;
 
@@ -13,28 +13,28 @@ function fourCosines(at: usize, stride: u32): v128 {
 }
 
 /** c · (linear + c · (square + c · cube)) for four queries. */
-function likeness(at: usize, stride: u32, linear: v128, square: v128, cube: v128): v128 {
+function kernel(at: usize, stride: u32, linear: v128, square: v128, cube: v128): v128 {
   const c = fourCosines(at, stride);
   return f32x4.mul(c, f32x4.add(linear, f32x4.mul(c, f32x4.add(square, f32x4.mul(c, cube)))));
 }
 
 // prettier-ignore
-export function addVotes(
+export function addDecisionValues(
   sums: usize, cosines: usize, stride: u32, texts: u32,
-  counts: usize, classes: usize, weights: usize, mostVotes: u32,
+  counts: usize, classes: usize, weights: usize, slots: u32,
   linear: f32, square: f32, cube: f32,
 ): void {
   const a = f32x4.splat(linear), b = f32x4.splat(square), c = f32x4.splat(cube);
   for (let text: u32 = 0; text < texts; text++) {
     const at = cosines + text * 4;
-    const k0 = likeness(at, stride, a, b, c), k1 = likeness(at + 4 * stride, stride, a, b, c);
-    const k2 = likeness(at + 8 * stride, stride, a, b, c), k3 = likeness(at + 12 * stride, stride, a, b, c);
-    const k4 = likeness(at + 16 * stride, stride, a, b, c), k5 = likeness(at + 20 * stride, stride, a, b, c);
-    const k6 = likeness(at + 24 * stride, stride, a, b, c), k7 = likeness(at + 28 * stride, stride, a, b, c);
-    const end = (text * mostVotes + load<u32>(counts + text * 4)) * 4;
-    for (let vote = text * mostVotes * 4; vote < end; vote += 4) {
-      const sum = sums + load<u32>(classes + vote) * LANES * 4;
-      const weight = v128.load32_splat(weights + vote);
+    const k0 = kernel(at, stride, a, b, c), k1 = kernel(at + 4 * stride, stride, a, b, c);
+    const k2 = kernel(at + 8 * stride, stride, a, b, c), k3 = kernel(at + 12 * stride, stride, a, b, c);
+    const k4 = kernel(at + 16 * stride, stride, a, b, c), k5 = kernel(at + 20 * stride, stride, a, b, c);
+    const k6 = kernel(at + 24 * stride, stride, a, b, c), k7 = kernel(at + 28 * stride, stride, a, b, c);
+    const end = (text * slots + load<u32>(counts + text * 4)) * 4;
+    for (let slot = text * slots * 4; slot < end; slot += 4) {
+      const sum = sums + load<u32>(classes + slot) * LANES * 4;
+      const weight = v128.load32_splat(weights + slot);
       v128.store(sum, f32x4.add(v128.load(sum), f32x4.mul(weight, k0)));
       v128.store(sum, f32x4.add(v128.load(sum, 16), f32x4.mul(weight, k1)), 16);
       v128.store(sum, f32x4.add(v128.load(sum, 32), f32x4.mul(weight, k2)), 32);

@@ -1,13 +1,13 @@
 import { EmbeddingName, expandPath, InputError, listOf, OneOrMany, Path, type Fault } from '@medvec/core';
 import Type, { type Static, type TObject } from 'typebox';
 import { log } from '@medvec/kernels';
-import { CalibratedNormaliser, type Scorer } from '../learning/calibrated-normaliser.js';
-import { taughtRows, type Lesson } from '../learning/lesson.js';
-import { highest, type Shortlist } from '../learning/shortlist.js';
-import { learnRules } from '../lexical/learn-rules.js';
-import { Lexicon, type LexicalRules } from '../lexical/lexicon.js';
-import { checkLexical, lexicalOptions } from '../lexical/options.js';
-import type { Services } from '../services.js';
+import { CalibratedNormaliser, type Scorer } from '../../learning/calibrated-normaliser.js';
+import { supervisedRows, type TrainingSet } from '../../learning/training-set.js';
+import { highest, type Shortlist } from '../../learning/shortlist.js';
+import { learnRules } from '../../lexical/learn-rules.js';
+import { Lexicon, type LexicalRules } from '../../lexical/lexicon.js';
+import { checkLexical, lexicalOptions } from '../../lexical/options.js';
+import type { Services } from '../../services.js';
 import { readWordVectors, type VectorSource, type WordVectors } from './word-vectors.js';
 
 /** The options that every model over word vectors has. */
@@ -60,8 +60,8 @@ export abstract class WordModel<Options extends WordOptions, Weights> extends Ca
   State<Weights>
 > {
   protected readonly prior = [
-    { usual: 1, leeway: 0.3 },
-    { usual: -4, leeway: 2 },
+    { mean: 1, deviation: 0.3 },
+    { mean: -4, deviation: 2 },
   ];
 
   constructor(
@@ -74,7 +74,7 @@ export abstract class WordModel<Options extends WordOptions, Weights> extends Ca
   protected abstract train(sentences: Sentence[], vectors: WordVectors, concepts: number): Promise<Weights>;
   protected abstract predictor(weights: Weights, vectors: WordVectors, concepts: number): Predictor;
 
-  protected async prepare(whole: Lesson) {
+  protected async prepare(whole: TrainingSet) {
     if (whole.taught === 0) {
       throw new InputError('This model learns from examples. Give `train`, or use `ngrams` or `encoder`.');
     }
@@ -93,13 +93,13 @@ export abstract class WordModel<Options extends WordOptions, Weights> extends Ca
     }
     const readers = sets.map((set) => wordReader(rules, set));
 
-    return async (lesson: Lesson) => {
+    return async (training: TrainingSet) => {
       const members: State<Weights>['members'] = [];
       for (const [index, vectors] of sets.entries()) {
-        const sentences = await this.sentencesOf(lesson, readers[index]);
-        members.push({ vectors, weights: await this.train(sentences, vectors, lesson.taught) });
+        const sentences = await this.sentencesOf(training, readers[index]);
+        members.push({ vectors, weights: await this.train(sentences, vectors, training.taught) });
       }
-      return { rules, concepts: lesson.taught, members };
+      return { rules, concepts: training.taught, members };
     };
   }
 
@@ -135,9 +135,9 @@ export abstract class WordModel<Options extends WordOptions, Weights> extends Ca
     return true;
   }
 
-  private async sentencesOf(lesson: Lesson, read: (phrase: string) => number[]): Promise<Sentence[]> {
+  private async sentencesOf(training: TrainingSet, read: (phrase: string) => number[]): Promise<Sentence[]> {
     const sentences = new Map<string, Sentence>();
-    for (const { phrase, concept } of taughtRows(lesson)) {
+    for (const { phrase, concept } of supervisedRows(training)) {
       const words = read(phrase);
       const key = words.join();
       if (!sentences.has(key)) sentences.set(key, { words, concepts: [] });

@@ -1,18 +1,18 @@
 import { join } from 'node:path';
 import { definePlugin, inject, injectable, Options, Path, remember, tokens } from '@medvec/core';
 import type { NormaliserData, NormaliserModel } from '@medvec/core';
-import { asMatrix, rowsOf, voteLanes } from '@medvec/kernels';
+import { asMatrix, rowsOf, kernelBatch } from '@medvec/kernels';
 import Type, { type Static } from 'typebox';
-import { cachedModel, copyModel } from '../encoder/model-folder.js';
-import { SentenceVectors } from '../encoder/sentence-vectors.js';
-import { Transformers } from '../encoder/transformer.js';
-import { CalibratedNormaliser, type Scorer } from '../learning/calibrated-normaliser.js';
-import { layOut, type Compare, type KernelMachine } from '../learning/kernel-machine.js';
-import { machinePrior, machineScorer } from '../learning/machine-scorer.js';
-import { learnVotes } from '../learning/learn-votes.js';
-import type { Lesson } from '../learning/lesson.js';
-import { plainForm } from '../lexical/words.js';
-import { Services } from '../services.js';
+import { cachedModel, copyModel } from './model-folder.js';
+import { SentenceVectors } from './sentence-vectors.js';
+import { Transformers } from './transformer.js';
+import { CalibratedNormaliser, type Scorer } from '../../learning/calibrated-normaliser.js';
+import { layOut, type Compare, type KernelMachine } from '../../learning/kernel-machine.js';
+import { machinePrior, machineScorer } from '../../learning/machine-scorer.js';
+import { fitCoefficients } from '../../learning/fit-coefficients.js';
+import type { TrainingSet } from '../../learning/training-set.js';
+import { plainForm } from '../../lexical/words.js';
+import { Services } from '../../services.js';
 
 const options = Options({
   model: Type.Optional(
@@ -35,7 +35,7 @@ interface State {
   vectors: Float32Array;
 }
 
-const likeness = { linear: 0, square: 0, cube: 1 };
+const kernel = { linear: 0, square: 0, cube: 1 };
 
 /** The encoders of each run, by its services, so that its folds share them and they go when it does. */
 const encodersOfRun = new WeakMap<object, Map<string, Promise<SentenceVectors>>>();
@@ -52,10 +52,10 @@ class SentenceNormaliser extends CalibratedNormaliser<State> {
   }
 
   protected prepare() {
-    return Promise.resolve(async (lesson: Lesson) => {
-      const layout = layOut(lesson, plainForm, likeness);
+    return Promise.resolve(async (training: TrainingSet) => {
+      const layout = layOut(training, plainForm, kernel);
       const vectors = await this.sentences.of(layout.machine.texts, this.services, { training: true });
-      const machine = await learnVotes(layout, this.comparer({ ...layout, vectors }), this.services);
+      const machine = await fitCoefficients(layout, this.comparer({ ...layout, vectors }), this.services);
       return { machine, vectors };
     });
   }
@@ -72,11 +72,11 @@ class SentenceNormaliser extends CalibratedNormaliser<State> {
   private comparer({ machine: { texts }, vectors }: State): Compare {
     const dimensions = vectors.length / texts.length;
     const workspace = this.services.lastingWorkspace(
-      vectors.byteLength + 4 * voteLanes * (dimensions + texts.length),
+      vectors.byteLength + 4 * kernelBatch.size * (dimensions + texts.length),
     );
     const known = workspace.matrix(texts.length, dimensions, vectors);
-    const asked = workspace.matrix(voteLanes, dimensions);
-    const products = workspace.float32(voteLanes * texts.length);
+    const asked = workspace.matrix(kernelBatch.size, dimensions);
+    const products = workspace.float32(kernelBatch.size * texts.length);
     return async (queries, cosines) => {
       asked.data.set(await this.sentences.of(queries, this.services));
       const out = asMatrix(products, queries.length, cosines.columns);

@@ -1,12 +1,12 @@
 import { log, type SparseMatrix, type Workspace } from '@medvec/kernels';
-import type { Services } from '../services.js';
+import type { Services } from '../../services.js';
 
 /** Finds the cosine between a text and many others, as TF-IDF vectors of their character 2- and 3-grams. */
 export class NgramIndex {
   private readonly numbers = new Map<number, number>();
   /** For each n-gram, the square of its weight. */
-  private readonly rarities: Float64Array;
-  private readonly rarityOfUnknown: number;
+  private readonly idfs: Float64Array;
+  private readonly unknownIdf: number;
   private readonly workspace: Workspace;
   /** A row an n-gram, and a column a text. */
   private readonly postings: SparseMatrix;
@@ -20,9 +20,9 @@ export class NgramIndex {
         frequencies[this.numbers.get(ngram)!]++;
       }
     }
-    const rarityAt = (frequency: number) => 1 + log((1 + texts.length) / (1 + frequency));
-    this.rarities = Float64Array.from(frequencies, rarityAt);
-    this.rarityOfUnknown = rarityAt(0);
+    const idfAt = (frequency: number) => 1 + log((1 + texts.length) / (1 + frequency));
+    this.idfs = Float64Array.from(frequencies, idfAt);
+    this.unknownIdf = idfAt(0);
 
     let total = 0;
     const rowStarts = Uint32Array.from([0, ...frequencies], (frequency) => (total += frequency));
@@ -52,7 +52,7 @@ export class NgramIndex {
     let total = 0;
     for (const [ngram, count] of countNgrams(text)) {
       const number = this.numbers.get(ngram);
-      const square = count * (number === undefined ? this.rarityOfUnknown : this.rarities[number]);
+      const square = count * (number === undefined ? this.unknownIdf : this.idfs[number]);
       if (number !== undefined) squares.push([number, square]);
       total += square;
     }

@@ -2,8 +2,8 @@ import { readdirSync, rmSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rootContainer } from '@medvec/core';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Transformers } from '../encoder/transformer.js';
-import { best, examplesOf, fit, scratch, start, termsOf } from '../normaliser.fixtures.js';
+import { Transformers } from './transformer.js';
+import { best, examplesOf, fit, scratch, start, termsOf } from '../../normaliser.fixtures.js';
 
 const meanings = [/head|skull/, /stomach|belly/, /ears|tinnitus/];
 const data = {

@@ -1,4 +1,4 @@
-import type { Services } from '../services.js';
+import type { Services } from '../../services.js';
 import type { Encode, Pooling } from './transformer.js';
 
 const batchSize = 32;

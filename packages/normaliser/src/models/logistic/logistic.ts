@@ -1,13 +1,13 @@
 import { definePlugin, inject, injectable, Options, tokens } from '@medvec/core';
 import { log, rowsOf, type Matrix } from '@medvec/kernels';
 import Type, { type Static } from 'typebox';
-import { minimise } from '../learning/lbfgs.js';
-import { Services } from '../services.js';
-import { regressionBytes, regressionLoss } from '../words/regression.js';
-import { addProbabilities } from '../words/softmax.js';
-import { checkWordOptions, predictionBatch, WordModel, wordOptions } from '../words/word-model.js';
-import type { Predictor, Sentence } from '../words/word-model.js';
-import type { WordVectors } from '../words/word-vectors.js';
+import { minimise } from '../../learning/lbfgs.js';
+import { Services } from '../../services.js';
+import { regressionBytes, regressionLoss } from './regression.js';
+import { addProbabilities } from '../word-vectors/softmax.js';
+import { checkWordOptions, predictionBatch, WordModel, wordOptions } from '../word-vectors/word-model.js';
+import type { Predictor, Sentence } from '../word-vectors/word-model.js';
+import type { WordVectors } from '../word-vectors/word-vectors.js';
 
 const options = Options({
   ...wordOptions,

@@ -1,10 +1,10 @@
 import { definePlugin, inject, injectable, InputError, Options, tokens } from '@medvec/core';
 import Type, { type Static } from 'typebox';
-import { Services } from '../services.js';
-import { RecurrentNetwork } from '../words/recurrent-network.js';
-import { checkWordOptions, predictionBatch, WordModel, wordOptions } from '../words/word-model.js';
-import type { Predictor, Sentence } from '../words/word-model.js';
-import type { WordVectors } from '../words/word-vectors.js';
+import { Services } from '../../services.js';
+import { RecurrentNetwork } from './recurrent-network.js';
+import { checkWordOptions, predictionBatch, WordModel, wordOptions } from '../word-vectors/word-model.js';
+import type { Predictor, Sentence } from '../word-vectors/word-model.js';
+import type { WordVectors } from '../word-vectors/word-vectors.js';
 
 const options = Options({
   ...wordOptions,

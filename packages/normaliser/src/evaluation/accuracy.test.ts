@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { confusionsOf } from './confusions.js';
-import { examplesOf, start } from './normaliser.fixtures.js';
-import { withThreshold } from './threshold.js';
+import { examplesOf, start } from '../normaliser.fixtures.js';
+import { withThreshold } from '../answers/threshold.js';
 
 const candidate = (concept, probability) => ({ concept, name: concept.toUpperCase(), probability });
 const answers = {

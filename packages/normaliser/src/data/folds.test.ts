@@ -2,7 +2,7 @@ import { createTables } from '@medvec/tables';
 import { expect, test, vi } from 'vitest';
 import { checkEntry } from './entry.js';
 import { readFolds } from './folds.js';
-import { scratch } from './normaliser.fixtures.js';
+import { scratch } from '../normaliser.fixtures.js';
 
 /** Reads an entry whose paths are the names of these files. */
 async function read(files, { folds, ...roles }, log = { warn: vi.fn(), detail: vi.fn() }) {

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { createEmbedding, rootContainer, tokens } from '@medvec/core';
 import { describe, expect, test } from 'vitest';
-import { best, examplesOf, fit, scratch, start, termsOf, vectorsText } from '../normaliser.fixtures.js';
+import { best, examplesOf, fit, scratch, start, termsOf, vectorsText } from '../../normaliser.fixtures.js';
 
 const vectors = vectorsText(['head skull', 'stomach belly', 'pain ache', 'no without', 'appetite', 'then']);
 const examples = examplesOf({
@@ -21,7 +21,7 @@ describe.each(['logistic', 'bigru'])('%s', (use) => {
     ).toEqual(['headache', 'bellyache', 'bellyache', 'anorexia', 'hunger', undefined]);
   });
 
-  test('gives the same answers once saved and without its vectors, in any company', async () => {
+  test('gives the same answers once saved and without its vectors, in any batch', async () => {
     const [path, saved] = [scratch({ 'words.txt': vectors }), scratch()];
     const { product } = await start({ use, vectors: path('words.txt') });
     const model = await product.fit({ ...data, terminology: [] });

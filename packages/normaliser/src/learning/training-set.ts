@@ -9,7 +9,7 @@ export interface Labelled {
 }
 
 /** What a model learns from. */
-export interface Lesson {
+export interface TrainingSet {
   concepts: { concept: string; name: string }[];
   /** The concepts with examples are numbered first, and there are this many. */
   taught: number;
@@ -20,7 +20,7 @@ export interface Lesson {
 }
 
 /** Numbers the concepts and sorts the rows, so that the order of the user's files changes nothing. */
-export function lessonOf(data: NormaliserData, log: Log): Lesson {
+export function trainingSetOf(data: NormaliserData, log: Log): TrainingSet {
   const shownNames = new Map(data.terminology.toReversed().map(({ concept, name }) => [concept, name]));
   const terms = data.terminology.map(({ concept, name }) => ({ concept, phrase: name }));
   const examples = readableRows(data.examples, 'example', log);
@@ -43,7 +43,7 @@ export function lessonOf(data: NormaliserData, log: Log): Lesson {
 }
 
 /** The examples, and the names of the concepts that have any. */
-export function taughtRows({ examples, names, taught }: Lesson): Labelled[] {
+export function supervisedRows({ examples, names, taught }: TrainingSet): Labelled[] {
   return [...examples, ...names.filter(({ concept }) => concept < taught)];
 }
 

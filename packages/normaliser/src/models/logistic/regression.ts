@@ -1,6 +1,6 @@
 import { rowsOf, type Matrix, type Workspace } from '@medvec/kernels';
-import type { Objective } from '../learning/lbfgs.js';
-import { crossEntropy } from './softmax.js';
+import type { Objective } from '../../learning/lbfgs.js';
+import { crossEntropy } from '../word-vectors/softmax.js';
 
 const blockRows = 256;
 

@@ -1,9 +1,9 @@
 import type { Random } from '@medvec/core';
 import { asMatrix, columnsOf, type Matrix, type Workspace } from '@medvec/kernels';
 import { floatsPerUnit, runGru, type GruWeights } from './gru.js';
-import { addProbabilities, crossEntropy } from './softmax.js';
-import type { Sentence } from './word-model.js';
-import type { WordVectors } from './word-vectors.js';
+import { addProbabilities, crossEntropy } from '../word-vectors/softmax.js';
+import type { Sentence } from '../word-vectors/word-model.js';
+import type { WordVectors } from '../word-vectors/word-vectors.js';
 
 /** The network reads no further into a phrase than this. */
 const mostWords = 64;

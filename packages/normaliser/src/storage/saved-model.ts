@@ -3,9 +3,9 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError, messageOf } from '@medvec/core';
 import type { NormaliserModel, PluginChoice, PluginFactory } from '@medvec/core';
-import type { NormaliserEntry } from './entry.js';
-import { checkFormatVersion, formatVersion } from './learning/state-file.js';
-import { withThreshold } from './threshold.js';
+import type { NormaliserEntry } from '../data/entry.js';
+import { checkFormatVersion, formatVersion } from './state-file.js';
+import { withThreshold } from '../answers/threshold.js';
 
 interface Manifest {
   formatVersion: number;

@@ -1,5 +1,5 @@
 import { definePlugin, Options, sumOf, tokens, type Measurement, type NormaliserTrial } from '@medvec/core';
-import { plainForm } from './lexical/words.js';
+import { plainForm } from '../lexical/words.js';
 
 const bins = 10;
 

@@ -1,15 +1,15 @@
 import { definePlugin, inject, injectable, Options, tokens } from '@medvec/core';
 import { rowsOf } from '@medvec/kernels';
 import type { Static } from 'typebox';
-import { CalibratedNormaliser, type Scorer } from '../learning/calibrated-normaliser.js';
-import { layOut, type Compare, type KernelMachine } from '../learning/kernel-machine.js';
-import { machinePrior, machineScorer } from '../learning/machine-scorer.js';
-import { learnVotes } from '../learning/learn-votes.js';
-import type { Lesson } from '../learning/lesson.js';
-import { learnRules, quotesText } from '../lexical/learn-rules.js';
-import { Lexicon, type LexicalRules } from '../lexical/lexicon.js';
-import { checkLexical, lexicalOptions } from '../lexical/options.js';
-import { Services } from '../services.js';
+import { CalibratedNormaliser, type Scorer } from '../../learning/calibrated-normaliser.js';
+import { layOut, type Compare, type KernelMachine } from '../../learning/kernel-machine.js';
+import { machinePrior, machineScorer } from '../../learning/machine-scorer.js';
+import { fitCoefficients } from '../../learning/fit-coefficients.js';
+import type { TrainingSet } from '../../learning/training-set.js';
+import { learnRules, quotesText } from '../../lexical/learn-rules.js';
+import { Lexicon, type LexicalRules } from '../../lexical/lexicon.js';
+import { checkLexical, lexicalOptions } from '../../lexical/options.js';
+import { Services } from '../../services.js';
 import { NgramIndex } from './ngram-index.js';
 import { piecesPrior, WordPieces } from './word-pieces.js';
 
@@ -21,7 +21,7 @@ interface State {
   machine: KernelMachine;
 }
 
-const likeness = { linear: 0.5, square: 0.5, cube: 0 };
+const kernel = { linear: 0.5, square: 0.5, cube: 0 };
 
 @injectable()
 class NgramNormaliser extends CalibratedNormaliser<State> {
@@ -34,13 +34,17 @@ class NgramNormaliser extends CalibratedNormaliser<State> {
     super(services);
   }
 
-  protected async prepare(whole: Lesson) {
+  protected async prepare(whole: TrainingSet) {
     const { rules, used } = await learnRules(this.settings.lexical, whole, this.services);
     const vocabulary = rules.languageModels ? [...used] : [];
     const lexicon = new Lexicon(rules, vocabulary);
-    return async (lesson: Lesson) => {
-      const layout = layOut(lesson, (phrase) => lexicon.normalise(phrase).join(' '), likeness);
-      const machine = await learnVotes(layout, comparer(layout.machine.texts, this.services), this.services);
+    return async (training: TrainingSet) => {
+      const layout = layOut(training, (phrase) => lexicon.normalise(phrase).join(' '), kernel);
+      const machine = await fitCoefficients(
+        layout,
+        comparer(layout.machine.texts, this.services),
+        this.services,
+      );
       return { rules, vocabulary, machine };
     };
   }
