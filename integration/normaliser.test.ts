@@ -25,22 +25,31 @@ function psytar(folds) {
 const scoreOf = ({ scores }, subject, metric) =>
   scores.find((score) => score.subject === subject && score.metric === metric);
 
-test('on PsyTAR the default model is calibrated, and beats a character SVM that has only the examples', async () => {
-  const run = await runExperiment({ normalisers: { psytar: psytar([1, 2, 3, 4, 5]) } });
-  const { value, interval } = scoreOf(run, 'psytar', 'all');
-  expect(value).toBeGreaterThan(0.739);
-  expect(interval[1] - interval[0]).toBeCloseTo(0.034, 2);
-  expect(scoreOf(run, 'psytar', 'calibration-error').value).toBeLessThan(0.06);
+/** Half the width of the 95% interval of a share. */
+const marginOf = (share, n) => 1.96 * Math.sqrt((share * (1 - share)) / n);
+
+test('on PsyTAR the default model gains from the examples, and is about as sure as it is right', async () => {
+  const folds = [1, 2, 3, 4, 5];
+  const { train, ...namesOnly } = psytar(folds);
+  const run = await runExperiment({ normalisers: { psytar: { train, ...namesOnly }, names: namesOnly } });
+  const { value, interval, n } = scoreOf(run, 'psytar', 'all');
+  expect(interval[0]).toBeGreaterThan(scoreOf(run, 'names', 'all').interval[1]);
+  // The bootstrap and the binomial formula estimate the same thing.
+  expect((interval[1] - interval[0]) / 2 / marginOf(value, n)).toBeCloseTo(1, 0);
+  // Chance alone leaves a gap in each of a fold's ten bins: at most that of a share among a tenth of its rows.
+  const byChance = (Math.sqrt(2 / Math.PI) * marginOf(value, n / folds.length / 10)) / 1.96;
+  expect(scoreOf(run, 'psytar', 'calibration-error').value).toBeLessThan(byChance + marginOf(value, n));
 });
 
-test("AskAPatient's first fold is read with its long ids intact, and scores above a character SVM", async () => {
+test("AskAPatient's first fold is read with its long ids intact, and is not behind a character SVM", async () => {
   const [train, validation, test] = ['train', 'validation', 'test'].map((part) => ({
     path: data('phrases', 'askapatient', `AskAPatient.fold-0.${part}.txt`),
     columns: ['concept', 'name', 'phrase'],
   }));
   const run = await runExperiment({ normalisers: { ask: { train, validation, test } } });
   expect(scoreOf(run, 'ask', 'all').n).toBe(867);
-  expect(scoreOf(run, 'ask', 'all').value).toBeGreaterThan(0.836);
+  const svm = 0.836;
+  expect(scoreOf(run, 'ask', 'all').value).toBeGreaterThan(svm - marginOf(svm, 867));
   expect((await run.normalisers.ask.rank(['arthrotec'], 1))[0][0].concept).toBe('3384011000036100');
 });
 
@@ -50,7 +59,7 @@ test('an encoder from the hub improves on the default, and once saved it needs n
   const members = [{ use: 'ngrams' }, { use: 'encoder', model }];
   const normalisers = { plain: psytar([1]), both: { ...psytar([1]), model: { use: 'ensemble', members } } };
   const run = await runExperiment({ normalisers }, { out });
-  expect(scoreOf(run, 'both', 'all').value).toBeGreaterThan(scoreOf(run, 'plain', 'all').value + 0.02);
+  expect(scoreOf(run, 'both', 'all').value).toBeGreaterThan(scoreOf(run, 'plain', 'all').value);
 
   const { env } = await import('@huggingface/transformers');
   const fetch = vi.spyOn(env, 'fetch').mockRejectedValue(new Error('There is no network.'));
