@@ -63,3 +63,31 @@ test('with no system, a column holds full keys', () => {
     /holds bare codes, such as "25000"\. Say which `system`/,
   );
 });
+
+test.each([[{ '038.9': 1, 401.9: 5 }], [{ 4019: 5, 25000: 5 }]])(
+  'a procedure among the diagnoses %j is left out',
+  (cells) => {
+    const column = read('ICD9CM', { ...cells, 36.06: 1 });
+    expect([column.keys.has('36.06'), column.leftOut]).toEqual([false, { 'likely a procedure': 1 }]);
+  },
+);
+
+test('a system whose name fits several is an error, but not in a stray cell', () => {
+  expect(() => read('ICD-9', { 3606: 1 })).toThrow('could be ICD9CM or ICD9Proc');
+  expect(() => read(undefined, { 'ICD9:3606': 30, 'Drug:a': 70 })).toThrow('could be ICD9CM or ICD9Proc');
+  const strays = read(undefined, { 'ICD9:3606': 1, 'ICD10CM:4019': 1, 'ICD9CM:38': 1, 'Drug:a': 9 });
+  expect([...strays.keys.values()]).toEqual(['Drug:a']);
+  expect(strays.leftOut).toEqual({ 'system unclear': 1, 'looks like ICD-9': 1, 'leading zeros dropped': 1 });
+});
+
+test("codes of the United States declared as WHO's are refused", () => {
+  expect(() => read('ICD-10', { I10: 80, J45909: 20 })).toThrow(/looks like ICD-10-CM.*as ICD10CM/);
+});
+
+test('`system` may go by the start of each code', () => {
+  expect(keysOf({ prefixes: { D_: 'ICD9CM', P_: 'ICD9Proc' } }, { D_3606: 1, P_3606: 1, X_1: 1 })).toEqual({
+    D_3606: 'ICD9CM:360.6',
+    P_3606: 'ICD9Proc:36.06',
+  });
+  expect(() => read({ column: 'kind' }, { 3606: 1 })).toThrow('has no column to take `system` from');
+});

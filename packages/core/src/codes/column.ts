@@ -1,10 +1,14 @@
 import { conceptKey } from '../concept-key.js';
 import { InputError, type OptionPath } from '../errors.js';
+import { remember } from '../once.js';
 import type { Log } from '../services.js';
 import type { DataReport } from '../source.js';
+import { sumOf } from '../sum.js';
 import { formatCount } from '../wording.js';
-import type { CodeProblem } from './reading.js';
-import { canonicalSystem, readCode, splitKey } from './systems.js';
+import type { CodeProblem, Reading } from './reading.js';
+import { canonicalSystem, unclearSystem } from './system-names.js';
+import { checkSystemRule, placeCode, type SystemRule } from './system-rule.js';
+import { isMissing, readCode, splitKey } from './systems.js';
 
 export interface CodeColumn {
   /** The canonical key of each raw value that has one. */
@@ -25,6 +29,8 @@ export interface CodeColumn {
 interface Place {
   where: string;
   option?: OptionPath;
+  /** Where the values are only one system's part of a column: the filled cells of all of it. */
+  among?: number;
 }
 
 /** Above this share, codes of the other ICD revision are not slips of the keyboard. */
@@ -37,6 +43,9 @@ export const codeAdvice: Record<CodeProblem, string> = {
     'Declare it as ICD10CM or ICD10PCS, or take `system` from a column that gives the version.',
   'looks like ICD-9':
     'Declare it as ICD9CM or ICD9Proc, or take `system` from a column that gives the version.',
+  'looks like ICD-10-CM': "ICD10 is WHO's edition. Declare codes from the United States as ICD10CM.",
+  'likely a procedure': 'A diagnosis has three digits before its dot. Read procedures as ICD9Proc.',
+  'system unclear': 'Under `system`, `values` or `prefixes` can give the system that a name stands for.',
   'leading zeros dropped': 'Export the column again as text, from the original data.',
   'ambiguous 10-digit NDC':
     'Without hyphens there is no telling which of its three parts lacks a zero. Export NDCs as text, with hyphens or in 11 digits.',
@@ -49,16 +58,24 @@ export const codeAdvice: Record<CodeProblem, string> = {
  * keys. It throws where the column as a whole cannot be trusted.
  */
 export function readCodeColumn(
-  system: string | undefined,
+  system: SystemRule | undefined,
   values: Iterable<readonly [raw: string | null, cells: number]>,
   place: Place,
 ): CodeColumn {
+  const [fault] = system === undefined || place.among !== undefined ? [] : checkSystemRule(system);
+  if (fault) throw new InputError(fault.message, { option: [...(place.option ?? []), ...fault.option] });
+  const isRule = typeof system === 'object';
+  if (isRule && system.column) {
+    throw new InputError(`${place.where} has no column to take \`system\` from.`, { option: place.option });
+  }
   const bySystem = new Map<string, Value[]>();
+  let filled = 0;
   for (const [raw, cells] of values) {
     if (raw === null) continue;
-    const [name, text] = splitKey(raw, system);
-    if (!bySystem.has(name)) bySystem.set(name, []);
-    bySystem.get(name)!.push({ raw, text, cells });
+    const placed = isRule ? placeCode(system, '', raw) : undefined;
+    const [name, text] = isRule ? [placed!.system ?? '', placed!.code] : splitKey(raw, system);
+    remember(bySystem, canonicalSystem(name), () => []).push({ raw, text, cells });
+    if (!isMissing(text)) filled += cells;
   }
   const column: CodeColumn = {
     keys: new Map(),
@@ -68,8 +85,8 @@ export function readCodeColumn(
     examples: {},
     warnings: [],
   };
-  for (const [name, own] of bySystem) readSystem(canonicalSystem(name), own, place, column);
-  if (bySystem.has('') && column.keys.size === 0 && column.codes > 0) {
+  for (const [name, own] of bySystem) readSystem(name, own, { among: filled, ...place }, column);
+  if (!isRule && bySystem.has('') && column.keys.size === 0 && column.codes > 0) {
     throw new InputError(
       `${place.where} holds bare codes, such as "${column.examples.malformed![0]}". Say which \`system\` they ` +
         'belong to, or write them as keys such as ICD9CM:250.00.',
@@ -101,13 +118,18 @@ interface Value {
 }
 
 function readSystem(system: string, values: Value[], place: Place, column: CodeColumn): void {
-  const count = (shape: RegExp) =>
-    values.reduce((sum, { text, cells }) => sum + (shape.test(text) ? cells : 0), 0);
+  const count = (shape: RegExp) => sumOf(values.map(({ text, cells }) => (shape.test(text) ? cells : 0)));
   const dotted = count(/\d\.\d/) > count(/^\s*\d{4,5}\s*$/);
+  // One value that still starts with a zero shows that the column never passed through a number.
+  const hasZeros = count(/^\s*(="|')?0(\d+\.)?\d*[1-9]/) > 0;
+  const read = (text: string): Reading => {
+    const isProcedure = system === 'ICD9CM' && (hasZeros || !dotted) && /^\W*\d\d\.\d\d?\W*$/.test(text);
+    return isProcedure ? { problem: 'likely a procedure' } : readCode(system, text, dotted && !hasZeros);
+  };
   const problems = new Map<CodeProblem, number>();
   let codes = 0;
   for (const { raw, text, cells } of values) {
-    const { code, problem = system ? undefined : 'malformed' } = readCode(system, text, dotted);
+    const { code, problem = system ? undefined : 'malformed' } = read(text);
     if (problem === 'missing') continue;
     codes += cells;
     if (!problem) column.keys.set(raw, conceptKey(system, code!));
@@ -131,15 +153,22 @@ function readSystem(system: string, values: Value[], place: Place, column: CodeC
       },
     );
   };
-  for (const problem of ['looks like ICD-10', 'looks like ICD-9'] as const) {
+  const isMany = (problem: CodeProblem, of: number) => {
     const cells = problems.get(problem) ?? 0;
-    if (cells > codes * mostOfOtherRevision && (cells > 2 || cells === codes)) {
-      throw refuse(problem, `is declared ${system} but ${problem}`);
-    }
+    // A system that only a stray cell names must not stop the run.
+    const isStray = cells <= 2 && (cells < codes || cells * 2 < place.among!);
+    return cells > of * mostOfOtherRevision && !isStray;
+  };
+  if (isMany('system unclear', place.among!)) {
+    throw new InputError(`${place.where}: ${unclearSystem(system)} ${codeAdvice['system unclear']}`, {
+      option: place.option,
+    });
   }
-  // One value that still starts with a zero shows that the column never passed through a number.
-  if (!system.startsWith('ICD9') || count(/^\s*(="|')?0\d*[1-9]/) > 0) return;
-  if (problems.has('leading zeros dropped')) {
+  for (const problem of ['looks like ICD-10', 'looks like ICD-9', 'looks like ICD-10-CM'] as const) {
+    if (isMany(problem, codes)) throw refuse(problem, `is declared ${system} but ${problem}`);
+  }
+  if (!system.startsWith('ICD9') || hasZeros) return;
+  if (problems.has('leading zeros dropped') && (codes > 2 || codes * 2 >= place.among!)) {
     const doubt = system === 'ICD9CM' ? '389 could be 038.9 or 389' : '331 could be 03.31 or 33.1';
     throw refuse('leading zeros dropped', `has lost its leading zeros, as in a spreadsheet, so ${doubt}`);
   }

@@ -1,6 +1,6 @@
 import { malformed, missing, withoutZeroFraction, type CodeSystem, type Reading } from './reading.js';
 
-/** CPT is level I of HCPCS, and claims hold both levels in one column, so either name takes either. */
+/** Either name takes either level, and `conceptKey` tells them apart. */
 function read(written: string): Reading {
   const text = withoutZeroFraction(written);
   if (/^0+$/.test(text)) return missing;
@@ -9,5 +9,5 @@ function read(written: string): Reading {
   return code ? { code } : malformed;
 }
 
-export const cpt4: CodeSystem = { name: 'CPT4', aliases: ['cpt'], read };
-export const hcpcs: CodeSystem = { name: 'HCPCS', read };
+export const cpt4: CodeSystem = { name: 'CPT4', aliases: /^cpt$/, read };
+export const hcpcs: CodeSystem = { name: 'HCPCS', aliases: /^(cpt4?)?hcpcs(cpt4?|(level)?(2|ii))?$/, read };

@@ -30,6 +30,7 @@ function restoreZeros(text: string, width: number, dotted: boolean): Reading | u
 
 export const icd9cm: CodeSystem = {
   name: 'ICD9CM',
+  aliases: /^icd0?9(cm)?(cm|dx|diag(nos[ie]s)?)$/,
   read(padded, dotted) {
     const text = unpadded(padded);
     if (/^0+(\.0*)?$/.test(text)) return missing;
@@ -45,7 +46,7 @@ export const icd9cm: CodeSystem = {
 
 export const icd9Proc: CodeSystem = {
   name: 'ICD9Proc',
-  aliases: ['icd9pcs'],
+  aliases: /^icd0?9(cm)?(pcs|px|pr|sg|proc(edures?|s)?|vol(ume)?3)$/,
   read(padded, dotted) {
     const text = unpadded(padded);
     if (/^0{3,}$/.test(text)) return missing;
@@ -59,6 +60,7 @@ export const icd9Proc: CodeSystem = {
 
 export const icd10cm: CodeSystem = {
   name: 'ICD10CM',
+  aliases: /^icd10cm(dx|diag(nos[ie]s)?)$/,
   read(padded) {
     const text = unpadded(padded);
     const match = icd10Diagnosis.exec(text);
@@ -68,8 +70,25 @@ export const icd10cm: CodeSystem = {
   category: beforeDot,
 };
 
+/** WHO's own edition. */
+export const icd10: CodeSystem = {
+  name: 'ICD10',
+  aliases: /^(whoicd10|icd10who)$/,
+  read(marked) {
+    // A dagger marks a cause and an asterisk its manifestation. The NHS writes them as D and A, in sixth place.
+    const text = unpadded(marked.replace(/ ?[†+*]$|(?<=^\w{4}[ -])[DA]$/, '').trim());
+    // The NHS also pads a category to four characters with an X.
+    const match = /^([A-Z]\d\d)\.?(?:X|(\d|[\dX]\d))?$/.exec(text);
+    if (match) return withDot(match[1], match[2]);
+    if (icd9Diagnosis.test(text)) return { problem: 'looks like ICD-9' };
+    return icd10Diagnosis.test(text) ? { problem: 'looks like ICD-10-CM' } : malformed;
+  },
+  category: beforeDot,
+};
+
 export const icd10pcs: CodeSystem = {
   name: 'ICD10PCS',
+  aliases: /^icd10(px|pr|proc(edures?|s)?)$/,
   read(text) {
     if (icd10Procedure.test(text)) return { code: text };
     return icd9Procedure.test(text) ? { problem: 'looks like ICD-9' } : malformed;

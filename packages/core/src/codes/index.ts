@@ -1,11 +1,5 @@
 export { codeAdvice, describeLeftOut, readCodeColumn, type CodeColumn } from './column.js';
 export type { CodeProblem } from './reading.js';
-export {
-  canonicalKey,
-  canonicalSystem,
-  categoryOf,
-  isMissing,
-  knownSystems,
-  missingMarks,
-  readCode,
-} from './systems.js';
+export { canonicalSystem, knownSystems } from './system-names.js';
+export { checkSystemRule, placeCode, SystemRule } from './system-rule.js';
+export { canonicalKey, categoryOf, currentKey, isMissing, missingMarks, readCode } from './systems.js';

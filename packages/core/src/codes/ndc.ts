@@ -3,6 +3,7 @@ import { malformed, missing, withoutZeroFraction, zerosDropped, type CodeSystem 
 /** Labeller, product and package, as 5-4-2 digits with no hyphens: the form that claims carry. */
 export const ndc: CodeSystem = {
   name: 'NDC',
+  aliases: /^ndc1[01]$/,
   read(written) {
     const text = withoutZeroFraction(written);
     if (/^[0-]+$/.test(text)) return missing;

@@ -3,6 +3,9 @@ export type CodeProblem =
   | 'malformed'
   | 'looks like ICD-10'
   | 'looks like ICD-9'
+  | 'looks like ICD-10-CM'
+  | 'likely a procedure'
+  | 'system unclear'
   | 'leading zeros dropped'
   | 'ambiguous 10-digit NDC'
   | 'rounded by a spreadsheet';
@@ -15,7 +18,7 @@ export interface CodeSystem {
   /** As OMOP spells it. */
   name: string;
   /** Other spellings, in lower case and without punctuation. */
-  aliases?: string[];
+  aliases?: RegExp;
   /** `text` is trimmed and in upper case. `dotted` says that the column writes its codes with their dots. */
   read(text: string, dotted: boolean): Reading;
   category?(code: string): string;

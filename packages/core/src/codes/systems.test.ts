@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { canonicalKey, canonicalSystem, categoryOf, knownSystems, readCode } from './systems.js';
+import { canonicalSystem, knownSystems, unclearSystem } from './system-names.js';
+import { canonicalKey, categoryOf, currentKey, readCode } from './systems.js';
 
 const seeded = { seed: 1, numRuns: 200 };
 
@@ -22,6 +23,10 @@ describe('one code', () => {
     ['ICD10CM', ['E895'], 'E89.5'],
     ['ICD10CM', ['s72001a', 'S72.001A'], 'S72.001A'],
     ['ICD10CM', ['C7A010'], 'C7A.010'],
+    ['ICD10', ['E119', 'E11.9', 'e11.9'], 'E11.9'],
+    ['ICD10', ['I10X', 'I10.X', 'I10X-', 'I10'], 'I10'],
+    ['ICD10', ['A17.0†', 'A170+', 'A170 D'], 'A17.0'],
+    ['ICD10', ['G01*', 'G01X A'], 'G01'],
     ['ICD10PCS', ['0dtj4zz'], '0DTJ4ZZ'],
     ['NDC', ['1234-5678-90', '01234-5678-90', '01234567890'], '01234567890'],
     ['NDC', ['12345-678-90', '12345-*678-90'], '12345067890'],
@@ -50,6 +55,9 @@ describe('one code', () => {
     ['NDC', ['0', '00000000000'], 'missing'],
     ['NDC', ['1.23457E+10'], 'rounded by a spreadsheet'],
     ['SNOMED', ['9,00000E+17'], 'rounded by a spreadsheet'],
+    ['RxNorm', ['3.6e+07', '4e+07', '3.6E7'], 'rounded by a spreadsheet'],
+    ['Mine', ['3.6e+07', '1.23457E+15'], 'rounded by a spreadsheet'],
+    ['ICD10', ['S72.001A', 'J45909'], 'looks like ICD-10-CM'],
     ['ICD9CM', ['250.001', 'OTHER', '2 50'], 'malformed'],
     ['ICD10PCS', ['0DTI4ZZ', '0DTJ4Z'], 'malformed'],
     ['CPT4', ['9921', '992133'], 'malformed'],
@@ -135,6 +143,41 @@ describe('keys', () => {
     expect(canonicalKey('icd9cm:25000')).toBe('ICD9CM:250.00');
     expect(canonicalKey('25000', 'ICD9CM')).toBe('ICD9CM:250.00');
     expect(canonicalKey('25000')).toBeUndefined();
+  });
+
+  test.each([
+    ['SNOMED', ['SNOMED-CT', 'SNOMED CT®', 'Snowmed', 'sctid']],
+    ['ICD9CM', ['ICD-9 Dx', 'ICD9MC', 'ICD.9.CM', 'icd9cm_code']],
+    ['ICD9Proc', ['ICD-9 procedure', 'ICD-9-CM Vol 3']],
+    ['ICD10', ['ICD-10', 'ICD-10 (WHO)']],
+    ['HCPCS', ['HCPC', 'CPT/HCPCS']],
+    ['LOINC', ['LIONC']],
+  ])('a name that is nearly %s is taken for it', (system, names) => {
+    expect(names.map(canonicalSystem)).toEqual(names.map(() => system));
+  });
+
+  test('other names stay private', () => {
+    const names = 'Drug Multum Test CDT CCS NDF ICPC ICD10GM ICD-10-AM ICD11 ICDO3 ICD9ProcCN ICD10Chapter';
+    for (const name of [...names.split(' '), 'RxNorm Extension']) {
+      expect([canonicalKey('x', name), unclearSystem(name)]).toEqual([`${name}:x`, undefined]);
+    }
+  });
+
+  test('a name that fits several gives no key, unless `system` says which', () => {
+    expect(canonicalKey('ICD-9:3606')).toBeUndefined();
+    expect(canonicalKey('ICD-9:3606', 'ICD9Proc')).toBe('ICD9Proc:36.06');
+  });
+
+  test.each(['CPT4', 'HCPCS'])('a code declared as %s goes to its own level', (system) => {
+    const keys = ['99213', '3074f', 'j1100'].map((code) => canonicalKey(code, system));
+    expect(keys).toEqual(['CPT4:99213', 'CPT4:3074F', 'HCPCS:J1100']);
+  });
+
+  test('a stored key is brought up to date, suffix and all, and no other is touched', () => {
+    const old = ['HCPCS:99213', 'CPT4:J1100/high', 'ICD10:E119'];
+    expect(old.map(currentKey)).toEqual(['CPT4:99213', 'HCPCS:J1100/high', 'ICD10:E11.9']);
+    const kept = ['NDC:003780373', 'ICD-9:3606', 'Drug:a /b', 'ICD10:chapter', 'word'];
+    expect(kept.map(currentKey)).toEqual(kept);
   });
 
   test("a colon may be part of a code, unless it follows a known system's name", () => {

@@ -1,31 +1,9 @@
 import { bareCode, conceptKey, systemOf } from '../concept-key.js';
-import { cpt4, hcpcs } from './hcpcs.js';
-import { icd10cm, icd10pcs, icd9cm, icd9Proc } from './icd.js';
-import { ndc } from './ndc.js';
 import { malformed, missing, type Reading } from './reading.js';
-import { cui, loinc, rxNorm, snomed } from './terminologies.js';
+import { canonicalSystem, findSystem, knownSystems, systemsNamed } from './system-names.js';
 
-const systems = [icd9cm, icd9Proc, icd10cm, icd10pcs, ndc, cpt4, hcpcs, loinc, rxNorm, snomed, cui];
-
-/** The systems whose codes are checked and made canonical. */
-export const knownSystems: readonly string[] = systems.map(({ name }) => name);
-
-const bySpelling = new Map(
-  systems.flatMap((system) =>
-    [system.name, system.name.toLowerCase(), ...(system.aliases ?? [])].map(
-      (name) => [name, system] as const,
-    ),
-  ),
-);
-
-function findSystem(name: string) {
-  return bySpelling.get(name) ?? bySpelling.get(name.toLowerCase().replace(/[-_ ]/g, ''));
-}
-
-/** `icd-9-cm` as `ICD9CM`. Any other system keeps its name. */
-export function canonicalSystem(name: string): string {
-  return findSystem(name)?.name ?? name.trim();
-}
+/** A long number as a spreadsheet, R or pandas prints it: `1.23457E+15`, `3.6e+07`, `4e+07`. */
+const rounded = /^\d([.,]\d+E\+?|E\+)\d+$/i;
 
 /** The ways that R, SAS, SQL, pandas and spreadsheets write "no value", in upper case. */
 export const missingMarks = ['', 'NA', 'N/A', '#N/A', '<NA>', 'NULL', 'NAN', 'NONE', '\\N', '?', '.', '-'];
@@ -38,7 +16,9 @@ export function isMissing(cell: string | null | undefined): boolean {
 /** One value as a canonical code. `dotted` says that its column writes ICD codes with their dots. */
 export function readCode(system: string, raw: string | null, dotted = false): Reading {
   if (raw === null || isMissing(raw)) return missing;
-  const known = findSystem(system);
+  if (rounded.test(raw.trim())) return { problem: 'rounded by a spreadsheet' };
+  const [known, another] = systemsNamed(system);
+  if (another) return { problem: 'system unclear' };
   if (!known) return { code: raw.trim() };
   if (raw.length > 100) return malformed;
   // ="0389" and '0389 are how people keep a spreadsheet from dropping the zeros.
@@ -47,8 +27,7 @@ export function readCode(system: string, raw: string | null, dotted = false): Re
     .replace(/^="(.*)"$|^'(.*?)'?$/, '$1$2')
     .trim()
     .toUpperCase();
-  if (text === '') return missing;
-  return /^\d[.,]\d+E\+\d+$/.test(text) ? { problem: 'rounded by a spreadsheet' } : known.read(text, dotted);
+  return text === '' ? missing : known.read(text, dotted);
 }
 
 /**
@@ -61,12 +40,25 @@ export function canonicalKey(typed: string, system?: string): string | undefined
   return code ? conceptKey(name, code) : undefined;
 }
 
+/** A key that medvec stored, as it is spelt now: 0.1.0 kept these systems' codes under the name and form given. */
+export function currentKey(stored: string): string {
+  const system = systemOf(stored);
+  const isSettled = knownSystems.includes(system) && !['CPT4', 'HCPCS', 'ICD10'].includes(system);
+  if (isSettled || !findSystem(system)) return stored;
+  const [code, ...suffix] = bareCode(stored).split('/');
+  const key = canonicalKey(code, system);
+  return key ? [key, ...suffix].join('/') : stored;
+}
+
 /** A code may hold a colon itself, as `HP:0002648` does, so `system` gives way only to a known one. */
 export function splitKey(typed: string, system?: string): [system: string, code: string] {
   const named = canonicalSystem(systemOf(typed).trim());
   if (system === undefined) return [named, bareCode(typed)];
   const given = canonicalSystem(system);
-  const isKey = knownSystems.includes(named) || named.toLowerCase() === given.toLowerCase();
+  const isKey =
+    knownSystems.includes(named) ||
+    named.toLowerCase() === given.toLowerCase() ||
+    systemsNamed(named).some(({ name }) => name === given);
   return isKey ? [findSystem(named)?.name ?? given, bareCode(typed)] : [given, typed];
 }
 

@@ -2,7 +2,7 @@ import { malformed, missing, withoutZeroFraction, type CodeSystem, type Reading 
 
 export const loinc: CodeSystem = {
   name: 'LOINC',
-  aliases: ['lnc'],
+  aliases: /^(lnc|loincnum)$/,
   read(text) {
     const match = /^(L[APGL])?0*([1-9]\d{0,6}-\d)$/.exec(text);
     return match ? { code: (match[1] ?? '') + match[2] } : malformed;
@@ -16,17 +16,18 @@ function wholeNumber(written: string, shape: RegExp): Reading {
 
 export const rxNorm: CodeSystem = {
   name: 'RxNorm',
-  aliases: ['rxcui'],
+  aliases: /^(rxnorm|rx)cui$/,
   read: (text) => wholeNumber(text, /^\d{1,8}$/),
 };
 
 export const snomed: CodeSystem = {
   name: 'SNOMED',
-  aliases: ['snomedct', 'snomedctus'],
+  aliases: /^(snomedct(us|uk)?|sct)$/,
   read: (text) => wholeNumber(text, /^\d{6,18}$/),
 };
 
 export const cui: CodeSystem = {
   name: 'CUI',
+  aliases: /^umlscui$/,
   read: (text) => (/^C(\d{7}|[LN]\d{6,7})$/.test(text) ? { code: text } : malformed),
 };
