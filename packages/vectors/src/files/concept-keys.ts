@@ -1,4 +1,5 @@
-import { canonicalKey, conceptKey, InputError, systemOf } from '@medvec/core';
+import { basename } from 'node:path';
+import { canonicalKey, conceptKey, countOf, currentKey, InputError, systemOf, type Log } from '@medvec/core';
 import { readKeys } from '../ontologies/key-column.js';
 import type { ReadingServices } from '../services.js';
 
@@ -32,8 +33,26 @@ export function toConceptKeys(
   if (keys.some((key) => key.startsWith('IDX_')) && share(fromPrefixed) > 1 / 2) {
     return keys.map((key) => fromPrefixed(key) ?? key);
   }
-  if (system === undefined) return keys.map((key) => (systemOf(key) && canonicalKey(key)) || key);
+  if (system === undefined) return keys.map((key) => (systemOf(key) && canonicalKey(key)) || currentKey(key));
 
   const canonical = readKeys(keys, system, { path, option: ['system'], fate: 'kept as plain words' }, log);
   return keys.map((key) => canonical.get(key) ?? key);
+}
+
+/** Where an old key, such as `HCPCS:99213`, and its new spelling each have a vector, the old one keeps its key. */
+export function keepTwinsApart(written: string[], keys: string[], path: string, log: Log): string[] {
+  const isOld = keys.map((key, row) => key !== written[row] && key === currentKey(written[row]));
+  const taken = new Set(keys.filter((_, row) => !isOld[row]));
+  const apart = keys.map((key, row) =>
+    isOld[row] && (taken.has(key) || !taken.add(key)) ? written[row] : key,
+  );
+  const twins = apart.filter((key, row) => key !== keys[row]);
+  if (twins.length > 0) {
+    log.warn(
+      `${basename(path)} has ${countOf(twins.length, 'concept')} under two keys, as CPT4:99213 and HCPCS:99213 are one. ` +
+        'Both vectors are kept, but records and ontologies meet only that of the canonical key. Train again to join them.',
+    );
+    log.detail(`The other keys include ${twins.slice(0, 3).join(', ')}.`);
+  }
+  return apart;
 }

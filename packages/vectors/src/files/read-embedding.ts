@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { InputError, Options, Path, type Embedding } from '@medvec/core';
+import { currentKey, InputError, Options, Path, type Embedding } from '@medvec/core';
 import Type from 'typebox';
 import { onlyFile } from '../only-file.js';
 import type { ReadingServices } from '../services.js';
-import { toConceptKeys } from './concept-keys.js';
+import { keepTwinsApart, toConceptKeys } from './concept-keys.js';
 import { conceptsPath, readConcepts, type ConceptTable } from './concepts-file.js';
 import { formatOf, readVectors, withoutRepeats } from './read-vectors.js';
 import { openVectorTable } from './table-vectors.js';
@@ -32,7 +32,10 @@ export async function readEmbedding(
 
   // What medvec saved has its keys as they should be, even where they only look like codes.
   const isOurs = concepts?.listsAll && system === undefined && table?.isBeside;
-  const keys = isOurs ? written.keys : toConceptKeys(written.keys, system, path, services);
+  const canonical = isOurs
+    ? written.keys.map(currentKey)
+    : toConceptKeys(written.keys, system, path, services);
+  const keys = keepTwinsApart(written.keys, canonical, path, services.log);
   const embedding = withoutRepeats({ ...written, keys }, path, services.log);
   if (!concepts) return embedding;
 

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { canonicalSystem, InputError, Options, Path, systemOf, type OptionPath } from '@medvec/core';
+import { canonicalSystem, InputError, isOfSystem, Options, Path, type OptionPath } from '@medvec/core';
 import Type, { type Static } from 'typebox';
 import { firstLinesOf } from '../file-start.js';
 import { readKeys } from '../ontologies/key-column.js';
@@ -38,7 +38,7 @@ export async function readLinks(
   const { path, from, to } = spec;
   if (statSync(path).isDirectory() || (await isUmlsFile(path))) {
     const system = from?.system && canonicalSystem(from.system);
-    const wanted = new Set(keys.filter((key) => !system || systemOf(key) === system));
+    const wanted = new Set(keys.filter((key) => !system || isOfSystem(key, system)));
     const target = canonicalSystem(to?.system ?? 'CUI');
     if (target === 'CUI') return readUmlsLinks(path, wanted, services);
     return readSourceLinks(path, wanted, { system: target, option: [...option, 'to', 'system'] }, services);

@@ -109,3 +109,22 @@ test('a map that matches nothing shows both sides', async () => {
     /0 of 4 keys .*NDC:00000000101.*ICD10CM:I10/,
   );
 });
+
+test('a target never takes the label of what was mapped to it', async () => {
+  const labels = new Map([
+    ['ICD9CM:401.9', 'Hypertension NOS'],
+    ['ICD9Proc:36.06', 'Stent'],
+  ]);
+  const path = save('a,b\nICD9CM:4019,ICD10CM:I10\nICD9Proc:3606,ICD9Proc:3606\n');
+  const { embedding } = await mapEmbedding({ ...claims, labels }, [{ path }], services);
+  expect([...embedding.labels]).toEqual([['ICD9Proc:36.06', 'Stent']]);
+});
+
+test.each(['CPT4', 'HCPCS'])('UMLS maps both levels of HCPCS as %s', async (system) => {
+  const path = save(name('C0000001', 'HCPT', 'PT', '99213') + name('C0000002', 'HCPCS', 'PT', 'J1100'));
+  const services = embeddingOf({ 'CPT4:99213': [1], 'HCPCS:J1100': [2] });
+  expect(await map([{ path, from: { system } }], services)).toEqual({
+    'CUI:C0000001': [1],
+    'CUI:C0000002': [2],
+  });
+});

@@ -65,7 +65,8 @@ function meanVectors(original: Embedding, sources: Map<string, Set<number>>): Em
       sum.map((value) => value / rows.length),
       index * dimensions,
     );
-    const label = rows.length === 1 && original.labels?.get(original.keys[rows[0]]);
+    // A target is seldom just what was mapped to it, so it never takes that concept's label.
+    const label = original.labels?.get(targets[index]);
     if (label) labels.set(targets[index], label);
   });
   const { counts } = original;

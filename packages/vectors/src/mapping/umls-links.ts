@@ -1,6 +1,14 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { canonicalKey, InputError, remember, suggest, systemOf, type OptionPath } from '@medvec/core';
+import {
+  canonicalKey,
+  InputError,
+  isOfSystem,
+  remember,
+  suggest,
+  systemOf,
+  type OptionPath,
+} from '@medvec/core';
 import type { Tables } from '@medvec/tables';
 import { cuiKey, hasCode, readUmls, sourceKey, umlsSystems } from '../ontologies/umls.js';
 import type { ReadingServices } from '../services.js';
@@ -68,7 +76,7 @@ export async function readSourceLinks(
     for (const [cui, source, code] of rows) {
       const key = sourceKey(source, code)!;
       if (keys.has(key)) remember(sources, cui, () => []).push(key);
-      if (systemOf(key) === system) remember(targets, cui, () => new Set()).add(key);
+      if (isOfSystem(key, system)) remember(targets, cui, () => new Set()).add(key);
     }
   }
   return [...targets].flatMap(([cui, codes]) =>

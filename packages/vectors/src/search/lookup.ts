@@ -1,4 +1,4 @@
-import { bareCode, canonicalKey, systemOf, type Embedding } from '@medvec/core';
+import { bareCode, canonicalKey, currentKey, systemOf, type Embedding } from '@medvec/core';
 import { fromPrefixed } from '../files/concept-keys.js';
 
 /** Finds concepts by what a person would type. */
@@ -24,7 +24,7 @@ export class Lookup {
       isName ? keys.filter((key) => fits(wordsOf(labels?.get(key) ?? nameIn(key)))) : [];
     const ways = [
       () => [typed, text],
-      () => [canonicalKey(text), fromPrefixed(text)],
+      () => [canonicalKey(text), currentKey(text), fromPrefixed(text)],
       () => this.systems.map((system) => canonicalKey(text, system)),
       () => keys.filter((key) => [key, bareCode(key)].some((code) => code.toLowerCase() === lowerCase)),
       () => byName((name) => name.join(' ') === words.join(' ')),
