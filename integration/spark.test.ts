@@ -7,6 +7,7 @@ import { createTables, quoteName, quoteText } from '@medvec/tables';
 import { shareCounts } from 'medvec';
 import { startPlugin } from 'medvec/testing';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { pairsOf } from '../packages/graphs/src/counting.fixtures.js';
 import { data } from './data.js';
 import { closedPort, Cluster, sparkEnvironment } from './spark-cluster.js';
 
@@ -102,6 +103,22 @@ test('SynPUF, with typed dates and awkward names, gives the same folder as on Du
   expect(filesIn('spark')).toEqual(filesIn('duckdb'));
 });
 
+test('minPairPatients counts patients, not bags', async () => {
+  const pairs = { 'a b': [1, 1, 1], 'c d': [1, 2, 2], 'e f': [1, 2, 3] };
+  const rows = Object.entries(pairs).flatMap(([codes, patients]) =>
+    patients.map((patient, visit) => `${patient},${codes}${visit},${codes.replace(' ', ',')}\n`),
+  );
+  writeFileSync(join(folder, 'pairs.csv'), `patient,visit,x,y\n${rows.join('')}`);
+  const path = await toParquet(join(folder, 'pairs.csv'), '*', 'pairs.parquet');
+  const table = { path, patient: 'patient', bag: 'visit', codes: [{ system: 'X', columns: ['x', 'y'] }] };
+  const engine = spark('--total-executor-cores', '1');
+  const { product, close } = await startPlugin(claims[0], { tables: [table], minPatients: 1, engine });
+  onTestFinished(close);
+  const kept = async (minPairPatients) => pairsOf(await product.graph({ per: 'bin', minPairPatients }));
+  expect(await kept(2)).toEqual({ 'X:c X:d': 3, 'X:e X:f': 3 });
+  expect(await kept(3)).toEqual({ 'X:e X:f': 3 });
+});
+
 test('a job that fails says why, and leaves no folder', async () => {
   const path = await toParquet(synpuf('Inpatient_Claims'), 'DESYNPUF_ID, ICD9_DGNS_CD_1', 'damaged.parquet');
   writeFileSync(path, readFileSync(path).fill(0xff, 4, 400));
@@ -160,7 +177,7 @@ test('NHDS gives the same counts as on DuckDB, though a worker is killed on the 
   expect(application[0]).toBe(application[1]);
   let killed;
   onTasks = () => (killed ??= victim.kill());
-  for (const counting of [{ per: 'bin' }, { per: 'bin', balanced: true }]) {
+  for (const counting of [{ per: 'bin' }, { per: 'bin', balanced: true, minPairPatients: 2 }]) {
     const [ours, theirs] = [await distributed.graph(counting), await countCooccurrences(corpus, counting)];
     expect(killed).toBeDefined();
     expect(ours.vocabulary).toEqual(theirs.vocabulary);

@@ -6,14 +6,16 @@ import { corpusOf, entriesOf, pairsOf } from './counting.fixtures.js';
 const range = (length) => Array.from({ length }, (_, i) => i);
 const oneBag = (size) => corpusOf(range(size).map(String), [[[range(size)]]]);
 
-function countByPlainLoops(size, patients, { per, balanced, window }) {
+function countByPlainLoops(size, patients, { per, balanced, window, minPairPatients }) {
   const matrix = range(size).map(() => new Array(size).fill(0));
+  const having = range(size).map(() => new Array(size).fill(0));
   for (const bags of patients) {
     const seen = new Set();
     for (const bag of bags) {
       bag.forEach((a, i) =>
         bag.forEach((b, j) => {
           if (a === b || Math.abs(i - j) > window || (per === 'patient' && seen.has(`${a} ${b}`))) return;
+          if (!seen.has(`${a} ${b}`)) having[a][b]++;
           seen.add(`${a} ${b}`);
           matrix[a][b] += balanced ? 1 / Math.min(bag.length - 1, 2 * window) : 1;
         }),
@@ -21,7 +23,7 @@ function countByPlainLoops(size, patients, { per, balanced, window }) {
     }
   }
   return matrix.flatMap((row, a) =>
-    row.flatMap((count, b) => (count ? [[a, b, expect.closeTo(count, 5)]] : [])),
+    row.flatMap((count, b) => (having[a][b] >= minPairPatients ? [[a, b, expect.closeTo(count, 5)]] : [])),
   );
 }
 
@@ -32,6 +34,8 @@ describe('countCooccurrences', () => {
 
   it.each([
     [{ per: 'bin' }, { 'a b': 3, 'a c': 1, 'b c': 1 }],
+    [{ per: 'bin', minPairPatients: 2 }, { 'a b': 3 }],
+    [{ per: 'bin', minPairPatients: 3 }, {}],
     [{ per: 'patient' }, { 'a b': 2, 'a c': 1, 'b c': 1 }],
     [
       { per: 'bin', balanced: true },
@@ -56,7 +60,12 @@ describe('countCooccurrences', () => {
   it('agrees with plain loops, in both triangles and in column order', async () => {
     const concept = fc.integer({ min: 0, max: 11 });
     const blocks = fc.array(fc.array(fc.array(fc.array(concept), { maxLength: 3 }), { maxLength: 3 }));
-    const counting = fc.constantFrom({ per: 'bin' }, { per: 'patient' }, { per: 'bin', balanced: true });
+    const counting = fc
+      .tuple(
+        fc.constantFrom({ per: 'bin' }, { per: 'patient' }, { per: 'bin', balanced: true }),
+        fc.constantFrom(1, 2, 3),
+      )
+      .map(([kind, minPairPatients]) => ({ ...kind, minPairPatients }));
     const window = fc.constantFrom(1, 3, Infinity);
     const agrees = fc.asyncProperty(blocks, counting, window, async (sequences, counting, window) => {
       const ordered = window < Infinity;

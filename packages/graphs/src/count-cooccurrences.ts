@@ -8,7 +8,7 @@ export const balanceSteps = 1 << 24;
 
 /**
  * Counts which concepts occur together. In sequences, every two places within the window (5 by default) are
- * one co-occurrence; `per: 'patient'` then counts a pair once a document.
+ * one co-occurrence; `per: 'patient'` then counts a pair once a document, and `minPairPatients` counts documents.
  */
 export async function countCooccurrences(
   corpus: Corpus,
@@ -25,15 +25,19 @@ class PairCounter implements RowVisitor {
   readonly triangle: LowerTriangle;
   private readonly window: number;
   private readonly balanced: boolean;
-  /** Per patient only: the turn, one for each row and patient, in which each column was last counted. */
-  private readonly countedIn: Float64Array | undefined;
+  private readonly perPatient: boolean;
+  /** Where patients matter: the turn, one for each row and patient, in which each column was last met. */
+  private readonly metIn: Float64Array | undefined;
   private turn = 0;
 
-  constructor({ vocabulary, ordered }: Corpus, { per, balanced = false, window = defaultWindow }: Counting) {
-    this.triangle = new LowerTriangle(vocabulary);
+  constructor({ vocabulary, ordered }: Corpus, counting: Counting) {
+    const { per, balanced = false, window = defaultWindow, minPairPatients = 1 } = counting;
+    this.triangle = new LowerTriangle(vocabulary, minPairPatients);
     this.window = ordered ? window : Infinity;
-    this.balanced = balanced;
-    this.countedIn = per === 'patient' ? new Float64Array(vocabulary.keys.length) : undefined;
+    this.perPatient = per === 'patient';
+    this.balanced = balanced && !this.perPatient;
+    this.metIn =
+      this.perPatient || minPairPatients > 1 ? new Float64Array(vocabulary.keys.length) : undefined;
   }
 
   pairs(): number {
@@ -53,7 +57,7 @@ class PairCounter implements RowVisitor {
   }
 
   visit(concept: number, { offsets, patients, concepts, starts, bags, places }: Batch): number {
-    const { triangle, window, countedIn } = this;
+    const { triangle, window, metIn, perPatient } = this;
     let work = 0;
     let patient = -1;
     triangle.open(concept);
@@ -68,16 +72,19 @@ class PairCounter implements RowVisitor {
         to = Math.min(to, places[mention] + window + 1);
       }
       work += to - from;
-      if (countedIn) {
-        if (patients[bag] !== patient) this.turn++;
-        patient = patients[bag];
-        for (let place = from; place < to; place++) {
-          if (countedIn[concepts[place]] !== this.turn) triangle.add(concepts[place], 1);
-          countedIn[concepts[place]] = this.turn;
-        }
-      } else {
-        const amount = this.balanced ? Math.round(balanceSteps / others) / balanceSteps : 1;
+      const amount = this.balanced ? Math.round(balanceSteps / others) / balanceSteps : 1;
+      if (!metIn) {
         for (let place = from; place < to; place++) triangle.add(concepts[place], amount);
+        continue;
+      }
+      const turn = patients[bag] === patient ? this.turn : ++this.turn;
+      patient = patients[bag];
+      for (let place = from; place < to; place++) {
+        const other = concepts[place];
+        if (metIn[other] !== turn) triangle.addPatient(other);
+        else if (perPatient) continue;
+        metIn[other] = turn;
+        triangle.add(other, amount);
       }
     }
     triangle.close();

@@ -3,6 +3,7 @@ import type { Graph, Vocabulary } from '@medvec/core';
 interface Row {
   columns: Uint32Array;
   counts: Float64Array;
+  patients?: Uint32Array;
 }
 
 const emptyRow: Row = { columns: new Uint32Array(0), counts: new Float64Array(0) };
@@ -14,21 +15,29 @@ export class LowerTriangle {
   /** The open row, dense, so that adding to it stays in the processor's cache. */
   private readonly sums: Float64Array;
   private readonly touched: Uint32Array;
+  /** The open row's patients, where they are counted. */
+  private readonly patients: Uint32Array | undefined;
   private touchedCount = 0;
   private openRow = 0;
 
-  constructor(private readonly vocabulary: Vocabulary) {
+  /** @param minPatients Above 1, a pair reaches the graph only after this many calls of `addPatient`. */
+  constructor(
+    private readonly vocabulary: Vocabulary,
+    private readonly minPatients = 1,
+  ) {
     const size = vocabulary.keys.length;
     this.rows = new Array<Row>(size).fill(emptyRow);
     this.sums = new Float64Array(size);
     this.touched = new Uint32Array(size);
+    this.patients = minPatients > 1 ? new Uint32Array(size) : undefined;
   }
 
   /** Starts adding to a row, which must be closed before the next is opened. */
   open(row: number): void {
     this.openRow = row;
-    const { columns, counts } = this.rows[row];
+    const { columns, counts, patients } = this.rows[row];
     for (let i = 0; i < columns.length; i++) this.add(columns[i], counts[i]);
+    if (patients) for (let i = 0; i < columns.length; i++) this.patients![columns[i]] = patients[i];
   }
 
   /** Adds a positive amount. Columns on or above the diagonal are dropped on closing: a test here is slower. */
@@ -38,8 +47,13 @@ export class LowerTriangle {
     this.sums[column] = sum + amount;
   }
 
+  /** Counts one more patient for a column that has been added to. */
+  addPatient(column: number): void {
+    if (this.patients && column < this.openRow) this.patients[column]++;
+  }
+
   close(): void {
-    const { sums, touched, openRow } = this;
+    const { sums, patients, touched, openRow } = this;
     let kept = 0;
     for (let i = 0; i < this.touchedCount; i++) {
       if (touched[i] < openRow) touched[kept++] = touched[i];
@@ -49,17 +63,27 @@ export class LowerTriangle {
     if (kept === 0) return;
 
     const added = kept - this.rows[openRow].columns.length;
-    if (added > 0) this.rows[openRow] = { columns: touched.slice(0, kept), counts: new Float64Array(kept) };
+    if (added > 0)
+      this.rows[openRow] = {
+        columns: touched.slice(0, kept),
+        counts: new Float64Array(kept),
+        patients: patients && new Uint32Array(kept),
+      };
     this.pairs += added;
-    const { columns, counts } = this.rows[openRow];
+    const row = this.rows[openRow];
+    const { columns, counts } = row;
     for (let i = 0; i < kept; i++) {
       counts[i] = sums[columns[i]];
       sums[columns[i]] = 0;
+      if (!patients) continue;
+      row.patients![i] = patients[columns[i]];
+      patients[columns[i]] = 0;
     }
   }
 
   /** Mirrors the triangle. Each mirroring walks rows in order, which sorts the columns that it writes. */
   toGraph(): Graph {
+    this.dropRarePairs();
     const { rows, vocabulary } = this;
     const rowStarts = new Uint32Array(rows.length + 1);
     rows.forEach(({ columns }, row) => {
@@ -88,5 +112,19 @@ export class LowerTriangle {
       }
     }
     return { vocabulary, rowStarts, columns, counts };
+  }
+
+  private dropRarePairs(): void {
+    this.rows.forEach(({ columns, counts, patients }, row) => {
+      if (!patients) return;
+      let kept = 0;
+      for (let i = 0; i < columns.length; i++) {
+        if (patients[i] < this.minPatients) continue;
+        columns[kept] = columns[i];
+        counts[kept++] = counts[i];
+      }
+      this.pairs -= columns.length - kept;
+      this.rows[row] = { columns: columns.subarray(0, kept), counts: counts.subarray(0, kept) };
+    });
   }
 }

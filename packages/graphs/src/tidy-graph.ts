@@ -25,3 +25,22 @@ export async function mergeRepeatedKeys(graph: Graph): Promise<Graph> {
   const empty = { ...graph, vocabulary: { keys: [], counts: new Float64Array(0) } };
   return combineGraphs([graph, empty].map((part) => ({ graph: part, weight: 1 })));
 }
+
+/** The entries that pass a test, which must treat a pair's two entries alike. `at` indexes `columns` and `counts`. */
+export function filterPairs(graph: Graph, isKept: (row: number, at: number) => boolean): Graph {
+  const size = graph.vocabulary.keys.length;
+  const rowStarts = new Uint32Array(size + 1);
+  for (let row = 0, kept = 0; row < size; rowStarts[++row] = kept) {
+    for (let at = graph.rowStarts[row]; at < graph.rowStarts[row + 1]; at++) if (isKept(row, at)) kept++;
+  }
+  const columns = new Uint32Array(rowStarts[size]);
+  const counts = new Float64Array(columns.length);
+  for (let row = 0, kept = 0; row < size; row++) {
+    for (let at = graph.rowStarts[row]; at < graph.rowStarts[row + 1]; at++) {
+      if (!isKept(row, at)) continue;
+      columns[kept] = graph.columns[at];
+      counts[kept++] = graph.counts[at];
+    }
+  }
+  return { vocabulary: graph.vocabulary, rowStarts, columns, counts };
+}

@@ -46,3 +46,10 @@ test.each([
   const { product } = await graphSource({ ...north, ...files }, { path: ['north', 'south'] });
   await expect(product.graph({ per: 'bin' })).rejects.toThrow(message);
 });
+
+test.each(['bin', 'patient'])('minPairPatients counts patients over all sites, per %s', async (per) => {
+  const { product } = await graphSource({ ...north, ...south({ minPatients: 11 }) }, { path: '.' });
+  const kept = async (minPairPatients) => Object.keys(pairsOf(await product.graph({ per, minPairPatients })));
+  expect((await kept(13)).sort()).toEqual(['X:a X:c', 'X:a X:z']);
+  expect(await kept(22)).toEqual(['X:a X:z']);
+});

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import {
   countOf,
   formatCount,
@@ -11,7 +12,14 @@ import {
   type Graph,
   type Vocabulary,
 } from '@medvec/core';
-import { combineGraphs, countsFiles, dropUnpaired, readManifest, type CountsManifest } from '@medvec/graphs';
+import {
+  combineGraphs,
+  countsFiles,
+  dropUnpaired,
+  filterPairs,
+  readManifest,
+  type CountsManifest,
+} from '@medvec/graphs';
 import { unguarded, type Table } from '@medvec/tables';
 import { loadEdges, readCount, surveyEdges } from './edges.js';
 import type { Counts, Services } from './reading.js';
@@ -35,8 +43,18 @@ export class Sites implements Counts {
     private readonly services: Services,
   ) {}
 
-  graph({ per }: Counting) {
-    return this.graphs[per]();
+  async graph({ per, minPairPatients = 1 }: Counting) {
+    const graph = await this.graphs[per]();
+    const floors = (await this.sites()).map(({ manifest }) => manifest.minPatients);
+    if (minPairPatients === 1 || floors.every((floor) => floor >= minPairPatients)) return graph;
+    const patients = await this.graphs.patient();
+    if (!isDeepStrictEqual([patients.rowStarts, patients.columns], [graph.rowStarts, graph.columns])) {
+      throw new InputError(
+        `A pair in ${countsFiles.pairs} has patients but no bins, or bins but no patients. Ask for the folder again.`,
+        { option: ['path'] },
+      );
+    }
+    return filterPairs(graph, (_, at) => patients.counts[at] >= minPairPatients);
   }
 
   async labels() {

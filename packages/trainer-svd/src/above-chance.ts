@@ -1,4 +1,5 @@
 import { sumOf, type Graph } from '@medvec/core';
+import { filterPairs } from '@medvec/graphs';
 import { rowSums } from './association.js';
 
 /**
@@ -8,21 +9,5 @@ import { rowSums } from './association.js';
 export function aboveChance(graph: Graph): Graph {
   const totals = rowSums(graph);
   const total = sumOf(totals);
-  const isKept = (row: number, i: number) =>
-    graph.counts[i] * total >= totals[row] * totals[graph.columns[i]];
-
-  const rowStarts = new Uint32Array(graph.rowStarts.length);
-  for (let row = 0, kept = 0; row < totals.length; rowStarts[++row] = kept) {
-    for (let i = graph.rowStarts[row]; i < graph.rowStarts[row + 1]; i++) if (isKept(row, i)) kept++;
-  }
-  const columns = new Uint32Array(rowStarts[totals.length]);
-  const counts = new Float64Array(columns.length);
-  for (let row = 0, kept = 0; row < totals.length; row++) {
-    for (let i = graph.rowStarts[row]; i < graph.rowStarts[row + 1]; i++) {
-      if (!isKept(row, i)) continue;
-      columns[kept] = graph.columns[i];
-      counts[kept++] = graph.counts[i];
-    }
-  }
-  return { vocabulary: graph.vocabulary, rowStarts, columns, counts };
+  return filterPairs(graph, (row, at) => graph.counts[at] * total >= totals[row] * totals[graph.columns[at]]);
 }

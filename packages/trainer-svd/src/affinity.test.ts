@@ -1,9 +1,17 @@
 import { vectorAt } from '@medvec/core';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { sameBytes } from '../../kernels/src/workspace.fixtures.js';
 import { affinity } from './affinity.js';
-import { cosine, shareInTopic, sourceOf, start, topicBags, train } from './training.fixtures.js';
+import {
+  cosine,
+  patientsSource,
+  shareInTopic,
+  sourceOf,
+  start,
+  topicBags,
+  train,
+} from './training.fixtures.js';
 
 const source = sourceOf(topicBags());
 
@@ -52,4 +60,58 @@ test('the unit in which pairs are counted does not matter', async () => {
   };
   expect(await likeness(1e12)).toBeCloseTo(await likeness(1), 3);
   expect(await likeness(1e-12)).toBeCloseTo(await likeness(1), 3);
+});
+
+describe('minPairPatients', () => {
+  const others = [...topicBags(), ['rare', '0:0'], ['rare', '0:0'], ['scarce', '1:0'], ['scarce', '1:0']].map(
+    (bag) => [bag],
+  );
+  const withPair = (...bagsEach) =>
+    patientsSource([...others, ...bagsEach.map((bags) => new Array(bags).fill(['rare', 'scarce']))]);
+
+  test.each([
+    ['one patient', withPair(1), {}, false],
+    ['one patient, in thirty bags', withPair(30), {}, false],
+    ['one patient, where minPatients is 11', { ...withPair(1), minPatients: 11 }, {}, false],
+    ['one patient, where minPatients is 10', { ...withPair(1), minPatients: 10 }, {}, true],
+    ['one patient, at a floor of 1', withPair(1), { minPairPatients: 1 }, true],
+    ['two patients', withPair(1, 1), {}, true],
+    ['two patients, at a floor of 3', { ...withPair(1, 1), minPatients: 5 }, { minPairPatients: 3 }, false],
+  ])('whether the vectors show the pair of %s', async (_, planted, options, shows) => {
+    const without = { ...planted, ...withPair() };
+    const [a, b] = [await train(affinity, [planted], options), await train(affinity, [without], options)];
+    expect(sameBytes(a.vectors.data, b.vectors.data)).toBe(!shows);
+  });
+
+  test('one patient in two sources is still one, and a lenient source lowers only its own floor', async () => {
+    const likeness = async (sources) => cosine(await train(affinity, sources), 'rare', 'scarce');
+    const lenient = { ...withPair(), minPatients: 1 };
+    expect(await likeness([withPair(30), withPair(30), lenient])).toBeCloseTo(
+      await likeness([withPair(), withPair(), lenient]),
+      3,
+    );
+  });
+
+  test('a concept that loses all its pairs gets zeros, and the warning names the cause', async () => {
+    const { product, log } = await start(affinity);
+    const embedding = await product.train([patientsSource([[['lone', '0:0']], ...others])]);
+    expect(Math.hypot(...vectorAt(embedding, 0))).toBe(0);
+    expect(log.warn).toEqual([expect.stringContaining('minPairPatients')]);
+  });
+
+  test('is named where it leaves nothing', async () => {
+    await expect(
+      train(affinity, [
+        patientsSource([
+          [
+            ['a', 'b'],
+            ['a', 'b'],
+          ],
+        ]),
+      ]),
+    ).rejects.toMatchObject({
+      message: expect.stringContaining('together in 2 patients or more'),
+      option: ['minPairPatients'],
+    });
+  });
 });

@@ -4,6 +4,7 @@ import {
   inject,
   injectable,
   Options,
+  smallestCell,
   tokens,
   type Counting,
   type Embedding,
@@ -43,6 +44,12 @@ const options = Options({
     description:
       'How many times the bags are read again, to credit each mention to the companions that best explain it. A source that holds only counts ignores it.',
   }),
+  minPairPatients: Type.Optional(
+    Type.Integer({
+      minimum: 1,
+      description: `A pair that fewer of a source's patients (in text, documents) have is left out. By default 2, or 1 for a source whose minPatients or minDocuments is below ${smallestCell}.`,
+    }),
+  ),
   window: windowOption,
 });
 
@@ -71,7 +78,9 @@ class AffinityTrainer implements Trainer {
         signal,
         progress,
       });
-      return embeddingOf(graph, vectors, this.log, 'Lengthen the interval.');
+      const hasFloor = sources.some((source) => this.countingOf(source).minPairPatients > 1);
+      const advice = `${hasFloor ? 'Pairs below minPairPatients do not count. ' : ''}Lengthen the interval.`;
+      return embeddingOf(graph, vectors, this.log, advice);
     } finally {
       await workspace.close();
     }
@@ -86,14 +95,16 @@ class AffinityTrainer implements Trainer {
   }
 
   private async plan(sources: WeightedSource[]) {
-    const counted = await trainingGraph(
-      sources,
-      { per: 'bin', balanced: true, window: this.options.window },
-      this.signal,
-    );
+    const counted = await trainingGraph(sources, (source) => this.countingOf(source), this.signal);
     const { dimensions = Math.min(usualDimensions, counted.vocabulary.keys.length) } = this.options;
     checkDimensions(dimensions, counted);
     return { counted, graph: aboveChance(counted), dimensions };
+  }
+
+  /** The floor holds for each source alone, since two sources may have the same patient. */
+  private countingOf({ minPatients = smallestCell }: WeightedSource): Required<Counting> {
+    const { window, minPairPatients = minPatients < smallestCell ? 1 : 2 } = this.options;
+    return { per: 'bin', balanced: true, window, minPairPatients };
   }
 
   private recounted(source: WeightedSource): WeightedSource {

@@ -117,7 +117,7 @@ class SvdTrainer implements Trainer {
 
   private async graph(sources: WeightedSource[]): Promise<Graph> {
     const { dimensions, per, window } = this.options;
-    const graph = await trainingGraph(sources, { per, window }, this.signal);
+    const graph = await trainingGraph(sources, () => ({ per, window }), this.signal);
     checkDimensions(dimensions, graph);
     return graph;
   }

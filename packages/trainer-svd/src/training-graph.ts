@@ -22,14 +22,24 @@ export const windowOption = Type.Integer({
 /** The sources' counts as one graph, which has at least one pair. */
 export async function trainingGraph(
   sources: WeightedSource[],
-  counting: Counting,
+  countingOf: (source: WeightedSource) => Counting,
   signal: AbortSignal,
 ): Promise<Graph> {
   const parts = [];
-  for (const { graph, weight } of sources) parts.push({ graph: await graph(counting), weight });
+  for (const source of sources)
+    parts.push({ graph: await source.graph(countingOf(source)), weight: source.weight });
   const graph = await combineGraphs(parts, { signal });
   if (graph.vocabulary.keys.length === 0) {
     throw new InputError('There are no concepts to train. Lower minPatients in the source.');
+  }
+  const floor = Math.max(...sources.map((source) => countingOf(source).minPairPatients ?? 1));
+  if (graph.columns.length === 0 && floor > 1) {
+    throw new InputError(
+      `No two concepts occur together in ${floor} patients or more, so there is nothing to learn from. ` +
+        'In the source, lengthen the interval or add records. Or lower minPairPatients: at 1, the vectors ' +
+        'can show what a single patient had.',
+      { option: ['minPairPatients'] },
+    );
   }
   if (graph.columns.length === 0) {
     throw new InputError(

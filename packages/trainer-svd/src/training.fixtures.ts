@@ -14,14 +14,19 @@ export async function train(plugin, sources, options = {}, services = {}) {
   return (await start(plugin, options, services)).product.train(sources);
 }
 
-/** A source from bags of keys, each a patient's only one. */
+/** A source from bags of keys, each a patient's only one. It keeps every concept. */
 export function sourceOf(bags, weight = 1) {
-  const keys = [...new Set(bags.flat())];
+  return { ...patientsSource(bags.map((bag) => [bag])), weight, minPatients: 1 };
+}
+
+/** A source from each patient's bags of keys. */
+export function patientsSource(patients) {
+  const keys = [...new Set(patients.flat(2))];
   const ids = new Map(keys.map((key, id) => [key, id]));
-  const corpus = corpusOf(keys, [bags.map((bag) => [bag.map((key) => ids.get(key))])]);
+  const corpus = corpusOf(keys, [patients.map((bags) => bags.map((bag) => bag.map((key) => ids.get(key))))]);
   return {
     name: 'bags',
-    weight,
+    weight: 1,
     corpus: async () => corpus,
     graph: (counting) => countCooccurrences(corpus, counting),
   };

@@ -9,7 +9,7 @@ const pairsPerPage = 2_000_000;
 export async function* countPairs(
   engine: Engine,
   bags: string,
-  { per, balanced }: Counting,
+  { per, balanced, minPairPatients = 1 }: Counting,
 ): AsyncGenerator<ArrayLike<number>[]> {
   const [amount, unit] =
     per === 'patient'
@@ -17,11 +17,15 @@ export async function* countPairs(
       : balanced
         ? [`sum((${2 * balanceSteps} + others) DIV (2 * others))`, balanceSteps]
         : ['count(*)', 1];
+  // A distinct count costs a second shuffle, which the usual floors can do without.
+  const isKept =
+    ['true', 'min(patient) <> max(patient)'][minPairPatients - 1] ??
+    `count(DISTINCT patient) >= ${minPairPatients}`;
   const pairs = await engine.keep([
     `SELECT a, b, ${amount} AS amount
      FROM (SELECT patient, ids, size(ids) - 1 AS others FROM ${bags} WHERE size(ids) > 1)
        LATERAL VIEW explode(ids) AS a LATERAL VIEW explode(ids) AS b
-     WHERE a < b GROUP BY a, b`,
+     WHERE a < b GROUP BY a, b HAVING ${isKept}`,
   ]);
   const [{ total }] = await engine.query<{ total: number }>(`SELECT count(*) AS total FROM ${pairs}`);
   checkPairs(total, 'These records have');
