@@ -1,4 +1,5 @@
 import { compareText } from './concept-key.js';
+import type { DataReport } from './source.js';
 import { countOf, formatCount } from './wording.js';
 
 /** The smallest cell that CMS lets anyone publish. */
@@ -40,6 +41,20 @@ export class Gate {
 
   system(name: string, patients: number): string {
     return this.passes(patients) ? name : Gate.otherSystem;
+  }
+
+  /** The same totals, with those of the systems whose names do not pass added up as one. */
+  systems(systems: DataReport['systems'], patientsOf: (system: string) => number): DataReport['systems'] {
+    const merged = new Map<string, DataReport['systems'][number]>();
+    for (const { system: name, codes, leftOut } of systems) {
+      const system = this.system(name, patientsOf(name));
+      const sum = merged.get(system) ?? { system, codes: 0, leftOut: {} };
+      merged.set(system, sum);
+      sum.codes += codes;
+      for (const [reason, count] of Object.entries(leftOut))
+        sum.leftOut[reason] = (sum.leftOut[reason] ?? 0) + count;
+    }
+    return [...merged.values()];
   }
 
   total(count: number): MaskedTotal {

@@ -3,9 +3,11 @@ import {
   compareText,
   countOf,
   describeLeftOut,
+  Gate,
   indexKeys,
   InputError,
   isMissing,
+  listOf,
   once,
   readCodeColumn,
   sumOf,
@@ -88,11 +90,15 @@ export class EdgeList implements Counts {
 
     const codes = options.ids === undefined ? undefined : await readIds(services.tables, options.ids);
     const codeOf = (name: string) => (codes ? codes.get(name.trim()) : name.trim());
-    const where = options.ids ?? this.paths.join(', ');
+    const where = options.ids ?? listOf(options.path).join(', ');
     const cells = found.map(({ name, cells }) => [codeOf(name) ?? null, cells] as const);
     const column = readCodeColumn(options.system, cells, { where, option: ['system'] });
     describeLeftOut(column, where, services.log);
-    report.systems = column.systems;
+    // An edge list tells of no patients, so cells stand for them. A declared system is the config's own text.
+    const cellsOf = new Map(column.systems.map(({ system, codes }) => [system, codes]));
+    report.systems = options.system
+      ? column.systems
+      : new Gate().systems(column.systems, (system) => cellsOf.get(system)!);
     const uncoded = new Set(found.map(({ name }) => name).filter((name) => isMissing(codeOf(name))));
     if (uncoded.size > 0) {
       services.log.warn(

@@ -8,9 +8,11 @@ import {
   listOf,
   matchPaths,
   once,
+  sumOf,
   tokens,
   type ConceptSource,
   type Counting,
+  type DataReport,
   type Log,
   type Progress,
 } from '@medvec/core';
@@ -26,7 +28,7 @@ export class GraphSource implements ConceptSource {
   private readonly counts: () => Counts;
 
   constructor(
-    @inject(tokens.options) options: GraphOptions,
+    @inject(tokens.options) private readonly options: GraphOptions,
     @inject(tokens.tables) tables: Tables,
     @inject(tokens.scratch) scratch: string,
     @inject(tokens.signal) signal: AbortSignal,
@@ -52,8 +54,17 @@ export class GraphSource implements ConceptSource {
     return this.counts().summary();
   }
 
-  async report() {
-    return this.counts().report();
+  /** A file may be named after a patient, so all that a glob matches is one table. */
+  async report(): Promise<DataReport> {
+    const report = await this.counts().report();
+    let { tables } = report;
+    for (const pattern of listOf(this.options.path).filter((path) => !existsSync(path))) {
+      const matches = new Set(matchPaths(pattern).flatMap((path) => [path, ...sitesAt(path)]));
+      const isMatch = ({ path }: { path: string }) => matches.has(path) || matches.has(dirname(path));
+      const rows = sumOf(tables.filter(isMatch).map(({ rows }) => rows));
+      tables = [...tables.filter((table) => !isMatch(table)), { path: pattern, rows, leftOut: {} }];
+    }
+    return { ...report, tables };
   }
 }
 

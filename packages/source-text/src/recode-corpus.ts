@@ -1,40 +1,82 @@
-import { compareText, CorpusWriter, indexKeys, type Corpus } from '@medvec/core';
+import {
+  compareText,
+  CorpusWriter,
+  Gate,
+  indexKeys,
+  remember,
+  systemOf,
+  type Corpus,
+  type DataReport,
+} from '@medvec/core';
 
 interface Settings {
-  minDocuments: number;
+  gate: Gate;
   /** Where the new corpus is kept. */
   prefix: string;
   signal: AbortSignal;
 }
 
+interface Recoded {
+  corpus: Corpus;
+  /** The documents that have a concept of a system. */
+  documentsOf: (system: string) => number;
+  rare: NonNullable<DataReport['rare']>;
+  /** The places of the documents that were left with no term. */
+  emptied: number[];
+}
+
+/** What stands for the system of plain words in a report. */
+export const plainSystem = 'words';
+
 /** Turns terms as written into their keys, and leaves out those that have none or are in too few documents. */
 export async function recodeCorpus(
   written: Corpus,
   keyOf: (term: string) => string | undefined,
-  { minDocuments, prefix, signal }: Settings,
-): Promise<Corpus> {
+  { gate, prefix, signal }: Settings,
+): Promise<Recoded> {
   const termKeys = written.vocabulary.keys.map(keyOf);
   const keys = [...new Set(termKeys)].filter((key) => key !== undefined);
   const concepts = positionsIn(keys, termKeys);
+  const keySystems = keys.map((key) => systemOf(key) || plainSystem);
+  const names = [...new Set(keySystems)];
+  const systems = positionsIn(names, keySystems);
 
   // Counted after recoding, so that a document with two spellings of one code counts once.
   const mentions = new Float64Array(keys.length);
-  const documents = new Float64Array(keys.length);
-  const lastDocument = new Float64Array(keys.length);
-  let document = 0;
-  await forEachDocument(written, signal, (terms) => {
-    document++;
+  const [ofConcept, ofSystem] = [new DocumentCounter(keys.length), new DocumentCounter(names.length)];
+  await forEachDocument(written, signal, (terms, document) => {
     for (const term of terms) {
       const concept = concepts[term];
       if (concept < 0) continue;
       mentions[concept]++;
-      if (lastDocument[concept] !== document) documents[concept]++;
-      lastDocument[concept] = document;
+      ofConcept.add(concept, document);
+      ofSystem.add(systems[concept], document);
     }
   });
+  const systemDocuments = new Map(names.map((name, system) => [name, ofSystem.documents[system]]));
+  const documentsOf = (system: string) => systemDocuments.get(system) ?? 0;
+  const isKept = (concept: number) => gate.passes(ofConcept.documents[concept]);
+
+  const removed = new Map<string, { concepts: number; mentions: number; all: number }>();
+  keySystems.forEach((name, concept) => {
+    const totals = remember(removed, gate.system(name, documentsOf(name)), () => ({
+      concepts: 0,
+      mentions: 0,
+      all: 0,
+    }));
+    totals.all += mentions[concept];
+    if (isKept(concept)) return;
+    totals.concepts++;
+    totals.mentions += mentions[concept];
+  });
+  const rare = [...removed].map(([system, { all, ...totals }]) => ({
+    system,
+    ...totals,
+    shareOfMentions: totals.mentions / all,
+  }));
 
   const kept = [...keys.keys()]
-    .filter((concept) => documents[concept] >= minDocuments)
+    .filter(isKept)
     .sort((a, b) => mentions[b] - mentions[a] || compareText(keys[a], keys[b]));
   const vocabulary = {
     keys: kept.map((concept) => keys[concept]),
@@ -42,12 +84,29 @@ export async function recodeCorpus(
   };
   const ids = positionsIn(vocabulary.keys, termKeys);
   const writer = new CorpusWriter(prefix);
-  await forEachDocument(written, signal, (terms) => {
+  const emptied: number[] = [];
+  await forEachDocument(written, signal, (terms, document) => {
     const sequence: number[] = [];
     for (const term of terms) if (ids[term] >= 0) sequence.push(ids[term]);
     if (sequence.length > 0) writer.add(sequence, true);
+    else emptied.push(document);
   });
-  return writer.finish(vocabulary, { ordered: true });
+  return { corpus: writer.finish(vocabulary, { ordered: true }), documentsOf, rare, emptied };
+}
+
+class DocumentCounter {
+  readonly documents: Float64Array;
+  private readonly last: Float64Array;
+
+  constructor(size: number) {
+    this.documents = new Float64Array(size);
+    this.last = new Float64Array(size).fill(-1);
+  }
+
+  add(id: number, document: number): void {
+    if (this.last[id] !== document) this.documents[id]++;
+    this.last[id] = document;
+  }
 }
 
 /** −1 for a key that is not there. */
@@ -56,10 +115,14 @@ function positionsIn(keys: string[], wanted: (string | undefined)[]): Int32Array
   return Int32Array.from(wanted, (key) => (key === undefined ? -1 : (positions.get(key) ?? -1)));
 }
 
-async function forEachDocument(corpus: Corpus, signal: AbortSignal, visit: (terms: Uint32Array) => void) {
-  for (let block = 0; block < corpus.blocks; block++) {
+async function forEachDocument(
+  corpus: Corpus,
+  signal: AbortSignal,
+  visit: (terms: Uint32Array, document: number) => void,
+) {
+  for (let block = 0, document = 0; block < corpus.blocks; block++) {
     signal.throwIfAborted();
     const { offsets, concepts } = await corpus.readBlock(block);
-    for (let i = 1; i < offsets.length; i++) visit(concepts.subarray(offsets[i - 1], offsets[i]));
+    for (let i = 1; i < offsets.length; i++) visit(concepts.subarray(offsets[i - 1], offsets[i]), document++);
   }
 }

@@ -3,14 +3,18 @@ import { expect, onTestFinished, test } from 'vitest';
 import { project } from '../../../src/experiments.fixtures.js';
 import plugins from './index.js';
 
-async function documentsOf(text, options = {}) {
-  const { folder } = project({ 'text.txt': text });
+async function sourceOf(files, options = {}) {
   const { product, close } = await startPlugin(
     plugins[0],
-    { path: 'text.txt', minDocuments: 1, ...options },
-    { folder },
+    { path: '*.txt', ...options },
+    { folder: project(files).folder },
   );
   onTestFinished(close);
+  return product;
+}
+
+async function documentsOf(text, options = {}) {
+  const product = await sourceOf({ 'text.txt': text }, { minDocuments: 1, ...options });
   const corpus = await product.corpus();
   expect(corpus.ordered).toBe(true);
   const { offsets, concepts, patients } = await corpus.readBlock(0);
@@ -42,4 +46,32 @@ test('minDocuments counts a document once, however often and however it spells a
   await expect(documentsOf(text, { system: 'ICD9CM', minDocuments: 3 })).rejects.toThrow(
     /Lower minDocuments/,
   );
+});
+
+test('a record number in 30 notes gets no vector, and the report says what was left out', async () => {
+  const notes = Array.from({ length: 30 }, (_, note) => [`mrn-${note}.txt`, 'MRN4471902 has a cough\n']);
+  const source = await sourceOf({
+    ...Object.fromEntries(notes),
+    'more.txt': '555-867-5309\n\nrash\nrash cough',
+  });
+  expect((await source.corpus()).vocabulary.keys).toEqual(['cough', 'a', 'has']);
+  expect(source.minPatients).toBe(11);
+  expect(await source.report()).toEqual({
+    tables: [{ path: expect.stringMatching(/.\*\.txt$/), rows: 33, leftOut: { 'no term left': 2 } }],
+    systems: [{ system: 'words', codes: 126, leftOut: { 'id, date, phone number or address': 33 } }],
+    rare: [{ system: 'words', concepts: 1, mentions: 2, shareOfMentions: 2 / 93 }],
+  });
+});
+
+test('a system that few documents have is not named, however often they have it', async () => {
+  const text = `${'X:a X:b\n'.repeat(11)}X:a ${'MRN4471902:x '.repeat(20)}\nX:a Smith:y\n`;
+  const { systems, rare } = await (await sourceOf({ 'text.txt': text })).report();
+  expect(systems).toEqual([
+    { system: 'X', codes: 24, leftOut: {} },
+    { system: 'other', codes: 21, leftOut: {} },
+  ]);
+  expect(rare).toMatchObject([
+    { system: 'X', concepts: 0 },
+    { system: 'other', concepts: 2 },
+  ]);
 });

@@ -5,6 +5,7 @@ import {
   describeLeftOut,
   expandPath,
   formatCount,
+  Gate,
   inject,
   injectable,
   InputError,
@@ -13,7 +14,6 @@ import {
   readCodeColumn,
   sumOf,
   tokens,
-  wordsOf,
   type ConceptSource,
   type Corpus,
   type DataReport,
@@ -21,8 +21,9 @@ import {
   type Progress,
 } from '@medvec/core';
 import { readLineBatches } from '@medvec/tables';
+import { plainWords } from './identifiers.js';
 import type { TextOptions } from './options.js';
-import { recodeCorpus } from './recode-corpus.js';
+import { plainSystem, recodeCorpus } from './recode-corpus.js';
 import { mostly, splitCodes } from './terms.js';
 
 /** Far above the vocabulary of all of PubMed, and below what a JavaScript map can hold. */
@@ -37,6 +38,11 @@ export class TextSource implements ConceptSource {
     @inject(tokens.progress) private readonly progress: Progress,
     @inject(tokens.log) private readonly log: Log,
   ) {}
+
+  /** Documents stand for patients. */
+  get minPatients() {
+    return this.options.minDocuments;
+  }
 
   async corpus() {
     return (await this.read()).corpus;
@@ -54,24 +60,52 @@ export class TextSource implements ConceptSource {
 
   private readonly read = once(async () => {
     const { system, minDocuments } = this.options;
-    const paths = [...new Set(listOf(this.options.path).flatMap(expandPath))];
-    const report: DataReport = { tables: [], systems: [] };
-    const coded = system !== undefined || (await this.holdsKeys(paths));
-    const written = await this.readTerms(paths, coded ? splitCodes : wordsOf, report);
+    const patterns = listOf(this.options.path);
+    const coded = system !== undefined || (await this.holdsKeys(patterns.flatMap(expandPath)));
+    let identifiers = 0;
+    const splitWords = (line: string) => {
+      const found = plainWords(line);
+      identifiers += found.identifiers;
+      return found.words.length + found.identifiers > 0 ? found.words : undefined;
+    };
+    const { written, tables } = await this.readTerms(patterns, coded ? splitCodes : splitWords);
 
-    let keyOf = (term: string): string | undefined => term;
-    if (coded) {
-      const { keys, counts } = written.vocabulary;
-      const where = listOf(this.options.path).join(', ');
-      const cells = keys.map((term, id) => [term, counts[id]] as const);
-      const column = readCodeColumn(system, cells, { where, option: ['system'] });
-      describeLeftOut(column, where, this.log);
-      report.systems = column.systems;
-      keyOf = (term) => column.keys.get(term);
-    }
+    const { keys, counts } = written.vocabulary;
+    const where = patterns.join(', ');
+    const column = coded
+      ? readCodeColumn(
+          system,
+          keys.map((term, id) => [term, counts[id]] as const),
+          { where, option: ['system'] },
+        )
+      : undefined;
+    if (column) describeLeftOut(column, where, this.log);
 
-    const prefix = join(this.scratch, 'documents');
-    const corpus = await recodeCorpus(written, keyOf, { minDocuments, prefix, signal: this.signal });
+    const gate = new Gate(minDocuments);
+    const { corpus, documentsOf, rare, emptied } = await recodeCorpus(
+      written,
+      (term) => (column ? column.keys.get(term) : term),
+      { gate, prefix: join(this.scratch, 'documents'), signal: this.signal },
+    );
+    const systems = column?.systems ?? [
+      {
+        system: plainSystem,
+        codes: sumOf(counts) + identifiers,
+        leftOut: reasonFor('id, date, phone number or address', identifiers),
+      },
+    ];
+    const report: DataReport = {
+      tables: tables.map(({ path, first, end }) => ({
+        path,
+        rows: end - first,
+        leftOut: reasonFor(
+          'no term left',
+          emptied.filter((document) => document >= first && document < end).length,
+        ),
+      })),
+      systems: gate.systems(systems, documentsOf),
+      rare,
+    };
     if (corpus.bags > 0) return { corpus, report };
     throw new InputError(
       `No ${coded ? 'concept' : 'word'} occurs in ${countOf(minDocuments, 'document')} or more. The text has ` +
@@ -94,12 +128,8 @@ export class TextSource implements ConceptSource {
     return false;
   }
 
-  /** The documents with every term as it is written. */
-  private async readTerms(
-    paths: string[],
-    split: (line: string) => string[],
-    report: DataReport,
-  ): Promise<Corpus> {
+  /** The documents with every term as it is written, and the range of them that each pattern gave. */
+  private async readTerms(patterns: string[], split: (line: string) => string[] | undefined) {
     const writer = new CorpusWriter(join(this.scratch, 'terms'));
     const ids = new Map<string, number>();
     const counts: number[] = [];
@@ -119,19 +149,28 @@ export class TextSource implements ConceptSource {
       return id;
     };
     let documents = 0;
-    for (const path of paths) {
-      const before = documents;
-      for await (const lines of readLineBatches(path, { signal: this.signal })) {
-        for (const line of lines) {
-          const terms = split(line);
-          if (terms.length === 0) continue;
-          writer.add(terms.map(idOf), true);
-          documents++;
+    const tables = [];
+    const seen = new Set<string>();
+    for (const pattern of patterns) {
+      const first = documents;
+      for (const path of expandPath(pattern).filter((path) => !seen.has(path))) {
+        seen.add(path);
+        for await (const lines of readLineBatches(path, { signal: this.signal })) {
+          for (const terms of lines.map(split)) {
+            if (!terms) continue;
+            writer.add(terms.map(idOf), true);
+            documents++;
+          }
+          this.progress('Reading documents', documents);
         }
-        this.progress('Reading documents', documents);
       }
-      report.tables.push({ path, rows: documents - before, leftOut: {} });
+      tables.push({ path: pattern, first, end: documents });
     }
-    return writer.finish({ keys: [...ids.keys()], counts: Float64Array.from(counts) }, { ordered: true });
+    const vocabulary = { keys: [...ids.keys()], counts: Float64Array.from(counts) };
+    return { written: writer.finish(vocabulary, { ordered: true }), tables };
   }
+}
+
+function reasonFor(reason: string, count: number): Record<string, number> {
+  return count > 0 ? { [reason]: count } : {};
 }
