@@ -7,7 +7,8 @@ import typescript from 'typescript-eslint';
 const floors = [
   ['core', 'kernels'],
   ['tables', 'simulator'],
-  ['graphs', 'vectors'],
+  ['graphs', 'ontologies'],
+  ['vectors'],
   [
     'source-claims',
     'source-graph',

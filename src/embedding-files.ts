@@ -1,15 +1,13 @@
 import { resolve } from 'node:path';
 import { expandPath, type Embedding } from '@medvec/core';
+import { openLabels, type LabelFile, type ReadingServices } from '@medvec/ontologies';
 import {
   conceptsPath,
   ConceptSpace,
   exportedFiles,
-  openLabels,
   readEmbedding,
   writeExport,
   type ExportFormat,
-  type LabelOptions,
-  type ReadingServices,
 } from '@medvec/vectors';
 import { prepareOutputs } from './prepare-outputs.js';
 import { withServices, type ServiceOptions } from './services.js';
@@ -18,7 +16,7 @@ export interface VectorFileOptions {
   /** The code system of the file's keys, where they are bare codes. */
   system?: string;
   /** Tables of labels, as in an experiment. They come before any that lie beside the vectors. */
-  labels?: readonly LabelOptions[];
+  labels?: readonly LabelFile[];
 }
 
 const sourceFiles = new WeakMap<Embedding, string[]>();

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
-import { InputError, listOf } from '@medvec/core';
+import { InputError, listOf, onlyFile } from '@medvec/core';
 import { withPipeline, type Services } from '@medvec/runner';
-import { onlyFile } from '@medvec/vectors';
 import { builtIns } from './built-ins.js';
 import type { ServiceOptions } from './services.js';
 

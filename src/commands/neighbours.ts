@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { InputError, nearestFirst } from '@medvec/core';
-import { readTypes, type ConceptSpace, type NeighbourOptions } from '@medvec/vectors';
+import { readTypes } from '@medvec/ontologies';
+import type { ConceptSpace, NeighbourOptions } from '@medvec/vectors';
 import { Command, Option } from 'commander';
 import { withServices } from '../services.js';
 import {
@@ -67,7 +68,7 @@ async function typeOptions(
   }
   const { path, system } = fileWithSystem(file);
   const types = await withServices('types', controls, (services) =>
-    readTypes(resolve(path), { system }, services).catch(adviseOnSystem),
+    readTypes({ types: resolve(path), system }, services).catch(adviseOnSystem),
   );
   const typesOf = (key: string) => types.get(key) ?? [];
   const names = [...new Set(space.keys.flatMap(typesOf))];

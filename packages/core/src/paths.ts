@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { dirname, relative, sep } from 'node:path';
 import { escapePath, globSync } from 'tinyglobby';
 import { compareText } from './concept-key.js';
-import { InputError } from './errors.js';
+import { InputError, type OptionPath } from './errors.js';
+import { countOf } from './wording.js';
 
 /** What an absolute path stands for, in order: itself if it exists, or else the files that its `*` and `?` match. */
 export function matchPaths(pattern: string): string[] {
@@ -26,4 +27,11 @@ export function expandPath(pattern: string): string[] {
 
 export function missingPathMessage(pattern: string): string {
   return /[*?]/.test(pattern) ? `No file matches ${pattern}.` : `There is no file or folder at ${pattern}.`;
+}
+
+/** The file that a path stands for, where a pattern must not match several. */
+export function onlyFile(pattern: string, option: OptionPath): string {
+  const paths = expandPath(pattern);
+  if (paths.length === 1) return paths[0];
+  throw new InputError(`${pattern} matches ${countOf(paths.length, 'file')}. Name one of them.`, { option });
 }

@@ -6,33 +6,29 @@ import {
   nearestFirst,
   OneOrMany,
   Options,
-  Path,
   remember,
   sumOf,
 } from '@medvec/core';
-import { nearestNeighbours, readTypes } from '@medvec/vectors';
+import { ontologyOptions, readTypes, type Types } from '@medvec/ontologies';
+import { nearestNeighbours } from '@medvec/vectors';
 import Type from 'typebox';
 import { areTooFew, discountedGain, discountsTo, meanOver, nothingToScore } from './measurement.js';
-import { columnsOption, kOption, systemOption } from './options.js';
+import { kOption } from './options.js';
 import { readOnce, servicesOf } from './services.js';
-
-type Types = Map<string, readonly string[]>;
 
 export const conceptualSimilarity = definePlugin({
   kind: 'evaluator',
   name: 'conceptual-similarity',
   description: "Whether a concept's neighbours have its type, such as its UMLS semantic type (MCSM).",
   options: Options({
-    types: Path('MRSTY.RRF, or a plain table of concepts and types.'),
+    ...ontologyOptions.types.properties,
     only: Type.Optional(OneOrMany(Type.String(), { description: 'The types to score. By default, all.' })),
-    columns: columnsOption('concept', 'type'),
-    system: systemOption,
     k: kOption,
   }),
   create(options, container) {
     const services = servicesOf(container);
     const ontology = readOnce(services, async () =>
-      keepOnly(await readTypes(options.types, options, services), listOf(options.only)),
+      keepOnly(await readTypes(options, services), listOf(options.only)),
     );
     const { k } = options;
     return {

@@ -1,9 +1,8 @@
-import { definePlugin, Options, Path, remember, sumOf, systemOf, type Measurement } from '@medvec/core';
+import { definePlugin, Options, remember, sumOf, systemOf, type Measurement } from '@medvec/core';
+import { ontologyOptions, readGroups, type Groups } from '@medvec/ontologies';
 import { nearestNeighbours } from '@medvec/vectors';
-import Type from 'typebox';
 import { areTooFew, discountedGain, discountsTo, meanOver, nothingToScore } from './measurement.js';
-import { readGroups, type Groups } from './ontologies/groups.js';
-import { columnsOption, kOption, systemOption } from './options.js';
+import { kOption } from './options.js';
 import { readOnce, servicesOf } from './services.js';
 import { spellingNeighbours } from './spelling.js';
 
@@ -11,19 +10,7 @@ export const groupRelatedness = definePlugin({
   kind: 'evaluator',
   name: 'group-relatedness',
   description: "Whether a code's neighbours are in its group, such as its CCS category (MRM-CCS).",
-  options: Options({
-    groups: Path("AHRQ's CCS or CCSR file, a phecode map, or a plain table of concepts and groups."),
-    level: Type.Optional(
-      Type.Integer({
-        minimum: 1,
-        maximum: 4,
-        description: 'The level of a multi-level CCS file. By default, 2.',
-      }),
-    ),
-    columns: columnsOption('concept', 'group'),
-    system: systemOption,
-    k: kOption,
-  }),
+  options: Options({ ...ontologyOptions.groups.properties, k: kOption }),
   create(options, container) {
     const services = servicesOf(container);
     const ontology = readOnce(services, () => readGroups(options, services));

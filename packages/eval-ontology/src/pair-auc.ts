@@ -1,6 +1,6 @@
 import { definePlugin, Options, remember } from '@medvec/core';
 import { meanOverPairs } from './measurement.js';
-import { conceptsOf } from './ontologies/pairs.js';
+import { conceptsOf } from './queries.js';
 import { pairOptions, pairTypesOption } from './options.js';
 import { noRandomPairs, RandomPairs, readTypedPairs, type Pool } from './random-pairs.js';
 import { countBelow } from './ranks.js';

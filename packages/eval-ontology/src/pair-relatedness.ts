@@ -1,8 +1,9 @@
 import { definePlugin, Options, type Embedding } from '@medvec/core';
+import { readPairs } from '@medvec/ontologies';
 import { nearestNeighbours, searchShifted } from '@medvec/vectors';
 import Type from 'typebox';
 import { areTooFew, meanOver } from './measurement.js';
-import { conceptsOf, queriesAmong, readPairs, type Query } from './ontologies/pairs.js';
+import { conceptsOf, queriesAmong, type Query } from './queries.js';
 import { kOption, pairOptions } from './options.js';
 import { readOnce, servicesOf, type Services } from './services.js';
 

@@ -1,18 +1,12 @@
 import { InputError, remember, systemOf, vectorAt, type Embedding, type Random } from '@medvec/core';
-import { cosine, readTypes } from '@medvec/vectors';
-import {
-  conceptsOf,
-  queriesAmong,
-  readPairs,
-  type PairFile,
-  type Pairs,
-  type Query,
-} from './ontologies/pairs.js';
+import { readPairs, readTypes, type PairFile, type Pairs, type Types } from '@medvec/ontologies';
+import { cosine } from '@medvec/vectors';
+import { conceptsOf, queriesAmong, type Query } from './queries.js';
 import type { Services } from './services.js';
 
 export interface TypedPairs {
   pairs: Pairs;
-  types?: Map<string, readonly string[]>;
+  types?: Types;
 }
 
 /** The rows that may stand in for one end of a pair. Equal pools are the same array. */
@@ -28,8 +22,7 @@ export async function readTypedPairs(
   const pairs = await readPairs(spec, services);
   if (spec.types === undefined) return { pairs };
   const types = await readTypes(
-    spec.types,
-    { system: typeof spec.system === 'string' ? spec.system : undefined },
+    { types: spec.types, system: typeof spec.system === 'string' ? spec.system : undefined },
     services,
   );
   if (![...conceptsOf(pairs)].some((key) => types.has(key))) {

@@ -1,8 +1,7 @@
-import { definePlugin, indexKeys, Options, Path, vectorAt } from '@medvec/core';
+import { definePlugin, indexKeys, vectorAt } from '@medvec/core';
+import { ontologyOptions, readRatings } from '@medvec/ontologies';
 import { cosine } from '@medvec/vectors';
 import { nothingToScore } from './measurement.js';
-import { readRatings } from './ontologies/ratings.js';
-import { columnsOption, pairSystemsOption } from './options.js';
 import { spearman } from './ranks.js';
 import { readOnce, servicesOf } from './services.js';
 
@@ -10,11 +9,7 @@ export const ratingCorrelation = definePlugin({
   kind: 'evaluator',
   name: 'rating-correlation',
   description: "Spearman's correlation between the cosines of pairs and people's ratings of them.",
-  options: Options({
-    ratings: Path('A UMNSRS file, or a plain table of two concepts and a rating.'),
-    columns: columnsOption('first concept', 'second', 'rating'),
-    system: pairSystemsOption,
-  }),
+  options: ontologyOptions.ratings,
   create(options, container) {
     const services = servicesOf(container);
     const ontology = readOnce(services, () => readRatings(options, services));

@@ -1,7 +1,6 @@
 import { once, tokens, type Container, type Progress, type RandomStreams } from '@medvec/core';
 import type { Kernels } from '@medvec/kernels';
-import type { Tables } from '@medvec/tables';
-import type { ReadingServices } from '@medvec/vectors';
+import type { ReadingServices } from '@medvec/ontologies';
 
 export interface Services extends ReadingServices {
   kernels: Kernels;
@@ -11,7 +10,7 @@ export interface Services extends ReadingServices {
 
 export function servicesOf(container: Container): Services {
   return {
-    tables: container.resolve(tokens.tables) as Tables,
+    tables: container.resolve(tokens.tables) as Services['tables'],
     kernels: container.resolve(tokens.kernels) as Kernels,
     log: container.resolve(tokens.log),
     signal: container.resolve(tokens.signal),

@@ -152,9 +152,10 @@ function checkRecoding(step: RecodingOptions, complain: Complain): void {
   if (ways.length !== 1) return complain(true, [], 'Give one of `path`, `gems` and `category`.');
   for (const side of ['from', 'to'] as const) {
     complain(step.category && step[side], [side], `\`category\` takes no \`${side}\`.`);
-    complain(!step.category && !step[side], [], `Give \`${side}\`, with its \`system\`.`);
+    complain(step.gems && !step[side]?.system, [], `Give \`${side}\`, with its \`system\`.`);
     complain(step.gems && step[side]?.column, [side, 'column'], 'A GEM maps its first column to its second.');
   }
+  complain(step.level && !step.path, ['level'], '`level` goes with `path`.');
   const divisible = knownSystems.filter((system) => categoryOf(conceptKey(system, '')) !== undefined);
   for (const system of listOf(step.category)) {
     complain(

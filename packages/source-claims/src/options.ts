@@ -1,4 +1,5 @@
 import { OneOrMany, Options, Path } from '@medvec/core';
+import { ontologyOptions } from '@medvec/ontologies';
 import Type, { type Static } from 'typebox';
 
 const { Optional } = Type;
@@ -108,24 +109,14 @@ const Labels = Options({
   sql: Optional(Sql),
 });
 
-const RecodedColumn = (description: string) =>
-  Options(
-    {
-      system: Type.String({ pattern: '^[^:]+$', description: 'The code system.' }),
-      column: Optional(Text('The column of `path`, in a table that has more than two.')),
-    },
-    { description },
-  );
-
 const Recoding = Options({
+  ...ontologyOptions.map.properties,
   path: Optional(
     Path(
       'Pairs of a code and a replacement, in any form that `map` takes. A code becomes all of its replacements.',
     ),
   ),
   gems: Optional(Path('A General Equivalence Mapping, as CMS or NBER publishes it.')),
-  from: Optional(RecodedColumn('The codes to replace.')),
-  to: Optional(RecodedColumn('What replaces them.')),
   category: Optional(Columns('Cut the codes of these systems to their category: E11.9 becomes E11.')),
 });
 

@@ -1,7 +1,19 @@
-import { canonicalSystem, categoryOf, countOf, formatCount, listOf, systemOf } from '@medvec/core';
-import type { OptionPath } from '@medvec/core';
-import { readLinks, type Link, type ReadingServices } from '@medvec/vectors';
-import { readGem } from './gems.js';
+import {
+  canonicalSystem,
+  categoryOf,
+  countOf,
+  formatCount,
+  listOf,
+  systemOf,
+  type OptionPath,
+} from '@medvec/core';
+import {
+  readGem,
+  readMap,
+  type ConceptMap,
+  type GemEvidence,
+  type ReadingServices,
+} from '@medvec/ontologies';
 import type { RecodingOptions } from './options.js';
 
 /** What each key becomes after all the steps. A key that no step replaces stays itself. */
@@ -12,30 +24,38 @@ export async function recode(
 ): Promise<Map<string, string[]>> {
   const recoded = new Map([...keys].map((key) => [key, [key]]));
   for (const [index, step] of steps.entries()) {
-    const systems = listOf(step.category ?? step.from!.system).map(canonicalSystem);
-    const met = [...new Set([...recoded.values()].flat())].filter((key) => systems.includes(systemOf(key)));
-    const replacements = new Map(met.map((key) => [key, [] as string[]]));
-    for (const [from, to] of await linksOf(step, met, ['recode', index], services))
-      replacements.get(from)?.push(to);
+    const present = [...new Set([...recoded.values()].flat())];
+    const { links } = await mapOf(step, { keys: present }, ['recode', index], services);
+    const replacements = new Map(present.map((key) => [key, [] as string[]]));
+    for (const [from, to] of links) replacements.get(from)?.push(to);
 
-    const replaced = [...replacements.values()].filter((targets) => targets.length > 0).length;
-    const outcome = `Recoding step ${index + 1} replaced ${formatCount(replaced)} of ${countOf(met.length, `${systems.join(' and ')} code`)}`;
-    if (replaced === 0) services.log.warn(`${outcome}. Check its systems and columns.`);
-    else services.log.info(`${outcome}${replaced < met.length ? '; the rest stay as they are' : ''}.`);
+    const replaced = present.filter((key) => replacements.get(key)!.length > 0);
+    const systems = new Set(replaced.map(systemOf));
+    const met = present.filter((key) => systems.has(systemOf(key))).length;
+    if (replaced.length === 0) {
+      services.log.warn(`Recoding step ${index + 1} replaced no code. Check its systems and columns.`);
+    } else {
+      services.log.info(
+        `Recoding step ${index + 1} replaced ${formatCount(replaced.length)} of ` +
+          `${countOf(met, `${[...systems].join(' and ')} code`)}${replaced.length < met ? '; the rest stay as they are' : ''}.`,
+      );
+    }
 
-    const replace = (key: string) => (replacements.get(key)?.length ? replacements.get(key)! : key);
+    const replace = (key: string) => (replacements.get(key)!.length > 0 ? replacements.get(key)! : key);
     for (const [key, targets] of recoded) recoded.set(key, [...new Set(targets.flatMap(replace))]);
   }
   return recoded;
 }
 
-async function linksOf(
-  step: RecodingOptions,
-  keys: string[],
+async function mapOf(
+  { category, gems, ...file }: RecodingOptions,
+  evidence: GemEvidence,
   option: OptionPath,
   services: ReadingServices,
-): Promise<Link[]> {
-  if (step.category) return keys.map((key) => [key, categoryOf(key)!]);
-  if (step.gems) return readGem(services.tables, step, option);
-  return readLinks({ ...step, path: step.path! }, keys, option, services);
+): Promise<ConceptMap> {
+  if (!category)
+    return (gems ? readGem : readMap)({ ...file, path: gems ?? file.path! }, evidence, option, services);
+  const systems = listOf(category).map(canonicalSystem);
+  const cut = evidence.keys.filter((key) => systems.includes(systemOf(key)));
+  return { links: cut.map((key) => [key, categoryOf(key)!]) };
 }

@@ -1,6 +1,7 @@
 export { readBytes } from './bytes.js';
 export { distinctNames, fold } from './columns.js';
 export type { ColumnType, Value } from './database.js';
+export { firstLinesOf, startOf } from './file-start.js';
 export { Header } from './header.js';
 export { usualDelimiters, type Hints } from './layout.js';
 export type { Row } from './records.js';

@@ -1,6 +1,7 @@
 import { EmbeddingName, NestedPlugin, OneOrMany, Options, type PluginChoice } from '@medvec/core';
 import { normaliserEntry } from '@medvec/normaliser';
-import { embeddingFileOptions, labelOptions, mapOptions } from '@medvec/vectors';
+import { ontologyOptions } from '@medvec/ontologies';
+import { embeddingFileOptions } from '@medvec/vectors';
 import Type, { type Static, type TSchema } from 'typebox';
 
 const trainedEntry = Options({
@@ -23,7 +24,10 @@ const trainedEntry = Options({
 
 const mappedEntry = Options({
   from: EmbeddingName('The embedding to map to another vocabulary.'),
-  map: Type.Array(mapOptions, { minItems: 1, description: 'Tables from old keys to new ones. They add up.' }),
+  map: Type.Array(ontologyOptions.map, {
+    minItems: 1,
+    description: 'Tables from old keys to new ones. They add up.',
+  }),
 });
 
 export type TrainedEntry = Static<typeof trainedEntry>;
@@ -66,7 +70,7 @@ export const experimentSchema = Options({
     default: [],
     description: 'Files or packages whose default export is a plugin.',
   }),
-  labels: Type.Array(labelOptions, { default: [], description: 'Tables of names for concepts.' }),
+  labels: Type.Array(ontologyOptions.labels, { default: [], description: 'Tables of names for concepts.' }),
   sources: Section(NestedPlugin('source'), 'The data to learn from, by name.'),
   embeddings: Section(embeddingEntry, 'The embeddings to train, read or map, by name.'),
   evaluators: Section(evaluatorEntry, 'The measures to score by, by name.'),

@@ -12,7 +12,8 @@ import {
   type Trainer,
   type WeightedSource,
 } from '@medvec/core';
-import { conceptsPath, mapEmbedding, openLabels, readEmbedding, saveEmbedding } from '@medvec/vectors';
+import { openLabels } from '@medvec/ontologies';
+import { conceptsPath, mapEmbedding, readEmbedding, saveEmbedding } from '@medvec/vectors';
 import type { FileEntry, MappedEntry, TrainedEntry } from '../experiment/schema.js';
 import type { Fingerprints } from '../fingerprints.js';
 import type { WriteFiles } from '../folder/run-folder.js';

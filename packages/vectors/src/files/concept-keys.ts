@@ -1,7 +1,16 @@
 import { basename } from 'node:path';
-import { canonicalKey, conceptKey, countOf, currentKey, InputError, systemOf, type Log } from '@medvec/core';
-import { readKeys } from '../ontologies/key-column.js';
-import type { ReadingServices } from '../services.js';
+import {
+  canonicalKey,
+  conceptKey,
+  countOf,
+  currentKey,
+  InputError,
+  readKeys,
+  systemOf,
+  type Log,
+  type SystemRule,
+} from '@medvec/core';
+import type { ReadingServices } from '@medvec/ontologies';
 
 /** How the claims embedding of Choi, Chiu and Sontag marks its code systems. */
 const prefixes = new Map([
@@ -22,7 +31,7 @@ export function fromPrefixed(key: string): string | undefined {
 /** A file's keys as concept keys. A word, or a code that is not well formed, stays as it is. */
 export function toConceptKeys(
   keys: string[],
-  system: string | undefined,
+  system: SystemRule | undefined,
   path: string,
   { log }: ReadingServices,
 ): string[] {

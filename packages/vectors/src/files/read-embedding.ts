@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
-import { currentKey, InputError, Options, Path, type Embedding } from '@medvec/core';
+import { currentKey, InputError, onlyFile, Options, Path, SystemRule, type Embedding } from '@medvec/core';
 import Type from 'typebox';
-import { onlyFile } from '../only-file.js';
-import type { ReadingServices } from '../services.js';
+import type { ReadingServices } from '@medvec/ontologies';
 import { keepTwinsApart, toConceptKeys } from './concept-keys.js';
 import { conceptsPath, readConcepts, type ConceptTable } from './concepts-file.js';
 import { formatOf, readVectors, withoutRepeats } from './read-vectors.js';
@@ -11,7 +10,7 @@ import { openVectorTable } from './table-vectors.js';
 export const embeddingFileOptions = Options({
   file: Path('Vectors: word2vec text or binary, GloVe, CSV or Parquet, gzip or not.'),
   system: Type.Optional(
-    Type.String({ description: 'The code system of its keys, where they are bare codes.' }),
+    SystemRule('The code system of its keys, where they are bare codes; or how to tell it.'),
   ),
 });
 
@@ -21,7 +20,7 @@ const endOfSentence = '</s>';
 /** Reads vectors, with the labels and counts that lie beside them, and makes their keys canonical. */
 export async function readEmbedding(
   pattern: string,
-  { system }: { system?: string },
+  { system }: { system?: SystemRule },
   services: ReadingServices,
 ): Promise<Embedding> {
   const path = onlyFile(pattern, ['file']);

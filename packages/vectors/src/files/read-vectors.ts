@@ -8,8 +8,8 @@ import {
   type Log,
 } from '@medvec/core';
 import { basename } from 'node:path';
-import { firstLinesOf, startOf } from '../file-start.js';
-import type { ReadingServices } from '../services.js';
+import { firstLinesOf, startOf } from '@medvec/tables';
+import type { ReadingServices } from '@medvec/ontologies';
 import { isBinary, readBinaryVectors } from './binary-vectors.js';
 import { readTableVectors } from './table-vectors.js';
 import { readTextVectors } from './text-vectors.js';

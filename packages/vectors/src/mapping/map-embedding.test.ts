@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
-import { name, ndc, relation } from '../ontologies/umls.fixtures.js';
+import { name, ndc, relation } from '../../../ontologies/src/umls.fixtures.js';
 import { embeddingOf, useFiles, vectorsOf } from '../reading.fixtures.js';
 import { mapEmbedding } from './map-embedding.js';
 

@@ -3,7 +3,6 @@ import {
   countOf,
   createEmbedding,
   dimensionsOf,
-  expandPath,
   formatCount,
   indexKeys,
   InputError,
@@ -11,8 +10,7 @@ import {
   vectorAt,
   type Embedding,
 } from '@medvec/core';
-import type { ReadingServices } from '../services.js';
-import { readLinks, type MapOptions } from './links.js';
+import { readMap, type MapFile, type ReadingServices } from '@medvec/ontologies';
 
 export interface MappedEmbedding {
   embedding: Embedding;
@@ -23,20 +21,21 @@ export interface MappedEmbedding {
 /** Gives each target the mean of the vectors mapped to it. Keys that no entry maps are dropped. */
 export async function mapEmbedding(
   original: Embedding,
-  maps: readonly MapOptions[],
+  maps: readonly MapFile[],
   services: ReadingServices,
 ): Promise<MappedEmbedding> {
   const { keys } = original;
   const rowOf = indexKeys(keys);
   const sources = new Map<string, Set<number>>();
   const unmatched: string[] = [];
-  for (const [index, spec] of maps.entries()) {
-    for (const path of expandPath(spec.path)) {
-      for (const [from, to] of await readLinks({ ...spec, path }, keys, [index], services)) {
-        const row = rowOf.get(from);
-        if (row !== undefined) sources.set(to, (sources.get(to) ?? new Set<number>()).add(row));
-        else if (unmatched.length < 3) unmatched.push(from);
-      }
+  const labels = new Map(original.labels);
+  for (const [index, file] of maps.entries()) {
+    const { links, names } = await readMap(file, { keys }, [index], services);
+    names?.forEach((name, key) => labels.set(key, name));
+    for (const [from, to] of links) {
+      const row = rowOf.get(from);
+      if (row !== undefined) sources.set(to, (sources.get(to) ?? new Set<number>()).add(row));
+      else if (unmatched.length < 3) unmatched.push(from);
     }
   }
   if (sources.size === 0) {
@@ -48,7 +47,10 @@ export async function mapEmbedding(
 
   const mappedRows = new Set([...sources.values()].flatMap((rows) => [...rows]));
   services.log.info(`Mapped ${describeCoverage(keys, mappedRows)} to ${countOf(sources.size, 'concept')}.`);
-  return { embedding: meanVectors(original, sources), mapped: { keys: mappedRows.size, of: keys.length } };
+  return {
+    embedding: meanVectors({ ...original, labels }, sources),
+    mapped: { keys: mappedRows.size, of: keys.length },
+  };
 }
 
 function meanVectors(original: Embedding, sources: Map<string, Set<number>>): Embedding {

@@ -1,13 +1,10 @@
 import { basename } from 'node:path';
-import {
-  codeAdvice,
-  formatCount,
-  InputError,
-  readCodeColumn,
-  type CodeProblem,
-  type Log,
-  type OptionPath,
-} from '@medvec/core';
+import { InputError, type OptionPath } from '../errors.js';
+import type { Log } from '../services.js';
+import { formatCount } from '../wording.js';
+import { codeAdvice, readCodeColumn } from './column.js';
+import type { CodeProblem } from './reading.js';
+import type { SystemRule } from './system-rule.js';
 
 export interface ColumnPlace {
   path: string;
@@ -21,7 +18,7 @@ export interface ColumnPlace {
 /** The key of each cell that has one. With no `system`, cells are full keys. The others are counted in the log. */
 export function readKeys(
   cells: Iterable<string>,
-  system: string | undefined,
+  system: SystemRule | undefined,
   { path, column, option, fate = 'left out' }: ColumnPlace,
   log: Log,
 ): Map<string, string> {
@@ -37,9 +34,12 @@ export function readKeys(
   for (const [problem, count] of Object.entries(leftOut) as [CodeProblem, number][]) {
     const sample = `Such as "${examples[problem]!.join('", "')}". ${codeAdvice[problem]}`;
     if (keys.size === 0) {
-      throw new InputError(`${path}${within} holds no ${system ?? 'well-formed'} codes. ${sample}`, {
-        option,
-      });
+      throw new InputError(
+        `${path}${within} holds no ${typeof system === 'string' ? system : 'well-formed'} codes. ${sample}`,
+        {
+          option,
+        },
+      );
     }
     log.warn(
       `${basename(path)}${within}: ${formatCount(count)} of ${formatCount(codes)} codes ${fate}: ${problem}.`,

@@ -1,44 +1,15 @@
 import { basename } from 'node:path';
-import {
-  compareText,
-  countOf,
-  expandPath,
-  indexKeys,
-  InputError,
-  listOf,
-  nearestFirst,
-  remember,
-  type Log,
-} from '@medvec/core';
-import { quoteText, type Table, type Tables } from '@medvec/tables';
-import {
-  chooseColumns,
-  cuiKey,
-  firstLinesOf,
-  isUmlsFile,
-  openPlainTable,
-  readFilledRows,
-  readKeys,
-  readUmls,
-  type ReadingServices,
-} from '@medvec/vectors';
-import { nothingToScore } from '../measurement.js';
+import { compareText, countOf, expandPath, InputError, listOf, nearestFirst, remember } from '@medvec/core';
+import { firstLinesOf, quoteText, type Tables } from '@medvec/tables';
+import type { FileOf } from './options.js';
+import { bothCodes, chooseColumns, openPlainTable, readKeyedRows } from './plain-table.js';
+import type { ReadingServices } from './services.js';
+import { cuiKey, isUmlsFile, readUmls } from './umls.js';
 
-export interface PairFile {
-  pairs: string;
-  relation?: string | string[];
-  columns?: string[];
-  system?: string | string[];
-}
+export type PairFile = FileOf<'pairs'>;
 
 /** The targets of each query. */
 export type Pairs = Map<string, Set<string>>;
-
-/** A query and its targets, as rows of an embedding. */
-export interface Query {
-  row: number;
-  targets: number[];
-}
 
 type Pair = readonly [query: string, target: string];
 
@@ -62,39 +33,6 @@ export async function readPairs(spec: PairFile, services: ReadingServices): Prom
   return pairs;
 }
 
-export function conceptsOf(pairs: Pairs): Set<string> {
-  return new Set([...pairs].flatMap(([query, targets]) => [query, ...targets]));
-}
-
-/** The queries that have a target among these keys, in an order that the file's rows cannot change. */
-export function queriesAmong(keys: readonly string[], pairs: Pairs): Query[] {
-  const rowOf = indexKeys(keys);
-  const rowsOf = (some: Iterable<string>) =>
-    [...some].sort(compareText).flatMap((key) => rowOf.get(key) ?? []);
-  const queries = rowsOf(pairs.keys())
-    .map((row) => ({ row, targets: rowsOf(pairs.get(keys[row])!) }))
-    .filter(({ targets }) => targets.length > 0);
-  if (queries.length === 0) throw nothingToScore(keys, conceptsOf(pairs), 'never both ends of a pair');
-  return queries;
-}
-
-/** The keys in each row's first two cells. Undefined for a row in which one is no code. */
-export function readPairKeys(
-  table: Table,
-  columns: readonly string[],
-  rows: readonly string[][],
-  system: PairFile['system'],
-  log: Log,
-): (Pair | undefined)[] {
-  const [queries, targets] = [0, 1].map((side) => {
-    const place = { path: table.path, column: columns[side], option: ['system'] };
-    const cells = rows.map((row) => row[side]);
-    const keys = readKeys(cells, listOf(system).at(-side), place, log);
-    return cells.map((cell) => keys.get(cell));
-  });
-  return queries.map((query, row) => (query && targets[row] ? [query, targets[row]] : undefined));
-}
-
 async function readPairFile(path: string, spec: PairFile, { tables, log }: ReadingServices): Promise<Pair[]> {
   if (await isUmlsFile(path)) return readRelation(path, listOf(spec.relation), tables);
   if (spec.relation) {
@@ -104,10 +42,9 @@ async function readPairFile(path: string, spec: PairFile, { tables, log }: Readi
   }
   if ((await firstLinesOf(path, 3)).some((line) => listLine.test(line))) return readLists(path, tables);
 
-  const table = await openPlainTable(path, { columns: spec.columns, system: listOf(spec.system)[0] }, tables);
-  const columns = chooseColumns(table, ['query', 'target'], spec.columns);
-  const rows = await readFilledRows(table, columns, log);
-  return readPairKeys(table, columns, rows, spec.system, log).filter((pair) => pair !== undefined);
+  const table = await openPlainTable(path, spec, tables);
+  const codes = bothCodes(chooseColumns(table, ['query', 'target'], spec), spec.system);
+  return (await readKeyedRows(table, { codes }, log)).map(([query, target]) => [query, target]);
 }
 
 async function readLists(path: string, tables: Tables): Promise<Pair[]> {

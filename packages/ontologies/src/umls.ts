@@ -1,6 +1,5 @@
 import { conceptKey, InputError } from '@medvec/core';
-import { quoteText, type Tables } from '@medvec/tables';
-import { firstLinesOf } from '../file-start.js';
+import { firstLinesOf, quoteText, type Tables } from '@medvec/tables';
 
 /** The columns of the Metathesaurus's Rich Release Format. */
 const columnsOf = {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { useFiles } from '../reading.fixtures.js';
+import { useFiles } from './reading.fixtures.js';
 import { openLabels } from './labels.js';
 import { name } from './umls.fixtures.js';
 

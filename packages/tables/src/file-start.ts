@@ -1,4 +1,5 @@
-import { readBytes, readLines } from '@medvec/tables';
+import { readBytes } from './bytes.js';
+import { readLines } from './text.js';
 
 const peekedBytes = 1024;
 

@@ -1,17 +1,15 @@
-import { InputError } from '@medvec/core';
+import { InputError, type SystemRule } from '@medvec/core';
 import type { Table } from '@medvec/tables';
 
 /** Where a published file keeps its codes and their groups. */
 export interface GroupLayout {
   code: string;
-  /** The column that gives each code's system. */
-  systemColumn?: string;
-  /** The system that the layout implies, given all the codes. */
-  system(codes: readonly string[]): string | undefined;
+  /** What the layout implies of its codes' system. */
+  system: SystemRule | undefined;
   /** A code may have a group in each. */
   groups: { id: string; label?: string }[];
-  /** AHRQ numbers its diagnosis and procedure categories alike. A phecode means one thing in every system. */
-  scheme: 'CCS' | 'phecode';
+  /** Who made the groups, as the system of their keys. AHRQ numbers diagnoses and procedures alike. */
+  grouper: string;
   hasLevels?: boolean;
 }
 
@@ -31,6 +29,11 @@ const phecodeSystems = new Map([
   ['code', undefined],
 ]);
 
+const phecodeColumns = [
+  { column: 'vocabulary_id' },
+  { column: 'flag', values: { 9: 'ICD9CM', 10: 'ICD10CM' } },
+];
+
 /** The paper's coarse grouping. */
 const usualLevel = 2;
 
@@ -38,15 +41,18 @@ const usualLevel = 2;
 export const publishedHeaders = [...ahrqSystems.keys(), 'phecode'];
 
 /** Undefined for a table that is none of AHRQ's CCS and CCSR files, and no phecode map. */
-export function findGroupLayout(table: Table, level: number | undefined): GroupLayout | undefined {
-  return ahrqLayout(table, level) ?? phecodeLayout(table);
+export async function findGroupLayout(
+  table: Table,
+  level: number | undefined,
+): Promise<GroupLayout | undefined> {
+  return (await ahrqLayout(table, level)) ?? phecodeLayout(table);
 }
 
 function firstOf(table: Table, names: Iterable<string>): string | undefined {
   return [...names].find((name) => table.find(name).length > 0);
 }
 
-function ahrqLayout(table: Table, level: number | undefined): GroupLayout | undefined {
+async function ahrqLayout(table: Table, level: number | undefined): Promise<GroupLayout | undefined> {
   const code = firstOf(table, ahrqSystems.keys());
   const levels = table.find('*CCS LVL ?');
   const categories = ['CCS CATEGORY', 'CCSR CATEGORY', 'CCSR CATEGORY ?', 'PRCCSR'].flatMap((name) =>
@@ -59,17 +65,23 @@ function ahrqLayout(table: Table, level: number | undefined): GroupLayout | unde
   if (ids.length === 0) {
     throw new InputError(`${table.path} has only these levels: ${levels.join(', ')}.`, { option: ['level'] });
   }
-  // AHRQ heads ICD-9 diagnoses and procedures alike, but only diagnoses have these columns, or such codes.
-  const areDiagnoses = (codes: readonly string[]) =>
-    firstOf(table, ['OPTIONAL CCS CATEGORY', 'CCS LVL 4']) ||
-    codes.some((cell) => /^([VE]|\d{5}|\d{3}\.)/i.test(cell));
+  const system =
+    code !== 'ICD-9-CM CODE' || (await holdsDiagnoses(table, code)) ? ahrqSystems.get(code)! : 'ICD9Proc';
+  const tool = /CCSR/i.test(ids[0]) ? 'CCSR' : hasLevels ? 'CCSMulti' : 'CCS';
   return {
     code,
-    system: (codes) => (code !== 'ICD-9-CM CODE' || areDiagnoses(codes) ? ahrqSystems.get(code) : 'ICD9Proc'),
+    system,
     groups: ids.map((id) => ({ id, label: firstOf(table, [`${id} DESCRIPTION`, `${id} LABEL`]) })),
-    scheme: 'CCS',
+    grouper: system.endsWith('CM') ? tool : `${tool}Proc`,
     hasLevels,
   };
+}
+
+/** AHRQ heads ICD-9 diagnoses and procedures alike, but only diagnoses have these columns, or such codes. */
+async function holdsDiagnoses(table: Table, code: string): Promise<boolean> {
+  if (firstOf(table, ['OPTIONAL CCS CATEGORY', 'CCS LVL 4'])) return true;
+  for await (const { cells } of table.rows([code])) if (/^([VE]|\d{5}|\d{3}\.)/i.test(cells[0])) return true;
+  return false;
 }
 
 function phecodeLayout(table: Table): GroupLayout | undefined {
@@ -77,14 +89,13 @@ function phecodeLayout(table: Table): GroupLayout | undefined {
   if (!code || table.find('phecode').length === 0) return undefined;
   return {
     code,
-    systemColumn: firstOf(table, ['vocabulary_id', 'flag']),
-    system: () => phecodeSystems.get(code),
+    system: phecodeColumns.find(({ column }) => table.find(column).length > 0) ?? phecodeSystems.get(code),
     groups: [
       {
         id: 'phecode',
         label: firstOf(table, ['phecode_string', 'phecode_str', 'PhecodeString', 'Phenotype']),
       },
     ],
-    scheme: 'phecode',
+    grouper: 'Phecode',
   };
 }

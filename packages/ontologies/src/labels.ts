@@ -1,25 +1,13 @@
 import { basename } from 'node:path';
-import { expandPath, InputError, Options, Path, type OptionPath } from '@medvec/core';
-import Type, { type Static } from 'typebox';
-import { firstLinesOf } from '../file-start.js';
-import type { ReadingServices } from '../services.js';
-import { readKeys } from './key-column.js';
-import { openPlainTable, readFilledRows } from './plain-table.js';
+import { expandPath, InputError, type OptionPath } from '@medvec/core';
+import { firstLinesOf } from '@medvec/tables';
+import type { FileOf } from './options.js';
+import { columnsBeside, openPlainTable, readKeyedRows, withKeys } from './plain-table.js';
+import type { ReadingServices } from './services.js';
 import { readPreferredNames } from './umls-names.js';
 import { isUmlsFile } from './umls.js';
 
-export const labelOptions = Options({
-  path: Path("A table of codes and their names, CMS's list of descriptions, or MRCONSO.RRF."),
-  code: Type.Optional(
-    Type.String({ description: 'The column of codes. By default `concept` or `code`, or the first.' }),
-  ),
-  label: Type.Optional(
-    Type.String({ description: 'The column of names. By default `label`, or the second of two.' }),
-  ),
-  system: Type.Optional(Type.String({ description: 'The code system, where the codes are bare.' })),
-});
-
-export type LabelOptions = Static<typeof labelOptions>;
+export type LabelFile = FileOf<'labels'>;
 
 /** A code, then spaces, then its description, as in CMS32_DESC_LONG_DX.txt and icd10cm_codes_2025.txt. */
 const cmsLine = /^([A-Z]?\d[0-9A-Z]{1,6}) +([^\t|,;][^\t|]*)$/;
@@ -36,7 +24,7 @@ const cmsSystems: [RegExp, string][] = [
 export type Labels = (keys: readonly string[]) => Promise<Map<string, string>>;
 
 /** Tables are read at once. MRCONSO has millions of names, so it is searched each time. The first file wins. */
-export async function openLabels(specs: readonly LabelOptions[], services: ReadingServices): Promise<Labels> {
+export async function openLabels(specs: readonly LabelFile[], services: ReadingServices): Promise<Labels> {
   const files: Labels[] = [];
   for (const [index, spec] of specs.entries()) {
     for (const path of expandPath(spec.path)) {
@@ -56,19 +44,16 @@ export async function openLabels(specs: readonly LabelOptions[], services: Readi
   };
 }
 
-async function readLabelTable(spec: LabelOptions, option: OptionPath, services: ReadingServices) {
+async function readLabelTable(spec: LabelFile, option: OptionPath, services: ReadingServices) {
   const [first = ''] = await firstLinesOf(spec.path);
   const isList = !spec.code && !spec.label && cmsLine.test(first);
-  const rows = isList ? await readCmsList(spec.path, services) : await readColumns(spec, option, services);
-  const codes = rows.map(([code]) => code);
   const system = spec.system ?? cmsSystems.find(([name]) => name.test(basename(spec.path)))?.[1];
-  const keys = readKeys(codes, system, { path: spec.path, option: [...option, 'system'] }, services.log);
-  const named = rows.filter(([code]) => keys.has(code));
-  return new Map(named.reverse().map(([code, label]) => [keys.get(code)!, label]));
+  const rows = await (isList ? readCmsList : readColumns)({ ...spec, system }, option, services);
+  return new Map(rows.reverse().map(([key, label]) => [key, label]));
 }
 
 async function readColumns(
-  { path, code, label, system }: LabelOptions,
+  { path, code, label, system }: LabelFile,
   option: OptionPath,
   { tables, log }: ReadingServices,
 ) {
@@ -76,8 +61,8 @@ async function readColumns(
   const table = await openPlainTable(path, { system, columns: named.length > 0 ? named : undefined }, tables);
   const codes = code
     ? table.column(code, [...option, 'code'])
-    : (table.find('concept')[0] ?? table.find('code')[0] ?? table.columns[0]);
-  const others = table.columns.filter((column) => column !== codes);
+    : (table.find('concept')[0] ?? table.find('code')[0] ?? columnsBeside(table, system)[0]);
+  const others = columnsBeside(table, system).filter((column) => column !== codes);
   if (others.length === 0) throw new InputError(`${path} has only one column, and so no names.`, { option });
   if (!label && others.length !== 1 && table.find('label').length === 0) {
     throw new InputError(
@@ -89,14 +74,22 @@ async function readColumns(
   }
   const names =
     !label && others.length === 1 ? others[0] : table.column(label ?? 'label', [...option, 'label']);
-  return readFilledRows(table, [codes, names], log);
+  return readKeyedRows(
+    table,
+    { codes: [{ column: codes, system, option: [...option, 'system'] }], filled: [names] },
+    log,
+  );
 }
 
-async function readCmsList(path: string, { tables }: ReadingServices) {
+async function readCmsList(
+  { path, system }: LabelFile,
+  option: OptionPath,
+  { tables, log }: ReadingServices,
+) {
   const rows: string[][] = [];
   for await (const line of tables.lines(path)) {
     const [code, ...words] = line.trim().split(/\s+/);
     if (words.length > 0) rows.push([code, words.join(' ')]);
   }
-  return rows;
+  return withKeys(rows, [{ column: '', system, option: [...option, 'system'] }], path, log);
 }
