@@ -73,6 +73,11 @@ export class CellSql {
     return `coalesce(${value}, '') IN (${texts.map((text) => this.engine.text(text.trim())).join(', ')})`;
   }
 
+  fitsAny(value: string, patterns: readonly string[]): string {
+    const any = patterns.map((pattern) => `(?:${pattern})`).join('|');
+    return `regexp_extract(coalesce(${value}, ''), ${this.engine.text(any)}, 0) <> ''`;
+  }
+
   private mayBePadded(value: string): string {
     return padding.map((space) => `${value} LIKE ${this.engine.text(`%${space}%`)}`).join(' OR ');
   }

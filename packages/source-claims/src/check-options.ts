@@ -4,6 +4,7 @@ import {
   conceptKey,
   knownSystems,
   listOf,
+  messageOf,
   type Fault,
   type OptionPath,
 } from '@medvec/core';
@@ -69,6 +70,11 @@ function checkTable(table: TableOptions, source: ClaimsOptions, complain: Compla
       onSpark ? 'Give either `path` or `table`.' : 'Give `path`.',
     );
     complain(
+      location.part && typeof location.path !== 'string',
+      [...at, 'part'],
+      '`part` needs one `path`, the folder of the layout.',
+    );
+    complain(
       location.table && !onSpark,
       [...at, 'table'],
       'A catalogue table needs `engine: { use: spark }`.',
@@ -109,9 +115,21 @@ function checkTable(table: TableOptions, source: ClaimsOptions, complain: Compla
     ['dateFormat'],
     `"${dateFormat}" is not a date format. Write it as DD/MM/YYYY, MMDDYYYY, YYYY-MM or "days since 1960-01-01".`,
   );
-  table.where?.forEach((filter, index) =>
-    complain(filter.is === undefined && filter.not === undefined, ['where', index], 'Give `is` or `not`.'),
-  );
+  table.where?.forEach((filter, index) => {
+    complain(
+      (filter.is ?? filter.not ?? filter.unlike) === undefined,
+      ['where', index],
+      'Give `is`, `not` or `unlike`.',
+    );
+    for (const pattern of listOf(filter.unlike)) {
+      checkPattern(pattern, ['where', index, 'unlike'], complain);
+      complain(
+        /\(\?<?[=!]|\\[1-9]/.test(pattern),
+        ['where', index, 'unlike'],
+        'This pattern runs in SQL, which cannot look ahead, behind or back.',
+      );
+    }
+  });
 
   complain(
     table.bag && source.layout && source.interval !== 'encounter',
@@ -142,9 +160,20 @@ function checkSystem(system: SystemOptions, complain: Complain): void {
     'Replace CHOOSE with the code system: a known one, or a name of your own.',
   );
   if (typeof system === 'string') return;
-  const ways = [system.column, system.prefixes, system.before].filter((way) => way !== undefined);
-  complain(ways.length !== 1, [], 'Give one of `column`, `prefixes` and `before`.');
+  const ways = [system.column, system.prefixes, system.patterns, system.before].filter(
+    (way) => way !== undefined,
+  );
+  complain(ways.length !== 1, [], 'Give one of `column`, `prefixes`, `patterns` and `before`.');
+  system.patterns?.forEach(({ match }, index) => checkPattern(match, ['patterns', index, 'match'], complain));
   complain(system.values && !system.column, ['values'], '`values` needs `column`.');
+}
+
+function checkPattern(pattern: string, option: OptionPath, complain: Complain): void {
+  try {
+    new RegExp(pattern);
+  } catch (error) {
+    complain(true, option, `${messageOf(error)}.`);
+  }
 }
 
 function checkRecoding(step: RecodingOptions, complain: Complain): void {

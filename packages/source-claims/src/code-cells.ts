@@ -25,6 +25,13 @@ export function placeCode(
     if (end <= 0 || code.slice(0, end).includes(':')) return { code };
     return { system: canonicalSystem(code.slice(0, end)), code: code.slice(end + rule.before.length) };
   }
+  if (rule.patterns) {
+    for (const { match, system } of rule.patterns) {
+      const found = new RegExp(match).exec(code);
+      if (found) return { system: canonicalSystem(system), code: (found[1] ?? code).trim() };
+    }
+    return { code };
+  }
   if (rule.prefixes) {
     const [prefix] = Object.keys(rule.prefixes)
       .filter((prefix) => code.startsWith(prefix))
@@ -63,7 +70,9 @@ export function readCells(cells: Cell[], options: CodesOptions, file: string, op
       unlisted.set(told || written, (unlisted.get(told || written) ?? 0) + cell.count);
     else {
       if (!bySystem.has(system)) bySystem.set(system, []);
-      bySystem.get(system)!.push({ ...cell, suffix, code: options.foldCase ? foldName(code) : code });
+      bySystem
+        .get(system)!
+        .push({ ...cell, suffix, code: foldsCase(options, system) ? foldName(code) : code });
     }
   }
 
@@ -104,6 +113,10 @@ function splitCell(text: string, { system, suffix }: CodesOptions) {
     suffix: suffix ? parts.shift()! : '',
     written: parts.join(separator),
   };
+}
+
+function foldsCase({ foldCase = false }: CodesOptions, system: string): boolean {
+  return Array.isArray(foldCase) ? foldCase.some((name) => canonicalSystem(name) === system) : foldCase;
 }
 
 function foldName(name: string): string {

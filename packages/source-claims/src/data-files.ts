@@ -3,19 +3,30 @@ import { join } from 'node:path';
 import { matchPaths } from '@medvec/core';
 
 const extension = /\.(csv|tsv|txt|psv|xlsx|ndjson|jsonl|json|(snappy\.|zstd\.|gz\.)?parquet)(\.gz)?$/i;
-const depths = ['*', '*/*', '*/*/*', '*/*/*/*'];
+const unreadableExtension =
+  /(\.(csv|tsv|txt|psv|ndjson|jsonl?))?\.(zip|bz2|xz|zst|7z|xls|sas7bdat|xpt|dta)$/i;
 
-/** The files at or below a path that may be tables. Of `x.csv` and `x.csv.gz` it takes one. */
-export function dataFiles(path: string): string[] {
+export interface Listing {
+  /** The files that may be tables. Of `x.csv` and `x.csv.gz` it has one. */
+  readable: string[];
+  /** Tables that are empty, or in a form that cannot be read, and have no readable copy beside them. */
+  unreadable: string[];
+}
+
+/** What is at or below a path. */
+export function listFiles(path: string): Listing {
   const files = matchPaths(path).flatMap((match) => {
     if (!statSync(match).isDirectory()) return match;
-    return depths.flatMap((depth) => matchPaths(join(match, depth))).filter((file) => extension.test(file));
+    return matchPaths(join(match, '**', '*')).filter((file) => withoutExtension(file) !== file);
   });
-  const all = new Set(files);
-  const isCopy = (file: string) => file.endsWith('.gz') && all.has(file.slice(0, -3));
-  return files.filter((file) => !isCopy(file) && statSync(file).size > 0);
+  const usable = new Set(files.filter((file) => !unreadableExtension.test(file) && statSync(file).size > 0));
+  const stems = new Set([...usable].map(withoutExtension));
+  return {
+    readable: [...usable].filter((file) => !(file.endsWith('.gz') && usable.has(file.slice(0, -3)))),
+    unreadable: files.filter((file) => !stems.has(withoutExtension(file))),
+  };
 }
 
 export function withoutExtension(path: string): string {
-  return path.replace(extension, '');
+  return path.replace(extension.test(path) ? extension : unreadableExtension, '');
 }

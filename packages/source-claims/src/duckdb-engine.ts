@@ -1,22 +1,28 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { quoteName, quotePath, quoteText, type Tables, type Value } from '@medvec/tables';
-import { filesOf, type Engine, type Location, type Relation } from './engine.js';
+import type { Engine, Location, Relation } from './engine.js';
+import { Parts } from './layouts/parts.js';
 
 /** DuckDB unpacks a gzipped file on one thread, so several are read side by side. */
 const filesAtOnce = 4;
 
 export class DuckDbEngine implements Engine {
   readonly text = quoteText;
+  readonly parts: Parts;
 
   constructor(
     readonly tables: Tables,
     private readonly scratch: string,
-  ) {}
+  ) {
+    this.parts = new Parts(tables);
+  }
 
   async open(location: Location, expect: string[]): Promise<Relation[]> {
+    const flat = await this.parts.flat(location);
+    if (flat) return [flat];
     const relations: Relation[] = [];
-    for (const file of filesOf(location)) {
+    for (const file of await this.parts.files(location)) {
       const table = await this.tables.open(file, { expect });
       relations.push({
         header: table,

@@ -1,8 +1,10 @@
+import { basename } from 'node:path';
 import { countOf, expandPath, listOf, type OptionPath } from '@medvec/core';
 import type { Header, Value } from '@medvec/tables';
 
 export interface Location {
   path?: string | string[];
+  part?: string;
   table?: string;
 }
 
@@ -30,11 +32,18 @@ export interface Engine {
   query<Row>(select: string): Promise<Row[]>;
 }
 
-export function nameOf({ path, table }: Location): string {
+export function nameOf({ path, part, table }: Location): string {
   const [first = table!, ...others] = listOf(path);
+  if (part) return `${first} (${part.split('/')[1]})`;
   return others.length === 0 ? first : `${first} and ${countOf(others.length, 'other')}`;
 }
 
+/** For warnings. A layout's folder stays whole, so that it can be shown as the config spells it. */
+export function shortName(name: string): string {
+  return / \(\w+\)$/.test(name) ? name : basename(name);
+}
+
+/** The files that `path` names. For a location that may have a `part`, see `Parts`. */
 export function filesOf({ path }: Location): string[] {
   return [...new Set(listOf(path).flatMap((pattern) => expandPath(pattern)))];
 }

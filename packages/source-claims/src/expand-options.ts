@@ -1,15 +1,19 @@
 import { InputError } from '@medvec/core';
 import { plainInterval } from './interval.js';
 import { expandLayout } from './layouts/expand-layout.js';
+import { layouts } from './layouts/index.js';
 import type { ClaimsOptions } from './options.js';
 
 /** Spells out a layout, and makes `interval` say what the bags really are, since released counts are merged by it. */
 export async function expandOptions(options: ClaimsOptions): Promise<ClaimsOptions> {
   const { layout, path, include, drugsBy, ...plain } = options;
   if (layout) {
-    const byEncounter = options.interval === 'encounter';
-    const { tables, labels } = await expandLayout(layout, path!, { include, drugsBy, byEncounter });
-    if (options.engine?.use === 'spark' && tables.some(({ sql }) => sql)) {
+    const { tables, labels } = await expandLayout(layout, path!, {
+      include,
+      drugsBy,
+      interval: options.interval,
+    });
+    if (options.engine?.use === 'spark' && layouts[layout].flatten) {
       throw new InputError(`The layout ${layout} runs on DuckDB only.`, { option: ['engine'] });
     }
     // The user's own come first, so that a fault is placed where they wrote it, and their names win.

@@ -1,7 +1,7 @@
-import { basename } from 'node:path';
 import { countOf, describeLeftOut, formatCount, sumOf, type CodeColumn } from '@medvec/core';
 import type { DataReport, Log } from '@medvec/core';
 import { isoDay } from './day.js';
+import { shortName } from './engine.js';
 import type { CodesOptions } from './options.js';
 import { skips } from './stage-table.js';
 
@@ -44,7 +44,7 @@ export class Findings {
     let filled = 0;
     for (const [system, column] of systems) {
       const { codes, leftOut } = column;
-      describeLeftOut(column, `${basename(this.table.path)}, ${system}`, this.log);
+      describeLeftOut(column, `${shortName(this.table.path)}, ${system}`, this.log);
       filled += codes;
       this.system(system).codes += codes;
       for (const [problem, cells] of Object.entries(leftOut)) this.leaveOutCodes(system, problem, cells);
@@ -54,10 +54,10 @@ export class Findings {
     this.system(unlistedSystem.system).codes += cells;
     this.leaveOutCodes(unlistedSystem.system, unlistedSystem.reason, cells);
     // Prefixes are also how some of a table's codes are picked on purpose.
-    if (typeof options.system !== 'string' && !options.system.prefixes) {
+    if (typeof options.system !== 'string' && !options.system.prefixes && !options.system.patterns) {
       const values = [...unlisted.keys()].slice(0, mostExamples);
       this.log.warn(
-        `${basename(this.table.path)}: ${countOf(cells, 'code')} left out: \`system\` gives them no system.`,
+        `${shortName(this.table.path)}: ${countOf(cells, 'code')} left out: \`system\` gives them no system.`,
       );
       this.log.detail(`For example: ${values.map((value) => JSON.stringify(value)).join(', ')}`);
     }
@@ -69,7 +69,7 @@ export class Findings {
     for (const [reason, count] of Object.entries(leftOut)) {
       if (unremarkable.includes(reason) && count < rows) continue;
       this.log.warn(
-        `${basename(path)}: ${formatCount(count)} of ${countOf(rows, 'row')} left out: ${reason}.`,
+        `${shortName(path)}: ${formatCount(count)} of ${countOf(rows, 'row')} left out: ${reason}.`,
       );
       const examples = this.examples.get(reason);
       if (examples) this.log.detail(`For example: ${examples.join('; ')}`);

@@ -21,6 +21,15 @@ const System = Type.Union(
       prefixes: Optional(
         Systems('The system for each beginning of a code, which is cut off. The longest that fits is taken.'),
       ),
+      patterns: Optional(
+        Type.Array(
+          Options({
+            match: Text('A regular expression. Its first group, if it has one, is the code.'),
+            system: Type.String({ pattern: '^[^:]+$', description: 'The system of the codes that fit.' }),
+          }),
+          { description: 'For codes with more to cut off than a prefix. The first that fits is taken.' },
+        ),
+      ),
       before: Optional(
         Text('For codes that begin with their system, as ICD9CM:250.00 does: the text that follows it.'),
       ),
@@ -29,7 +38,10 @@ const System = Type.Union(
   { description: 'The code system, such as ICD9CM, ICD10CM, NDC or a name of your own; or how to tell it.' },
 );
 
-const FoldCase = Type.Boolean({ description: 'For names in place of codes: ignore case and extra spaces.' });
+const FoldCase = Type.Union([Type.Boolean(), Type.Array(SystemName)], {
+  description:
+    'For names in place of codes: ignore case and extra spaces, in all systems or in those listed.',
+});
 
 const Codes = Options({
   system: System,
@@ -43,12 +55,21 @@ const Filter = Options({
   column: Text('The column to test.'),
   is: Optional(Values('Keep the rows that have one of these values. "" stands for an empty cell.')),
   not: Optional(Values('Keep the rows that have none of these values.')),
+  unlike: Optional(Values('Keep the rows that fit none of these regular expressions.')),
 });
 
 const Files = (description: string) => OneOrMany(Path(description), { description });
 
+export const layoutNames = ['synpuf', 'mimic-iii', 'mimic-iv', 'omop', 'meds', 'synthea', 'fhir'] as const;
+
+const Part = Type.String({
+  pattern: `^(${layoutNames.join('|')})/\\w+$`,
+  description: "A layout's table, such as omop/measurement. `path` is then the folder in which to find it.",
+});
+
 const location = {
   path: Optional(Files('A file, a glob or a list of them: CSV, gzipped CSV, Parquet, .xlsx or NDJSON.')),
+  part: Optional(Part),
   table: Optional(
     Type.String({
       format: 'external',
@@ -99,6 +120,7 @@ const Table = Options({
 
 const Labels = Options({
   path: Files('A table of codes and their names.'),
+  part: Optional(Part),
   code: Text('The column of codes.'),
   label: Text('The column of names.'),
   system: System,
@@ -140,7 +162,6 @@ const EngineChoice = Options(
   { description: 'What reads and counts the tables. Left out: DuckDB.' },
 );
 
-export const layoutNames = ['synpuf', 'mimic-iii', 'mimic-iv', 'omop', 'meds', 'synthea', 'fhir'] as const;
 export const eventKinds = ['diagnoses', 'procedures', 'drugs', 'labs'] as const;
 
 export const ClaimsOptions = Options({

@@ -136,6 +136,7 @@ function selectRows(
     return [
       ...(filter.is === undefined ? [] : [sql.isAmong(value, listOf(filter.is))]),
       ...(filter.not === undefined ? [] : [`NOT ${sql.isAmong(value, listOf(filter.not))}`]),
+      ...(filter.unlike === undefined ? [] : [`NOT ${sql.fitsAny(value, listOf(filter.unlike))}`]),
     ];
   });
   const matching = (joined ? joinKeys(table.join) : []).map(

@@ -1,10 +1,9 @@
-import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { expandPath, InputError, isInputError, matchPaths } from '@medvec/core';
 import { fold, type Tables } from '@medvec/tables';
 import { undecided } from '../check-options.js';
-import { dataFiles } from '../data-files.js';
-import { nameOf } from '../engine.js';
-import { layouts } from '../layouts/expand-layout.js';
+import { listFiles } from '../data-files.js';
+import { layouts } from '../layouts/index.js';
 import { comment, experimentText, flow, indent } from './experiment-text.js';
 import type { SystemGuess } from './guess-system.js';
 import { guessTable, type TableGuess } from './guess-table.js';
@@ -34,7 +33,7 @@ export async function draftExperiment(tables: Tables, given: string, folder: str
   if (layout) {
     const source = [
       comment(`${layouts[layout.name].title}. It reads:`),
-      ...layout.tables.map((table) => comment(`  ${basename(nameOf(table))}`)),
+      ...layout.tables.map((table) => comment(`  ${table.part!.split('/')[1]}`)),
       `layout: ${layout.name}`,
       `path: ${flow(local(path))}`,
       '# include: [diagnoses, drugs] # or procedures, labs. Left out: all',
@@ -71,7 +70,7 @@ export async function draftExperiment(tables: Tables, given: string, folder: str
 async function groupFiles(tables: Tables, path: string) {
   const groups = new Map<string, Group>();
   const unreadable = new Map<string, string>();
-  for (const file of dataFiles(path)) {
+  for (const file of listFiles(path).readable) {
     try {
       const sample = await sampleFile(tables, file);
       const guess = guessTable(sample);

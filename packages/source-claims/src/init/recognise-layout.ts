@@ -1,17 +1,24 @@
 import { isInputError } from '@medvec/core';
 import type { Tables } from '@medvec/tables';
-import { filesOf, type Location } from '../engine.js';
-import { expandLayout, layouts } from '../layouts/expand-layout.js';
+import { listFiles } from '../data-files.js';
+import type { Location } from '../engine.js';
+import { expandLayout } from '../layouts/expand-layout.js';
+import { layouts } from '../layouts/index.js';
+import { Parts } from '../layouts/parts.js';
 import type { LayoutName, TableOptions } from '../options.js';
 import { namedColumns } from '../table-columns.js';
 
 /** The layout with the most tables here, if each of them has its columns: a file's name alone proves little. */
 export async function recogniseLayout(tables: Tables, path: string) {
   let best: { name: LayoutName; tables: TableOptions[] } | undefined;
+  const listing = listFiles(path);
   for (const name of Object.keys(layouts) as LayoutName[]) {
     try {
-      const found = (await expandLayout(name, path, {})).tables;
-      if (found.length > (best?.tables.length ?? 0) && (await allFit(tables, found)))
+      const found = (await expandLayout(name, path, {}, listing)).tables;
+      if (
+        found.length > (best?.tables.length ?? 0) &&
+        (layouts[name].flatten || (await allFit(tables, found)))
+      )
         best = { name, tables: found };
     } catch (error) {
       if (!isInputError(error)) throw error;
@@ -21,9 +28,10 @@ export async function recogniseLayout(tables: Tables, path: string) {
 }
 
 async function allFit(tables: Tables, found: TableOptions[]): Promise<boolean> {
-  for (const table of found.filter(({ sql }) => sql === undefined)) {
+  const parts = new Parts(tables);
+  for (const table of found) {
     const expect = namedColumns(table);
-    const open = (location: Location) => tables.open(filesOf(location)[0], { expect });
+    const open = async (location: Location) => tables.open((await parts.files(location))[0], { expect });
     const headers = [await open(table), ...(table.join ? [await open(table.join)] : [])];
     if (!expect.every((name) => headers.some((header) => header.find(name).length > 0))) return false;
   }

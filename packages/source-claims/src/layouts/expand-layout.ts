@@ -1,96 +1,104 @@
+import { statSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join as joinPath } from 'node:path';
 import { InputError } from '@medvec/core';
-import { dataFiles } from '../data-files.js';
+import { createTables } from '@medvec/tables';
+import { listFiles, type Listing } from '../data-files.js';
 import type { EventKind, LabelsOptions, LayoutName, TableOptions } from '../options.js';
-import { fhir } from './fhir.js';
-import type { Choices, Found, Layout, LayoutTable } from './layout.js';
-import { meds } from './meds.js';
-import { mimicIii, mimicIv } from './mimic.js';
-import { omop } from './omop.js';
-import { synpuf } from './synpuf.js';
-import { synthea } from './synthea.js';
-
-export const layouts: Record<LayoutName, Layout> = {
-  synpuf,
-  'mimic-iv': mimicIv,
-  'mimic-iii': mimicIii,
-  omop,
-  meds,
-  synthea,
-  fhir,
-};
+import { mentions } from './file-names.js';
+import { layouts } from './index.js';
+import type { Choices, Contents, Found, Layout, LayoutLabels, LayoutTable } from './layout.js';
 
 /** The ordinary `tables` and `labels` that a layout stands for, given the files that are at `path`. */
 export async function expandLayout(
   name: LayoutName,
   path: string,
   choices: Choices,
+  listing = listFiles(path),
 ): Promise<{ tables: TableOptions[]; labels: LabelsOptions[] }> {
   const layout = layouts[name];
-  const found = await findTables(layout, path);
-  const contents = await layout.contents(found, choices);
+  const found = await layout.find(listing.readable, path);
+  const contents = await contentsOf(layout, found, choices);
   const isIncluded = ({ kind }: { kind?: EventKind }) => !kind || (choices.include?.includes(kind) ?? true);
+  const tables = contents.tables
+    .map((table) => ({ ...table, codes: table.codes.filter(isIncluded).map(withoutKind) }))
+    .filter(({ codes }) => codes.length > 0);
+  const labels = contents.labels.filter(isIncluded).map(withoutKind);
+  refuseUnusable({ tables, labels }, found, listing);
+  requireKinds(layout, contents.tables, found, path, choices);
 
-  const present = contents.tables.filter((table) => found.has(table.name));
-  if (present.length === 0) {
-    throw new InputError(`${path} holds no events of ${layout.title}. Expected ${layout.expects}.`, {
-      option: ['path'],
-    });
+  const locate = <Entry extends LayoutTable | LayoutLabels>({ name: table, join, ...options }: Entry) => {
+    if (join && !found.has(join.name))
+      throw fault(`The table ${table} takes its dates from ${join.name}, which is missing.`);
+    return {
+      path,
+      part: `${name}/${table}`,
+      ...(join && { join: { path, part: `${name}/${join.name}`, on: join.on, optional: join.optional } }),
+      ...options,
+    };
+  };
+  const withBag = ({ encounter, ...table }: LayoutTable) => {
+    if (choices.interval !== 'encounter') return table;
+    if (!encounter) throw new InputError(`${layout.title} has no encounters.`, { option: ['interval'] });
+    return { ...table, bag: encounter };
+  };
+  const isThere = (table: { name: string }) => found.has(table.name);
+  return {
+    tables: tables.filter(isThere).map(withBag).map(locate),
+    labels: labels.filter(isThere).map(locate),
+  };
+}
+
+/** Options are expanded before a run has a reader of tables, and columns differ between a layout's versions. */
+async function contentsOf(layout: Layout, found: Found, choices: Choices): Promise<Contents> {
+  const scratch = await mkdtemp(joinPath(tmpdir(), 'medvec-layout-'));
+  const tables = createTables({ scratch, threads: 1 });
+  try {
+    return await layout.contents(found, choices, tables);
+  } finally {
+    await tables.close();
+    await rm(scratch, { recursive: true, force: true });
   }
+}
+
+/** A table that is there must not be passed over. An empty part beside others is only a part with no rows. */
+function refuseUnusable({ tables, labels }: Contents, found: Found, { readable, unreadable }: Listing): void {
+  const taken = new Set([...found.values()].flat());
+  for (const { name } of [...tables, ...labels]) {
+    for (const file of unreadable.filter((file) => mentions(file, name))) {
+      if (statSync(file).size > 0)
+        throw fault(`${file} cannot be read. Unpack it, or save it as CSV or Parquet.`);
+      if (!found.has(name)) throw fault(`${file} is empty. Export it again, or remove it.`);
+    }
+  }
+  for (const { name } of tables.filter(({ name }) => !found.has(name))) {
+    const file = readable.find((file) => !taken.has(file) && mentions(file, name));
+    if (file === undefined) continue;
+    throw fault(
+      `${file} is not read as the table ${name}. Give it the layout's name and format, or move it away from \`path\`.`,
+    );
+  }
+}
+
+function requireKinds(layout: Layout, tables: LayoutTable[], found: Found, path: string, choices: Choices) {
+  const present = tables.filter((table) => found.has(table.name));
+  if (present.length === 0)
+    throw fault(`${path} holds no events of ${layout.title}. Expected ${layout.expects}.`);
   for (const [index, wanted] of (choices.include ?? []).entries()) {
     const holds = ({ codes }: LayoutTable) => codes.some(({ kind = wanted }) => kind === wanted);
     if (present.some(holds)) continue;
-    const names = contents.tables.filter(holds).map((table) => table.name);
+    const names = tables.filter(holds).map((table) => table.name);
     const reason =
       names.length > 0
         ? `${path} has no table of ${wanted} (${names.join(', ')})`
         : `${layout.title} has no ${wanted}`;
     throw new InputError(`${reason}.`, { option: ['include', index] });
   }
-  return {
-    tables: present
-      .map((table) => ({ ...table, codes: table.codes.filter(isIncluded).map(withoutKind) }))
-      .filter(({ codes }) => codes.length > 0)
-      .map((table) => withFiles(table, found, layout, choices)),
-    labels: contents.labels
-      .filter((labels) => isIncluded(labels) && found.has(labels.name))
-      .map(({ name, ...labels }) => ({ path: filesFor(name, found), ...withoutKind(labels) })),
-  };
 }
 
-async function findTables(layout: Layout, path: string): Promise<Found> {
-  const found = new Map<string, string[]>();
-  const files = dataFiles(path);
-  for (const file of files) {
-    const name = await layout.tableOf(file, files);
-    if (name !== undefined) found.set(name, [...(found.get(name) ?? []), file]);
-  }
-  return found;
-}
-
-function withFiles(
-  { name, join, encounter, ...table }: LayoutTable,
-  found: Found,
-  layout: Layout,
-  { byEncounter }: Choices,
-): TableOptions {
-  if (join && !found.has(join.name)) {
-    throw new InputError(`The table ${name} takes its dates from ${join.name}, which is missing.`, {
-      option: ['path'],
-    });
-  }
-  if (byEncounter && !encounter)
-    throw new InputError(`${layout.title} has no encounters.`, { option: ['interval'] });
-  return {
-    path: filesFor(name, found),
-    ...(join && { join: { path: filesFor(join.name, found), on: join.on, optional: join.optional } }),
-    ...table,
-    ...(byEncounter && { bag: encounter }),
-  };
-}
-
-function filesFor(name: string, found: Found): string | string[] {
-  const files = found.get(name)!;
-  return files.length === 1 ? files[0] : files;
+function fault(message: string): InputError {
+  return new InputError(message, { option: ['path'] });
 }
 
 function withoutKind<Options>(options: Options & { kind?: EventKind }): Options {

@@ -1,103 +1,54 @@
-import { flatten, type Resource } from './fhir-sql.js';
-import { firstLine, type Layout } from './layout.js';
-
-const effective = ['effectiveDateTime', 'effectivePeriod.start'];
-const medication = { kind: 'drugs', concept: 'medicationCodeableConcept', joins: 'Medication' } as const;
-
-const resources: Record<string, Resource> = {
-  Condition: {
-    kind: 'diagnoses',
-    concept: 'code',
-    joins: 'Encounter',
-    // An onset may be recalled years later.
-    date: ['recordedDate', 'joined.period.start', 'onsetDateTime', 'onsetPeriod.start'],
-    knownAt: ['recordedDate', 'joined.period.end', 'onsetDateTime', 'onsetPeriod.start'],
-    status: ['verificationStatus.coding[0].code'],
-  },
-  Procedure: {
-    kind: 'procedures',
-    concept: 'code',
-    date: ['performedDateTime', 'performedPeriod.start'],
-    knownAt: ['performedDateTime', 'performedPeriod.end', 'performedPeriod.start'],
-  },
-  MedicationRequest: { ...medication, date: ['authoredOn'], unless: 'doNotPerform' },
-  MedicationDispense: { ...medication, encounter: 'context', date: ['whenHandedOver', 'whenPrepared'] },
-  MedicationAdministration: { ...medication, encounter: 'context', date: effective },
-  MedicationStatement: {
-    ...medication,
-    encounter: 'context',
-    date: [...effective, 'dateAsserted'],
-    knownAt: ['dateAsserted', ...effective],
-  },
-  Immunization: {
-    kind: 'drugs',
-    concept: 'vaccineCode',
-    patient: 'patient',
-    date: ['occurrenceDateTime'],
-    knownAt: ['recorded', 'occurrenceDateTime'],
-  },
-  Observation: {
-    kind: 'labs',
-    concept: 'code',
-    date: [...effective, 'effectiveInstant', 'issued'],
-    knownAt: ['issued', ...effective, 'effectiveInstant'],
-  },
-};
-
-/** The statuses by which a resource says that the thing did not happen, or has yet to. */
-const didNotHappen = [
-  'entered-in-error',
-  'refuted',
-  'not-done',
-  'not-taken',
-  'cancelled',
-  'declined',
-  'draft',
-  'intended',
-  'preparation',
-  'registered',
-];
+import { remember } from '@medvec/core';
+import { plainInterval } from '../interval.js';
+import { typesIn, valuesIn } from './fhir-files.js';
+import { flatten } from './fhir-flatten.js';
+import { didNotHappen, resourceTypes } from './fhir-resources.js';
+import type { Layout } from './layout.js';
 
 const system = { column: 'system' };
-const naming = { system, code: 'code', label: 'display' };
+const typesRead = [...Object.keys(resourceTypes), 'Encounter', 'Medication', 'Bundle'];
+
+/** A date of only a month or a year will do where it falls within one bag. */
+function dateColumn(interval = 'all'): string {
+  const [count, unit] = plainInterval(interval).split(' ');
+  if (unit?.startsWith('day')) return 'date';
+  return unit && Number(count) % 12 !== 0 ? 'month' : 'year';
+}
 
 export const fhir: Layout = {
-  title: 'FHIR R4 bulk data',
-  expects: `NDJSON files of ${Object.keys(resources).join(', ')}`,
-  // An export may name its files as it likes, but each holds one type of resource.
-  async tableOf(file) {
-    if (!/\.(ndjson|jsonl?)(\.gz)?$/i.test(file)) return undefined;
-    const line = await firstLine(file);
-    try {
-      return (JSON.parse(line) as { resourceType?: string }).resourceType;
-    } catch {
-      // If it is a resource cut short, the reader will say so.
-      return /^\{\s*"resourceType"\s*:\s*"(\w+)"/.exec(line)?.[1];
+  title: 'FHIR R4',
+  expects: `NDJSON files or Bundles with ${Object.keys(resourceTypes).join(', ')}`,
+  async find(files) {
+    const found = new Map<string, string[]>();
+    for (const file of files.filter((file) => /\.(ndjson|jsonl?)(\.gz)?$/i.test(file))) {
+      const types = await typesIn(file);
+      // An export's manifest and log are JSON too, but a file that is not may have been meant to hold resources.
+      if (types.size === 0) for await (const _ of valuesIn(file)) break;
+      for (const type of typesRead) if (types.has(type)) remember(found, type, () => []).push(file);
     }
+    return found;
   },
-  contents: (found) => ({
-    tables: Object.entries(resources).map(([name, resource]) => {
-      const { kind, joins } = resource;
-      const join = joins && found.has(joins) ? { name: joins } : undefined;
-      return {
-        name,
-        join,
-        sql: flatten(resource, join !== undefined),
-        patient: 'patient',
-        date: 'date',
-        knownAt: resource.knownAt && 'known',
-        encounter: 'encounter',
-        where: [
-          { column: 'type', is: name },
-          { column: 'status', not: didNotHappen },
-          ...(kind === 'labs' ? [{ column: 'laboratory', is: 'true' }] : []),
-        ],
-        codes: [{ kind, system, columns: 'code', ...(kind === 'labs' && { suffix: 'interpretation' }) }],
-      };
-    }),
-    labels: Object.entries<Resource>({
-      ...resources,
-      Medication: { kind: 'drugs', concept: 'code', date: [] },
-    }).map(([name, resource]) => ({ name, kind: resource.kind, sql: flatten(resource, false), ...naming })),
+  flatten,
+  contents: (_, { interval }) => ({
+    tables: Object.entries(resourceTypes).map(([name, { kind, unfinished = [] }]) => ({
+      name,
+      patient: 'patient',
+      date: dateColumn(interval),
+      knownAt: 'known',
+      encounter: 'encounter',
+      where: [
+        { column: 'status', not: [...didNotHappen, ...unfinished] },
+        ...(kind === 'labs' ? [{ column: 'category', is: 'laboratory' }] : []),
+      ],
+      codes: [{ kind, system, columns: 'code', ...(kind === 'labs' && { suffix: 'interpretation' }) }],
+    })),
+    labels: Object.entries(resourceTypes).map(([name, { kind }]) => ({
+      name,
+      kind,
+      patient: 'patient',
+      system,
+      code: 'code',
+      label: 'display',
+    })),
   }),
 };

@@ -1,26 +1,30 @@
-import { basename, dirname } from 'node:path';
-import { readLines } from '@medvec/tables';
-import { withoutExtension } from '../data-files.js';
+import { remember } from '@medvec/core';
+import type { Tables } from '@medvec/tables';
+import type { Relation } from '../engine.js';
 import type { ClaimsOptions, CodesOptions, EventKind, LabelsOptions, TableOptions } from '../options.js';
 
+type Join = { name: string } & Pick<NonNullable<TableOptions['join']>, 'on' | 'optional'>;
+
 /** One of `tables`, with its files named as the layout's specification names them. */
-export interface LayoutTable extends Omit<TableOptions, 'path' | 'table' | 'join' | 'bag' | 'codes'> {
+export interface LayoutTable extends Omit<
+  TableOptions,
+  'path' | 'part' | 'table' | 'join' | 'bag' | 'codes'
+> {
   name: string;
-  join?: { name: string } & Pick<NonNullable<TableOptions['join']>, 'on' | 'optional'>;
+  join?: Join;
   /** Becomes `bag` under `interval: encounter`. */
   encounter?: string;
   /** Those with no `kind` are read whatever `include` says. */
   codes: (CodesOptions & { kind?: EventKind })[];
 }
 
-export interface LayoutLabels extends Omit<LabelsOptions, 'path'> {
+export interface LayoutLabels extends Omit<LabelsOptions, 'path' | 'part' | 'join'> {
   name: string;
+  join?: Join;
   kind?: EventKind;
 }
 
-export interface Choices extends Pick<ClaimsOptions, 'include' | 'drugsBy'> {
-  byEncounter?: boolean;
-}
+export type Choices = Partial<Pick<ClaimsOptions, 'include' | 'drugsBy' | 'interval'>>;
 
 /** The files of each table that is there. */
 export type Found = ReadonlyMap<string, string[]>;
@@ -34,27 +38,22 @@ export interface Layout {
   title: string;
   /** The files that it looks for, in words. */
   expects: string;
-  /** The name of the table that a file is part of. `all` are the files that were found with it. */
-  tableOf(file: string, all: string[]): string | undefined | Promise<string | undefined>;
+  /** Sorts the files that are at or below `path` into tables. */
+  find(files: string[], path: string): Found | Promise<Found>;
   /** All that can be read. Whatever has no files, or is not included, is left out afterwards. */
-  contents(found: Found, choices: Choices): Contents | Promise<Contents>;
+  contents(found: Found, choices: Choices, tables: Tables): Contents | Promise<Contents>;
+  /** Where the files are no tables as they stand: reads them all, once, and gives the rows of each table. */
+  flatten?(
+    found: Found,
+    tables: Tables,
+  ): Promise<(table: string) => Omit<Relation, 'header'> & { columns: string[] }>;
 }
 
-/** `measurement` for MEASUREMENT.csv, cdm.measurement_02.csv.gz and measurement/year=2020/part-0001.parquet. */
-export function tableByFileName(file: string): string {
-  const stem = withoutExtension(basename(file));
-  const folder =
-    dirname(file)
-      .split(/[/\\]/)
-      .findLast((name) => !name.includes('=')) ?? '';
-  const isShard = /^(part[-_.]|data_\d|[\d_-]+$)/.test(stem);
-  return (isShard ? withoutExtension(folder) : stem)
-    .toLowerCase()
-    .replace(/[-_.\d]+$/, '')
-    .replace(/^.*\./, '');
-}
-
-export async function firstLine(file: string): Promise<string> {
-  for await (const line of readLines(file)) if (line.trim()) return line;
-  return '';
+export function groupFiles(files: string[], tableOf: (file: string) => string | undefined): Found {
+  const found = new Map<string, string[]>();
+  for (const file of files) {
+    const name = tableOf(file);
+    if (name !== undefined) remember(found, name, () => []).push(file);
+  }
+  return found;
 }

@@ -1,70 +1,89 @@
 import { dirname, sep } from 'node:path';
-import { eventKinds, type EventKind } from '../options.js';
-import type { Layout } from './layout.js';
+import { readCode } from '@medvec/core';
+import { quoteName, type Table, type Tables } from '@medvec/tables';
+import { groupFiles, type Layout, type LayoutLabels } from './layout.js';
+import { births, noEvent, patternsFor, vocabulariesOf } from './meds-codes.js';
 
-/** `ICD10CM/E11.9`, as data converted from OMOP has it, with one slash or two. */
-function vocabularies(...names: string[]): Record<string, string> {
-  return Object.fromEntries(
-    names.flatMap((name) => [`${name}/`, `${name}//`].map((prefix) => [prefix, name])),
-  );
-}
-
-/** MEDS leaves the spelling of codes to each data set. These are the spellings of its MIMIC and OMOP converters. */
-const prefixesOf: Record<EventKind, Record<string, string>> = {
-  diagnoses: {
-    'DIAGNOSIS//ICD//9//': 'ICD9CM',
-    'DIAGNOSIS//ICD//10//': 'ICD10CM',
-    ...vocabularies('ICD9CM', 'ICD10CM', 'SNOMED'),
-  },
-  procedures: {
-    'PROCEDURE//ICD//9//': 'ICD9Proc',
-    'PROCEDURE//ICD//10//': 'ICD10PCS',
-    ...vocabularies('ICD9Proc', 'ICD10PCS', 'CPT4', 'SNOMED'),
-    'HCPCS/': 'HCPCS',
-    // MIMIC's converter puts a description here, not a code.
-    'HCPCS//': 'Service',
-  },
-  drugs: { 'MEDICATION//': 'Medication', ...vocabularies('RxNorm', 'RxNorm Extension', 'NDC', 'CVX') },
-  labs: { 'LAB//': 'Lab', ...vocabularies('LOINC') },
-};
-
-/** Not every converter writes the column. */
-const withDescriptions = 'FROM data UNION ALL BY NAME SELECT NULL::VARCHAR AS description WHERE false';
-
-const isParquet = (file: string) => /\.parquet$/i.test(file);
+/** OMOP derives these from the conditions and drugs, which are read themselves. */
+const eras = ['condition_era', 'drug_era', 'dose_era'];
 
 /** The standard's `data` folder, wherever the files show one; the task labels beside it are not events. */
 function eventsFolder(files: string[]): string {
-  let root = dirname(files[0]);
+  let root = dirname(files[0] ?? sep);
   while (!files.every((file) => file.startsWith(root + sep)) && root !== dirname(root)) root = dirname(root);
   const data = `${root}${sep}data${sep}`;
   return files.some((file) => file.startsWith(data)) ? data : root;
 }
 
+/** A SNOMED concept's code has 00 or 10 before its check digit. */
+function isCode(vocabulary: string, value: string): boolean {
+  return vocabulary === 'SNOMED' ? /[01]0\d$/.test(value) : readCode(vocabulary, value).code !== undefined;
+}
+
+/**
+ * OMOP_MEDS follows a vocabulary's name with a code in some tables and versions, and with a concept id in others.
+ * Most ids do not have the form of a code. Those of drugs do, and there it always writes ids.
+ */
+async function vocabulariesWithIds(tables: Tables, shard: Table, isOmop: boolean): Promise<string[]> {
+  const code = quoteName(shard.column('code'));
+  const own = shard.find('table_name').map((name) => ` AND coalesce(${quoteName(name)}, '') NOT LIKE '%era'`);
+  const values = await tables.query<{ name: string; value: string }>(`
+    SELECT DISTINCT split_part(${code}, '//', 1) AS name, split_part(${code}, '//', 2) AS value
+    FROM ${await shard.relation()} WHERE regexp_matches(${code}, '^[^/]+//[^/]*\\d')${own.join('')}`);
+  return [...new Set(Object.values(vocabulariesOf).flat())].filter((vocabulary) => {
+    if (vocabulariesOf.drugs.includes(vocabulary)) return isOmop;
+    const its = values.filter(({ name }) => name === vocabulary);
+    const ids = its.filter(({ value }) => /^\d+$/.test(value) && !isCode(vocabulary, value));
+    return ids.length > its.length / 2;
+  });
+}
+
 export const meds: Layout = {
   title: 'MEDS',
   expects: 'Parquet files with subject_id, time and code, usually in data/',
-  tableOf(file, all) {
-    if (/[/\\]metadata[/\\]codes\.parquet$/.test(file)) return 'codes';
-    if (!isParquet(file) || /[/\\]metadata[/\\][^/\\]+$/.test(file)) return undefined;
-    return file.startsWith(eventsFolder(all)) ? 'data' : undefined;
+  find(files) {
+    const events = eventsFolder(files);
+    return groupFiles(files, (file) => {
+      if (/[/\\]metadata[/\\]codes\.parquet$/.test(file)) return 'codes';
+      if (!/\.parquet$/i.test(file) || /[/\\]metadata[/\\][^/\\]+$/.test(file)) return undefined;
+      return file.startsWith(events) ? 'data' : undefined;
+    });
   },
-  contents(_, { include }) {
-    const prefixes = Object.fromEntries(
-      (include ?? eventKinds).flatMap((kind) => Object.entries(prefixesOf[kind])),
-    );
-    const system = { prefixes: include ? prefixes : { ...prefixes, '': 'MEDS' } };
+  async contents(found, { include }, tables) {
+    if (!found.has('data')) return { tables: [], labels: [] };
+    const shard = await tables.open(found.get('data')![0]);
+    const metadata = found.has('codes') ? await tables.open(found.get('codes')![0]) : undefined;
+    const has = (table: Table | undefined, column: string) =>
+      table !== undefined && table.find(column).length > 0;
+    const hasIds = has(metadata, 'concept_id');
+    // Early versions called a subject a patient.
+    const patient = has(shard, 'patient_id') && !has(shard, 'subject_id') ? 'patient_id' : 'subject_id';
+    const patterns = patternsFor(include, await vocabulariesWithIds(tables, shard, hasIds));
+
+    // A description may be made from the records, and may tell of the status that was cut from a drug's code.
+    const named = { patterns: patterns.filter(({ system }) => system !== 'Medication') };
+    const labels: LayoutLabels = hasIds
+      ? { name: 'codes', system: 'OMOP', code: 'concept_id', label: 'description' }
+      : {
+          name: 'codes',
+          system: named,
+          code: 'code',
+          label: 'description',
+        };
     return {
       tables: [
         {
           name: 'data',
-          patient: 'subject_id',
+          patient,
           date: 'time',
-          where: [{ column: 'code', not: 'MEDS_BIRTH' }],
-          codes: [{ system, columns: 'code' }],
+          where: [
+            { column: 'code', not: births, unlike: noEvent },
+            ...(has(shard, 'table_name') ? [{ column: 'table_name', not: eras }] : []),
+          ],
+          codes: [{ system: { patterns }, columns: 'code', foldCase: ['Medication'] }],
         },
       ],
-      labels: [{ name: 'codes', system, code: 'code', label: 'description', sql: withDescriptions }],
+      labels: has(metadata, 'description') ? [labels] : [],
     };
   },
 };

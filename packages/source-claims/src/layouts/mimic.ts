@@ -1,4 +1,16 @@
-import { tableByFileName, type Choices, type Layout, type LayoutLabels, type LayoutTable } from './layout.js';
+import { byFileName } from './file-names.js';
+import type { Choices, Layout, LayoutLabels, LayoutTable } from './layout.js';
+
+const inBoth = [
+  'admissions',
+  'diagnoses_icd',
+  'procedures_icd',
+  'prescriptions',
+  'labevents',
+  'd_icd_diagnoses',
+  'd_icd_procedures',
+  'd_labitems',
+];
 
 const stay = { patient: 'subject_id', encounter: 'hadm_id' };
 
@@ -20,7 +32,16 @@ function prescriptions(date: string, { drugsBy }: Choices): LayoutTable {
 
 function drugLabels({ drugsBy }: Choices): LayoutLabels[] {
   return drugsBy === 'ndc'
-    ? [{ name: 'prescriptions', kind: 'drugs', system: 'NDC', code: 'ndc', label: 'drug' }]
+    ? [
+        {
+          name: 'prescriptions',
+          kind: 'drugs',
+          patient: 'subject_id',
+          system: 'NDC',
+          code: 'ndc',
+          label: 'drug',
+        },
+      ]
     : [];
 }
 
@@ -43,7 +64,7 @@ const labLabels: LayoutLabels = {
 export const mimicIii: Layout = {
   title: 'MIMIC-III',
   expects: 'DIAGNOSES_ICD, PROCEDURES_ICD, CPTEVENTS, PRESCRIPTIONS or LABEVENTS',
-  tableOf: tableByFileName,
+  find: byFileName(...inBoth, 'cptevents'),
   contents: (_, choices) => ({
     tables: [
       {
@@ -99,7 +120,7 @@ const services = { kind: 'procedures', system: 'HCPCS' } as const;
 export const mimicIv: Layout = {
   title: 'MIMIC-IV',
   expects: 'diagnoses_icd, procedures_icd, hcpcsevents, prescriptions or labevents, usually in hosp/',
-  tableOf: tableByFileName,
+  find: byFileName(...inBoth, 'hcpcsevents', 'd_hcpcs'),
   contents: (_, choices) => ({
     tables: [
       { name: 'diagnoses_icd', ...billed, codes: [{ ...diagnoses, columns: 'icd_code' }] },

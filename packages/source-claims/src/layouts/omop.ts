@@ -1,4 +1,5 @@
-import { tableByFileName, type Layout } from './layout.js';
+import { byFileName } from './file-names.js';
+import type { Layout } from './layout.js';
 
 const domains = [
   ['diagnoses', 'condition_occurrence', 'condition_concept_id', 'condition_start_date'],
@@ -13,7 +14,7 @@ const system = { column: 'vocabulary_id' };
 export const omop: Layout = {
   title: 'OMOP CDM 5',
   expects: 'CONDITION_OCCURRENCE, PROCEDURE_OCCURRENCE, DRUG_EXPOSURE or MEASUREMENT',
-  tableOf: tableByFileName,
+  find: byFileName(...domains.map(([, name]) => name), 'concept'),
   contents: (found) => ({
     tables: domains.map(([kind, name, id, date]) => ({
       name,

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { Layout, LayoutTable } from './layout.js';
+import { groupFiles, type Layout, type LayoutTable } from './layout.js';
 
 const claim = { patient: 'DESYNPUF_ID', date: 'CLM_FROM_DT', knownAt: 'CLM_THRU_DT', encounter: 'CLM_ID' };
 const services = { kind: 'procedures', system: 'HCPCS', columns: 'HCPCS_CD_*' } as const;
@@ -34,9 +34,10 @@ const tables: LayoutTable[] = [
 export const synpuf: Layout = {
   title: 'CMS DE-SynPUF',
   expects: 'unzipped files such as DE1_0_2008_to_2010_Inpatient_Claims_Sample_1.csv',
-  tableOf(file) {
-    const [word] = /inpatient|outpatient|carrier|prescription/.exec(basename(file).toLowerCase()) ?? [];
-    return word && tables.find(({ name }) => name.startsWith(word))!.name;
-  },
+  find: (files) =>
+    groupFiles(files, (file) => {
+      const [word] = /inpatient|outpatient|carrier|prescription/.exec(basename(file).toLowerCase()) ?? [];
+      return word && tables.find(({ name }) => name.startsWith(word))!.name;
+    }),
   contents: () => ({ tables, labels: [] }),
 };

@@ -1,6 +1,7 @@
 import type { EventKind } from '../options.js';
-import { codeSystemUris } from './code-system-uris.js';
-import { firstLine, tableByFileName, type Contents, type Layout } from './layout.js';
+import { codeSystemUris, usualSystems } from './code-system-uris.js';
+import { byFileName } from './file-names.js';
+import type { Contents, Layout } from './layout.js';
 
 const files: [name: string, kind: EventKind, system: string][] = [
   ['conditions', 'diagnoses', 'SNOMED'],
@@ -17,7 +18,11 @@ function systemsOf(kind: EventKind): Record<string, string> {
     'SNOMED-CT': 'SNOMED',
     ...icd,
     ...(kind === 'procedures' && { CDT: 'CDT' }),
-    ...codeSystemUris[kind],
+    ...Object.fromEntries(
+      [...codeSystemUris(kind)].filter(
+        ([uri, system]) => uri.startsWith('http') && usualSystems[kind].includes(system),
+      ),
+    ),
   };
 }
 
@@ -27,23 +32,26 @@ const qualityOfLife = { column: 'CODE', not: ['QALY', 'DALY', 'QOLS'] };
 export const synthea: Layout = {
   title: 'Synthea CSV',
   expects: 'conditions.csv, procedures.csv, medications.csv, immunizations.csv or observations.csv',
-  tableOf: (file) => (/\.(csv|tsv|txt)(\.gz)?$/i.test(file) ? tableByFileName(file) : undefined),
-  async contents(found) {
+  find: byFileName(...files.map(([name]) => name)),
+  async contents(found, _, tables) {
     const contents: Contents = { tables: [], labels: [] };
     for (const [name, kind, usual] of files) {
       // Columns have come and gone between versions.
-      const header = found.has(name) ? (await firstLine(found.get(name)![0])).toUpperCase().split(/\W+/) : [];
-      const system = header.includes('SYSTEM') ? { column: 'SYSTEM', values: systemsOf(kind) } : usual;
-      const labs = header.includes('CATEGORY') ? { column: 'CATEGORY', is: 'laboratory' } : qualityOfLife;
+      const header = found.has(name)
+        ? await tables.open(found.get(name)![0], { expect: ['PATIENT', 'CODE'] })
+        : undefined;
+      const has = (column: string) => header !== undefined && header.find(column).length > 0;
+      const system = has('SYSTEM') ? { column: 'SYSTEM', values: systemsOf(kind) } : usual;
+      const labs = has('CATEGORY') ? { column: 'CATEGORY', is: 'laboratory' } : qualityOfLife;
       contents.tables.push({
         name,
         patient: 'PATIENT',
-        date: header.includes('DATE') ? 'DATE' : 'START',
+        date: has('DATE') ? 'DATE' : 'START',
         encounter: 'ENCOUNTER',
         ...(kind === 'labs' && { where: [labs] }),
         codes: [{ kind, system, columns: 'CODE' }],
       });
-      contents.labels.push({ name, kind, system, code: 'CODE', label: 'DESCRIPTION' });
+      contents.labels.push({ name, kind, patient: 'PATIENT', system, code: 'CODE', label: 'DESCRIPTION' });
     }
     return contents;
   },

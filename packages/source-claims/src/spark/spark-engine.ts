@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { InputError, listOf, matchPaths, type OptionPath } from '@medvec/core';
 import { distinctNames, Header, quotePath, type Tables, type Value } from '@medvec/tables';
 import type { Engine, Location, Relation } from '../engine.js';
+import { Parts } from '../layouts/parts.js';
 import { rowMark } from './session.js';
 
 const rowsPerLiteral = 20_000;
@@ -21,13 +22,13 @@ export class SparkEngine implements Engine {
     private readonly tables: Tables,
   ) {}
 
-  async open({ path, table }: Location, _: string[], option: OptionPath): Promise<Relation[]> {
+  async open({ path, part, table }: Location, _: string[], option: OptionPath): Promise<Relation[]> {
     if (table !== undefined) {
       const from = table.includes('://') ? await this.parquet(table) : `IDENTIFIER(${sparkText(table)})`;
       return [await this.relation(table, from)];
     }
     const relations: Relation[] = [];
-    for (const pattern of listOf(path)) {
+    for (const pattern of part ? await new Parts(this.tables).files({ path, part }) : listOf(path)) {
       const types = await this.typesInFirstFile(pattern, [...option, 'path']);
       const glob = pattern.replace(existsSync(pattern) ? /[\\[\]{}*?]/g : /[\\[\]{}]/g, '\\$&');
       relations.push(await this.relation(pattern, await this.parquet(`file://${glob}`), types));
