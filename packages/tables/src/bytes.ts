@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
-import { open, stat } from 'node:fs/promises';
-import { pipeline, type Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
+import { open } from 'node:fs/promises';
+import { pipeline, Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { codeOf, InputError, missingPathMessage } from '@medvec/core';
 
@@ -18,14 +18,7 @@ export async function isGzip(path: string): Promise<boolean> {
   }
 }
 
-/** DuckDB drops a last line that outgrows its buffer, such as the zeros that end an interrupted download. */
-export async function endsInLongLine(path: string): Promise<boolean> {
-  const start = (await stat(path)).size - chunkBytes;
-  if (start < 0 || (await isGzip(path))) return false;
-  return !(await buffer(createReadStream(path, { start }))).subarray(0, -1).includes('\n');
-}
-
-/** A file's bytes in order, unpacked if it is gzip. A gzip file that was cut short is an error. */
+/** A file's bytes in order, unpacked if it is gzip. A gzip file that was cut short, or fails its checksum, is an error. */
 export async function* readBytes(path: string, signal?: AbortSignal): AsyncGenerator<Buffer> {
   const packed = await isGzip(path);
   const file = createReadStream(path, { highWaterMark: chunkBytes });
@@ -40,6 +33,11 @@ export async function* readBytes(path: string, signal?: AbortSignal): AsyncGener
   } finally {
     file.destroy();
   }
+}
+
+/** DuckDB does not look at gzip's checksum. */
+export async function checkGzip(path: string, signal?: AbortSignal): Promise<void> {
+  await finished(Readable.from(readBytes(path, signal)).resume());
 }
 
 function explain(error: unknown, path: string): unknown {

@@ -1,9 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { once } from '@medvec/core';
-import { endsInLongLine, isGzip } from './bytes.js';
+import { isGzip } from './bytes.js';
 import type { Database } from './database.js';
 import { joinCells } from './join-cells.js';
-import { findLayout, fits, type Hints, type Layout } from './layout.js';
+import { findLayout, isWholeRow, type Hints, type Layout } from './layout.js';
+import { isPlainCsv, usualLineBytes } from './plain-csv.js';
 import { isBlank, RowSplitter, type Row } from './records.js';
 import { quotePath, quoteName, quoteText } from './sql-text.js';
 import type { Format, Ragged } from './table.js';
@@ -11,8 +12,6 @@ import { readLineBatches } from './text.js';
 
 const sample = { lines: 500, characters: 1 << 20 };
 const mostRaggedNamed = 10;
-/** DuckDB sizes its buffers by the longest line that it is told to expect. */
-const usualLineBytes = 2_000_000;
 
 /** `shownAs` names the user's own file, where `path` is a copy of it. */
 export async function openDelimited(database: Database, path: string, hints: Hints, shownAs = path) {
@@ -31,8 +30,8 @@ export async function openDelimited(database: Database, path: string, hints: Hin
 }
 
 /**
- * DuckDB reads the file where it lies, in strict mode. If it objects to anything (an encoding, a stray quote,
- * a ragged row) it is given a tidy copy instead, and the statement runs again. So clean files pay nothing.
+ * DuckDB reads a plain file where it lies. Of any other it gets a tidy copy, made by our own splitter. So it does
+ * if it objects to an encoding or to mixed line ends, and the statement then runs again.
  */
 class DelimitedFile implements Format {
   readonly columns: string[];
@@ -49,8 +48,8 @@ class DelimitedFile implements Format {
   }
 
   async *batches(indices: number[], onRagged: (row: Row) => void): AsyncGenerator<Row[]> {
-    const { columns, header, skip } = this.layout;
-    const splitter = new RowSplitter(this.layout, columns.length);
+    const { header, skip } = this.layout;
+    const splitter = new RowSplitter(this.layout, this.layout.cells);
     // Files joined end to end repeat their header.
     const isHeader = ({ cells }: Row) => header.length > 1 && header.every((name, i) => name === cells[i]);
     const select = (rows: Row[]) => {
@@ -58,7 +57,7 @@ class DelimitedFile implements Format {
       for (const row of rows) {
         if (isBlank(row) || isHeader(row)) continue;
         const line = row.line + skip;
-        if (!fits(row.cells, columns.length)) onRagged({ cells: row.cells, line });
+        if (!isWholeRow(row.cells, this.layout)) onRagged({ cells: row.cells, line });
         else selected.push({ cells: indices.map((index) => row.cells[index]), line });
       }
       return selected;
@@ -72,7 +71,8 @@ class DelimitedFile implements Format {
   }
 
   readonly relation = once(async () => {
-    if (!this.layout.regular || (await endsInLongLine(this.path))) await this.useTidyCopy();
+    const isPlain = this.layout.regular && (await isPlainCsv(this.path, this.layout, this.database.signal));
+    if (!isPlain) await this.useTidyCopy();
     else {
       this.database.onFailure(async (message) => {
         if (!message.includes(this.path) && !message.includes('Parallel CSV Reader')) return false;

@@ -25,7 +25,7 @@ export interface Layout extends Syntax {
   skip: number;
   /** The cells in a usual row, which are more than the columns where rows end in a delimiter. */
   cells: number;
-  /** Whether the sample is CSV as DuckDB reads it. */
+  /** Whether DuckDB can be told of this layout. */
   regular: boolean;
 }
 
@@ -67,31 +67,25 @@ export function findLayout(path: string, lines: string[], hints: Hints): Layout 
 
   const linesInHeader = hasHeader ? header.join().split('\n').length : 0;
   const skip = (body[0]?.line ?? (first?.line ?? 1) + linesInHeader) - 1;
-  const splitter = new RowSplitter(reading, columns.length);
-  const cells = Math.max(width, columns.length);
-  // DuckDB skips empty lines, but not rows of empty cells.
-  const isPlain = (row: Row) =>
-    isBlank(row)
-      ? lines[skip + row.line - 1] === ''
-      : row.cells.length === cells && fits(row.cells, columns.length);
+  // If some rows do without a last delimiter, then in the others it may be a cell that was pushed along.
+  const isExact = header.length <= columns.length && body.some((row) => row.cells.length === columns.length);
+  const cells = isExact ? columns.length : Math.max(width, columns.length);
   // DuckDB heeds quotes in the lines that it skips, and an open one would take the whole table with it.
   const skipsQuote = lines
     .slice(0, skip)
     .some(
       (text, index) => text.includes('"') && (index + 1 !== first?.line || text.split('"').length % 2 === 0),
     );
-  const regular =
-    !skipsQuote &&
-    splitter.split(lines.slice(skip)).every(isPlain) &&
-    !splitter.irregular &&
-    delimiter !== ' ' &&
-    quotes.length < 2 &&
-    linesInHeader < 2;
+  const regular = !skipsQuote && delimiter !== ' ' && quotes.length < 2 && linesInHeader < 2;
   return { delimiter, quotes, columns, header, skip, cells, regular };
 }
 
-/** Empty cells past the last column do no harm. */
-export function fits(cells: readonly string[], width: number): boolean {
+/** Whether these cells are a row. One more than usual, even an empty one, may mean that the others have shifted. */
+export function isWholeRow(cells: readonly string[], layout: Layout): boolean {
+  return cells.length <= layout.cells && fits(cells, layout.columns.length);
+}
+
+function fits(cells: readonly string[], width: number): boolean {
   return (
     cells.length === width ||
     (cells.length > width && cells.length <= mostColumns && filledWidth(cells) <= width)

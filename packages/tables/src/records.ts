@@ -1,4 +1,5 @@
 import { mostColumns } from './columns.js';
+import { cellsWithDittos, spansRows } from './stray-quotes.js';
 import { longestLine } from './text.js';
 
 export interface Row {
@@ -25,14 +26,12 @@ const longestCell: Record<string, number> = { '"': longestLine, "'": 1000 };
  * and `5" wound` stay as typed.
  */
 export class RowSplitter {
-  /** Whether some row was not plain CSV, and so could mean something else to DuckDB. */
-  irregular = false;
   private lines: string[] = [];
   private linesDone = 0;
 
   constructor(
     private readonly syntax: Syntax,
-    /** The number of columns, where known. */
+    /** The number of cells in a usual row, where known. */
     private readonly width?: number,
   ) {}
 
@@ -51,7 +50,7 @@ export class RowSplitter {
       } else if (quotes && (text.includes(quotes[0]) || text.includes(quotes.at(-1)!))) {
         const row = this.splitQuoted(at, last);
         if (!row) break;
-        rows.push({ cells: row.cells, line });
+        rows.push({ cells: row.next === at + 1 ? this.withDittos(row.cells, text) : row.cells, line });
         at = row.next;
       } else {
         const cells = text.split(delimiter, mostColumns + 1);
@@ -77,7 +76,6 @@ export class RowSplitter {
       if (opening < text.length && quotes.includes(text[opening])) {
         const quoted = this.readQuoted(at, opening, last);
         if (quoted === 'unfinished') return undefined;
-        if (quoted === 'stray' || opening > start) this.irregular = true;
         if (quoted !== 'stray') {
           cells.push(quoted.cell.trim());
           ({ at, end } = quoted);
@@ -116,23 +114,21 @@ export class RowSplitter {
         cell += quote;
         from = found + 2;
       } else if (end === text.length || text[end] === this.syntax.delimiter) {
-        return this.areWholeRows(first, at) ? 'stray' : { cell, at, end };
+        const span = at > first && { lines: lines.slice(first, at + 1), opening, closing: found };
+        return span && spansRows(span, this.syntax.delimiter, this.width) ? 'stray' : { cell, at, end };
       } else if (quote === "'" || text[found - 1] === '\\') {
         // An apostrophe, as in 'Hodgkin's disease', or a quote escaped as R and Spark do it.
         cell = (quote === "'" ? cell : cell.slice(0, -1)) + quote;
         from = found + 1;
-        this.irregular = true;
       } else return 'stray';
     }
   }
 
-  /** Two stray quotes in a tab-separated file can look like one cell that swallows the rows between them. */
-  private areWholeRows(first: number, last: number): boolean {
-    return (
-      last > first &&
-      this.syntax.delimiter === '\t' &&
-      this.lines.slice(first, last + 1).every((text) => text.split('\t').length === this.width)
-    );
+  /** Two ditto marks in one row look like a quoted cell, but leave the row short. */
+  private withDittos(cells: string[], text: string): string[] {
+    if (this.width === undefined || cells.length >= this.width) return cells;
+    const apart = cellsWithDittos(text, this.syntax.delimiter);
+    return apart.length === this.width ? apart : cells;
   }
 }
 

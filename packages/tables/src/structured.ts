@@ -1,5 +1,5 @@
 import { InputError, once } from '@medvec/core';
-import { isGzip } from './bytes.js';
+import { checkGzip, isGzip } from './bytes.js';
 import { checkColumnCount, distinctNames, mostColumns } from './columns.js';
 import type { Database } from './database.js';
 import { queryObjects, streamRows } from './results.js';
@@ -21,6 +21,11 @@ export async function openParquet(database: Database, path: string): Promise<For
 function asText(column: string, type: string): string {
   if (/^(STRUCT|MAP)|\]$/.test(type)) return `to_json(${column})::VARCHAR`;
   if (type === 'VARCHAR') return `nullif(${column}, '')`;
+  if (type.startsWith('DECIMAL')) {
+    // Oracle and Spark pad every number to the column's scale, so the zeros say nothing of the value.
+    const unpadded = `regexp_replace(${column}::VARCHAR, '([.][0-9]*[1-9])0+$|[.]0+$', '\\1')`;
+    return `regexp_replace(${unpadded}, '^(-?)([.]|$)', '\\10\\2')`;
+  }
   if (type !== 'DOUBLE' && type !== 'FLOAT') return `${column}::VARCHAR`;
   // pandas stores whole numbers as floats once a column has a gap, and patient 7 must not become 7.0.
   return `nullif(regexp_replace(${column}::VARCHAR, '\\.0$', ''), 'nan')`;
@@ -30,6 +35,7 @@ function asText(column: string, type: string): string {
 export async function openJson(database: Database, path: string): Promise<Format> {
   blameFile(database, path, 'JSON');
   const compression = (await isGzip(path)) ? 'gzip' : 'uncompressed';
+  if (compression === 'gzip') await checkGzip(path, database.signal);
   const file = `${quotePath(path)}, format = 'auto', compression = '${compression}', hive_partitioning = false`;
   // Any row may bring a key of its own, so a sample would not do.
   const found = await queryObjects<{ key: string }>(
