@@ -1,6 +1,7 @@
-import { lstatSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { lstatSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { codeOf } from '@medvec/core';
 import { onExit } from 'signal-exit';
 import { hasEnded, processMark } from './process-mark.js';
 
@@ -18,14 +19,26 @@ export interface Scratch {
 export function createScratch(): Scratch {
   removeAbandoned();
   const path = mkdtempSync(join(tmpdir(), `${prefix}${processMark}-`));
-  const forget = onExit(() => removeFolder(path));
+  const forget = onExit(() => withdraw(path));
   return {
     path,
     remove() {
-      removeFolder(path);
+      withdraw(path);
       forget();
     },
   };
+}
+
+/** On exit, other threads may still be writing. Once the folder has another name, they can add no file to it. */
+function withdraw(path: string): void {
+  const withdrawn = `${path}-ended`;
+  try {
+    renameSync(path, withdrawn);
+  } catch (error) {
+    // Windows renames no folder that holds an open file.
+    if (codeOf(error) !== 'ENOENT') removeFolder(path);
+  }
+  removeFolder(withdrawn);
 }
 
 function removeAbandoned(): void {

@@ -1,3 +1,5 @@
+import { mkdtempSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { quoteName, quoteText } from './sql-text.js';
 import { useTables } from './tables.fixtures.js';
@@ -26,4 +28,20 @@ test('an abort stops a statement that would run for hours', async () => {
   const endless = stoppable.query('SELECT sum(hash(range)) FROM range(1000000000000000)');
   await expect(endless).rejects.toMatchObject({ name: 'TimeoutError' });
   await stoppable.close();
+});
+
+test('closing waits for a statement that is writing, and nothing is written afterwards', async () => {
+  const scratch = mkdtempSync(join(folder, 'scratch-'));
+  const closed = createTables({ scratch, threads: 1 });
+  await closed.run('SELECT 1');
+  const copy = `COPY (SELECT sum(hash(range)) FROM range(1000000000000000)) TO '${scratch}/kept.parquet'`;
+  const writing = closed.run(copy).catch(({ message }) => message);
+  await closed.close();
+  expect(await writing).toBe('The tables were closed.');
+  expect(readdirSync(scratch)).toEqual([]);
+
+  const unused = createTables({ scratch, threads: 1 });
+  await unused.close();
+  await expect(unused.run('SELECT 1')).rejects.toThrow('closed');
+  expect(readdirSync(scratch)).toEqual([]);
 });

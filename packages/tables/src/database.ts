@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { DuckDBConnection, DuckDBDataChunk, DuckDBInstance } from '@duckdb/node-api';
+import type { DuckDBDataChunk, DuckDBInstance } from '@duckdb/node-api';
 import { messageOf } from '@medvec/core';
 import { quoteName } from './sql-text.js';
 
@@ -26,16 +27,19 @@ const mostThreads = 8;
 /** An embedded DuckDB that starts on first use. Each statement has its own connection, so they may overlap. */
 export class Database {
   private instance: Promise<DuckDBInstance> | undefined;
-  private readonly connections = new Set<DuckDBConnection>();
   private readonly remedies: Remedy[] = [];
   private readonly id = randomUUID().slice(0, 8);
+  private readonly running = new Set<Promise<unknown>>();
+  private readonly closing = new AbortController();
   private names = 0;
   readonly folder: string;
-  readonly signal: AbortSignal | undefined;
+  /** Aborts with the caller's signal, or on closing. */
+  readonly signal: AbortSignal;
 
   constructor(private readonly settings: DatabaseSettings) {
     this.folder = join(settings.scratch, `tables-${this.id}`);
-    this.signal = settings.signal;
+    this.signal = AbortSignal.any([this.closing.signal, ...(settings.signal ? [settings.signal] : [])]);
+    setMaxListeners(0, this.signal);
   }
 
   uniqueName(stem: string): string {
@@ -43,6 +47,7 @@ export class Database {
   }
 
   scratchFile(extension: string): string {
+    this.signal.throwIfAborted();
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     return join(this.folder, `${this.uniqueName('scratch')}.${extension}`);
   }
@@ -56,7 +61,7 @@ export class Database {
     for (;;) {
       const { connection, release } = await this.connect();
       try {
-        return void (await connection.run(sql));
+        return void (await this.track(connection.run(sql)));
       } catch (error) {
         await this.recover(error, tried);
       } finally {
@@ -75,18 +80,18 @@ export class Database {
       const { connection, release } = await this.connect();
       let result;
       try {
-        result = await connection.stream(sql);
+        result = await this.track(connection.stream(sql));
         const names = result.columnNames();
         let seen = 0;
         for await (const chunk of result) {
-          this.signal?.throwIfAborted();
+          this.signal.throwIfAborted();
           const from = given - seen;
           seen += chunk.rowCount;
           if (seen <= given) continue;
           given = seen;
           yield convert(chunk, from, names);
         }
-        return this.signal?.throwIfAborted();
+        return this.signal.throwIfAborted();
       } catch (error) {
         await this.recover(error, tried);
       } finally {
@@ -108,7 +113,7 @@ export class Database {
     try {
       const appender = await connection.createAppender(name);
       for await (const row of rows) {
-        this.signal?.throwIfAborted();
+        this.signal.throwIfAborted();
         types.forEach((type, index) => {
           const value = row[index];
           if (value == null) appender.appendNull();
@@ -125,14 +130,21 @@ export class Database {
     return name;
   }
 
+  /** Waits for statements to stop, since one that ran on could write a file after its folder was cleared. */
   async close(): Promise<void> {
+    this.closing.abort(new Error('The tables were closed.'));
     const instance = await this.instance?.catch(() => undefined);
-    for (const connection of this.connections) connection.interrupt();
+    await Promise.allSettled(this.running);
     instance?.closeSync();
   }
 
+  private track<Result>(statement: Promise<Result>): Promise<Result> {
+    this.running.add(statement);
+    return statement.finally(() => this.running.delete(statement));
+  }
+
   private async recover(error: unknown, tried: Set<Remedy>): Promise<void> {
-    this.signal?.throwIfAborted();
+    this.signal.throwIfAborted();
     for (const remedy of this.remedies) {
       if (!tried.has(remedy) && (await remedy(messageOf(error)))) return void tried.add(remedy);
     }
@@ -140,20 +152,21 @@ export class Database {
   }
 
   private async connect() {
-    const connection = await (await (this.instance ??= this.start())).connect();
+    this.signal.throwIfAborted();
+    const connection = await this.track(
+      (this.instance ??= this.start()).then((instance) => instance.connect()),
+    );
     // An interrupt is lost if it comes before the statement has begun, so it is repeated.
     let timer: NodeJS.Timeout | undefined;
     const interrupt = () => (timer = setInterval(() => connection.interrupt(), 20).unref());
     const release = () => {
       clearInterval(timer);
-      this.signal?.removeEventListener('abort', interrupt);
-      this.connections.delete(connection);
+      this.signal.removeEventListener('abort', interrupt);
       connection.closeSync();
     };
-    this.connections.add(connection);
-    this.signal?.addEventListener('abort', interrupt);
-    if (this.signal?.aborted) release();
-    this.signal?.throwIfAborted();
+    this.signal.addEventListener('abort', interrupt);
+    if (this.signal.aborted) release();
+    this.signal.throwIfAborted();
     return { connection, release };
   }
 

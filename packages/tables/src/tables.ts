@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { InputError } from '@medvec/core';
+import { InputError, type WriteOptions } from '@medvec/core';
 import { readBytes } from './bytes.js';
 import { Database, type ColumnType, type DatabaseSettings, type Value } from './database.js';
 import { openDelimited } from './delimited.js';
@@ -30,7 +30,7 @@ export interface Tables {
   /** A name that no other table or view has. */
   uniqueName(stem: string): string;
   /** Writes Parquet, or else as `writeDelimited`, by the file's name. */
-  write(path: string, columns: Record<string, ColumnType>, rows: Rows): Promise<void>;
+  write(path: string, columns: Record<string, ColumnType>, rows: Rows, options?: WriteOptions): Promise<void>;
   /** Stops DuckDB, and removes what it kept in the scratch folder. */
   close(): Promise<void>;
 }
@@ -48,10 +48,10 @@ export function createTables(settings: DatabaseSettings): Tables {
     numbers: (sql) => streamNumbers(database, sql),
     load: (columns, rows) => database.load(columns, rows),
     uniqueName: (stem) => database.uniqueName(stem),
-    write: (path, columns, rows) =>
+    write: (path, columns, rows, options) =>
       /\.parquet$/i.test(path)
-        ? writeParquet(database, path, columns, rows)
-        : writeDelimited(path, Object.keys(columns), rows),
+        ? writeParquet(database, path, columns, rows, options)
+        : writeDelimited(path, Object.keys(columns), rows, options),
     async close() {
       await database.close();
       await rm(database.folder, { recursive: true, force: true });

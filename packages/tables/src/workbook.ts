@@ -13,7 +13,7 @@ const mostMegabytes = { unpacked: 200, inMemory: 512 };
 export async function openWorkbook(database: Database, path: string, hints: Hints): Promise<Format> {
   const copy = database.scratchFile('csv');
   const fitted = await copySheet(path, copy, database.signal).catch((error: unknown) => {
-    database.signal?.throwIfAborted();
+    database.signal.throwIfAborted();
     throw new InputError(
       `${path} cannot be read as an .xlsx workbook (${messageOf(error)}). If it is a zip archive, unpack it first.`,
       { cause: error },

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { useTables } from './tables.fixtures.js';
@@ -23,5 +23,18 @@ test('a write that fails leaves nothing', async () => {
     throw new Error('The disk is full.');
   }
   await expect(writeDelimited(join(folder, 'half.csv'), ['a'], rows())).rejects.toThrow('The disk is full.');
-  expect(readdirSync(folder).filter((name) => name.includes('half'))).toEqual([]);
+  expect(readdirSync(folder).filter((name) => /half|unfinished/.test(name))).toEqual([]);
+});
+
+test("patient data is its owner's alone, while it is written and afterwards", async () => {
+  const modeOf = (...parts) => statSync(join(folder, ...parts)).mode & 0o777;
+  const drafts = [];
+  function* rows() {
+    yield ['1'];
+    for (const name of readdirSync(folder).filter((name) => name.startsWith('.unfinished')))
+      drafts.push(modeOf(name), modeOf(name, 'own.csv'));
+  }
+  await tables.write(join(folder, 'own.csv'), { patient: 'VARCHAR' }, rows(), { ownerOnly: true });
+  await tables.write(join(folder, 'own.parquet'), { patient: 'VARCHAR' }, [['1']], { ownerOnly: true });
+  expect([...drafts, modeOf('own.csv'), modeOf('own.parquet')]).toEqual([0o700, 0o600, 0o600, 0o600]);
 });

@@ -1,4 +1,4 @@
-import { writeAtomically, writePieces } from '@medvec/core';
+import { writeAtomically, writePieces, type WriteOptions } from '@medvec/core';
 import type { ColumnType, Database, Value } from './database.js';
 import { joinCells } from './join-cells.js';
 import { quoteText } from './sql-text.js';
@@ -19,7 +19,12 @@ export function unguarded(cell: string): string {
 }
 
 /** Writes CSV, or TSV if the name ends in .tsv, and gzip if in .gz. The file appears only once it is whole. */
-export function writeDelimited(path: string, header: readonly string[], rows: Rows): Promise<void> {
+export function writeDelimited(
+  path: string,
+  header: readonly string[],
+  rows: Rows,
+  options?: WriteOptions,
+): Promise<void> {
   const delimiter = /\.tsv(\.gz)?$/i.test(path) ? '\t' : ',';
   async function* text() {
     let piece = formatRow(header, delimiter);
@@ -31,7 +36,7 @@ export function writeDelimited(path: string, header: readonly string[], rows: Ro
     }
     yield piece;
   }
-  return writePieces(path, text());
+  return writePieces(path, text(), options);
 }
 
 export async function writeParquet(
@@ -39,10 +44,16 @@ export async function writeParquet(
   path: string,
   columns: Record<string, ColumnType>,
   rows: Rows,
+  options?: WriteOptions,
 ): Promise<void> {
   const table = await database.load(columns, rows);
-  await writeAtomically(path, (draft) =>
-    database.run(`COPY ${table} TO ${quoteText(draft)} (FORMAT parquet, COMPRESSION zstd)`),
+  await writeAtomically(
+    path,
+    (draft) =>
+      database.run(
+        `COPY ${table} TO ${quoteText(draft)} (FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false)`,
+      ),
+    options,
   );
   await database.run(`DROP TABLE ${table}`);
 }

@@ -64,7 +64,7 @@ export async function writeFeatures(
     }
     coverage.conclude(log);
   }
-  await tables.write(options.out, columns, features());
+  await tables.write(options.out, columns, features(), { ownerOnly: true });
   return { patients: coverage.patients, empty: coverage.empty };
 }
 
