@@ -9,7 +9,8 @@ import {
   writeExport,
   type ExportFormat,
 } from '@medvec/vectors';
-import { prepareOutputs } from './prepare-outputs.js';
+import { exportedVectors } from './output-kinds.js';
+import { prepareOutputs, type ReplaceOptions } from './prepare-outputs.js';
 import { withServices, type ServiceOptions } from './services.js';
 
 export interface VectorFileOptions {
@@ -33,11 +34,14 @@ export function loadEmbedding(
 export async function exportEmbedding(
   embedding: Embedding,
   path: string,
-  options: { format?: ExportFormat } & ServiceOptions = {},
+  options: { format?: ExportFormat } & ReplaceOptions & ServiceOptions = {},
 ): Promise<string[]> {
   const files = exportedFiles(path, options.format);
-  prepareOutputs(files, filesBehind(embedding));
-  await withServices('export', options, ({ tables }) => writeExport(path, embedding, options.format, tables));
+  const outputs = { kind: exportedVectors, inputs: filesBehind(embedding), force: options.force };
+  await withServices('export', options, async ({ tables }) => {
+    await prepareOutputs(files, outputs, tables);
+    await writeExport(path, embedding, options.format, tables);
+  });
   return files;
 }
 

@@ -2,7 +2,7 @@ export { InputError, isInputError, rootContainer as container } from '@medvec/co
 export type { Candidate, Difference, Embedding, Results, Score, SourceSummary } from '@medvec/core';
 export type { Checked, RunEvent } from '@medvec/runner';
 export { ConceptSpace, type Neighbour, type NeighbourOptions } from '@medvec/vectors';
-export { expandQuery, saveExpansion, toValueSet } from '@medvec/applications';
+export { toValueSet } from '@medvec/applications';
 export type {
   ConceptMatch,
   ExpandedConcept,
@@ -11,6 +11,7 @@ export type {
   SimilarPatient,
   ValueSet,
 } from '@medvec/applications';
+export { expandQuery, saveExpansion } from './code-lists.js';
 export { exportEmbedding, loadEmbedding } from './embedding-files.js';
 export { indexPatients, writePatientFeatures, type PatientOptions } from './patients.js';
 export type { ExperimentConfig, OpenExperimentConfig } from './experiment-config.js';

@@ -1,24 +1,29 @@
-import { existsSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { InputError } from '@medvec/core';
+import { writePieces } from '@medvec/core';
 import { draftExperiment, type Draft } from '@medvec/source-claims';
+import { draftedExperiment } from './output-kinds.js';
+import { prepareOutputs, type ReplaceOptions } from './prepare-outputs.js';
 import { withServices, type ServiceOptions } from './services.js';
 
-export interface InitOptions extends ServiceOptions {
+export interface InitOptions extends ServiceOptions, ReplaceOptions {
   /** A new file to write the draft to. Its paths are relative to that file, or else to the working folder. */
   out?: string;
 }
 
 /** Looks at a folder or file of coded events, and drafts an experiment for it. */
-export async function initExperiment(path: string, { out, ...options }: InitOptions = {}): Promise<Draft> {
-  if (out !== undefined && existsSync(out))
-    throw new InputError(`${out} exists already. Name a new file with --out.`);
+export async function initExperiment(
+  path: string,
+  { out, force, ...options }: InitOptions = {},
+): Promise<Draft> {
   const folder = out === undefined ? process.cwd() : dirname(resolve(out));
-  const draft = await withServices('init', options, ({ tables }) => draftExperiment(tables, path, folder));
-  if (out !== undefined) {
-    await mkdir(folder, { recursive: true });
-    await writeFile(out, draft.text, { flag: 'wx' });
-  }
-  return draft;
+  return withServices('init', options, async ({ tables }) => {
+    if (out !== undefined) {
+      // An earlier draft may lie among the records, and is none of them.
+      const inputs = /\.ya?ml$/i.test(out) ? [] : [resolve(path)];
+      await prepareOutputs([out], { kind: draftedExperiment, inputs, force }, tables);
+    }
+    const draft = await draftExperiment(tables, path, folder);
+    if (out !== undefined) await writePieces(out, [draft.text]);
+    return draft;
+  });
 }

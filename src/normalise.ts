@@ -1,5 +1,4 @@
-import { readdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { InputError, writePieces, type NormaliserModel } from '@medvec/core';
 import {
   answerer,
@@ -17,7 +16,8 @@ import {
 import type { Services } from '@medvec/runner';
 import { formatRow, writeDelimited } from '@medvec/tables';
 import { filesBehind } from './embedding-files.js';
-import { prepareOutputs } from './prepare-outputs.js';
+import { normalisedPhrases } from './output-kinds.js';
+import { prepareOutputs, type ReplaceOptions } from './prepare-outputs.js';
 import { withServices, type ServiceOptions } from './services.js';
 
 export interface PhraseFileOptions extends AnswerOptions {
@@ -27,7 +27,7 @@ export interface PhraseFileOptions extends AnswerOptions {
   json?: boolean;
 }
 
-const modelFolders = new WeakMap<Ranker, string>();
+const modelFolders = new WeakMap<object, string>();
 
 /** Loads a model that a run saved in normalisers/NAME. `threshold` replaces the one that it was saved with. */
 export async function loadNormaliser(
@@ -40,6 +40,11 @@ export async function loadNormaliser(
   );
   modelFolders.set(model, path);
   return model;
+}
+
+/** The folder that a model was loaded from, if any, in which nothing made with it may replace a file. */
+export function folderBehind(model: object): string[] {
+  return modelFolders.has(model) ? [modelFolders.get(model)!] : [];
 }
 
 /** An answer for each phrase, in order, from a loaded model or a normaliser of a run. */
@@ -62,27 +67,22 @@ export async function normaliseFile(
   model: Ranker,
   input: string | readonly string[],
   out: string,
-  options: PhraseFileOptions & ServiceOptions = {},
+  options: PhraseFileOptions & ReplaceOptions & ServiceOptions = {},
 ): Promise<void> {
   const json = options.json || /\.(jsonl|ndjson)$/i.test(out);
   if (json ? /\.([ct]sv|gz)$/i.test(out) : !/\.[ct]sv(\.gz)?$/i.test(out)) {
     throw new InputError(`Give ${out} a name that ends in ${json ? '.jsonl' : '.csv, .tsv or .jsonl'}.`);
   }
-  const folder = modelFolders.get(model);
-  prepareOutputs(
-    [out],
-    [
-      ...(typeof input === 'string' ? [resolve(input)] : []),
-      ...(options.related ? filesBehind(options.related.embedding) : []),
-      ...(folder
-        ? readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file))
-        : []),
-    ],
-  );
+  const inputs = [
+    ...(typeof input === 'string' ? [resolve(input)] : []),
+    ...(options.related ? filesBehind(options.related.embedding) : []),
+    ...folderBehind(model),
+  ];
   await withServices('normalise', options, async (services) => {
+    await prepareOutputs([out], { kind: normalisedPhrases, inputs, force: options.force }, services.tables);
     if (json) {
       const text = answerText(model, input, { ...options, json }, services);
-      return writePieces(out, text);
+      return writePieces(out, text, { ownerOnly: true });
     }
     const { header, batches } = await tableOf(model, input, options, services);
     await writeDelimited(
@@ -91,6 +91,7 @@ export async function normaliseFile(
       (async function* () {
         for await (const rows of batches) yield* rows;
       })(),
+      { ownerOnly: true },
     );
   });
 }

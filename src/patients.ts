@@ -16,7 +16,8 @@ import { filesBehind } from './embedding-files.js';
 import type { OpenExperimentConfig } from './experiment-config.js';
 import { readIndexDates, type IndexDateFile } from './index-dates.js';
 import { onlySource } from './only-source.js';
-import { prepareOutputs } from './prepare-outputs.js';
+import { patientFeatures } from './output-kinds.js';
+import { prepareOutputs, type ReplaceOptions } from './prepare-outputs.js';
 import type { ServiceOptions } from './services.js';
 
 export interface PatientOptions extends ServiceOptions {
@@ -32,7 +33,7 @@ type Config = string | OpenExperimentConfig;
 /** Writes a row for each patient of a source, with the pooled vectors of their concepts. */
 export function writePatientFeatures(
   config: Config,
-  options: PatientOptions & FeatureOptions,
+  options: PatientOptions & FeatureOptions & ReplaceOptions,
 ): Promise<FeatureTotals> {
   return withHistories(config, options, (histories, services) =>
     writeFeatures(histories, options.vectors, options, services),
@@ -48,7 +49,7 @@ export function indexPatients(config: Config, options: PatientOptions): Promise<
 
 function withHistories<Value>(
   config: Config,
-  { source, vectors, indexDate, out, ...options }: PatientOptions & { out?: string },
+  { source, vectors, indexDate, out, force, ...options }: PatientOptions & ReplaceOptions & { out?: string },
   use: (histories: Histories, services: Services) => Promise<Value>,
 ): Promise<Value> {
   const { plugins, threads, signal, onProgress, container } = options;
@@ -56,16 +57,16 @@ function withHistories<Value>(
   return withPipeline(builtIns, config, serviceOptions, async (pipeline) => {
     const { experiment, sources, host } = pipeline;
     const name = source ?? onlySource(pipeline);
-    const { product } = await sources.open(name);
-    if (!product.events)
-      throw new InputError(`The source "${name}" has no patients. Name a source of claims.`);
     const inputs = [
       ...experiment.references.flatMap((reference) => (reference.to === 'path' ? reference.pattern : [])),
       ...filesBehind(vectors),
       ...(typeof config === 'string' ? [resolve(config)] : []),
       ...(typeof indexDate === 'object' ? [resolve(indexDate.path)] : []),
     ];
-    if (out !== undefined) prepareOutputs([out], inputs);
+    if (out !== undefined) await prepareOutputs([out], { kind: patientFeatures, inputs, force }, host.tables);
+    const { product } = await sources.open(name);
+    if (!product.events)
+      throw new InputError(`The source "${name}" has no patients. Name a source of claims.`);
 
     const services = host.services('patients');
     const histories = () => product.events!();

@@ -1,11 +1,7 @@
-import { resolve } from 'node:path';
-import { expandQuery, saveExpansion } from '@medvec/applications';
 import { countOf, InputError, systemOf } from '@medvec/core';
-import { loadModel } from '@medvec/normaliser';
 import { Command, InvalidArgumentError } from 'commander';
-import { filesBehind } from '../embedding-files.js';
-import { prepareOutputs } from '../prepare-outputs.js';
-import { withServices } from '../services.js';
+import { expandQuery, saveExpansion } from '../code-lists.js';
+import { loadNormaliser } from '../normalise.js';
 import {
   collect,
   formatNeighbours,
@@ -14,7 +10,7 @@ import {
   withVectorOptions,
   type VectorFlags,
 } from '../terminal/concepts.js';
-import { positiveInteger, type Terminal } from '../terminal/terminal.js';
+import { forceOption, positiveInteger, type Terminal } from '../terminal/terminal.js';
 
 interface Flags extends VectorFlags {
   phrase?: string;
@@ -24,6 +20,7 @@ interface Flags extends VectorFlags {
   minSimilarity?: number;
   system?: string[];
   out?: string;
+  force?: boolean;
   title?: string;
   uri?: string[];
   json?: boolean;
@@ -44,6 +41,7 @@ export function expandCommand(terminal: Terminal): Command {
     .option('--min-similarity <cosine>', 'leave out the concepts that are less near', cosineArgument)
     .addOption(systemOption())
     .option('--out <file>', 'write a .csv table, or a FHIR ValueSet as .json')
+    .addOption(forceOption())
     .option('--title <text>', "the ValueSet's title")
     .option('--uri <system=uri>', 'the URI of a code system in the ValueSet; may be repeated', collect)
     .option('--json', 'print JSON');
@@ -53,16 +51,14 @@ export function expandCommand(terminal: Terminal): Command {
       '\nExample:\n  medvec expand vectors.txt 250.00 250.02 --avoid 250.01 --out diabetes.json',
     )
     .action(async (path: string, seeds: string[], flags: Flags) => {
-      const { out, title, uri = [] } = flags;
+      const { out, force, title, uri = [] } = flags;
       const space = await loadVectors(path, flags, terminal);
-      const concepts = await withServices('expand', terminal.controls, async ({ plugins }) => {
-        const normaliser = flags.normaliser ? await loadModel(resolve(flags.normaliser), plugins) : undefined;
-        return expandQuery(space, { ...flags, seeds, normaliser });
-      });
+      const normaliser = flags.normaliser
+        ? await loadNormaliser(flags.normaliser, terminal.controls)
+        : undefined;
+      const concepts = await expandQuery(space, { ...flags, seeds, normaliser });
       if (out !== undefined) {
-        const model = flags.normaliser ? ['*', '*/*'].map((name) => resolve(flags.normaliser!, name)) : [];
-        prepareOutputs([out], [...filesBehind(space), ...model]);
-        await saveExpansion(out, concepts, { title, uris: Object.fromEntries(uri.map(splitUri)) });
+        await saveExpansion(out, concepts, { force, title, uris: Object.fromEntries(uri.map(splitUri)) });
         terminal.say(`Wrote ${countOf(concepts.length, 'concept')} to ${out}.`);
       }
       const grouped = concepts.map((concept) => ({

@@ -3,7 +3,7 @@ import { exportFormats, type ExportFormat } from '@medvec/vectors';
 import { Command, Option } from 'commander';
 import { exportEmbedding } from '../embedding-files.js';
 import { loadVectors, withVectorOptions, type VectorFlags } from '../terminal/concepts.js';
-import type { Terminal } from '../terminal/terminal.js';
+import { forceOption, type Terminal } from '../terminal/terminal.js';
 
 export function exportCommand(terminal: Terminal): Command {
   const command = new Command('export')
@@ -13,15 +13,22 @@ export function exportCommand(terminal: Terminal): Command {
     )
     .argument('<vectors>', 'a file of vectors')
     .requiredOption('--out <path>', 'a .txt, .bin or .parquet file, or a folder for the Projector')
+    .addOption(forceOption())
     .addOption(new Option('--format <name>', 'where the name does not tell').choices(exportFormats));
   return withVectorOptions(command)
     .addHelpText(
       'after',
       '\nExamples:\n  medvec export vectors.txt --out vectors.parquet\n  medvec export vectors.txt --out projector --format projector',
     )
-    .action(async (path: string, flags: VectorFlags & { out: string; format?: ExportFormat }) => {
-      const space = await loadVectors(path, flags, terminal);
-      const files = await exportEmbedding(space, flags.out, { ...terminal.controls, format: flags.format });
-      terminal.say(`Wrote ${countOf(space.keys.length, 'vector')} to ${files.join(' and ')}.`);
-    });
+    .action(
+      async (path: string, flags: VectorFlags & { out: string; format?: ExportFormat; force?: boolean }) => {
+        const space = await loadVectors(path, flags, terminal);
+        const files = await exportEmbedding(space, flags.out, {
+          ...terminal.controls,
+          format: flags.format,
+          force: flags.force,
+        });
+        terminal.say(`Wrote ${countOf(space.keys.length, 'vector')} to ${files.join(' and ')}.`);
+      },
+    );
 }

@@ -1,7 +1,7 @@
 import { countOf } from '@medvec/core';
 import { Command } from 'commander';
 import { initExperiment } from '../init-experiment.js';
-import type { Terminal } from '../terminal/terminal.js';
+import { forceOption, type Terminal } from '../terminal/terminal.js';
 
 export function initCommand({ controls, say }: Terminal): Command {
   return new Command('init')
@@ -12,9 +12,10 @@ export function initCommand({ controls, say }: Terminal): Command {
     )
     .argument('<path>', 'a folder, a file or a quoted glob')
     .option('--out <file>', 'the new file to write', 'experiment.yaml')
+    .addOption(forceOption())
     .addHelpText('after', '\nExample:\n  medvec init mimic-iv/')
-    .action(async (path: string, { out }: { out: string }) => {
-      const { layout, choices } = await initExperiment(path, { ...controls, out });
+    .action(async (path: string, { out, force }: { out: string; force?: boolean }) => {
+      const { layout, choices } = await initExperiment(path, { ...controls, out, force });
       say(`Wrote ${out}${layout ? `, for the layout ${layout}` : ''}.`);
       if (choices > 0) say(`It leaves ${countOf(choices, 'choice')} to you, marked CHOOSE.`);
       say(`Next: medvec check ${out}`);

@@ -14,13 +14,14 @@ import {
   withVectorOptions,
   type VectorFlags,
 } from '../terminal/concepts.js';
-import { positiveInteger, threadsOption, type Terminal } from '../terminal/terminal.js';
-import { formatTable } from '../terminal/text.js';
+import { forceOption, positiveInteger, threadsOption, type Terminal } from '../terminal/terminal.js';
+import { formatTable, oneLine } from '../terminal/text.js';
 
 interface Flags extends VectorFlags {
   input?: string;
   column?: string;
   out?: string;
+  force?: boolean;
   json?: boolean;
   k?: number;
   threshold?: number;
@@ -45,6 +46,7 @@ export function normaliseCommand(terminal: Terminal): Command {
     .option('--input <file>', 'a text file with a phrase on each line, or a table')
     .option('--column <name>', 'the column of phrases in the table (default: phrase)')
     .option('--out <file>', 'write a .csv, .tsv or .jsonl file instead of printing')
+    .addOption(forceOption())
     .option('--json', 'give a JSON line for each phrase')
     .option('-k <n>', 'the most candidates for a phrase (default: 5, or 1 in CSV)', positiveInteger)
     .option('--threshold <p>', "the least probability of a candidate (default: the model's own)", Number)
@@ -72,13 +74,13 @@ export function normaliseCommand(terminal: Terminal): Command {
       const model = await loadNormaliser(folder, { ...controls, threshold, plugins });
       const options = { column, json, k, related: await relatedOf(flags, terminal) };
       if (out !== undefined) {
-        await normaliseFile(model, input ?? phrases, out, { ...options, ...controls });
+        await normaliseFile(model, input ?? phrases, out, { ...options, ...controls, force: flags.force });
         return terminal.say(`Wrote ${out}.`);
       }
       await withServices('normalise', controls, async (services) => {
         if (input === undefined && !json) return printTables(model, phrases, options, services, terminal);
         for await (const lines of answerText(model, input ?? phrases, options, services)) {
-          terminal.print(lines.slice(0, -1));
+          terminal.print(lines.slice(0, -1), { exact: true });
           if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
         }
       });
@@ -116,14 +118,14 @@ async function printTables(
 }
 
 function formatAnswer({ phrase, candidates, calibrated, related }: Answer): string {
-  if (candidates.length === 0) return `"${phrase}"\nNo answer.`;
+  if (candidates.length === 0) return `"${oneLine(phrase)}"\nNo answer.`;
   const table = formatTable(
     [calibrated === false ? 'Uncalibrated' : 'Probability', 'Concept', 'Name'],
     candidates.map(({ concept, name, probability }) => [probability.toFixed(3), concept, name]),
   );
   const { name } = candidates[0];
   const codes = related?.length
-    ? `Codes related to ${name}\n${formatNeighbours(related)}`
-    : `The vectors have no codes related to ${name}.`;
-  return `"${phrase}"\n${table}${related ? `\n\n${codes}` : ''}`;
+    ? `Codes related to ${oneLine(name)}\n${formatNeighbours(related)}`
+    : `The vectors have no codes related to ${oneLine(name)}.`;
+  return `"${oneLine(phrase)}"\n${table}${related ? `\n\n${codes}` : ''}`;
 }

@@ -3,13 +3,14 @@ import { countOf } from '@medvec/core';
 import { Command, Option } from 'commander';
 import { writePatientFeatures } from '../patients.js';
 import { patientOptions, withPatientOptions, type PatientFlags } from '../terminal/patients.js';
-import { positiveInteger, type Terminal } from '../terminal/terminal.js';
+import { forceOption, positiveInteger, type Terminal } from '../terminal/terminal.js';
 
 export function patientsCommand(terminal: Terminal): Command {
   return withPatientOptions(new Command('patients'))
     .summary('write a vector for each patient')
     .description("Pools the vectors of each patient's distinct concepts into a row of features.")
     .requiredOption('--out <file>', 'a .csv, .tsv or .parquet file')
+    .addOption(forceOption())
     .addOption(
       new Option('--pooling <name>', 'weigh concepts equally, by rarity or by recency')
         .choices(poolings)
@@ -24,10 +25,10 @@ export function patientsCommand(terminal: Terminal): Command {
       'after',
       '\nExample:\n  medvec patients experiment.yaml --vectors vectors.txt --index-date 2010-01-01 --out features.csv',
     )
-    .action(async (file: string, flags: PatientFlags & FeatureOptions) => {
-      const { out, pooling, halfLife } = flags;
+    .action(async (file: string, flags: PatientFlags & FeatureOptions & { force?: boolean }) => {
+      const { out, force, pooling, halfLife } = flags;
       const options = await patientOptions(flags, terminal);
-      const { patients } = await writePatientFeatures(file, { ...options, out, pooling, halfLife });
+      const { patients } = await writePatientFeatures(file, { ...options, out, force, pooling, halfLife });
       terminal.say(`Wrote ${countOf(patients, 'patient')} to ${out}.`);
     });
 }

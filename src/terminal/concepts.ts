@@ -3,7 +3,7 @@ import type { Neighbour } from '@medvec/vectors';
 import { Option, type Command } from 'commander';
 import { loadEmbedding } from '../embedding-files.js';
 import type { Terminal } from './terminal.js';
-import { formatTable } from './text.js';
+import { formatTable, oneLine } from './text.js';
 
 export interface VectorFlags {
   codes?: string;
@@ -67,5 +67,5 @@ export function formatNeighbours(neighbours: readonly Neighbour[]): string {
 
 /** `ICD9CM:250.00 (Diabetes mellitus)`. */
 export function named(key: string, labels: ReadonlyMap<string, string> | undefined): string {
-  return labels?.has(key) ? `${key} (${labels.get(key)})` : key;
+  return oneLine(labels?.has(key) ? `${key} (${labels.get(key)})` : key);
 }

@@ -1,6 +1,6 @@
 import { formatCount } from '@medvec/core';
 import type { RunEvent } from '@medvec/runner';
-import { formatDuration, printable } from './text.js';
+import { formatDuration, oneLine, printable } from './text.js';
 
 type ProgressEvent = Extract<RunEvent, { type: 'progress' }>;
 type Screen = Pick<NodeJS.WriteStream, 'write' | 'isTTY' | 'columns'>;
@@ -68,7 +68,7 @@ export class ProgressDisplay {
   private status(name: string, figures = ''): void {
     if (!this.screen.isTTY) return this.line(name + figures);
     const width = (this.screen.columns || 80) - 1;
-    const shown = printable(name).slice(0, Math.max(0, width - figures.length)) + figures;
+    const shown = oneLine(name).slice(0, Math.max(0, width - figures.length)) + figures;
     this.screen.write(clearLine + shown.slice(-width));
     this.hasBar = true;
   }

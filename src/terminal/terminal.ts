@@ -7,8 +7,8 @@ import { printable } from './text.js';
 export interface Terminal {
   /** The options that tie a run or its services to Ctrl-C and to the progress display. */
   controls: { signal: AbortSignal; onProgress: (event: RunEvent) => void };
-  /** A result, on standard output. A line end is added. */
-  print: (text: string) => void;
+  /** A result, on standard output. A line end is added. `exact` data keeps its control characters in a pipe. */
+  print: (text: string, options?: { exact?: boolean }) => void;
   /** A message, on standard error. */
   say: (text: string) => void;
 }
@@ -18,9 +18,9 @@ export function createTerminal(signal: AbortSignal): Terminal {
   process.once('exit', () => display.clear());
   return {
     controls: { signal, onProgress: (event) => display.show(event) },
-    print(text) {
+    print(text, { exact } = {}) {
       display.clear();
-      process.stdout.write(`${process.stdout.isTTY ? printable(text) : text}\n`);
+      process.stdout.write(`${exact && !process.stdout.isTTY ? text : printable(text)}\n`);
     },
     say: (text) => display.line(text),
   };
@@ -30,6 +30,13 @@ export function createTerminal(signal: AbortSignal): Terminal {
 export function positiveInteger(text: string): number {
   if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError('It must be a whole number, 1 or more.');
   return Number(text);
+}
+
+export function forceOption(): Option {
+  return new Option(
+    '--force',
+    "replace a file that is not this command's earlier output, unless it is an input",
+  );
 }
 
 export function threadsOption(): Option {

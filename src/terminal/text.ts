@@ -1,11 +1,22 @@
-/** A label or a code from a file must not be able to move the cursor or change the terminal. */
+/**
+ * Text from a file must not be able to move the cursor, reorder a line or change the terminal. The escapes are
+ * JSON's, so that printed JSON still holds the same values.
+ */
 export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+  return text.replace(
+    /[^\P{Cc}\n\t]|[\p{Bidi_Control}\p{Zl}\p{Zp}]/gu,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** As `printable`, for text that must not start a line of its own. */
+export function oneLine(text: string): string {
+  return printable(text.replace(/\s+/g, ' '));
 }
 
 /** Aligned columns. Those whose cells are all numbers stand to the right. */
 export function formatTable(header: string[], rows: string[][]): string {
-  const lines = [header, ...rows].map((cells) => cells.map((cell) => cell.replace(/\s+/g, ' ')));
+  const lines = [header, ...rows].map((cells) => cells.map(oneLine));
   const pads = header.map((_, column) => {
     const width = lines.reduce((widest, cells) => Math.max(widest, cells[column].length), 0);
     const isNumeric = rows.every((cells) => /^(-?[\d,.]+%?)?$/.test(cells[column]));

@@ -1,6 +1,11 @@
 export { expandQuery, type ExpandedConcept, type Query } from './expansion/expand-query.js';
 export { saveExpansion } from './expansion/save-expansion.js';
-export { toValueSet, type ValueSet, type ValueSetOptions } from './expansion/value-set.js';
+export {
+  toValueSet,
+  valueSetDescription,
+  type ValueSet,
+  type ValueSetOptions,
+} from './expansion/value-set.js';
 export { poolings, writeFeatures, type FeatureOptions, type FeatureTotals } from './patients/features.js';
 export { dayOf, knownBefore, type Histories, type IndexDays } from './patients/histories.js';
 export { PatientIndex, type ConceptMatch, type SimilarPatient } from './patients/patient-index.js';

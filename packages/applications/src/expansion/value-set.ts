@@ -20,6 +20,9 @@ export interface ValueSetOptions {
   uris?: Record<string, string>;
 }
 
+export const valueSetDescription =
+  'Proposed by medvec from how concepts occur together. Review each code before use.';
+
 const fhirUris = {
   ICD9CM: 'http://hl7.org/fhir/sid/icd-9-cm',
   ICD9Proc: 'http://hl7.org/fhir/sid/icd-9-cm',
@@ -60,7 +63,7 @@ export function toValueSet(
     resourceType: 'ValueSet',
     ...(title && { title }),
     status: 'draft',
-    description: 'Proposed by medvec from how concepts occur together. Review each code before use.',
+    description: valueSetDescription,
     compose: { include: [...bySystem].map(([system, concept]) => ({ system, concept })) },
   };
 }
