@@ -53,3 +53,12 @@ test.each(['bin', 'patient'])('minPairPatients counts patients over all sites, p
   expect((await kept(13)).sort()).toEqual(['X:a X:c', 'X:a X:z']);
   expect(await kept(22)).toEqual(['X:a X:z']);
 });
+
+test('a code that 0.1.0 stored under two systems is one concept', async () => {
+  const old = site('old', ['X:a', 'HCPCS:99213', 12, 30]);
+  const both = Object.entries(site('both', ['X:a', 'HCPCS:99213', 12, 31], { patients: 99 })).map(
+    ([path, text]) => [path, text.replace('X:z', 'CPT4:99213')],
+  );
+  const { product } = await graphSource({ ...old, ...Object.fromEntries(both) }, { path: '.' });
+  expect(pairsOf(await product.graph({ per: 'bin' }))).toEqual({ 'CPT4:99213 X:a': 81, 'X:a X:z': 20 });
+});

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import {
   countOf,
+  currentKey,
   formatCount,
   indexKeys,
   InputError,
@@ -17,6 +18,7 @@ import {
   countsFiles,
   dropUnpaired,
   filterPairs,
+  mergeRepeatedKeys,
   readManifest,
   type CountsManifest,
 } from '@medvec/graphs';
@@ -124,7 +126,7 @@ export class Sites implements Counts {
     for await (const { cells, line } of table.rows(columns)) {
       const [key, bins, label] = cells;
       mentions.set(key, readCount(table, line, bins));
-      if (label) labels.set(key, unguarded(label));
+      if (label) labels.set(currentKey(key), unguarded(label));
     }
     checkWhole(table, mentions.size, manifest.concepts);
     const vocabulary = { keys: [...mentions.keys()], counts: Float64Array.from(mentions.values()) };
@@ -151,7 +153,10 @@ export class Sites implements Counts {
     const stranger = nodes.find(({ name }) => !listed.has(name));
     if (stranger)
       throw new InputError(`${table.path} holds ${stranger.name}, which ${countsFiles.concepts} lacks.`);
-    return dropUnpaired(await loadEdges([edges], vocabulary, listed, rows, this.services));
+    const current = { ...vocabulary, keys: vocabulary.keys.map(currentKey) };
+    return dropUnpaired(
+      await mergeRepeatedKeys(await loadEdges([edges], current, listed, rows, this.services)),
+    );
   }
 }
 
