@@ -40,7 +40,7 @@ test.each([
 });
 
 test.each([
-  'b12 hba1c covid19 COVID-19 type 2 cd4 h1n1 CYP2C19 CA19-9 V600E 5-FU',
+  'b12 hba1c covid19 COVID-19 type 2 cd4 h1n1 CYP2C19 CA19-9 V600E 5-FU 22q11.2',
   'BP 160/100, pain 10/10, T 98.6 at 14:30',
   'metformin 1000mg, 250mg/5ml, 50000IU, 2 may be given, 10mg@bedtime',
   'CD19/CD20/CD22 C3-C4-C5 L4-5 T2N1M0 E11.9 250.00',

@@ -35,11 +35,13 @@ const compound = pattern(`${start}${letterOrDigit}+(?:${joiner}${letterOrDigit}+
 const part = pattern(`${letterOrDigit}+`);
 const quantity = /^\d{1,6}(?:[mµμunk]?g|mcg|[md]?l|cc|i?u|units?|meq|[mµμu]mol|k?cal|c?gy|hz|[cm]m|ms)$/iu;
 
+const chromosomeBand = /^[12]?\d[pq]\d\d$/i;
+
 const digitsIn = (text: string) => text.replace(/\P{Nd}/gu, '').length;
 
-/** Clinical words have up to three digits, as `cyp2c19` and `ca125` do, but for doses such as `1000mg`. */
+/** Clinical words have up to three digits, as `cyp2c19` and `ca125` do, but for doses such as `1000mg` and for `22q11`. */
 function isIdentifier(word: string): boolean {
-  return word.length > 3 && digitsIn(word) > 3 && !quantity.test(word);
+  return word.length > 3 && digitsIn(word) > 3 && !quantity.test(word) && !chromosomeBand.test(word);
 }
 
 /** Blanks the parts that have digits, where one is an id or where together they make a date or an id. */
