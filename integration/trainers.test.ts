@@ -1,6 +1,8 @@
 import { runExperiment } from 'medvec';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { namcs, nhds } from '../bench/data-sets.js';
+import { plantPairs } from '../bench/planted-pairs.js';
+import { project } from '../src/experiments.fixtures.js';
 import { data } from './data.js';
 
 const svd = (shift) => ({ source: 'all', trainer: { use: 'svd', dimensions: 300, shift } });
@@ -82,6 +84,15 @@ describe('NAMCS', () => {
       expect(score(split, 'both', evaluator)).toBeGreaterThan(Math.max(...parts));
     }
   });
+});
+
+test.each([1, 30])('the default vectors hide a pair that one patient has in %d bags', async (visits) => {
+  const planted = await plantPairs(data, project().folder, visits);
+  const unguarded = { source: 'all', trainer: { use: 'affinity', minPairPatients: 1 } };
+  const { embeddings } = await run({ source: planted.source }, { default: usual.default, unguarded });
+  // With 311 pairs a side, an AUC that shows nothing has a standard error of 0.023.
+  expect(Math.abs(planted.auc(embeddings.default) - 0.5)).toBeLessThan(0.1);
+  expect(planted.auc(embeddings.unguarded)).toBeGreaterThan(0.9);
 });
 
 test.each([

@@ -110,7 +110,9 @@ async function splitInTwo(bench: Bench, tables: Tables, path: string): Promise<s
 
 /** Trains the default trainer on each source. All are scored on the concepts that they share. */
 async function score(bench: Bench, title: string, sources: Sources, evaluators: Evaluators) {
-  const embeddings = Object.fromEntries(Object.keys(sources).map((source) => [source, { source }]));
+  // Suppression is the only floor on pairs here.
+  const trainer = { use: 'affinity', minPairPatients: 1 } as const;
+  const embeddings = Object.fromEntries(Object.keys(sources).map((source) => [source, { source, trainer }]));
   const run = await runExperiment({ sources, embeddings, evaluators }, { threads: bench.threads });
   bench.table(
     title,
