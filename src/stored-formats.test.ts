@@ -1,7 +1,9 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadEmbedding, loadNormaliser, runExperiment } from 'medvec';
-import { describe, expect, test } from 'vitest';
+import graphPlugins from '@medvec/source-graph';
+import { loadEmbedding, loadNormaliser, runExperiment, shareCounts, writePatientFeatures } from 'medvec';
+import { startPlugin } from 'medvec/testing';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { contentsOf, medvec, project } from './experiments.fixtures.js';
 
 const fixtures = join(import.meta.dirname, '../fixtures');
@@ -51,5 +53,87 @@ describe.each(releases)('what %s stored', (release) => {
     await runExperiment({ embeddings: { given: { file: at('inputs/words.txt') } } }, { out: at('run') });
     for (const section of ['embeddings', 'normalisers'])
       expect(contentsOf(at('run/earlier', section))).toEqual(contentsOf(stored('run', section)));
+  });
+});
+
+describe('the keys that 0.1.0 gave to the wrong level of HCPCS', () => {
+  const stored = (...parts) => join(fixtures, '0.1.0', ...parts);
+  const vectors = stored('run/embeddings/default.txt');
+  const written = (key) =>
+    Float32Array.from(
+      readFileSync(vectors, 'utf8')
+        .match(new RegExp(`^${key} (.*)`, 'm'))[1]
+        .split(' '),
+    );
+
+  /** Eleven patients with two procedures in one month, declared under the other level's name. */
+  function site() {
+    const rows = Array.from(
+      { length: 11 },
+      (_, id) => `${id},2011-03-17,CPT4,J1100\n${id},2011-03-17,HCPCS,36415\n`,
+    );
+    const codes = [{ system: { column: 'system' }, columns: 'code' }];
+    return project({
+      'claims.csv': `patient,date,system,code\n${rows.join('')}`,
+      'groups.csv': 'code,group\n99213,a\nJ1100,a\n36415,a\n',
+      'new.yaml': {
+        sources: {
+          s: { use: 'claims', tables: [{ path: 'claims.csv', patient: 'patient', date: 'date', codes }] },
+        },
+      },
+    });
+  }
+
+  test('find their vectors by either spelling, and a twin keeps its own', async () => {
+    const space = await loadEmbedding(vectors);
+    for (const [old, ...spellings] of [
+      ['CPT4:J1100', 'HCPCS:J1100', 'j1100'],
+      ['HCPCS:36415', 'CPT4:36415', '36415'],
+      ['CPT4:99213', '99213'],
+      ['HCPCS:99213'],
+    ]) {
+      for (const typed of [old, ...spellings]) expect(space.vector(typed)).toEqual(written(old));
+    }
+  });
+
+  test('meet new keys in an evaluator, and the twin is told of', async () => {
+    const results = await runExperiment({
+      embeddings: { old: { file: vectors } },
+      evaluators: { groups: { use: 'group-relatedness', groups: site().at('groups.csv'), system: 'CPT4' } },
+    });
+    expect(results.scores[0].n).toBe(3);
+    expect(JSON.stringify(results.warnings)).toContain('under two keys');
+  });
+
+  test('meet new keys in patient features', async () => {
+    const { at, read } = site();
+    await writePatientFeatures(at('new.yaml'), {
+      vectors: await loadEmbedding(vectors),
+      out: at('out.csv'),
+      threads: 1,
+    });
+    const last = Number(read('out.csv').trimEnd().split(',').at(-1));
+    expect(last).toBeCloseTo((written('CPT4:J1100').at(-1) + written('HCPCS:36415').at(-1)) / 2, 5);
+  });
+
+  test('are added to new counts', async () => {
+    const { at } = site();
+    await shareCounts(at('new.yaml'), { out: at('counts'), threads: 1 });
+    const path = [stored('counts'), at('counts')];
+    const { product, log, close } = await startPlugin(graphPlugins[0], { path }, { threads: 1 });
+    onTestFinished(close);
+    const { vocabulary, rowStarts, columns, counts } = await product.graph({ per: 'bin' });
+    const between = (...keys) => {
+      const [a, b] = keys.map((key) => vocabulary.keys.indexOf(key));
+      return counts[columns.indexOf(b, rowStarts[a])];
+    };
+    expect(vocabulary.keys.filter((key) => /^(CPT4|HCPCS)/.test(key)).sort()).toEqual([
+      'CPT4:36415',
+      'CPT4:99213',
+      'HCPCS:J1100',
+    ]);
+    expect(between('HCPCS:J1100', 'CPT4:36415')).toBe(92 + 11);
+    expect(between('CPT4:99213', 'CPT4:36415')).toBe(62 + 43);
+    expect(JSON.stringify(log)).toContain('the pair of the two keys is left out');
   });
 });

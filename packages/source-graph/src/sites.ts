@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import {
   countOf,
@@ -130,6 +130,13 @@ export class Sites implements Counts {
     }
     checkWhole(table, mentions.size, manifest.concepts);
     const vocabulary = { keys: [...mentions.keys()], counts: Float64Array.from(mentions.values()) };
+    const twins = mentions.size - new Set(vocabulary.keys.map(currentKey)).size;
+    if (twins > 0) {
+      this.services.log.warn(
+        `${basename(folder)} has ${countOf(twins, 'concept')} under two keys, as CPT4:99213 and HCPCS:99213 are one. ` +
+          'Their counts are added, and the pair of the two keys is left out, since no concept pairs with itself.',
+      );
+    }
     return { folder, manifest, vocabulary, labels };
   }
 
