@@ -5,12 +5,14 @@ import { createEmbedding } from '@medvec/core';
 import { startPlugin } from 'medvec/testing';
 import { onTestFinished } from 'vitest';
 
-/** An evaluator for one test. Each of `files` is saved, and given as the option of its name. */
+/** An evaluator for one test. Each of `files` is saved, and given as the option of its name unless it has an ending. */
 export async function start(plugin, files, options = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'medvec-evaluator-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
-  const paths = Object.fromEntries(Object.keys(files).map((name) => [name, name]));
+  const paths = Object.fromEntries(
+    Object.keys(files).flatMap((name) => (name.includes('.') ? [] : [[name, name]])),
+  );
   const started = await startPlugin(plugin, { ...paths, ...options }, { folder, threads: 1 });
   onTestFinished(started.close);
   return { ...started.product, log: started.log };

@@ -148,3 +148,31 @@ test.each([
     message,
   );
 });
+
+describe('on codes of both revisions', () => {
+  const ccs = "'ICD-9-CM CODE','CCS CATEGORY','CCS CATEGORY DESCRIPTION'\n'4019',98,HTN\n'40110',98,HTN\n";
+  const newer =
+    "'ICD-10-CM CODE','CCSR CATEGORY 1','CCSR CATEGORY 1 DESCRIPTION'\n'I10',98,HTN\n'I150',98,HTN\n";
+  const embedding = atAngles({
+    'ICD9CM:401.9': 0,
+    'ICD10CM:I10': 1,
+    'ICD9CM:401.10': 20,
+    'ICD10CM:I15.0': 21,
+  });
+
+  test('each grouper judges only its own, and their groups stay apart', async () => {
+    const evaluator = await start(
+      groupRelatedness,
+      { 'a.csv': ccs, 'b.csv': newer },
+      { groups: '*.csv', k: 1 },
+    );
+    const [score] = await evaluator.evaluate(embedding);
+    expect(score).toMatchObject({ value: 1, n: 4, covered: { groups: 2 } });
+    expect(new Set((await evaluator.groups()).values())).toEqual(new Set(['HTN (CCS)', 'HTN (CCSR)']));
+  });
+
+  test('the coverage says what one grouper leaves unjudged', async () => {
+    const [score] = await (await start(groupRelatedness, { groups: ccs }, { k: 1 })).evaluate(embedding);
+    expect(score.covered).toEqual({ concepts: 2, groups: 1, candidates: 2, 'ICD10CM codes not judged': 2 });
+  });
+});

@@ -18,17 +18,24 @@ export const groupRelatedness = definePlugin({
     return {
       concepts: async () => new Set((await ontology()).of.keys()),
       async evaluate(embedding) {
-        const { queries, candidates, score } = poseQueries(embedding.keys, await ontology(), k);
-        const nearest = await nearestNeighbours(embedding, { k, queries, candidates }, services.kernels);
-        return [score(nearest.map(({ rows }) => rows))];
+        const { searches, score } = poseQueries(embedding.keys, await ontology(), k);
+        const nearest = [];
+        for (const search of searches)
+          nearest.push(await nearestNeighbours(embedding, { k, ...search }, services.kernels));
+        return [score(nearest.flat().map(({ rows }) => rows))];
       },
       async baselines(keys) {
-        const { queries, candidates, score } = poseQueries(keys, await ontology(), k);
-        return { spelling: [score(spellingNeighbours(keys, queries, candidates, k))] };
+        const { searches, score } = poseQueries(keys, await ontology(), k);
+        const nearest = searches.flatMap(({ queries, candidates }) =>
+          spellingNeighbours(keys, queries, candidates, k),
+        );
+        return { spelling: [score(nearest)] };
       },
       async groups() {
         const { of, names } = await ontology();
-        return new Map([...of].map(([key, [first]]) => [key, names.get(first) ?? first]));
+        const areSeveral = new Set([...names.keys()].map(systemOf)).size > 1;
+        const nameOf = (group: string) => names.get(group)! + (areSeveral ? ` (${systemOf(group)})` : '');
+        return new Map([...of].map(([key, [first]]) => [key, nameOf(first)]));
       },
     };
   },
@@ -44,9 +51,13 @@ function poseQueries(keys: readonly string[], groups: Groups, k: number) {
     return Math.min(k, some.size - 1);
   });
 
-  const systems = new Set([...groups.of.keys()].map(systemOf));
-  const candidates = [...keys.keys()].filter((row) => systems.has(systemOf(keys[row])));
-  const queries = candidates.filter((row) => relatives[row] > 0);
+  const families = systemsByGrouper(groups);
+  const searches = families
+    .map((systems) => [...keys.keys()].filter((row) => systems.has(systemOf(keys[row]))))
+    .map((candidates) => ({ candidates, queries: candidates.filter((row) => relatives[row] > 0) }))
+    .filter(({ queries }) => queries.length > 0);
+  const queries = searches.flatMap((search) => search.queries);
+  const sizes = searches.map(({ candidates }) => candidates.length);
   if (queries.length === 0) throw nothingToScore(keys, groups.of.keys(), 'no two of them share a group');
 
   const discounts = discountsTo(k);
@@ -66,10 +77,43 @@ function poseQueries(keys: readonly string[], groups: Groups, k: number) {
       covered: {
         concepts: groupsOf.filter((ids) => ids.length > 0).length,
         groups: members.size,
-        candidates: candidates.length,
+        candidates: sumOf(sizes),
+        ...unjudged(keys, families),
       },
-      tooSmall: areTooFew(candidates.length, k),
+      tooSmall: areTooFew(Math.min(...sizes), k),
     };
   };
-  return { queries, candidates, score };
+  return { searches, score };
+}
+
+/** The systems that each grouper covers, joined where they overlap. One grouper cannot judge another's codes. */
+function systemsByGrouper({ of }: Groups): Set<string>[] {
+  const covered = new Map<string, Set<string>>();
+  for (const [key, own] of of)
+    for (const group of own) remember(covered, systemOf(group), () => new Set()).add(systemOf(key));
+  return [...covered.values()].reduce((families: Set<string>[], systems) => {
+    const overlapping = families.filter((family) => [...systems].some((system) => family.has(system)));
+    const joined = new Set([systems, ...overlapping].flatMap((family) => [...family]));
+    return [...families.filter((family) => !overlapping.includes(family)), joined];
+  }, []);
+}
+
+const revisions = [
+  ['ICD9CM', 'ICD10CM', 'ICD10'],
+  ['ICD9Proc', 'ICD10PCS'],
+];
+
+/** The codes that are in no search because the groups are for another revision of ICD. */
+function unjudged(keys: readonly string[], families: Set<string>[]): Record<string, number> {
+  const isGrouped = (system: string) => families.some((family) => family.has(system));
+  const passedOver = revisions
+    .filter((systems) => systems.some(isGrouped))
+    .flat()
+    .filter((system) => !isGrouped(system));
+  const counts = passedOver.map(
+    (system) => [system, keys.filter((key) => systemOf(key) === system).length] as const,
+  );
+  return Object.fromEntries(
+    counts.filter(([, count]) => count > 0).map(([system, count]) => [`${system} codes not judged`, count]),
+  );
 }
