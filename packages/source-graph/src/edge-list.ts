@@ -9,6 +9,7 @@ import {
   isMissing,
   listOf,
   once,
+  placeCode,
   readCodeColumn,
   sumOf,
   type DataReport,
@@ -108,7 +109,11 @@ export class EdgeList implements Counts {
 
     const keyOf = (name: string) => {
       const code = codeOf(name) ?? '';
-      return column.keys.get(code) ?? canonicalKey(code, options.system);
+      const placed =
+        typeof options.system === 'object'
+          ? placeCode(options.system, '', code)
+          : { system: options.system, code };
+      return column.keys.get(code) ?? canonicalKey(placed.code, placed.system);
     };
     const nodes = found.filter(({ name }) => column.keys.has(codeOf(name) ?? ''));
     if (nodes.length === 0) throw this.nothingToRead();

@@ -1,4 +1,4 @@
-import { OneOrMany, Options, Path } from '@medvec/core';
+import { OneOrMany, Options, Path, SystemRule } from '@medvec/core';
 import Type, { type Static } from 'typebox';
 
 export const graphOptions = Options({
@@ -7,11 +7,9 @@ export const graphOptions = Options({
       'Folders from `medvec counts`, which are added up; or the files of one edge list; or the graph of medicine.',
   }),
   system: Type.Optional(
-    Type.String({
-      minLength: 1,
-      description:
-        'The code system of bare codes in an edge list, such as CUI. Left out, it holds full keys.',
-    }),
+    SystemRule(
+      'The code system of bare codes in an edge list, such as CUI; or how to tell it. Left out, it holds full keys.',
+    ),
   ),
   columns: Type.Optional(
     Type.Array(Type.String(), {
