@@ -1,22 +1,10 @@
 import { bareCode, categoryOf, compareText, remember, wordsOf } from '@medvec/core';
 
-/** Words that say nothing of what a code is for. */
-const fillers = new Set([
-  'and',
-  'or',
-  'of',
-  'the',
-  'a',
-  'an',
-  'in',
-  'to',
-  'other',
-  'unspecified',
-  'specified',
-  'not',
-  'elsewhere',
-  'classified',
-]);
+const fillers = new Set(
+  'a an and of or the in to due with specified elsewhere classified uncomplicated'.split(' '),
+);
+/** The words by which ICD marks a code for what fits no other. */
+const residuals = new Set(['other', 'unspecified', 'nos', 'nec']);
 
 /**
  * Chooses among a code's alternatives. Each test narrows what the one before has left: the most patients, the
@@ -28,15 +16,11 @@ export function chooseAlternative(
   labels: ReadonlyMap<string, string> = new Map(),
 ): (key: string, alternatives: string[]) => string {
   const chapters = chapterVotes(lists);
-  const words = (key: string) => new Set(wordsOf(labels.get(key) ?? '').filter((word) => !fillers.has(word)));
   return (key, alternatives) => {
-    const own = [...words(key)];
-    // A dictionary that lacks some of them would favour those that it has.
-    const areNamed = alternatives.every((target) => labels.has(target));
-    const scores: ((target: string) => number)[] = [
-      (target) => patients.get(target) ?? 0,
-      (target) => (areNamed ? own.filter((word) => words(target).has(word)).length : 0),
-      (target) => chapters.get(categoryOf(key))!.get(chapterOf(target))!,
+    const scores = [
+      (target: string) => patients.get(target) ?? 0,
+      ...likenessTo(key, alternatives, labels),
+      (target: string) => chapters.get(categoryOf(key))!.get(chapterOf(target))!,
     ];
     const left = scores.reduce((targets, score) => {
       const best = Math.max(...targets.map(score));
@@ -44,6 +28,32 @@ export function chooseAlternative(
     }, alternatives);
     return left.toSorted(residualFirst)[0];
   };
+}
+
+/** A name should say all that the code's own says, be a residual one, of the same kind, and add the least. */
+function likenessTo(
+  key: string,
+  alternatives: string[],
+  labels: ReadonlyMap<string, string>,
+): ((target: string) => number)[] {
+  // A dictionary that lacks some of them would favour those that it has.
+  if (![key, ...alternatives].every((code) => labels.has(code))) return [];
+  const marks = (code: string) => wordsOf(labels.get(code)!).filter((word) => residuals.has(word));
+  const claims = (code: string) => {
+    // What a name denies or leaves open, it does not claim.
+    const stated = labels.get(code)!.replace(/\b(without|not|except|whether)\b[^,]*/gi, '');
+    const words = wordsOf(stated).filter((word) => !fillers.has(word) && !residuals.has(word));
+    return [...new Set(words.map((word) => word.replace(/s$/, '')))];
+  };
+  const own = claims(key);
+  const shared = (target: string) => claims(target).filter((word) => own.includes(word)).length;
+  if (!alternatives.some(shared)) return [];
+  return [
+    shared,
+    (target) => Number(marks(target).length > 0),
+    (target) => Number(marks(target).some((word) => marks(key).includes(word))),
+    (target) => -claims(target).length,
+  ];
 }
 
 function chapterOf(key: string): string {
