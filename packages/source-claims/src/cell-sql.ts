@@ -32,9 +32,17 @@ export class CellSql {
     return this.isAmong(`upper(trim(${value}))`, missingMarks);
   }
 
-  /** As in 1.23457E+15, which many different ids become in a spreadsheet. */
+  /** As in 1.23457E+15, 3.6e+07 and 1e+05, which many different ids become in a spreadsheet. */
   isRounded(id: string): string {
-    return `${id} LIKE '%+%' AND regexp_extract(${id}, ${this.engine.text('^(\\d[.,]\\d+[eE]\\+[1-9]\\d)$')}, 1) <> ''`;
+    const pattern = this.engine.text('^(\\d[.,]\\d+[eE]\\+?\\d{1,3}|\\d[eE]\\+\\d{1,3})$');
+    return `(${id} LIKE '%+%' OR ${id} LIKE '_.%') AND regexp_extract(${id}, ${pattern}, 1) <> ''`;
+  }
+
+  /** An id without what one export adds and another drops: letter case, punctuation and leading zeros. */
+  bareId(id: string): string {
+    const plain = `translate(lower(${id}), ${this.engine.text('-_., "\'=')}, '')`;
+    const part = (pattern: string) => `regexp_extract(${plain}, ${this.engine.text(pattern)}, 1)`;
+    return `${part('^(\\D*)')} || ${part('^\\D*0*(.*)')}`;
   }
 
   /** One id from one or more, as `a|b`. NULL unless all are filled. */

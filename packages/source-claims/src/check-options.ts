@@ -9,7 +9,7 @@ import {
   type OptionPath,
 } from '@medvec/core';
 import { readerFor } from './date-column.js';
-import { intervalPattern, isCalendarInterval } from './interval.js';
+import { defaultInterval, intervalPattern, isCalendarInterval } from './interval.js';
 import type { ClaimsOptions, RecodingOptions, SystemOptions, TableOptions } from './options.js';
 
 type Complain = (isFault: unknown, option: OptionPath, message: string) => void;
@@ -32,7 +32,13 @@ export function checkOptions(options: ClaimsOptions): Fault[] {
       checkSystem(system, below('tables', index, 'codes', entry, 'system')),
     );
   });
-  options.labels?.forEach(({ system }, index) => checkSystem(system, below('labels', index, 'system')));
+  options.labels?.forEach((labels, index) => {
+    const complain = below('labels', index);
+    checkSystem(labels.system, below('labels', index, 'system'));
+    checkJoin(labels, complain);
+    complain(labels.join && !labels.patient, ['join'], 'Among `labels`, `join` needs `patient`.');
+    complain(labels.join && !labels.join.path, ['join'], 'Give `path`: labels are read on this machine.');
+  });
   options.recode?.forEach((step, index) => checkRecoding(step, below('recode', index)));
   return faults;
 }
@@ -47,10 +53,23 @@ function checkSource(
   complain(drugsBy && !layout?.startsWith('mimic'), ['drugsBy'], '`drugsBy` goes with the layouts of MIMIC.');
   complain(include && !layout, ['include'], '`include` goes with `layout`.');
   complain(
-    !intervalPattern.test(interval),
+    interval !== undefined && !intervalPattern.test(interval),
     ['interval'],
     `"${interval}" is not an interval. Write it as "7 days", "2 weeks", "1 month", "1 year", all or encounter.`,
   );
+  if (tables && !layout && interval !== undefined) {
+    const byEncounter = tables.some(({ bag }) => bag);
+    complain(
+      byEncounter && interval !== 'encounter',
+      ['interval'],
+      '`interval` and `bag` both say what makes a bag. Remove one of them.',
+    );
+    complain(
+      !byEncounter && isCalendarInterval(interval) && !tables.some(({ date }) => date),
+      ['interval'],
+      `Bags of ${interval} need dates, and no table has \`date\`. Name the column, or set \`interval: all\`.`,
+    );
+  }
   for (const key of ['master', 'home', 'arguments', 'timeout'] as const) {
     complain(engine?.use === 'duckdb' && engine[key], ['engine', key], `\`${key}\` is for Spark only.`);
   }
@@ -85,16 +104,7 @@ function checkTable(table: TableOptions, source: ClaimsOptions, complain: Compla
     ['sql'],
     "`sql` runs on DuckDB only. Make it a view in Spark's catalogue, and name that in `table`.",
   );
-  complain(
-    join && !sql && Object.keys(join.on ?? {}).length === 0,
-    ['join'],
-    'Give `on`, the columns that match.',
-  );
-  complain(
-    join?.on && sql,
-    ['join', 'on'],
-    'With `sql`, the query does the joining: it reads this table as `joined`.',
-  );
+  checkJoin(table, complain);
   complain(
     table.patient === undecided,
     ['patient'],
@@ -107,7 +117,6 @@ function checkTable(table: TableOptions, source: ClaimsOptions, complain: Compla
       'Replace CHOOSE with the columns that hold codes.',
     ),
   );
-  complain(join?.optional && sql, ['join', 'optional'], 'With `sql`, the query does the joining.');
   complain(table.knownAt && !date, ['knownAt'], '`knownAt` needs `date`.');
   complain(dateFormat && !date, ['dateFormat'], '`dateFormat` needs `date`.');
   complain(
@@ -146,11 +155,22 @@ function checkTable(table: TableOptions, source: ClaimsOptions, complain: Compla
   complain(
     !byEncounter &&
       !date &&
-      isCalendarInterval(source.interval) &&
+      isCalendarInterval(source.interval ?? defaultInterval) &&
       (source.layout || tables.some(({ date }) => date)),
     [],
     'This table has no `date` and others have. Give it one, or set `interval: all`.',
   );
+}
+
+function checkJoin({ join, sql }: Pick<TableOptions, 'join' | 'sql'>, complain: Complain): void {
+  if (!join) return;
+  complain(!sql && Object.keys(join.on ?? {}).length === 0, ['join'], 'Give `on`, the columns that match.');
+  for (const key of ['on', 'optional'] as const)
+    complain(
+      sql && join[key],
+      ['join', key],
+      'With `sql`, the query does the joining: it reads this table as `joined`.',
+    );
 }
 
 function checkSystem(system: SystemOptions, complain: Complain): void {

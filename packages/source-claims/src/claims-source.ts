@@ -1,4 +1,5 @@
 import {
+  Gate,
   InputError,
   once,
   type ConceptSource,
@@ -7,8 +8,9 @@ import {
   type SourceSummary,
 } from '@medvec/core';
 import { describeSizes, type BagSizes } from './bag-sizes.js';
+import { fullKey } from './code-cells.js';
 import type { DuckDbEngine } from './duckdb-engine.js';
-import { readLabels } from './labels.js';
+import { readNames } from './labels.js';
 import type { ClaimsOptions } from './options.js';
 import type { Events } from './read-events.js';
 import type { Selection } from './vocabulary.js';
@@ -36,10 +38,24 @@ export abstract class ClaimsSource implements ConceptSource {
     return this.options.minPatients;
   }
 
-  readonly labels = once(async () => {
-    const { labels } = this.options;
-    return labels ? readLabels(this.duckDb, labels, (await this.read()).concepts) : new Map<string, string>();
-  });
+  private readonly names = once(async () =>
+    readNames(this.duckDb, this.options, (await this.read()).concepts),
+  );
+
+  async labels(stricter?: Gate): Promise<Map<string, string>> {
+    const labels = new Map<string, string>();
+    if (!this.options.labels) return labels;
+    const gate = new Gate(Math.max(this.minPatients, stricter?.minPatients ?? 0));
+    const nameOf = await this.names();
+    for (const [index, concept] of (await this.read()).concepts.entries()) {
+      const name = nameOf(concept.key, gate);
+      if (name === undefined) continue;
+      if (concept.suffix === undefined) labels.set(concept.key, name);
+      else if (gate.passes((await this.bags()).selection.patients[index]))
+        labels.set(fullKey(concept), `${name} (${concept.suffix})`);
+    }
+    return labels;
+  }
 
   async summary(): Promise<SourceSummary> {
     const { patients, sizes, selection } = await this.bags();

@@ -48,6 +48,11 @@ export function placeCode(
   return { system: name ? canonicalSystem(name) : undefined, code };
 }
 
+/** Whether the names of systems are taken from the records, as they stand. */
+export function namesSystems(rule: SystemOptions): boolean {
+  return typeof rule !== 'string' && Boolean(rule.before || (rule.column && !rule.values));
+}
+
 /** A concept before its suffix is added, which recoding and labels go by. */
 export interface Concept {
   key: string;
@@ -103,7 +108,10 @@ export function readCells(cells: Cell[], options: CodesOptions, file: string, op
       if (key !== undefined) concepts.set(text, { key, suffix: isMissing(suffix) ? undefined : suffix });
     }
   }
-  return { concepts, systems, unlisted };
+  const told = namesSystems(options.system)
+    ? [...bySystem].flatMap(([system, own]) => own.map(({ text }) => [text, system] as const))
+    : [];
+  return { concepts, systems, unlisted, told: new Map(told) };
 }
 
 function splitCell(text: string, { system, suffix }: CodesOptions) {

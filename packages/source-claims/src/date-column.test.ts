@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { claimsOf, long } from './claims.fixtures.js';
 import { readDates } from './date-column.js';
 import { binning, plainInterval } from './interval.js';
 
@@ -81,4 +82,26 @@ test('an interval has one spelling', () => {
     '1 month',
     'all',
   ]);
+});
+
+test('a year of two digits is never in the future, unless dateFormat says so', () => {
+  const days = read(['31JAN68', '31JAN40', '31JAN08']);
+  expect([...days.values()]).toEqual(['1968-01-31', '1940-01-31', '2008-01-31'].map(dayOf));
+  vi.useFakeTimers({ now: Date.UTC(2026, 0), toFake: ['Date'] });
+  onTestFinished(() => vi.useRealTimers());
+  expect(() => read(['31JAN35'])).toThrow(/would be in 2035/);
+  expect(read(['31JAN35'], 'DDMMMYY').get('31JAN35')).toBe(dayOf('2035-01-31'));
+});
+
+test('each file must show the order of its own dates', async () => {
+  const events = async (second, more = {}) => {
+    const files = { 'e1.csv': ['id,day,code', '1,1/31/2008,a'], 'e2.csv': ['id,day,code', ...second] };
+    return (await claimsOf(files, { tables: [long('X', { path: 'e?.csv', ...more })] })).events();
+  };
+  const [doubtful, plain] = ['1,03/04/2008,b', '1,03/24/2008,c'];
+  await expect(events([doubtful])).rejects.toThrow(/e2.csv, column day: .*"03\/04\/2008".*dateFormat/);
+  await expect(events([doubtful], { sql: 'FROM data' })).rejects.toThrow(/dateFormat/);
+  expect(await events([doubtful, plain])).toContain('1 2008-03-04 X:b');
+  expect(await events([doubtful], { dateFormat: 'MM/DD/YYYY' })).toContain('1 2008-03-04 X:b');
+  expect(await events(['1,05/05/2008,b'])).toContain('1 2008-05-05 X:b');
 });

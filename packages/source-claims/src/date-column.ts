@@ -1,5 +1,5 @@
 import { formatShare, InputError, type OptionPath } from '@medvec/core';
-import { dayOf, orderOf, possibleOrders, type Order } from './day.js';
+import { dayOf, hasShortYear, isInRange, isoDay, orderOf, possibleOrders, type Order } from './day.js';
 
 /** Past this share of unreadable dates, the fault is in the column and not in stray rows. */
 const mostUnreadable = 0.2;
@@ -30,13 +30,43 @@ export function readDates(rows: ReadonlyMap<string, number>, column: DateColumn)
   }
   if (unreadable > mostUnreadable * all) {
     const example = texts.find((text) => !days.has(text));
-    throw fault(
+    throw dateFault(
       column,
       `${formatShare(unreadable / all)} of the dates cannot be read, such as "${example}". ` +
         'Check the column, or say how they are written: dateFormat: DDMMYYYY, YYYY-MM or "days since 1960-01-01".',
     );
   }
+  if (column.format === undefined) refuseWrongCentury(days, column);
   return days;
+}
+
+/** The clock may refuse a date, but never changes how one is read. Next year allows for what is booked. */
+function refuseWrongCentury(days: Map<string, number>, column: DateColumn): void {
+  const latest = new Date().getUTCFullYear() + 1;
+  for (const [text, day] of days) {
+    const year = hasShortYear(text) && Number(isoDay(day).slice(0, 4));
+    if (!year || (year <= latest && year > latest - 100)) continue;
+    throw dateFault(
+      column,
+      `"${text}" would be in ${year}. Export years in four digits, or set dateFormat to read it so.`,
+    );
+  }
+}
+
+/**
+ * For each date that does not show its order, and each order: whether it could be read so, and whether it would then
+ * be another day. There are none unless some date would.
+ */
+export function otherReadings(days: ReadonlyMap<string, number>) {
+  const readings = [...days]
+    .filter(([text]) => possibleOrders(text).length > 1)
+    .flatMap(([text, day]) =>
+      Object.keys(formats).map((order) => {
+        const other = dayOf(text, order);
+        return { text, order, fits: other !== undefined, differs: other !== undefined && other !== day };
+      }),
+    );
+  return readings.some(({ differs }) => differs) ? readings : [];
 }
 
 /** Undefined for a format that means nothing. */
@@ -45,7 +75,10 @@ export function readerFor(format: string): Reader | undefined {
   if (origin !== undefined) {
     const start = dayOf(origin, 'ymd');
     if (start === undefined) return undefined;
-    return (text) => (/^-?\d{1,6}(\.\d+)?$/.test(text.trim()) ? start + Math.floor(Number(text)) : undefined);
+    return (text) => {
+      const day = start + Math.floor(Number(text));
+      return /^-?\d{1,6}(\.\d+)?$/.test(text.trim()) && isInRange(day) ? day : undefined;
+    };
   }
   const order = orderOf(format);
   return order === undefined ? undefined : readerIn(order);
@@ -66,7 +99,7 @@ function inferReader(texts: string[], column: DateColumn): Reader {
   );
   if (orders.length === 0) {
     const example = (order: Order) => doubtful.find((text) => dayOf(text, order) === undefined);
-    throw fault(
+    throw dateFault(
       column,
       `the dates are written in more than one order, as in "${example('dmy')}" and "${example('mdy')}". ` +
         'Give the files of each order a table of their own, or set dateFormat to leave the others out.',
@@ -74,7 +107,7 @@ function inferReader(texts: string[], column: DateColumn): Reader {
   }
   const ambiguous = doubtful.find((text) => new Set(orders.map((order) => dayOf(text, order))).size > 1);
   if (ambiguous !== undefined) {
-    throw fault(
+    throw dateFault(
       column,
       `every date, such as "${ambiguous}", can be read in more than one way. ` +
         `Set dateFormat to ${orders.map((order) => formats[order]).join(' or ')}.`,
@@ -90,6 +123,6 @@ function ordersThatFit(text: string): Order[] {
   return possibleOrders(text).filter((order) => dayOf(text, order) !== undefined);
 }
 
-function fault({ where, option }: DateColumn, message: string): InputError {
+export function dateFault({ where, option }: DateColumn, message: string): InputError {
   return new InputError(`${where}: ${message}`, { option: [...option, 'dateFormat'] });
 }

@@ -40,6 +40,16 @@ export function dayOf(text: string, order: Order): number | undefined {
   return exists ? date.getTime() / millisecondsPerDay : undefined;
 }
 
+export function hasShortYear(text: string): boolean {
+  return !/\d{4}/.test(text);
+}
+
+/** Whether a day lies in the years that are not placeholders. */
+export function isInRange(day: number): boolean {
+  const year = new Date(day * millisecondsPerDay).getUTCFullYear();
+  return year >= years.first && year <= years.last;
+}
+
 export function isoDay(day: number): string {
   return new Date(day * millisecondsPerDay).toISOString().slice(0, 10);
 }
@@ -65,8 +75,8 @@ function monthOf(field: string): number {
   return /^[a-z]{3}/.test(field) ? months.findIndex((month) => month.startsWith(field)) + 1 : Number(field);
 }
 
-/** Two digits are read as POSIX does, and never by today's date: the same file must give the same bags. */
+/** The span is fixed, and does not move with today's date: the same file must give the same bags. */
 function yearOf(field: string): number {
   const year = Number(field);
-  return field.length === 2 ? year + (year < 69 ? 2000 : 1900) : year;
+  return field.length === 2 ? year + (year < 40 ? 2000 : 1900) : year;
 }

@@ -232,6 +232,8 @@ test.each([
   [{ tables: [long(), long('X', { date: undefined })] }, /interval: all/],
   [{ tables: [long('X', { bag: 'day' }), long()] }, /needs `bag`/],
   [{ tables: [long('X', { dateFormat: 'iso' })] }, /not a date format/],
+  [{ interval: '7 days', tables: [long('X', { date: undefined })] }, /no table has `date`/],
+  [{ interval: '1 month', tables: [long('X', { bag: 'day' })] }, /`interval` and `bag`/],
   [{ tables: [long('CHOOSE')] }, /Replace CHOOSE/],
   [{ tables: [long()], recode: [{ category: 'LOINC' }] }, /LOINC has no categories/],
 ])('options %j are refused before any reading', async (options, message) => {

@@ -24,7 +24,7 @@ export class DuckDbSource extends ClaimsSource {
   ) {
     super();
     this.duckDb = new DuckDbEngine(tables, scratch);
-    this.interval = options.interval;
+    this.interval = options.interval!;
   }
 
   async corpus(): Promise<Corpus> {

@@ -15,6 +15,8 @@ export interface Relation {
   from: string;
   /** SQL for a column's value as text, trimmed or not. */
   cell(column: string): string;
+  /** SQL for the name of a row's file, where it stands for several and can tell them apart. */
+  file?: string;
   /** Rows that did not fit the header. Known once the relation has been read. */
   ragged?(): { count: number; lines: number[] };
 }

@@ -1,5 +1,5 @@
 import { InputError } from '@medvec/core';
-import { plainInterval } from './interval.js';
+import { defaultInterval, plainInterval } from './interval.js';
 import { expandLayout } from './layouts/expand-layout.js';
 import { layouts } from './layouts/index.js';
 import type { ClaimsOptions } from './options.js';
@@ -23,6 +23,8 @@ export async function expandOptions(options: ClaimsOptions): Promise<ClaimsOptio
   if (plain.tables!.some(({ bag }) => bag)) return { ...plain, interval: 'encounter' };
   return {
     ...plain,
-    interval: plain.tables!.some(({ date }) => date) ? plainInterval(options.interval) : 'all',
+    interval: plain.tables!.some(({ date }) => date)
+      ? plainInterval(options.interval ?? defaultInterval)
+      : 'all',
   };
 }

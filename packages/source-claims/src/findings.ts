@@ -1,12 +1,12 @@
-import { countOf, describeLeftOut, formatCount, sumOf, type CodeColumn } from '@medvec/core';
+import { countOf, describeLeftOut, formatCount, Gate, sumOf, type CodeColumn } from '@medvec/core';
 import type { DataReport, Log } from '@medvec/core';
+import { namesSystems } from './code-cells.js';
 import { isoDay } from './day.js';
 import { shortName } from './engine.js';
 import type { CodesOptions } from './options.js';
 import { skips } from './stage-table.js';
 
 const mostExamples = 3;
-const unlistedSystem = { system: 'other', reason: 'system not listed' };
 
 /** Rows that were meant to be left out, or that held nothing. They need a warning only if no other is left. */
 const unremarkable: string[] = [skips.filtered, skips.noCode];
@@ -14,7 +14,9 @@ const unremarkable: string[] = [skips.filtered, skips.noCode];
 /** Tallies what is read and left out, table after table. Totals go to `warn`; the data only to `detail`. */
 export class Findings {
   private readonly tables: DataReport['tables'] = [];
-  private readonly systems = new Map<string, DataReport['systems'][number]>();
+  private readonly systems: DataReport['systems'] = [];
+  /** What can be said only once it is known whether their systems may be named. */
+  private readonly unsaid: { file: string; system: string; column: CodeColumn }[] = [];
   private examples = new Map<string, string[]>();
   private span = { first: Infinity, last: -Infinity };
 
@@ -43,16 +45,15 @@ export class Findings {
   countCodes(systems: Map<string, CodeColumn>, unlisted: Map<string, number>, options: CodesOptions): number {
     let filled = 0;
     for (const [system, column] of systems) {
-      const { codes, leftOut } = column;
-      describeLeftOut(column, `${shortName(this.table.path)}, ${system}`, this.log);
-      filled += codes;
-      this.system(system).codes += codes;
-      for (const [problem, cells] of Object.entries(leftOut)) this.leaveOutCodes(system, problem, cells);
+      const file = shortName(this.table.path);
+      if (namesSystems(options.system)) this.unsaid.push({ file, system, column });
+      else describeLeftOut(column, `${file}, ${system}`, this.log);
+      filled += column.codes;
+      this.systems.push({ system, codes: column.codes, leftOut: column.leftOut });
     }
     const cells = sumOf(unlisted.values());
     if (cells === 0) return filled;
-    this.system(unlistedSystem.system).codes += cells;
-    this.leaveOutCodes(unlistedSystem.system, unlistedSystem.reason, cells);
+    this.systems.push({ system: Gate.otherSystem, codes: cells, leftOut: { 'system not listed': cells } });
     // Prefixes are also how some of a table's codes are picked on purpose.
     if (typeof options.system !== 'string' && !options.system.prefixes && !options.system.patterns) {
       const values = [...unlisted.keys()].slice(0, mostExamples);
@@ -62,6 +63,15 @@ export class Findings {
       this.log.detail(`For example: ${values.map((value) => JSON.stringify(value)).join(', ')}`);
     }
     return filled + cells;
+  }
+
+  countNeverKnown(unreadable: [text: string, rows: number][]): void {
+    if (unreadable.length === 0) return;
+    const rows = countOf(sumOf(unreadable.map(([, rows]) => rows)), 'row');
+    this.log.warn(
+      `${shortName(this.table.path)}: \`knownAt\` cannot be read in ${rows}, which patient features at an index date leave out.`,
+    );
+    this.log.detail(`For example: "${unreadable[0][0]}"`);
   }
 
   finishTable(): void {
@@ -76,23 +86,24 @@ export class Findings {
     }
   }
 
-  report(): DataReport {
+  /** `shown` gives a system's name if it has passed the gate. */
+  finish(shown: (system: string) => string): DataReport {
+    for (const { file, system, column } of this.unsaid)
+      describeLeftOut(column, `${file}, ${shown(system)}`, this.log);
+    const systems = new Map<string, DataReport['systems'][number]>();
+    for (const { system, codes, leftOut } of this.systems) {
+      const sum = systems.get(shown(system)) ?? { system: shown(system), codes: 0, leftOut: {} };
+      systems.set(sum.system, sum);
+      sum.codes += codes;
+      for (const [reason, cells] of Object.entries(leftOut))
+        sum.leftOut[reason] = (sum.leftOut[reason] ?? 0) + cells;
+    }
     const { first, last } = this.span;
     const dates = first <= last ? { dates: { first: isoDay(first), last: isoDay(last) } } : {};
-    return { tables: this.tables, systems: [...this.systems.values()], ...dates };
+    return { tables: this.tables, systems: [...systems.values()], ...dates };
   }
 
   private get table() {
     return this.tables.at(-1)!;
-  }
-
-  private system(system: string) {
-    if (!this.systems.has(system)) this.systems.set(system, { system, codes: 0, leftOut: {} });
-    return this.systems.get(system)!;
-  }
-
-  private leaveOutCodes(system: string, reason: string, cells: number): void {
-    const { leftOut } = this.system(system);
-    leftOut[reason] = (leftOut[reason] ?? 0) + cells;
   }
 }

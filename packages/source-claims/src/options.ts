@@ -179,11 +179,18 @@ export const ClaimsOptions = Options({
     }),
   ),
   tables: Optional(Type.Array(Table, { minItems: 1, description: 'The tables of events.' })),
-  interval: Type.String({
-    default: '1 month',
-    description:
-      'What makes one bag: a number of days, weeks, months or years, counted from 1970-01-01; all; or encounter.',
-  }),
+  interval: Optional(
+    Type.String({
+      description:
+        'What makes one bag: a number of days, weeks, months or years, counted from 1970-01-01; all; or encounter. Left out: 1 month, if the tables have `date` and no `bag`.',
+    }),
+  ),
+  differentPatients: Optional(
+    Type.Boolean({
+      description:
+        'Ids that differ are different people, though tables share next to none, or have 007 and 7.',
+    }),
+  ),
   minPatients: Type.Integer({
     minimum: 1,
     default: 11,
@@ -200,6 +207,8 @@ export const ClaimsOptions = Options({
 
 export type ClaimsOptions = Static<typeof ClaimsOptions>;
 export type TableOptions = Static<typeof Table>;
+/** What it takes to read rows. `cells` are further columns, by the options that name them. */
+export type RowsOptions = TableOptions & { cells?: Record<string, string> };
 export type CodesOptions = Static<typeof Codes>;
 export type SystemOptions = Static<typeof System>;
 export type LabelsOptions = Static<typeof Labels>;

@@ -5,9 +5,11 @@ import { fullKey, type Concept } from './code-cells.js';
 import type { Engine } from './engine.js';
 import { Findings } from './findings.js';
 import type { ClaimsOptions } from './options.js';
+import { requireSamePatients } from './patient-ids.js';
 import { readTable } from './read-table.js';
 import { recode } from './recode.js';
 import { skips } from './stage-table.js';
+import { gateSystems } from './system-names.js';
 
 export interface Services {
   engine: Engine;
@@ -27,6 +29,8 @@ export interface Events {
   concepts: Concept[];
   keys: string[];
   report: DataReport;
+  /** A system's name as it may be stored. */
+  shown: (system: string) => string;
 }
 
 export async function readEvents(options: ClaimsOptions, services: Services): Promise<Events> {
@@ -38,10 +42,11 @@ export async function readEvents(options: ClaimsOptions, services: Services): Pr
   for (const [index, table] of tables.entries()) {
     progress('Reading tables', index, tables.length);
     surveyed.push(
-      await readTable(table, ['tables', index], { ...services, findings, interval: options.interval }),
+      await readTable(table, ['tables', index], { ...services, findings, interval: options.interval! }),
     );
   }
   progress('Reading tables', tables.length, tables.length);
+  if (!options.differentPatients) await requireSamePatients(engine, surveyed);
 
   const recoded = await recode(
     new Set(surveyed.flatMap(({ concepts }) => concepts.map(({ concept }) => concept.key))),
@@ -54,8 +59,10 @@ export async function readEvents(options: ClaimsOptions, services: Services): Pr
     for (const target of targets(concept)) byKey.set(fullKey(target), target);
   }
   const keys = [...byKey.keys()].sort(compareText);
-  if (keys.length === 0) throw nothingRead(findings.report());
-  warnOfMixedRevisions(keys, log);
+  const shown = await gateSystems(surveyed, recoded, options, services);
+  const report = findings.finish(shown);
+  if (keys.length === 0) throw nothingRead(report);
+  warnOfMixedRevisions(new Set(keys.map((key) => shown(systemOf(key)))), log);
 
   const ids = indexKeys(keys);
   const selects = [];
@@ -79,7 +86,8 @@ export async function readEvents(options: ClaimsOptions, services: Services): Pr
     patients: patients.join(' UNION ALL '),
     concepts: keys.map((key) => byKey.get(key)!),
     keys,
-    report: findings.report(),
+    report,
+    shown,
   };
 }
 
@@ -99,8 +107,7 @@ function nothingRead({ tables, systems }: DataReport): InputError {
   });
 }
 
-function warnOfMixedRevisions(keys: string[], log: Log): void {
-  const systems = new Set(keys.map(systemOf));
+function warnOfMixedRevisions(systems: Set<string>, log: Log): void {
   for (const [older, newer] of [
     ['ICD9CM', 'ICD10CM'],
     ['ICD9Proc', 'ICD10PCS'],

@@ -85,3 +85,12 @@ test.each([
     message: expect.stringMatching(message),
   });
 });
+
+test('a filter takes 0.0 for 0, and a `knownAt` that cannot be read is counted', async () => {
+  const rows = ['0.0,20080102', '1,soon', ...Array(4).fill('1,20080102')];
+  const lines = ['id,day,code,flag,left', ...rows.map((cells, code) => `1,20080101,${code},${cells}`)];
+  const table = long('X', { knownAt: 'left', where: [{ column: 'flag', not: '0' }] });
+  const claims = await claimsOf({ 'e.csv': lines }, { tables: [table] });
+  expect(await claims.bags()).toEqual(['X:1 X:2 X:3 X:4 X:5']);
+  expect(claims.log.warn).toEqual([expect.stringContaining('`knownAt` cannot be read in 1 row')]);
+});

@@ -1,7 +1,7 @@
 import { listOf, type OptionPath } from '@medvec/core';
 import { CellSql } from './cell-sql.js';
 import type { Engine, Relation } from './engine.js';
-import type { TableOptions } from './options.js';
+import type { RowsOptions } from './options.js';
 import { joinKeys, keepJoined, TableColumns, type Joined } from './table-columns.js';
 
 /** Why a row is left out. The first that applies is the one counted. */
@@ -32,7 +32,10 @@ export interface Inputs {
 }
 
 export interface StagedTable {
-  /** Has `skipped`, `patient`, `date_text`, the slots and, where asked for, `known_text` and `encounter`. All text. */
+  /**
+   * Has `skipped`, `patient`, `file`, `date_text`, the slots and, where asked for, `known_text`, `encounter` and
+   * `cell_NAME`. All text. `file` is a position among the inputs, or else a name.
+   */
   name: string;
   slots: Slot[];
 }
@@ -40,15 +43,15 @@ export interface StagedTable {
 /** Reads a table's files, for the only time, and keeps just what its options name. */
 export async function stageTable(
   engine: Engine,
-  table: TableOptions,
+  table: RowsOptions,
   inputs: Inputs,
   option: OptionPath,
 ): Promise<StagedTable> {
   const sql = new CellSql(engine);
   const joined = inputs.joined && (await keepJoined(engine, table, inputs.files, inputs.joined, option));
   const slots = new Map<string, Slot>();
-  const files = inputs.files.map((file) => {
-    const columns = new TableColumns(file, joined);
+  const files = inputs.files.map((file, place) => {
+    const columns = new TableColumns(file, place, joined);
     return { columns, codes: findCodes(sql, table, columns, slots, option) };
   });
   const selects = files.map(({ columns, codes }) => {
@@ -59,12 +62,15 @@ export async function stageTable(
     return selectRows(sql, table, columns, joined, cells, option);
   });
   const others = [
+    'file',
     'date_text',
+    ...Object.keys(table.cells ?? {}).map((name) => `cell_${name}`),
     ...(table.knownAt ? ['known_text'] : []),
     ...(table.bag ? ['encounter'] : []),
     ...[...slots.values()].map(({ name }) => name),
   ];
-  return { name: await tidyPatients(engine, await engine.keep(selects), others), slots: [...slots.values()] };
+  const name = await tidyPatients(engine, await engine.keep(selects), others);
+  return { name, slots: [...slots.values()] };
 }
 
 /** Nearly every table's ids are tidy as they come. Its distinct ids show that for far less than its rows would. */
@@ -94,7 +100,7 @@ interface Code {
 /** SQL for each slot that one file fills. It adds to `slots` those that no earlier file had. */
 function findCodes(
   sql: CellSql,
-  table: TableOptions,
+  table: RowsOptions,
   columns: TableColumns,
   slots: Map<string, Slot>,
   option: OptionPath,
@@ -120,7 +126,7 @@ function findCodes(
 
 function selectRows(
   sql: CellSql,
-  table: TableOptions,
+  table: RowsOptions,
   columns: TableColumns,
   joined: Joined | undefined,
   codes: (readonly [slot: string, code: Code])[],
@@ -132,18 +138,29 @@ function selectRows(
   const parts = listOf(table.patient).length > 1 ? values('patient', sql.id) : [];
   const bag = values('bag', sql.id);
   const tests = (table.where ?? []).flatMap((filter, index) => {
-    const value = columns.value(filter.column, [...option, 'where', index, 'column'], sql.trimmed);
+    const value = columns.value(filter.column, [...option, 'where', index, 'column'], sql.id);
+    const isAmong = (texts: string | string[]) =>
+      sql.isAmong(
+        value,
+        listOf(texts).map((text) => text.replace(/^(\d+)\.0$/, '$1')),
+      );
     return [
-      ...(filter.is === undefined ? [] : [sql.isAmong(value, listOf(filter.is))]),
-      ...(filter.not === undefined ? [] : [`NOT ${sql.isAmong(value, listOf(filter.not))}`]),
+      ...(filter.is === undefined ? [] : [isAmong(filter.is)]),
+      ...(filter.not === undefined ? [] : [`NOT ${isAmong(filter.not)}`]),
       ...(filter.unlike === undefined ? [] : [`NOT ${sql.fitsAny(value, listOf(filter.unlike))}`]),
     ];
   });
-  const matching = (joined ? joinKeys(table.join) : []).map(
-    ([own], index) => `${columns.value(own, [...option, 'join', 'on'], sql.id)} = k${index}`,
+  const keys = (joined ? joinKeys(table.join) : []).map(([own]) =>
+    columns.value(own, [...option, 'join', 'on'], sql.id),
+  );
+  const matching = keys.map((key, index) => `${key} = k${index}`);
+  const cells = Object.entries(table.cells ?? {}).map(
+    ([name, column]) => [`cell_${name}`, columns.value(column, [...option, name], sql.trimmed)] as const,
   );
   const kept = {
     patient: parts.length > 0 ? sql.identity(parts) : values('patient')[0],
+    file: 'file',
+    ...Object.fromEntries(cells),
     date_text: table.date ? sql.date(values('date')) : noText,
     ...(table.knownAt && { known_text: sql.date(values('knownAt')) }),
     ...(table.bag && { encounter: sql.identity(bag) }),
@@ -151,11 +168,12 @@ function selectRows(
   };
   const tested = {
     wanted: tests.join(' AND ') || 'true',
-    rounded: [...parts, ...bag].map((id) => sql.isRounded(id)).join(' OR ') || 'false',
+    rounded: [...parts, ...bag, ...keys].map((id) => sql.isRounded(id)).join(' OR ') || 'false',
     // A lone column's `NA` is counted later, over the distinct codes.
-    uncoded: codes
-      .map(([, { code }]) => (codes.length === 1 ? `${code} IS NULL` : sql.isMissing(code)))
-      .join(' AND '),
+    uncoded:
+      codes
+        .map(([, { code }]) => (codes.length === 1 ? `${code} IS NULL` : sql.isMissing(code)))
+        .join(' AND ') || 'false',
     ...(joined && { unmatched: 'k0 IS NULL', conflicting: 'conflict' }),
   };
   const reasons = [
@@ -168,9 +186,9 @@ function selectRows(
     table.date && ['date_text IS NULL', skips.noDate],
     ['uncoded', skips.noCode],
   ].flatMap((reason) => (reason ? `WHEN ${reason[0]} THEN '${reason[1]}'` : []));
-  const cells = Object.entries({ ...kept, ...tested }).map(([name, value]) => `${value} AS ${name}`);
+  const selected = Object.entries({ ...kept, ...tested }).map(([name, value]) => `${value} AS ${name}`);
   const join = joined ? `LEFT JOIN ${joined.name} ON ${matching.join(' AND ')}` : '';
   return `
     SELECT CASE ${reasons.join(' ')} END AS skipped, ${Object.keys(kept).join(', ')}
-    FROM (SELECT ${cells.join(', ')} FROM ${columns.from} AS own ${join})`;
+    FROM (SELECT ${selected.join(', ')} FROM ${columns.from} AS own ${join})`;
 }

@@ -1,10 +1,11 @@
 import { countOf, formatCount, InputError, isMissing, listOf, type OptionPath } from '@medvec/core';
 import { readCells, type Cell, type Concept } from './code-cells.js';
 import { readDates } from './date-column.js';
+import { requireOrderInEachFile } from './date-order.js';
 import { nameOf, type Engine } from './engine.js';
 import type { Findings } from './findings.js';
 import type { TableOptions } from './options.js';
-import { skips, type StagedTable } from './stage-table.js';
+import { skips, type Inputs, type StagedTable } from './stage-table.js';
 
 /** The distinct values of a table are read in memory. Real columns stay far below these. */
 const mostDistinct = { dates: 1_000_000, codes: 2_000_000 };
@@ -17,6 +18,10 @@ export interface SurveyedTable {
   /** SQL for a row a filled cell: `patient`, `day`, `known`, `bin`, `slot` and `cell`. */
   cells: string;
   concepts: { slot: string; cell: string; concept: Concept }[];
+  /** The systems that the config names. */
+  systems: string[];
+  /** The cells whose system is named by the records, and not by the config. */
+  told: [slot: string, cell: string, system: string][];
   /** Some codes have a fault that spoils others unseen, such as lost zeros. */
   isSuspect: boolean;
 }
@@ -25,6 +30,8 @@ export interface SurveyedTable {
 export class Survey {
   private readonly file: string;
   private isSuspect = false;
+  private readonly systems: string[] = [];
+  private readonly told: SurveyedTable['told'] = [];
 
   constructor(
     private readonly engine: Engine,
@@ -36,9 +43,12 @@ export class Survey {
     this.file = nameOf(table);
   }
 
-  async run(binOf: (day: number) => number): Promise<SurveyedTable> {
+  async run(binOf: (day: number) => number, inputs: Inputs): Promise<SurveyedTable> {
     const { engine, table, staged } = this;
     const days = await this.readRows();
+    const judge = (role: 'date' | 'knownAt', days: Map<string, number>) =>
+      requireOrderInEachFile(engine, { table, inputs, staged, role }, days, this.dateColumn(table[role]));
+    await judge('date', days);
     let rows = staged.name;
     let [day, known, bin] = ['CAST(NULL AS INTEGER)', 'CAST(NULL AS INTEGER)', '0'];
     if (table.date) {
@@ -48,9 +58,9 @@ export class Survey {
       [day, known, bin] = ['dates.day', 'dates.day', 'dates.bin'];
     }
     if (table.knownAt) {
-      const loaded = await engine.load({ written: 'VARCHAR', day: 'INTEGER' }, [
-        ...(await this.readKnownAt()),
-      ]);
+      const knownDays = await this.readKnownAt();
+      await judge('knownAt', knownDays);
+      const loaded = await engine.load({ written: 'VARCHAR', day: 'INTEGER' }, [...knownDays]);
       rows += ` LEFT JOIN ${loaded} AS known ON known_text = known.written`;
       // Nothing is known before it happens.
       known = 'CASE WHEN known.day < dates.day THEN dates.day ELSE known.day END';
@@ -64,7 +74,7 @@ export class Survey {
         ? select(`'${slots[0]}' AS slot, ${slots[0]} AS cell`)
         : `SELECT * FROM (${select(slots.join(', '))}) UNPIVOT (cell FOR slot IN (${slots.join(', ')}))`;
     const concepts = await this.readCodes(cells);
-    return { cells, concepts, isSuspect: this.isSuspect };
+    return { cells, concepts, systems: this.systems, told: this.told, isSuspect: this.isSuspect };
   }
 
   /** Counts the rows and those left out, and gives the day of each date. */
@@ -86,7 +96,7 @@ export class Survey {
       }
       if (skipped === skips.rounded) {
         throw new InputError(
-          `${this.file} has ids such as 1.23457E+15 in ${countOf(n, 'row')}. A spreadsheet has rounded them, so different ` +
+          `${this.file} has ids such as 1.23457E+15 or 3.6e+07 in ${countOf(n, 'row')}. A spreadsheet has rounded them, or they passed through numbers, so different ` +
             'ids may have become one. Export the column again as text, from the original data.',
           { option: [...this.option, 'patient'] },
         );
@@ -110,10 +120,12 @@ export class Survey {
       `SELECT known_text AS written, count(*) AS n FROM ${this.staged.name}
        WHERE skipped IS NULL AND known_text IS NOT NULL GROUP BY 1`,
     );
-    return readDates(
-      new Map(groups.filter(({ written }) => !isMissing(written)).map(({ written, n }) => [written, n])),
-      this.dateColumn(this.table.knownAt),
+    const dates = new Map(
+      groups.filter(({ written }) => !isMissing(written)).map(({ written, n }) => [written, n]),
     );
+    const days = readDates(dates, this.dateColumn(this.table.knownAt));
+    this.findings.countNeverKnown([...dates].filter(([text]) => !days.has(text)));
+    return days;
   }
 
   private async readCodes(cells: string): Promise<SurveyedTable['concepts']> {
@@ -133,12 +145,14 @@ export class Survey {
       this.isSuspect ||= [...read.systems].some(
         ([system, { leftOut }]) => system.startsWith('ICD') && spoilers.some((problem) => leftOut[problem]),
       );
+      if (read.told.size === 0) this.systems.push(...read.systems.keys());
       const filled = this.findings.countCodes(read.systems, read.unlisted, options);
       // Some systems have their own way to write "no code", such as NDC 0.
       const empty = own.reduce((sum, { count }) => sum + count, 0) - filled;
       if (this.staged.slots.length === 1 && empty > 0) this.findings.leaveOutRows(skips.noCode, empty);
       return slots.flatMap((slot) =>
         bySlot.get(slot)!.flatMap(({ text }) => {
+          if (read.told.has(text)) this.told.push([slot, text, read.told.get(text)!]);
           const concept = read.concepts.get(text);
           return concept ? [{ slot, cell: text, concept }] : [];
         }),

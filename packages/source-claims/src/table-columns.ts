@@ -2,7 +2,7 @@ import { InputError, listOf, type OptionPath } from '@medvec/core';
 import { fold, Header } from '@medvec/tables';
 import { CellSql } from './cell-sql.js';
 import { nameOf, type Engine, type Relation } from './engine.js';
-import type { TableOptions } from './options.js';
+import type { RowsOptions, TableOptions } from './options.js';
 
 /** Pairs of a table's own column and the joined table's. */
 export function joinKeys(join: TableOptions['join']): [own: string, other: string][] {
@@ -12,11 +12,12 @@ export function joinKeys(join: TableOptions['join']): [own: string, other: strin
 }
 
 /** Every column name and pattern that a table's options hold. */
-export function namedColumns(table: TableOptions): string[] {
+export function namedColumns(table: RowsOptions): string[] {
   return [
     ...[table.patient, table.date, table.knownAt, table.bag].flatMap((names) => listOf(names)),
     ...(table.where ?? []).map(({ column }) => column),
     ...joinKeys(table.join).flat(),
+    ...Object.values(table.cells ?? {}),
     ...table.codes.flatMap(({ columns, suffix, unless, system }) => [
       ...listOf(columns),
       ...listOf(suffix),
@@ -72,6 +73,8 @@ export class TableColumns {
 
   constructor(
     private readonly file: Relation,
+    /** The file's position among the table's. */
+    private readonly place: number,
     private readonly joined: Joined | undefined,
   ) {}
 
@@ -92,7 +95,7 @@ export class TableColumns {
   /** What to put after `FROM`, once all the values have been asked for. */
   get from(): string {
     const cells = [...this.selected].map(([cell, alias]) => `${cell} AS ${alias}`);
-    return `(SELECT ${cells.join(', ')} FROM ${this.file.from})`;
+    return `(SELECT ${cells.join(', ')}, ${this.file.file ?? `'${this.place}'`} AS file FROM ${this.file.from})`;
   }
 
   private headerWith(pattern: string, option: OptionPath): Header {

@@ -1,5 +1,6 @@
-import { countOf, formatCount, formatShare, InputError, systemOf } from '@medvec/core';
+import { countOf, formatCount, formatShare, Gate, InputError, systemOf } from '@medvec/core';
 import type { DataReport, Log, Vocabulary } from '@medvec/core';
+import type { Events } from './read-events.js';
 
 /** For each concept, after de-duplication. */
 export interface Tally {
@@ -11,11 +12,14 @@ export interface Selection {
   vocabulary: Vocabulary;
   /** Each concept's position in the vocabulary, or -1. */
   ids: Int32Array;
+  /** Each concept's patients, whether it is kept or not. */
+  patients: Float64Array;
   rare: NonNullable<DataReport['rare']>;
 }
 
-/** Keeps the concepts that enough patients have. `keys` must be in order, which breaks ties. */
-export function selectConcepts(keys: string[], tally: Tally, minPatients: number, log: Log): Selection {
+/** Keeps the concepts that enough patients have. The order of their keys breaks ties. */
+export function selectConcepts(events: Events, tally: Tally, minPatients: number, log: Log): Selection {
+  const { keys } = events;
   const kept = [...keys.keys()]
     .filter((concept) => tally.patients[concept] >= minPatients)
     .sort((a, b) => tally.mentions[b] - tally.mentions[a] || a - b);
@@ -30,23 +34,29 @@ export function selectConcepts(keys: string[], tally: Tally, minPatients: number
   const ids = new Int32Array(keys.length).fill(-1);
   kept.forEach((concept, id) => (ids[concept] = id));
 
-  const rare = rareBySystem(keys, tally.mentions, ids);
+  const rare = rareBySystem(events, tally.mentions, ids);
   for (const { system, shareOfMentions } of rare) {
-    if (shareOfMentions <= 0.5) continue;
+    if (shareOfMentions <= 0.5 || system === Gate.otherSystem) continue;
     log.warn(
       `minPatients (${formatCount(minPatients)}) removes ${formatShare(shareOfMentions)} of the mentions of ${system}. ` +
         'To keep them, `recode` them to something broader, such as ingredients or categories, or lower minPatients.',
     );
   }
   const counts = Float64Array.from(kept, (concept) => tally.mentions[concept]);
-  return { vocabulary: { keys: kept.map((concept) => keys[concept]), counts }, ids, rare };
+  return {
+    vocabulary: { keys: kept.map((concept) => keys[concept]), counts },
+    ids,
+    patients: tally.patients,
+    rare,
+  };
 }
 
-function rareBySystem(keys: string[], mentions: Float64Array, ids: Int32Array): Selection['rare'] {
+function rareBySystem({ keys, shown }: Events, mentions: Float64Array, ids: Int32Array): Selection['rare'] {
   const systems = new Map<string, { concepts: number; mentions: number; all: number }>();
   keys.forEach((key, concept) => {
-    const system = systems.get(systemOf(key)) ?? { concepts: 0, mentions: 0, all: 0 };
-    systems.set(systemOf(key), system);
+    const name = shown(systemOf(key));
+    const system = systems.get(name) ?? { concepts: 0, mentions: 0, all: 0 };
+    systems.set(name, system);
     system.all += mentions[concept];
     if (ids[concept] >= 0) return;
     system.concepts++;

@@ -42,7 +42,7 @@ export async function writeBags(
     SELECT ordinal, (${bin})::INTEGER, concept FROM (${events.select}) JOIN ${patients} USING (patient)
     ORDER BY 1, 2, 3`;
   const { all, tally } = await writeDistinct(sorted, events, join(scratch, 'bags'), services);
-  const selection = selectConcepts(events.keys, tally, options.minPatients, log);
+  const selection = selectConcepts(events, tally, options.minPatients, log);
   const { corpus, sizes } = await selectBags(all, selection, services.signal);
   return { corpus, sizes, patients: corpus.patients, selection };
 }

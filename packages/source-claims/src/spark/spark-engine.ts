@@ -31,7 +31,8 @@ export class SparkEngine implements Engine {
     for (const pattern of part ? await new Parts(this.tables).files({ path, part }) : listOf(path)) {
       const types = await this.typesInFirstFile(pattern, [...option, 'path']);
       const glob = pattern.replace(existsSync(pattern) ? /[\\[\]{}*?]/g : /[\\[\]{}]/g, '\\$&');
-      relations.push(await this.relation(pattern, await this.parquet(`file://${glob}`), types));
+      const relation = await this.relation(pattern, await this.parquet(`file://${glob}`), types);
+      relations.push({ ...relation, file: 'input_file_name()' });
     }
     return relations;
   }

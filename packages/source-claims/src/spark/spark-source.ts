@@ -36,7 +36,7 @@ export class SparkSource extends ClaimsSource {
     @inject(tokens.signal) private readonly signal: AbortSignal,
   ) {
     super();
-    this.interval = options.interval;
+    this.interval = options.interval!;
     this.duckDb = new DuckDbEngine(tables, scratch);
     this.engine = new SparkEngine(async (sql) => (await (this.session ??= this.start())).run(sql), tables);
   }
@@ -75,7 +75,8 @@ export class SparkSource extends ClaimsSource {
 
   protected readonly bags = once(async () => {
     const { engine } = this;
-    const { select, keys } = await this.read();
+    const events = await this.read();
+    const { select, keys } = events;
     const mentions = await engine.keep([
       `SELECT DISTINCT patient, bin, concept FROM (SELECT * FROM (${select}) DISTRIBUTE BY patient)`,
     ]);
@@ -87,7 +88,7 @@ export class SparkSource extends ClaimsSource {
       tally.patients[row.concept] = row.patients;
     }
 
-    const selection = selectConcepts(keys, tally, this.options.minPatients, this.log);
+    const selection = selectConcepts(events, tally, this.options.minPatients, this.log);
     const kept = [...selection.ids.entries()].filter(([, id]) => id >= 0);
     const patientsPerConcept = new Float64Array(kept.length);
     for (const [concept, id] of kept) patientsPerConcept[id] = tally.patients[concept];
