@@ -10,7 +10,7 @@ import { median, type Bench } from '../harness/index.js';
 import { nhdsBags, readCorpus, settings, writeBags } from './word2vec/contest.js';
 
 const threads = 16;
-const passages = 2;
+const chunks = 2;
 /** Where the calling thread's scratch memory lies. */
 const scratch = 1 << 16;
 
@@ -54,7 +54,7 @@ export default async function (bench: Bench) {
   bench.table('The first batches of NHDS, divided among 16 threads', rows);
 }
 
-const enough = new Error('Enough passages have been timed.');
+const enough = new Error('Enough chunks have been timed.');
 
 function timingKernels(batches: Batch[]): Kernels {
   const kernels = createKernels({ threads });
@@ -72,7 +72,7 @@ function timingKernels(batches: Batch[]): Kernels {
           });
         batches.push(steps.map(time));
       }
-      return ++timed < passages ? Promise.resolve() : Promise.reject(enough);
+      return ++timed < chunks ? Promise.resolve() : Promise.reject(enough);
     };
     return opened;
   }

@@ -16,7 +16,7 @@ interface Settings {
   conflict?: (a: number, b: number) => Promise<Error | undefined>;
 }
 
-const shelfCount = 128;
+const partitionCount = 128;
 const pairsPerWrite = 1 << 13;
 
 /**
@@ -30,22 +30,25 @@ export async function buildGraph(
 ): Promise<Graph> {
   const { keys } = vocabulary;
   const prefix = join(scratch, `pairs-${randomUUID()}`);
-  const shelves = Array.from({ length: shelfCount }, (_, index) => new Shelf(`${prefix}.${index}`));
+  const partitions = Array.from(
+    { length: partitionCount },
+    (_, index) => new Partition(`${prefix}.${index}`),
+  );
   for await (const [a, b, counts] of batches) {
     signal?.throwIfAborted();
     for (let i = 0; i < counts.length; i++) {
       const row = Math.max(a[i], b[i]);
-      if (a[i] !== b[i]) shelves[row % shelfCount].add(row, Math.min(a[i], b[i]), counts[i]);
+      if (a[i] !== b[i]) partitions[row % partitionCount].add(row, Math.min(a[i], b[i]), counts[i]);
     }
   }
 
   const triangle = new LowerTriangle(vocabulary);
   const seenInRow = new Int32Array(keys.length).fill(-1);
   const seenCount = new Float64Array(keys.length);
-  for (const [first, shelf] of shelves.entries()) {
+  for (const [first, partition] of partitions.entries()) {
     signal?.throwIfAborted();
-    const { ids, counts, lastOfRow, previous } = linkRows(await shelf.take(), keys.length);
-    for (let row = first, slot = 0; row < keys.length; row += shelfCount, slot++) {
+    const { ids, counts, lastOfRow, previous } = linkRows(await partition.take(), keys.length);
+    for (let row = first, slot = 0; row < keys.length; row += partitionCount, slot++) {
       triangle.open(row);
       for (let pair = lastOfRow[slot]; pair >= 0; pair = previous[pair]) {
         const column = ids[4 * pair + 1];
@@ -69,7 +72,7 @@ export async function buildGraph(
 }
 
 /** The pairs of some rows, 16 bytes each: row and column as 32-bit integers, then the count as a double. */
-class Shelf {
+class Partition {
   private readonly bytes = new Uint8Array(16 * pairsPerWrite);
   private readonly ids = new Uint32Array(this.bytes.buffer);
   private readonly counts = new Float64Array(this.bytes.buffer);
@@ -98,14 +101,14 @@ class Shelf {
   }
 }
 
-/** Chains together each row's pairs on a shelf. */
+/** Chains together each row's pairs in a partition. */
 function linkRows({ buffer, byteOffset, length }: Uint8Array, size: number) {
   const ids = new Uint32Array(buffer, byteOffset, length / 4);
   const counts = new Float64Array(buffer, byteOffset, length / 8);
-  const lastOfRow = new Int32Array(Math.ceil(size / shelfCount)).fill(-1);
+  const lastOfRow = new Int32Array(Math.ceil(size / partitionCount)).fill(-1);
   const previous = new Int32Array(length / 16);
   for (let pair = 0; pair < previous.length; pair++) {
-    const slot = Math.floor(ids[4 * pair] / shelfCount);
+    const slot = Math.floor(ids[4 * pair] / partitionCount);
     previous[pair] = lastOfRow[slot];
     lastOfRow[slot] = pair;
   }

@@ -38,8 +38,8 @@ export class Model {
   /** Where a slice's copies and gradients start, from the start of the slice. */
   vectorsOffset: u32;
   /** Each thread's Cells, then its Updates before they are sorted. */
-  desks: usize;
-  deskBytes: u32;
+  threadBuffers: usize;
+  threadBytes: u32;
   unsortedOffset: u32;
   owners: u32;
 }

@@ -20,7 +20,7 @@ export function scoreTask(
 ): void {
   const slice = sliceAt(model, task % model.slicesPerBatch);
   // Scratch memories lie a megabyte apart, so the address tells which thread this is.
-  const cells = model.desks + (scratch >> 20) * model.deskBytes;
+  const cells = model.threadBuffers + (scratch >> 20) * model.threadBytes;
   const unsorted = cells + model.unsortedOffset;
   const sliceSeed = (u64(seed) << 32) | task;
   let end = unsorted;

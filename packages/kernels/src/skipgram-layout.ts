@@ -55,17 +55,21 @@ export function layoutOf(shape: SkipgramShape) {
     vectorsOffset,
     sliceBytes: vectorsOffset + 1.5 * wordsPerSlice * vectorBytes,
     unsortedOffset,
-    deskBytes: unsortedOffset + updatesBytes,
+    threadBytes: unsortedOffset + updatesBytes,
   };
 }
 
 /** The most memory that a model of this shape uses. */
 export function skipgramBytes(shape: SkipgramShape, threads: number): number {
-  const { rowStride, sliceBytes, deskBytes } = layoutOf(shape);
+  const { rowStride, sliceBytes, threadBytes } = layoutOf(shape);
   const { concepts, objective, slicesPerBatch, mostWords } = shape;
   const tables = 'noise' in objective ? objective.noise.length : concepts + objective.pathSteps.length;
   return (
-    2 * concepts * rowStride + slicesPerBatch * sliceBytes + threads * deskBytes + 4 * tables + 8 * mostWords
+    2 * concepts * rowStride +
+    slicesPerBatch * sliceBytes +
+    threads * threadBytes +
+    4 * tables +
+    8 * mostWords
   );
 }
 

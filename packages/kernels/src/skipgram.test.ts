@@ -51,7 +51,7 @@ function sequence(length) {
   });
 }
 
-function passage(words, rate, lastRate = rate) {
+function chunk(words, rate, lastRate = rate) {
   const packed = Uint32Array.from(
     words.flatMap(([concept, before, after]) => [concept, before + (after << 16)]),
   );
@@ -101,7 +101,7 @@ describe.each(Object.entries(losses))('%s', (_, { objective, questions }) => {
     const model = open({ objective, dimensions }, { size });
     const words = sequence(61);
     const before = tablesOf(model);
-    const { loss, pairs } = await model.train(passage(words, 0.02, 0.004));
+    const { loss, pairs } = await model.train(chunk(words, 0.02, 0.004));
     const expected = plainStep(before, dimensions, words, questions, (i) => 0.02 - 0.001 * (i >> 2));
     expectSameStep(before, tablesOf(model), expected);
     expect(pairs).toBe(expected.pairs);
@@ -112,7 +112,7 @@ describe.each(Object.entries(losses))('%s', (_, { objective, questions }) => {
     const model = open({ objective, slicesPerBatch: 1 });
     const words = sequence(32);
     const before = tablesOf(model);
-    await model.train(passage([...words, ...words], 0.05));
+    await model.train(chunk([...words, ...words], 0.05));
     const step = (tables) => plainStep(tables, 20, words, questions, () => 0.05);
     expectSameStep(before, tablesOf(model), step(step(before)));
   });
@@ -126,7 +126,7 @@ describe.each(Object.entries(losses))('%s', (_, { objective, questions }) => {
       );
     const words = sequence(64);
     const before = tablesOf(model);
-    await model.train(passage(words, 0.01));
+    await model.train(chunk(words, 0.01));
     expectSameStep(
       before,
       tablesOf(model),
@@ -142,7 +142,7 @@ test("scales a row's steps down once they would move its scores by more than the
   // Nodes 4 and 3 are each asked 32 times for branch 0, at even odds: steps of 0.5 · 0.5, which add up to 8.
   // Their load is 8 · (3² + ¼) = 74, so a quarter of each is taken.
   await model.train(
-    passage(
+    chunk(
       Array(16)
         .fill([
           [0, 0, 1],
@@ -166,7 +166,7 @@ test('draws negatives as the alias table says', async () => {
   model.write('inputs', new Float32Array(concepts).fill(1));
   model.write('outputs', new Float32Array(concepts));
   await model.train(
-    passage(
+    chunk(
       Array(128)
         .fill([
           [0, 0, 1],
@@ -183,7 +183,7 @@ test.each([
   ['negative sampling', { negatives: 5, pairsPerSet: 8, noise: evenNoise }],
   ['hierarchical softmax', losses['hierarchical softmax'].objective],
 ])('%s gives the same bytes and loss on 1, 2 and 5 threads', async (_, objective) => {
-  const words = passage(sequence(50_000), 0.02);
+  const words = chunk(sequence(50_000), 0.02);
   const [first, ...others] = await Promise.all(
     [1, 2, 5].map(async (threads) => {
       const model = open({ objective, slicesPerBatch: 7, mostLoad: 2 }, { threads });
@@ -196,13 +196,13 @@ test.each([
   }
 });
 
-test('stops in the middle of a passage', async () => {
+test('stops in the middle of a chunk', async () => {
   const controller = new AbortController();
   const model = open(
     { objective: losses['negative sampling'].objective },
     { threads: 2, signal: controller.signal },
   );
-  const training = model.train(passage(sequence(50_000), 0.02));
+  const training = model.train(chunk(sequence(50_000), 0.02));
   controller.abort(new Error('Stopped'));
   await expect(training).rejects.toThrow('Stopped');
 });

@@ -10,7 +10,7 @@ import {
 import type { Workspace } from './workspace.js';
 
 /** Words to learn from, and the learning rate at their start and end. */
-export interface Passage {
+export interface Chunk {
   /** Two numbers a word: its concept, then `before + (after << 16)`, the neighbours that it must predict. */
   words: Uint32Array;
   rates: [first: number, last: number];
@@ -54,8 +54,8 @@ export class SkipgramModel {
         ? [objective.negatives, objective.pairsPerSet, copied(objective.noise), 0, 0]
         : [0, 0, 0, copied(objective.pathStarts), copied(objective.pathSteps)]),
       ...[at(this.words), at(this.slices), slicesPerBatch, layout.sliceBytes, layout.vectorsOffset],
-      at(workspace.uint32((kernels.threads * layout.deskBytes) / 4)),
-      ...[layout.deskBytes, layout.unsortedOffset, this.owners],
+      at(workspace.uint32((kernels.threads * layout.threadBytes) / 4)),
+      ...[layout.threadBytes, layout.unsortedOffset, this.owners],
     ]);
   }
 
@@ -78,7 +78,7 @@ export class SkipgramModel {
   }
 
   /** Takes a copy of the words at once, so the caller can prepare the next while these train. */
-  async train({ words, rates, seed }: Passage): Promise<{ loss: number; pairs: number }> {
+  async train({ words, rates, seed }: Chunk): Promise<{ loss: number; pairs: number }> {
     const { slicesPerBatch, mostLoad } = this.shape;
     const { pool } = this.workspace;
     const tiles = Math.ceil(words.length / 2 / wordsPerTile);

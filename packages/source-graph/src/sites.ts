@@ -157,9 +157,9 @@ export class Sites implements Counts {
     const { nodes, rows } = await surveyEdges(edges, this.services);
     checkWhole(table, rows, manifest.pairs);
     const listed = indexKeys(vocabulary.keys);
-    const stranger = nodes.find(({ name }) => !listed.has(name));
-    if (stranger)
-      throw new InputError(`${table.path} holds ${stranger.name}, which ${countsFiles.concepts} lacks.`);
+    const unlisted = nodes.find(({ name }) => !listed.has(name));
+    if (unlisted)
+      throw new InputError(`${table.path} holds ${unlisted.name}, which ${countsFiles.concepts} lacks.`);
     const current = { ...vocabulary, keys: vocabulary.keys.map(currentKey) };
     return dropUnpaired(
       await mergeRepeatedKeys(await loadEdges([edges], current, listed, rows, this.services)),

@@ -1,10 +1,10 @@
 import { countOf, InputError, type Random } from '@medvec/core';
 import { pow, wordsPerSlice, type SkipgramShape } from '@medvec/kernels';
 import { aliasTable } from './alias-table.js';
-import { nothingToLearn, type Curriculum } from './curriculum.js';
+import { nothingToLearn, type Sampler } from './sampler.js';
 import { huffmanPaths } from './huffman-tree.js';
 import type { SkipgramOptions } from './options.js';
-import { mostWords } from './passage-writer.js';
+import { mostWords } from './chunk-writer.js';
 
 const noisePower = 0.75;
 /** Higher lets large batches oscillate, and lower slows the start. */
@@ -13,10 +13,10 @@ const fewestBatches = 8192;
 const mostSlices = 64;
 
 export function modelShape(
-  curriculum: Curriculum,
+  sampler: Sampler,
   { loss, negatives, dimensions }: SkipgramOptions,
 ): SkipgramShape {
-  const { frequencies, window, words } = curriculum;
+  const { frequencies, window, words } = sampler;
   const concepts = frequencies.length;
   if (concepts < 2) throw nothingToLearn('There are fewer than two concepts');
   if (dimensions > concepts) {

@@ -15,10 +15,10 @@ import {
 } from '@medvec/core';
 import { combineGraphs } from '@medvec/graphs';
 import { skipgramBytes, SkipgramModel, type Kernels } from '@medvec/kernels';
-import { bagCurriculum } from './bag-curriculum.js';
+import { bagSampler } from './bag-sampler.js';
 import { resumeTraining, saveTraining } from './checkpoint.js';
-import type { Curriculum } from './curriculum.js';
-import { defaultSamples, edgeCurriculum } from './edge-curriculum.js';
+import type { Sampler } from './sampler.js';
+import { defaultSamples, edgeSampler } from './edge-sampler.js';
 import { clearUntrained, modelShape, startingVectors } from './model.js';
 import type { SkipgramOptions } from './options.js';
 
@@ -39,13 +39,13 @@ export class Skipgram implements Trainer {
 
   async train(sources: WeightedSource[]): Promise<TrainedEmbedding> {
     const { dimensions } = this.options;
-    const curriculum = await this.curriculumOf(sources);
-    const { keys, counts } = curriculum.vocabulary;
-    const model = new SkipgramModel(this.kernels, modelShape(curriculum, this.options));
+    const sampler = await this.samplerOf(sources);
+    const { keys, counts } = sampler.vocabulary;
+    const model = new SkipgramModel(this.kernels, modelShape(sampler, this.options));
     try {
       const start = startingVectors(model.shape, this.random('start'));
       model.write('inputs', start);
-      const loss = await this.descend(model, curriculum);
+      const loss = await this.descend(model, sampler);
       const values = model.read('inputs');
       if (!values.every(Number.isFinite)) throw this.divergence();
       const untrained = clearUntrained(values, start, dimensions);
@@ -62,36 +62,36 @@ export class Skipgram implements Trainer {
   }
 
   async memory(sources: WeightedSource[]): Promise<number> {
-    const curriculum = await this.curriculumOf(sources);
-    const shape = modelShape(curriculum, this.options);
+    const sampler = await this.samplerOf(sources);
+    const shape = modelShape(sampler, this.options);
     // The starting vectors, and the two tables of a checkpoint.
     const copies = 3 * 4 * shape.concepts * shape.dimensions;
-    return curriculum.bytes + skipgramBytes(shape, this.kernels.threads) + copies;
+    return sampler.bytes + skipgramBytes(shape, this.kernels.threads) + copies;
   }
 
-  private async curriculumOf(sources: WeightedSource[]): Promise<Curriculum> {
+  private async samplerOf(sources: WeightedSource[]): Promise<Sampler> {
     const { samples, window, loss } = this.options;
     if (samples === undefined && sources.every(({ corpus }) => corpus)) {
       const corpora = [];
       for (const { corpus, weight } of sources) corpora.push({ corpus: await corpus!(), weight });
       // Two bags in a tile would each be scored against the other's paths for nothing. Negatives they can share.
-      return bagCurriculum(corpora, { ...this.options, alignTiles: loss === 'hierarchical-softmax' });
+      return bagSampler(corpora, { ...this.options, alignTiles: loss === 'hierarchical-softmax' });
     }
     const graphs = [];
     for (const { graph, weight } of sources)
       graphs.push({ graph: await graph({ per: 'bin', window }), weight });
     const graph = await combineGraphs(graphs, { signal: this.signal });
-    return edgeCurriculum(graph, samples ?? defaultSamples(graph), this.signal);
+    return edgeSampler(graph, samples ?? defaultSamples(graph), this.signal);
   }
 
   /** Trains through every stage that is not yet done, and gives each stage's mean loss. */
-  private async descend(model: SkipgramModel, curriculum: Curriculum): Promise<number[]> {
-    const { stages } = curriculum;
+  private async descend(model: SkipgramModel, sampler: Sampler): Promise<number[]> {
+    const { stages } = sampler;
     const resumed = await resumeTraining(this.checkpoint, model);
     if (resumed) this.log.info(`Resuming skip-gram from its checkpoint, ${resumed.stagesDone} of ${stages}.`);
     const { stagesDone, loss } = resumed ?? { stagesDone: 0, loss: [] };
     for (let stage = stagesDone; stage < stages; stage++) {
-      const totals = await this.trainStage(model, curriculum, stage);
+      const totals = await this.trainStage(model, sampler, stage);
       if (totals.pairs > 0) loss.push(totals.loss / totals.pairs);
       if (stage + 1 < stages) await saveTraining(this.checkpoint, model, { stagesDone: stage + 1, loss });
     }
@@ -103,23 +103,23 @@ export class Skipgram implements Trainer {
     return loss;
   }
 
-  private async trainStage(model: SkipgramModel, curriculum: Curriculum, stage: number) {
-    const { stages, words } = curriculum;
+  private async trainStage(model: SkipgramModel, sampler: Sampler, stage: number) {
+    const { stages, words } = sampler;
     const share = (through: number) => (stage + through) / stages;
     const rateAt = (through: number) =>
       this.options.learningRate * (1 - (1 - lastRateShare) * share(through));
     const seeds = this.random('negatives', stage);
-    const passages = curriculum.passages(stage, this.random('words', stage))[Symbol.asyncIterator]();
+    const chunks = sampler.chunks(stage, this.random('words', stage))[Symbol.asyncIterator]();
     const totals = { loss: 0, pairs: 0 };
-    for (let from = 0, next = await passages.next(); !next.done;) {
+    for (let from = 0, next = await chunks.next(); !next.done;) {
       const { through } = next.value;
       const training = model.train({
         words: next.value.words,
         rates: [rateAt(from), rateAt(through)],
         seed: seeds.uint32(),
       });
-      // This thread prepares the next passage while the workers start on this one.
-      const [{ loss, pairs }, prepared] = await Promise.all([training, passages.next()]);
+      // This thread prepares the next chunk while the workers start on this one.
+      const [{ loss, pairs }, prepared] = await Promise.all([training, chunks.next()]);
       if (!Number.isFinite(loss)) throw this.divergence();
       totals.loss += loss;
       totals.pairs += pairs;

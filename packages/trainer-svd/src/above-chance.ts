@@ -4,7 +4,7 @@ import { rowSums } from './association.js';
 
 /**
  * The pairs that occur at least as often as chance would have it. The rest are often most of a graph, and
- * say little. No concept loses all its company, since its pairs cannot all be rarer than chance.
+ * carry little information. No concept loses all its pairs, since they cannot all be rarer than chance.
  */
 export function aboveChance(graph: Graph): Graph {
   const totals = rowSums(graph);

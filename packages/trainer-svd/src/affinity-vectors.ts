@@ -1,9 +1,8 @@
-// The constants here were chosen on the tuning half of the queries in bench/benchmarks/quality.ts.
-
 import { sumOf, type Corpus, type Graph, type Progress, type Random } from '@medvec/core';
 import { apportionMentions } from '@medvec/graphs';
-import { log, type Matrix, type Workspace } from '@medvec/kernels';
+import { log, pow, type Matrix, type Workspace } from '@medvec/kernels';
 import { aboveChance } from './above-chance.js';
+import type { AffinityOptions } from './affinity-options.js';
 import {
   associationBytes,
   associationMatrix,
@@ -16,36 +15,17 @@ import {
 import { centreRows, normaliseRows } from './rows.js';
 import { svdBytes, truncatedSvd, weighByPower } from './truncated-svd.js';
 
-/** Each is the power to which a concept's total count is raised. */
-const powers = {
-  /** In sharing out a vote: a common concept would have been in the bag anyway. */
-  appeal: -0.8,
-  /** In how often a context is expected by chance. */
-  chance: 0.75,
-  /** In a concept's say over the directions that the factorisation keeps. */
-  say: 0.2,
-  /** In a companion's share of a concept's company. */
-  company: -0.2,
-};
-/** Affinity grows in proportion up to about this many times chance, and as a logarithm beyond. */
-const knee = 14;
-/** The weight of a concept's company, where its own vector has 1. */
-const pull = 2.2;
-const singularValuePower = 0.6;
+type Settings = AffinityOptions & { signal: AbortSignal; progress: Progress };
 
-interface Watchers {
-  signal: AbortSignal;
-  progress: Progress;
-}
-
-/** Counts again, crediting each mention to the companions that best explain it. */
+/** Counts again, crediting each mention to the co-occurring concepts that best explain it. */
 export async function recount(
   corpus: Corpus,
   graph: Graph,
-  options: Watchers & { window: number },
+  { frequencyExponent, window, signal, progress }: Settings,
 ): Promise<Graph> {
-  const appeal = raised(rowSums(graph), powers.appeal);
-  return aboveChance(await apportionMentions(corpus, graph, { appeal, ...options }));
+  // A common concept would have been in the bag anyway.
+  const priors = raised(rowSums(graph), -frequencyExponent);
+  return aboveChance(await apportionMentions(corpus, graph, { priors, window, signal, progress }));
 }
 
 /** The workspace that `affinityVectors` needs. */
@@ -54,55 +34,64 @@ export function affinityBytes(graph: Graph, dimensions: number): number {
   return 4 * size * dimensions + 2 * associationBytes(graph) + svdBytes(size, dimensions);
 }
 
-/** Rows of unit length, which lie in the workspace. A concept with no company gets zeros. */
+/** Rows of unit length, which lie in the workspace. A concept with no pair gets zeros. */
 export async function affinityVectors(
   workspace: Workspace,
   graph: Graph,
-  { dimensions, random, signal, progress }: Watchers & { dimensions: number; random: Random },
+  settings: Settings & { dimensions: number; random: Random },
 ): Promise<Matrix> {
+  const { dimensions, power, random, signal, progress } = settings;
   const vectors = workspace.matrix(graph.vocabulary.keys.length, dimensions);
   const totals = rowSums(graph);
   const release = workspace.mark();
-  const operator = await associationOperator(workspace, graph, await affinityOf(graph, totals, signal), {
+  const operator = await associationOperator(workspace, graph, await affinityOf(graph, totals, settings), {
     symmetric: false,
     signal,
   });
   const factors = await truncatedSvd(workspace, operator, { rank: dimensions, random, progress });
-  vectors.data.set(weighByPower(factors, singularValuePower).data);
+  vectors.data.set(weighByPower(factors, power).data);
   release();
-  spreadOnSphere(vectors);
+  centreAndNormalise(vectors);
 
   const own = workspace.matrix(vectors.rows, dimensions, vectors.data);
-  const company = await associationMatrix(workspace, graph, await companyOf(graph, totals, signal), signal);
-  await workspace.multiplySparse(vectors, company, own, { accumulate: true });
-  spreadOnSphere(vectors);
+  const smoothing = await associationMatrix(
+    workspace,
+    graph,
+    await smoothingOf(graph, totals, settings),
+    signal,
+  );
+  await workspace.multiplySparse(vectors, smoothing, own, { accumulate: true });
+  centreAndNormalise(vectors);
   return vectors;
 }
 
-/** ln(1 + times chance / knee), with each row scaled so that its length is the concept's say. */
-async function affinityOf(graph: Graph, totals: Float64Array, signal: AbortSignal): Promise<Association> {
-  const chances = raised(totals, powers.chance);
-  const scale = sumOf(chances) / knee;
+/** ln(1 + times chance / saturation), with each row scaled so that its length is the row weight. */
+async function affinityOf(graph: Graph, totals: Float64Array, settings: Settings): Promise<Association> {
+  const chances = raised(totals, settings.contextSmoothing);
+  const scale = sumOf(chances) / settings.saturation;
   const unscaled: Association = (count, a, b) => log(1 + (count / totals[a]) * (scale / chances[b]));
-  const squares = await sumByRow(graph, (count, a, b) => square(unscaled(count, a, b)), signal);
-  const rowScales = raised(totals, powers.say).map((say, a) => say / Math.sqrt(squares[a]));
-  return (count, a, b) => rowScales[a] * unscaled(count, a, b);
+  const squares = await sumByRow(graph, (count, a, b) => square(unscaled(count, a, b)), settings.signal);
+  const scales = raised(totals, settings.rowWeightExponent).map(
+    (weight, a) => weight / Math.sqrt(squares[a]),
+  );
+  return (count, a, b) => scales[a] * unscaled(count, a, b);
 }
 
-/** Each companion's weight, which grows as the count to the power of 3/4. A row adds up to `pull`. */
-async function companyOf(graph: Graph, totals: Float64Array, signal: AbortSignal): Promise<Association> {
-  const discounts = raised(totals, powers.company);
-  const unscaled: Association = (count, _, b) => Math.sqrt(count * Math.sqrt(count)) * discounts[b];
+/** The weight of each co-occurring concept. A row adds up to `smoothingWeight`. */
+async function smoothingOf(graph: Graph, totals: Float64Array, settings: Settings): Promise<Association> {
+  const { smoothingWeight, smoothingCountExponent: exponent, signal } = settings;
+  const discounts = raised(totals, -settings.smoothingFrequencyExponent);
+  // Two square roots are much faster than a power.
+  const unscaled: Association = (count, _, b) =>
+    (exponent === 0.75 ? Math.sqrt(count * Math.sqrt(count)) : pow(count, exponent)) * discounts[b];
   const sums = await sumByRow(graph, unscaled, signal);
-  return (count, a, b) => (pull * unscaled(count, a, b)) / sums[a];
+  return (count, a, b) => (smoothingWeight * unscaled(count, a, b)) / sums[a];
 }
 
-function square(value: number): number {
-  return value * value;
-}
+const square = (value: number) => value * value;
 
 /** Takes out what all concepts have in common, which would make every two look alike. */
-function spreadOnSphere(vectors: Matrix): void {
+function centreAndNormalise(vectors: Matrix): void {
   normaliseRows(vectors);
   centreRows(vectors);
   normaliseRows(vectors);

@@ -21,7 +21,7 @@ test('needs no option where there are fewer concepts than the usual dimensions',
   expect(shareInTopic(embedding)).toBe(1);
 });
 
-test('gives a unit vector to each concept that has company, however few the bags', async () => {
+test('gives a unit vector to each concept that has a pair, however few the bags', async () => {
   const { product } = await start(affinity);
   const bag = fc.uniqueArray(fc.constantFrom(...'abcdef'), { minLength: 2, maxLength: 4 });
   const property = fc.asyncProperty(fc.array(bag, { minLength: 1, maxLength: 5 }), async (bags) => {
@@ -31,7 +31,7 @@ test('gives a unit vector to each concept that has company, however few the bags
   await fc.assert(property, { seed: 1, numRuns: 30 });
 });
 
-test('its passes free a concept from company that something else explains', async () => {
+test('its passes free a concept from co-occurrences that something else explains', async () => {
   // The drug always comes with its disease, and half the time with two bystanders from one topic.
   const bags = [
     ...topicBags(),
@@ -61,6 +61,17 @@ test('the unit in which pairs are counted does not matter', async () => {
   expect(await likeness(1e12)).toBeCloseTo(await likeness(1), 3);
   expect(await likeness(1e-12)).toBeCloseTo(await likeness(1), 3);
 });
+
+test.each(Object.entries(affinity.options.properties).filter(([, { type }]) => type === 'number'))(
+  '%s changes the vectors, which are sound at both ends of its range',
+  async (option, { minimum, maximum }) => {
+    const at = async (value) =>
+      (await train(affinity, [source], { dimensions: 12, [option]: value })).vectors.data;
+    const [low, high] = [await at(minimum), await at(maximum)];
+    expect(sameBytes(low, high)).toBe(false);
+    for (const values of [low, high]) expect(Math.hypot(...values)).toBeCloseTo(Math.sqrt(96), 3);
+  },
+);
 
 describe('minPairPatients', () => {
   const others = [...topicBags(), ['rare', '0:0'], ['rare', '0:0'], ['scarce', '1:0'], ['scarce', '1:0']].map(

@@ -3,7 +3,6 @@ import {
   definePlugin,
   inject,
   injectable,
-  Options,
   smallestCell,
   tokens,
   type Counting,
@@ -15,43 +14,10 @@ import {
   type WeightedSource,
 } from '@medvec/core';
 import type { Kernels } from '@medvec/kernels';
-import Type, { type Static } from 'typebox';
 import { aboveChance } from './above-chance.js';
+import { affinityOptions, usualDimensions, type AffinityOptions } from './affinity-options.js';
 import { affinityBytes, affinityVectors, recount } from './affinity-vectors.js';
-import {
-  checkDimensions,
-  embeddingBytes,
-  embeddingOf,
-  graphBytes,
-  trainingGraph,
-  windowOption,
-} from './training-graph.js';
-
-const usualDimensions = 200;
-
-const options = Options({
-  dimensions: Type.Optional(
-    Type.Integer({
-      minimum: 1,
-      maximum: 1000,
-      description: `The length of each vector. Left out, it is ${usualDimensions}, or the number of concepts if that is less.`,
-    }),
-  ),
-  passes: Type.Integer({
-    minimum: 0,
-    maximum: 10,
-    default: 2,
-    description:
-      'How many times the bags are read again, to credit each mention to the companions that best explain it. A source that holds only counts ignores it.',
-  }),
-  minPairPatients: Type.Optional(
-    Type.Integer({
-      minimum: 1,
-      description: `A pair that fewer of a source's patients (in text, documents) have is left out. By default 2, or 1 for a source whose minPatients or minDocuments is below ${smallestCell}.`,
-    }),
-  ),
-  window: windowOption,
-});
+import { checkDimensions, embeddingBytes, embeddingOf, graphBytes, trainingGraph } from './training-graph.js';
 
 @injectable()
 class AffinityTrainer implements Trainer {
@@ -73,6 +39,7 @@ class AffinityTrainer implements Trainer {
     );
     try {
       const vectors = await affinityVectors(workspace, graph, {
+        ...this.options,
         dimensions,
         random: this.random('basis'),
         signal,
@@ -109,27 +76,25 @@ class AffinityTrainer implements Trainer {
 
   private recounted(source: WeightedSource): WeightedSource {
     const { signal, progress } = this;
-    const { passes, window } = this.options;
+    const { passes } = this.options;
     const graph = async (counting: Counting) => {
       let graph = await source.graph(counting);
       const corpus = passes > 0 ? await source.corpus?.() : undefined;
       // A source that counts for itself may number its concepts in another way than its bags do.
       if (!corpus || !isDeepStrictEqual(corpus.vocabulary.keys, graph.vocabulary.keys)) return graph;
       for (let pass = 0; pass < passes; pass++)
-        graph = await recount(corpus, graph, { window, signal, progress });
+        graph = await recount(corpus, graph, { ...this.options, signal, progress });
       return graph;
     };
     return { ...source, graph };
   }
 }
 
-type AffinityOptions = Static<typeof options>;
-
 export const affinity = definePlugin({
   kind: 'trainer',
   name: 'affinity',
   description:
-    'The default: factorised co-occurrence, with each concept drawn toward the company that it keeps.',
-  options,
+    'The default: factorised co-occurrence, with each vector smoothed toward those of the concepts that occur with it.',
+  options: affinityOptions,
   create: (_, container) => container.resolve(AffinityTrainer),
 });

@@ -1,12 +1,12 @@
 import { indexKeys, sumOf, type Block, type Corpus, type Random } from '@medvec/core';
 import { combineVocabularies } from '@medvec/graphs';
-import { nothingToLearn, type Curriculum, type StagePassage } from './curriculum.js';
-import { PassageWriter } from './passage-writer.js';
+import { nothingToLearn, type Sampler, type Chunk } from './sampler.js';
+import { ChunkWriter } from './chunk-writer.js';
 
-/** Blocks whose bags are mixed together. A power of two: a bag's place in the mix holds its block in the low bits. */
-const blocksPerMix = 8;
+/** Blocks whose bags are mixed together. A power of two: a bag's place in the buffer holds its block in the low bits. */
+const blocksPerBuffer = 8;
 const bagsPerFetch = 64;
-const bytesPerMix = blocksPerMix * 12 * 2 ** 20;
+const bytesPerBuffer = blocksPerBuffer * 12 * 2 ** 20;
 
 export interface BagSettings {
   epochs: number;
@@ -24,10 +24,10 @@ interface Part {
 }
 
 /** Epochs over the bags of one or more corpora. A corpus's bags are taken in proportion to its weight. */
-export async function bagCurriculum(
+export async function bagSampler(
   corpora: { corpus: Corpus; weight: number }[],
   settings: BagSettings,
-): Promise<Curriculum> {
+): Promise<Sampler> {
   await requirePair(corpora.map(({ corpus }) => corpus));
   const vocabulary = combineVocabularies(corpora.map(({ corpus }) => corpus.vocabulary));
   const idOf = indexKeys(vocabulary.keys);
@@ -49,8 +49,8 @@ export async function bagCurriculum(
     window: settings.window,
     stages: settings.epochs,
     words: settings.epochs * mentions,
-    bytes: bytesPerMix,
-    passages: (_, random) => epoch(parts, keep, settings, random),
+    bytes: bytesPerBuffer,
+    chunks: (_, random) => epoch(parts, keep, settings, random),
   };
 }
 
@@ -64,8 +64,8 @@ async function* epoch(
   keep: Float64Array,
   { window, alignTiles }: BagSettings,
   random: Random,
-): AsyncGenerator<StagePassage> {
-  const writer = new PassageWriter(window, alignTiles, random);
+): AsyncGenerator<Chunk> {
+  const writer = new ChunkWriter(window, alignTiles, random);
   const visits = random.shuffle(
     parts.flatMap((part) =>
       Array.from({ length: part.visits * part.corpus.blocks }, (_, i) => ({
@@ -75,21 +75,22 @@ async function* epoch(
     ),
   );
   const total = sumOf(parts.map(({ corpus, visits, chance }) => corpus.bags * visits * chance));
-  const mixes = Math.ceil(visits.length / blocksPerMix);
+  const buffers = Math.ceil(visits.length / blocksPerBuffer);
   let done = 0;
-  for (let turn = 0; turn < mixes; turn++) {
-    const cut = (at: number) => Math.floor((at * visits.length) / mixes);
+  for (let turn = 0; turn < buffers; turn++) {
+    const cut = (at: number) => Math.floor((at * visits.length) / buffers);
     const chosen = visits.slice(cut(turn), cut(turn + 1));
     const read = chosen.map(async ({ part, index }) => ({ part, block: await part.corpus.readBlock(index) }));
-    const mix = new Mix(await Promise.all(read), keep, random);
-    while (mix.fill(writer)) yield { words: writer.take(), through: Math.min(1, (done + mix.done) / total) };
-    done += mix.done;
+    const buffer = new ShuffleBuffer(await Promise.all(read), keep, random);
+    while (buffer.fill(writer))
+      yield { words: writer.take(), through: Math.min(1, (done + buffer.done) / total) };
+    done += buffer.done;
   }
   yield { words: writer.take(), through: 1 };
 }
 
 /** The bags of a few blocks in random order, each subsampled and, unless it is a sequence, shuffled. */
-class Mix {
+class ShuffleBuffer {
   private readonly order: Uint32Array;
   private taken = 0;
   private bag = new Uint32Array(256);
@@ -105,7 +106,7 @@ class Mix {
     let length = 0;
     blocks.forEach(({ part, block }, slot) => {
       for (let bag = 0; bag < block.patients.length; bag++) {
-        if (part.chance >= 1 || random.float() < part.chance) order[length++] = bag * blocksPerMix + slot;
+        if (part.chance >= 1 || random.float() < part.chance) order[length++] = bag * blocksPerBuffer + slot;
       }
     });
     this.order = random.shuffle(order.subarray(0, length));
@@ -116,8 +117,8 @@ class Mix {
     return this.taken - (this.written < this.size ? 1 - this.written / this.size : 0);
   }
 
-  /** Writes until the passage is full, or gives false on running out of bags. */
-  fill(writer: PassageWriter): boolean {
+  /** Writes until the chunk is full, or gives false on running out of bags. */
+  fill(writer: ChunkWriter): boolean {
     while (!writer.isFull) {
       if (this.written < this.size) this.written = writer.write(this.bag, this.size, this.written);
       else if (this.taken < this.order.length) this.takeBag();
@@ -130,8 +131,8 @@ class Mix {
   private fetchAhead(): void {
     const { order, blocks, bag } = this;
     for (let i = this.taken, end = Math.min(order.length, i + bagsPerFetch); i < end; i++) {
-      const { offsets, concepts } = blocks[order[i] % blocksPerMix].block;
-      bag[0] = concepts[offsets[Math.floor(order[i] / blocksPerMix)]];
+      const { offsets, concepts } = blocks[order[i] % blocksPerBuffer].block;
+      bag[0] = concepts[offsets[Math.floor(order[i] / blocksPerBuffer)]];
     }
   }
 
@@ -139,8 +140,8 @@ class Mix {
     const { keep, random } = this;
     if (this.taken % bagsPerFetch === 0) this.fetchAhead();
     const place = this.order[this.taken++];
-    const { part, block } = this.blocks[place % blocksPerMix];
-    const index = Math.floor(place / blocksPerMix);
+    const { part, block } = this.blocks[place % blocksPerBuffer];
+    const index = Math.floor(place / blocksPerBuffer);
     const start = block.offsets[index];
     const end = block.offsets[index + 1];
     if (end - start > this.bag.length) this.bag = new Uint32Array(2 * (end - start));

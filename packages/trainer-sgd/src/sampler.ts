@@ -1,16 +1,16 @@
 import { InputError, type Random, type Vocabulary } from '@medvec/core';
 
-/** Words in a passage, about. Results depend on it. */
-export const wordsPerPassage = 1 << 18;
+/** Words in a chunk, about. Results depend on it. */
+export const wordsPerChunk = 1 << 18;
 
-/** Words in the kernels' form, and how far through its stage the passage ends, from 0 to 1. */
-export interface StagePassage {
+/** Words in the kernels' form, and how far through its stage the chunk ends, from 0 to 1. */
+export interface Chunk {
   words: Uint32Array;
   through: number;
 }
 
 /** What skip-gram learns from, in stages: epochs, or blocks of samples. */
-export interface Curriculum {
+export interface Sampler {
   vocabulary: Vocabulary;
   /** How often each concept is met, for the noise distribution and the tree. */
   frequencies: Float64Array;
@@ -19,10 +19,10 @@ export interface Curriculum {
   stages: number;
   /** Words in all the stages, before subsampling. */
   words: number;
-  /** Bytes that it holds while it gives passages. */
+  /** Bytes that it holds while it gives chunks. */
   bytes: number;
-  /** A passage lasts only until the next is asked for. */
-  passages(stage: number, random: Random): AsyncIterable<StagePassage>;
+  /** A chunk lasts only until the next is asked for. */
+  chunks(stage: number, random: Random): AsyncIterable<Chunk>;
 }
 
 export function nothingToLearn(cause: string): InputError {

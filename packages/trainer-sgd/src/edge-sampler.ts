@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { once, sumOf, type Graph, type Random } from '@medvec/core';
 import { aliasTable, drawSlot } from './alias-table.js';
-import { nothingToLearn, wordsPerPassage, type Curriculum, type StagePassage } from './curriculum.js';
+import { nothingToLearn, wordsPerChunk, type Sampler, type Chunk } from './sampler.js';
 
 const fewestBlocks = 10;
 const largestBlock = 1e8;
@@ -13,7 +13,7 @@ export function defaultSamples({ columns }: Graph): number {
 }
 
 /** Edges drawn with replacement in proportion to their weights. Each is a bag of two, so it predicts both ways. */
-export function edgeCurriculum(graph: Graph, samples: number, signal: AbortSignal): Curriculum {
+export function edgeSampler(graph: Graph, samples: number, signal: AbortSignal): Sampler {
   const { vocabulary, rowStarts, counts } = graph;
   const frequencies = new Float64Array(vocabulary.keys.length).map((_, row) =>
     sumOf(counts.subarray(rowStarts[row], rowStarts[row + 1])),
@@ -21,7 +21,7 @@ export function edgeCurriculum(graph: Graph, samples: number, signal: AbortSigna
   if (!frequencies.some((frequency) => frequency > 0)) throw nothingToLearn('No two concepts occur together');
   const stages = Math.min(samples, Math.max(fewestBlocks, Math.ceil(samples / largestBlock)));
   const drawnBefore = (stage: number) => Math.floor((stage * samples) / stages);
-  const sampler = once(() => edgeSampler(graph, signal));
+  const prepare = once(() => prepareDraws(graph, signal));
   return {
     vocabulary,
     frequencies,
@@ -30,12 +30,12 @@ export function edgeCurriculum(graph: Graph, samples: number, signal: AbortSigna
     words: 2 * samples,
     // The graph, and the alias tables.
     bytes: (12 + 4) * counts.length,
-    async *passages(stage, random): AsyncGenerator<StagePassage> {
-      const draw = await sampler();
+    async *chunks(stage, random): AsyncGenerator<Chunk> {
+      const draw = await prepare();
       const block = drawnBefore(stage + 1) - drawnBefore(stage);
-      const buffer = new Uint32Array(2 * wordsPerPassage);
+      const buffer = new Uint32Array(2 * wordsPerChunk);
       for (let drawn = 0; drawn < block;) {
-        const edges = Math.min(wordsPerPassage / 2, block - drawn);
+        const edges = Math.min(wordsPerChunk / 2, block - drawn);
         drawn += edges;
         yield { words: draw(buffer.subarray(0, 4 * edges), random), through: drawn / block };
       }
@@ -44,7 +44,7 @@ export function edgeCurriculum(graph: Graph, samples: number, signal: AbortSigna
 }
 
 /** Draws a row, then one of its edges below the diagonal. Columns ascend, so those are the row's first. */
-async function edgeSampler({ rowStarts, columns, counts }: Graph, signal: AbortSignal) {
+async function prepareDraws({ rowStarts, columns, counts }: Graph, signal: AbortSignal) {
   const rows = rowStarts.length - 1;
   const rowWeights = new Float64Array(rows);
   const tableStarts = new Uint32Array(rows + 1);

@@ -1,8 +1,8 @@
 import { Random } from '@medvec/core';
 import { expect, test } from 'vitest';
-import { bagCurriculum } from './bag-curriculum.js';
-import { wordsPerPassage } from './curriculum.js';
-import { edgeCurriculum } from './edge-curriculum.js';
+import { bagSampler } from './bag-sampler.js';
+import { wordsPerChunk } from './sampler.js';
+import { edgeSampler } from './edge-sampler.js';
 import { slicesPerBatch } from './model.js';
 import { sourceOf } from './skipgram.fixtures.js';
 
@@ -12,14 +12,14 @@ async function bagsOf(sources, settings = {}) {
   const corpora = await Promise.all(
     sources.map(async ({ corpus, weight }) => ({ corpus: await corpus(), weight })),
   );
-  return bagCurriculum(corpora, { epochs: 1, window: 1, subsample: 0, alignTiles: false, ...settings });
+  return bagSampler(corpora, { epochs: 1, window: 1, subsample: 0, alignTiles: false, ...settings });
 }
 
 /** Every prediction of a stage, in order, as the two keys joined. */
-async function pairsOf(curriculum, stage = 0) {
-  const { keys } = curriculum.vocabulary;
+async function pairsOf(sampler, stage = 0) {
+  const { keys } = sampler.vocabulary;
   const pairs = [];
-  for await (const { words } of curriculum.passages(stage, new Random(stage))) {
+  for await (const { words } of sampler.chunks(stage, new Random(stage))) {
     for (let at = 0; at < words.length; at += 2) {
       for (
         let other = at - 2 * (words[at + 1] & 0xffff);
@@ -42,16 +42,16 @@ function tally(pairs) {
 const repeated = (times, bag) => Array(times).fill([...bag]);
 
 test.each([false, true])('pairs stay inside a sequence (tiles aligned: %s)', async (alignTiles) => {
-  const curriculum = await bagsOf([sourceOf([[[...'abc'], ['d']], [[...'ef']]], { ordered: true })], {
+  const sampler = await bagsOf([sourceOf([[[...'abc'], ['d']], [[...'ef']]], { ordered: true })], {
     alignTiles,
   });
-  expect((await pairsOf(curriculum)).sort()).toEqual(['ab', 'ba', 'bc', 'cb', 'ef', 'fe']);
+  expect((await pairsOf(sampler)).sort()).toEqual(['ab', 'ba', 'bc', 'cb', 'ef', 'fe']);
 });
 
-test('a sequence longer than a passage loses no pair at the cut', async () => {
-  const turns = Math.ceil(wordsPerPassage / 3) + 5;
-  const curriculum = await bagsOf([sourceOf([[[...'abc'.repeat(turns)]]], { ordered: true })]);
-  expect(tally(await pairsOf(curriculum))).toEqual({
+test('a sequence longer than a chunk loses no pair at the cut', async () => {
+  const turns = Math.ceil(wordsPerChunk / 3) + 5;
+  const sampler = await bagsOf([sourceOf([[[...'abc'.repeat(turns)]]], { ordered: true })]);
+  expect(tally(await pairsOf(sampler))).toEqual({
     ab: turns,
     ba: turns,
     bc: turns,
@@ -62,20 +62,20 @@ test('a sequence longer than a passage loses no pair at the cut', async () => {
 });
 
 test('a window of 3 reaches 1, 2 and 3 places with chances of 1, 2/3 and 1/3', async () => {
-  const curriculum = await bagsOf([sourceOf([repeated(9000, 'abcde')], { ordered: true })], { window: 3 });
-  const { ab, ac, ad, ae } = tally(await pairsOf(curriculum));
+  const sampler = await bagsOf([sourceOf([repeated(9000, 'abcde')], { ordered: true })], { window: 3 });
+  const { ab, ac, ad, ae } = tally(await pairsOf(sampler));
   expect([ab, ae]).toEqual([9000, undefined]);
   expect(ac / 9000).toBeCloseTo(2 / 3, 1.5);
   expect(ad / 9000).toBeCloseTo(1 / 3, 1.5);
 });
 
 test('bags are shuffled evenly, and anew each epoch', async () => {
-  const curriculum = await bagsOf([sourceOf([repeated(6000, 'abcd')])]);
-  const pairs = await pairsOf(curriculum);
+  const sampler = await bagsOf([sourceOf([repeated(6000, 'abcd')])]);
+  const pairs = await pairsOf(sampler);
   const counts = Object.values(tally(pairs));
   expect(counts).toHaveLength(12);
   for (const count of counts) expect(count / 6000).toBeCloseTo(1 / 2, 1.3);
-  expect((await pairsOf(curriculum, 1)).join()).not.toBe(pairs.join());
+  expect((await pairsOf(sampler, 1)).join()).not.toBe(pairs.join());
 });
 
 test('bags from sorted blocks come mixed, and each comes once', async () => {
@@ -102,8 +102,8 @@ test('weights multiply how often a bag is taken, and leave the size of an epoch 
 
 test('edges are drawn by weight, and predict both ways', async () => {
   const source = sourceOf([[...repeated(6, 'ab'), ...repeated(3, 'bc'), [...'cd'], ['e']]]);
-  const curriculum = edgeCurriculum(await source.graph({ per: 'bin' }), 200_000, signal);
-  const { ab, ba, bc, cb, cd, dc, ...others } = tally(await pairsOf(curriculum));
+  const sampler = edgeSampler(await source.graph({ per: 'bin' }), 200_000, signal);
+  const { ab, ba, bc, cb, cd, dc, ...others } = tally(await pairsOf(sampler));
   expect([ba, cb, dc, others]).toEqual([ab, bc, cd, {}]);
   expect(ab + bc + cd).toBe(20_000);
   expect(ab / 20_000).toBeCloseTo(0.6, 1.7);
@@ -112,13 +112,13 @@ test('edges are drawn by weight, and predict both ways', async () => {
 
 test('the blocks add up to the samples, also past 2³²', async () => {
   const graph = await sourceOf([[[...'ab']]]).graph({ per: 'bin' });
-  const few = edgeCurriculum(graph, 27, signal);
+  const few = edgeSampler(graph, 27, signal);
   const blocks = await Promise.all(Array.from({ length: few.stages }, (_, stage) => pairsOf(few, stage)));
   expect(blocks.flat()).toHaveLength(2 * 27);
 
-  const many = edgeCurriculum(graph, 1e10, signal);
-  const { value } = await many.passages(99, new Random(1)).next();
-  expect([many.stages, many.words, value.through]).toEqual([100, 2e10, wordsPerPassage / 2 / 1e8]);
+  const many = edgeSampler(graph, 1e10, signal);
+  const { value } = await many.chunks(99, new Random(1)).next();
+  expect([many.stages, many.words, value.through]).toEqual([100, 2e10, wordsPerChunk / 2 / 1e8]);
 });
 
 test('a batch has one task on small data, and four for each of 16 threads on large data', () => {

@@ -1,14 +1,14 @@
 import type { Random } from '@medvec/core';
 import { wordsPerTile } from '@medvec/kernels';
-import { wordsPerPassage } from './curriculum.js';
+import { wordsPerChunk } from './sampler.js';
 
-/** The most words in a passage: the last bag's context and padding may run over. */
+/** The most words in a chunk: the last bag's context and padding may run over. */
 export function mostWords(window: number): number {
-  return wordsPerPassage + 2 * window + wordsPerTile;
+  return wordsPerChunk + 2 * window + wordsPerTile;
 }
 
 /** Lays bags end to end, giving each word a reach drawn from 1 to `window` that stops at its bag's ends. */
-export class PassageWriter {
+export class ChunkWriter {
   private readonly words: Uint32Array;
   private length = 0;
 
@@ -22,13 +22,13 @@ export class PassageWriter {
   }
 
   get isFull(): boolean {
-    return this.length >= wordsPerPassage;
+    return this.length >= wordsPerChunk;
   }
 
   /** Writes as many as fit of a bag's words, starting at `from`, and gives the first that is left. */
   write(bag: Uint32Array, size: number, from: number): number {
     const { words, window, random } = this;
-    const to = Math.min(size, from + wordsPerPassage - this.length);
+    const to = Math.min(size, from + wordsPerChunk - this.length);
     let length = this.length;
     // Where a bag is cut, words from beyond the cut come along as context, with no reach of their own.
     for (let i = Math.max(0, from - window), end = Math.min(size, to + window); i < end; i++) {
@@ -46,8 +46,8 @@ export class PassageWriter {
 
   /** Gives what has been written, and starts again over the same memory. */
   take(): Uint32Array {
-    const passage = this.words.subarray(0, 2 * this.length);
+    const chunk = this.words.subarray(0, 2 * this.length);
     this.length = 0;
-    return passage;
+    return chunk;
   }
 }
