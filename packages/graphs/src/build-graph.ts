@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { InputError, type Graph, type Vocabulary } from '@medvec/core';
 import { LowerTriangle } from './lower-triangle.js';
 import { checkPairs } from './pair-limit.js';
+import { dropUnpaired, mergeRepeatedKeys } from './tidy-graph.js';
 
 /** Three columns of one length: a concept's id, another's, and their count. */
 export type PairBatch = readonly ArrayLike<number>[];
@@ -12,6 +13,8 @@ export type PairBatch = readonly ArrayLike<number>[];
 interface Settings {
   scratch: string;
   signal?: AbortSignal;
+  /** Adds up the concepts that share a key, and drops those with no pair. */
+  compact?: boolean;
   /** The error for a pair that is listed with two different counts. */
   conflict?: (a: number, b: number) => Promise<Error | undefined>;
 }
@@ -26,7 +29,7 @@ const pairsPerWrite = 1 << 13;
 export async function buildGraph(
   vocabulary: Vocabulary,
   batches: AsyncIterable<PairBatch> | Iterable<PairBatch>,
-  { scratch, signal, conflict }: Settings,
+  { scratch, signal, compact, conflict }: Settings,
 ): Promise<Graph> {
   const { keys } = vocabulary;
   const prefix = join(scratch, `pairs-${randomUUID()}`);
@@ -68,7 +71,7 @@ export async function buildGraph(
     }
     checkPairs(triangle.pairs, 'These counts have');
   }
-  return triangle.toGraph();
+  return compact ? dropUnpaired(await mergeRepeatedKeys(triangle.toGraph())) : triangle.toGraph();
 }
 
 /** The pairs of some rows, 16 bytes each: row and column as 32-bit integers, then the count as a double. */

@@ -5,5 +5,5 @@ export { balanceSteps, countCooccurrences } from './count-cooccurrences.js';
 export { countPatients } from './count-patients.js';
 export { countsFiles, readManifest, type CountsManifest } from './counts-manifest.js';
 export { checkPairs } from './pair-limit.js';
-export { dropUnpaired, filterPairs, mergeRepeatedKeys } from './tidy-graph.js';
+export { filterPairs } from './tidy-graph.js';
 export { checkCountsFolder, writeCounts } from './write-counts.js';

@@ -5,10 +5,4 @@ export * from './matrix.js';
 export type * from './workspace.js';
 export * from './skipgram.js';
 export * from './kernel-batch.js';
-export {
-  skipgramBytes,
-  wordsPerSlice,
-  wordsPerTile,
-  type HierarchicalSoftmax,
-  type SkipgramShape,
-} from './skipgram-layout.js';
+export type { HierarchicalSoftmax, SkipgramShape } from './skipgram-layout.js';

@@ -23,6 +23,10 @@ type Table = 'inputs' | 'outputs';
 
 /** Skip-gram vectors, all zero at first, in a workspace of their own, and the batched descent that trains them. */
 export class SkipgramModel {
+  static readonly wordsPerTile = wordsPerTile;
+  static readonly wordsPerSlice = wordsPerSlice;
+  static readonly bytes = skipgramBytes;
+
   private readonly workspace: Workspace;
   private readonly layout: ReturnType<typeof layoutOf>;
   private readonly tables: Record<Table, Float32Array>;

@@ -15,7 +15,6 @@ import {
   type DataReport,
   type Graph,
 } from '@medvec/core';
-import { dropUnpaired, mergeRepeatedKeys } from '@medvec/graphs';
 import { usualDelimiters } from '@medvec/tables';
 import { loadEdges, surveyEdges, type EdgeTable, type Node } from './edges.js';
 import type { GraphOptions } from './options.js';
@@ -41,9 +40,7 @@ export class EdgeList implements Counts {
       nodes.flatMap((name) => [name, name.trim()].map((spelling) => [spelling, places.get(identity(name))!])),
     );
     const vocabulary = { keys: concepts.map(([, key]) => key), counts: new Float64Array(concepts.length) };
-    const graph = dropUnpaired(
-      await mergeRepeatedKeys(await loadEdges(parts, vocabulary, ids, rows, this.services)),
-    );
+    const graph = await loadEdges(parts, vocabulary, ids, rows, this.services);
     if (graph.columns.length === 0) throw this.nothingToRead();
 
     const mentions = await this.mentions();

@@ -96,7 +96,7 @@ export async function loadEdges(
     }
   }
   const conflict = (a: number, b: number) => findConflict(parts, (name) => ids.get(name), a, b);
-  return buildGraph(vocabulary, batches(), { scratch, signal, conflict });
+  return buildGraph(vocabulary, batches(), { scratch, signal, conflict, compact: true });
 }
 
 async function findConflict(

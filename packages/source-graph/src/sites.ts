@@ -13,15 +13,7 @@ import {
   type Graph,
   type Vocabulary,
 } from '@medvec/core';
-import {
-  combineGraphs,
-  countsFiles,
-  dropUnpaired,
-  filterPairs,
-  mergeRepeatedKeys,
-  readManifest,
-  type CountsManifest,
-} from '@medvec/graphs';
+import { combineGraphs, countsFiles, filterPairs, readManifest, type CountsManifest } from '@medvec/graphs';
 import { unguarded, type Table } from '@medvec/tables';
 import { loadEdges, readCount, surveyEdges } from './edges.js';
 import type { Counts, Services } from './reading.js';
@@ -161,9 +153,7 @@ export class Sites implements Counts {
     if (unlisted)
       throw new InputError(`${table.path} holds ${unlisted.name}, which ${countsFiles.concepts} lacks.`);
     const current = { ...vocabulary, keys: vocabulary.keys.map(currentKey) };
-    return dropUnpaired(
-      await mergeRepeatedKeys(await loadEdges([edges], current, listed, rows, this.services)),
-    );
+    return loadEdges([edges], current, listed, rows, this.services);
   }
 }
 

@@ -1,6 +1,8 @@
 import type { Random } from '@medvec/core';
-import { wordsPerTile } from '@medvec/kernels';
+import { SkipgramModel } from '@medvec/kernels';
 import { wordsPerChunk } from './sampler.js';
+
+const { wordsPerTile } = SkipgramModel;
 
 /** The most words in a chunk: the last bag's context and padding may run over. */
 export function mostWords(window: number): number {

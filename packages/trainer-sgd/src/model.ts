@@ -1,5 +1,5 @@
 import { countOf, InputError, type Random } from '@medvec/core';
-import { pow, wordsPerSlice, type SkipgramShape } from '@medvec/kernels';
+import { pow, SkipgramModel, type SkipgramShape } from '@medvec/kernels';
 import { aliasTable } from './alias-table.js';
 import { nothingToLearn, type Sampler } from './sampler.js';
 import { huffmanPaths } from './huffman-tree.js';
@@ -46,7 +46,7 @@ export function modelShape(
  * training, and has no more words than there are concepts.
  */
 export function slicesPerBatch(words: number, concepts: number): number {
-  const slices = Math.floor(Math.min(words / fewestBatches, concepts) / wordsPerSlice);
+  const slices = Math.floor(Math.min(words / fewestBatches, concepts) / SkipgramModel.wordsPerSlice);
   return Math.max(1, Math.min(slices, mostSlices));
 }
 

@@ -14,7 +14,7 @@ import {
   type WeightedSource,
 } from '@medvec/core';
 import { combineGraphs } from '@medvec/graphs';
-import { skipgramBytes, SkipgramModel, type Kernels } from '@medvec/kernels';
+import { SkipgramModel, type Kernels } from '@medvec/kernels';
 import { bagSampler } from './bag-sampler.js';
 import { resumeTraining, saveTraining } from './checkpoint.js';
 import type { Sampler } from './sampler.js';
@@ -66,7 +66,7 @@ export class Skipgram implements Trainer {
     const shape = modelShape(sampler, this.options);
     // The starting vectors, and the two tables of a checkpoint.
     const copies = 3 * 4 * shape.concepts * shape.dimensions;
-    return sampler.bytes + skipgramBytes(shape, this.kernels.threads) + copies;
+    return sampler.bytes + SkipgramModel.bytes(shape, this.kernels.threads) + copies;
   }
 
   private async samplerOf(sources: WeightedSource[]): Promise<Sampler> {
