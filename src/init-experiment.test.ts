@@ -80,3 +80,41 @@ test('no file is replaced, and a folder with no codes is refused', async () => {
   expect(readFileSync(join(folder, 'experiment.yaml'), 'utf8')).toBe('mine');
   await expect(initExperiment(folder)).rejects.toThrow(/no table of medical codes/);
 });
+
+test.each([
+  ['encounter_id,patient_nbr,dx', ['1,7,I10', '2,8,I10'], 'patient_nbr'],
+  ['patient_account_no,mbr_sys_key,dx', ['1,7,I10', '2,8,I10'], 'mbr_sys_key'],
+  ['claim_id,dx', ['1,I10', '2,I10'], 'CHOOSE'],
+  ['visit_id,date,dx', ['1,20080101,I10', '2,20080102,I10'], 'CHOOSE'],
+  ['visit_id,insured_key,dx', ['1,7,I10', '2,7,I10'], 'CHOOSE'],
+  ['id,date,dx', ['1,20080101,I10', '2,20080102,I10'], 'CHOOSE'],
+  ['id,date,dx', ['1,20080101,I10', '1,20080102,I10'], 'id'],
+  ['visit_id,dx1,dx2', ['1,I10,E11.9', '2,I10,'], 'visit_id'],
+])('of the columns %s, with the rows %j, the patient is %s', async (header, rows, patient) => {
+  expect((await init({ 'e.csv': [header, ...rows] })).source.tables[0].patient).toBe(patient);
+});
+
+test.each([
+  [(name) => `mrn-${name}.csv`, 'mrn-*.csv'],
+  [(name) => `${name}/dx.csv`, '*/dx.csv'],
+])('files that are named after patients are not named in the draft', async (fileOf, path) => {
+  const { source, text, unread } = await init({
+    [fileOf('5550001')]: ['patient,dx', '1,25000'],
+    [fileOf('5550002')]: ['patient,dx', '2,V5869'],
+    [fileOf('Okafor')]: ['patient,dx', '3,4019'],
+    'Okafor letter.txt': ['Dear,colleague', 'a,b'],
+  });
+  expect(source.tables).toMatchObject([{ path, codes: [{ system: 'ICD9CM' }] }]);
+  expect(text).not.toMatch(/555|Okafor/);
+  expect(unread).toEqual(['Okafor letter.txt']);
+});
+
+test('where no glob fits such files, the user is asked for one', async () => {
+  const { text, choices } = await init({
+    'Okafor.csv': ['patient,diagnosis', '1,I10'],
+    'Lindqvist.csv': ['patient,diagnosis', '2,I10'],
+    'Marsh.csv': ['patient,diagnosis,ward', '3,I10,A'],
+  });
+  expect(text).not.toMatch(/Okafor|Lindqvist|Marsh/);
+  expect(choices).toBe(2);
+});

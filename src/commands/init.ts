@@ -15,8 +15,10 @@ export function initCommand({ controls, say }: Terminal): Command {
     .addOption(forceOption())
     .addHelpText('after', '\nExample:\n  medvec init mimic-iv/')
     .action(async (path: string, { out, force }: { out: string; force?: boolean }) => {
-      const { layout, choices } = await initExperiment(path, { ...controls, out, force });
+      const { layout, choices, unread } = await initExperiment(path, { ...controls, out, force });
       say(`Wrote ${out}${layout ? `, for the layout ${layout}` : ''}.`);
+      if (unread.length > 0)
+        say(`It leaves out ${countOf(unread.length, 'file')}, such as ${unread.slice(0, 5).join(', ')}.`);
       if (choices > 0) say(`It leaves ${countOf(choices, 'choice')} to you, marked CHOOSE.`);
       say(`Next: medvec check ${out}`);
     });

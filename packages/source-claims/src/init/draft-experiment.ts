@@ -1,14 +1,13 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
-import { expandPath, InputError, isInputError, matchPaths } from '@medvec/core';
-import { fold, type Tables } from '@medvec/tables';
+import { expandPath, InputError, matchPaths } from '@medvec/core';
+import type { Tables } from '@medvec/tables';
 import { undecided } from '../check-options.js';
-import { listFiles } from '../data-files.js';
 import { layouts } from '../layouts/index.js';
 import { comment, experimentText, flow, indent } from './experiment-text.js';
+import { globFor } from './file-patterns.js';
 import type { SystemGuess } from './guess-system.js';
-import { guessTable, type TableGuess } from './guess-table.js';
+import { groupFiles, type Group } from './group-files.js';
 import { recogniseLayout } from './recognise-layout.js';
-import { sampleFile } from './sample.js';
 
 export interface Draft {
   /** A commented experiment.yaml. */
@@ -17,10 +16,9 @@ export interface Draft {
   layout?: string;
   /** How many values only the user can give. Each is written as CHOOSE. */
   choices: number;
+  /** The files that it makes no use of. The text does not list them, as they may be named after patients. */
+  unread: string[];
 }
-
-/** Files that have the same columns. */
-type Group = TableGuess & { files: string[] };
 
 /** Looks at a folder, file or glob, and drafts an experiment that is to be saved in `folder`. */
 export async function draftExperiment(tables: Tables, given: string, folder: string): Promise<Draft> {
@@ -38,7 +36,7 @@ export async function draftExperiment(tables: Tables, given: string, folder: str
       `path: ${flow(local(path))}`,
       '# include: [diagnoses, drugs] # or procedures, labs. Left out: all',
     ];
-    return { text: experimentText(source, '1 month'), layout: layout.name, choices: 0 };
+    return { text: experimentText(source, '1 month'), layout: layout.name, choices: 0, unread: [] };
   }
 
   const { groups, unreadable } = await groupFiles(tables, path);
@@ -50,12 +48,16 @@ export async function draftExperiment(tables: Tables, given: string, folder: str
 
   const dictionaries = groups.filter((group) => !events.includes(group) && group.labels);
   const unused = groups.filter((group) => !events.includes(group) && !dictionaries.includes(group));
-  const pathOf = ({ files }: Group) =>
-    flow(files.length === 1 ? local(files[0]) : unlist(patternFor(files).map(local)));
+  const pathOf = ({ files, isPersonal }: Group) => {
+    if (files.length === 1 && !isPersonal) return flow(local(files[0]));
+    const isAll = !files.includes(path) && matchPaths(path).join() === files.join();
+    const pattern = isAll ? path : globFor(files, path);
+    if (pattern) return flow(local(pattern));
+    return isPersonal
+      ? `${undecided} # a glob for the files that have these columns. They may be named after patients`
+      : flow(files.map(local));
+  };
   const source = [
-    ...[...unused.flatMap(({ files }) => files), ...unreadable.keys()].map((file) =>
-      comment(`Not read: ${local(file)}`),
-    ),
     'tables:',
     ...indent(events.flatMap((group) => tableLines(group, pathOf(group)))),
     ...(dictionaries.length > 0 ? ['labels:'] : []),
@@ -64,34 +66,12 @@ export async function draftExperiment(tables: Tables, given: string, folder: str
   return {
     text: experimentText(source, events.every(({ date }) => date) ? '1 month' : 'all'),
     choices: source.filter((line) => line.includes(`: ${undecided} #`)).length,
+    unread: [...unused.flatMap(({ files }) => files), ...unreadable.keys()].map(local),
   };
 }
 
-async function groupFiles(tables: Tables, path: string) {
-  const groups = new Map<string, Group>();
-  const unreadable = new Map<string, string>();
-  for (const file of listFiles(path).readable) {
-    try {
-      const sample = await sampleFile(tables, file);
-      const guess = guessTable(sample);
-      // Diagnoses and procedures may come in files of the same columns, and a file may have no rows.
-      const key = JSON.stringify([
-        sample.header.columns.map(fold),
-        guess.date,
-        guess.codes.map(({ guess }) => guess),
-      ]);
-      if (!groups.has(key)) groups.set(key, { ...guess, files: [] });
-      groups.get(key)!.files.push(file);
-    } catch (error) {
-      if (!isInputError(error)) throw error;
-      unreadable.set(file, error.message);
-    }
-  }
-  return { groups: [...groups.values()], unreadable };
-}
-
-function tableLines({ patient, isEncounter, date, codes }: Group, path: string): string[] {
-  const caution = isEncounter ? ' # no column names a patient, so each of these counts as one' : '';
+function tableLines({ patient, isUnnamed, date, codes }: Group, path: string): string[] {
+  const caution = isUnnamed ? ' # no column names a patient, so each of these counts as one' : '';
   const entries = codes.flatMap(({ columns, guess }) => [
     `- columns: ${flow(columns)}`,
     `  ${systemLine(guess)}`,
@@ -129,16 +109,6 @@ function systemLine({ system, fitting = [] }: SystemGuess): string {
   const known =
     fitting.length > 0 ? `the codes have the form of ${fitting.join(' or ')}; or give` : 'a known system, or';
   return `system: ${undecided} # ${known} a name of your own`;
-}
-
-/** One glob, if there is one for just these files. */
-function patternFor(files: string[]): string[] {
-  const pattern = files[0].replace(/\d+(?=\D*$)/, '*');
-  return matchPaths(pattern).join() === files.join() ? [pattern] : files;
-}
-
-function unlist(paths: string[]): string | string[] {
-  return paths.length === 1 ? paths[0] : paths;
 }
 
 function nothingFound(path: string, unreadable: Map<string, string>): InputError {

@@ -73,7 +73,7 @@ export function areKeys(values: string[]): boolean {
   return mostly(values, (value) => /^[a-z][\w -]*:[^/]/i.test(value));
 }
 
-function kindOf(words: string): EventKind | undefined {
+export function kindOf(words: string): EventKind | undefined {
   return (Object.keys(kindWords) as EventKind[]).find((kind) => kindWords[kind].test(words));
 }
 

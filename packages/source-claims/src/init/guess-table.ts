@@ -3,13 +3,20 @@ import { dayOf, possibleOrders } from '../day.js';
 import { areKeys, guessSystem, kindWords, systemWords, type SystemGuess } from './guess-system.js';
 import { mostly, wordsOf, type Column, type Sample } from './sample.js';
 
-const idWord = '( ?(id|key|no|num|number|identifier))';
-const patientWords = new RegExp(
-  `^(patient|pat|pt|person|subject|member|mbr|bene|beneficiary|enrol+(ee)?|desynpuf)${idWord}?$|^mrn$`,
-);
-const encounterWords = new RegExp(
-  `^(visit|encounter|admission|hadm|discharge|stay|claim|clm|record)${idWord}$|^(id|key)$`,
-);
+const idWord = '(id|key|no|nr|nbr|num|number|ident|identifier|sk|[gu]?uid|ref|hash|token)';
+const personWord =
+  '(patient|pat|pt|person|pers|subject|member|mbr|bene|beneficiary|enrol+(ee)?|client|desynpuf)';
+/** The surest first. */
+const patientWords = [
+  new RegExp(`^${personWord}( ?${idWord})?$`),
+  /^(mrn|medical record (number|no)|empi|mbi|hicn|nhs (number|no)|usubjid|dupersid)$/,
+  new RegExp(`\\b${personWord}( \\w+)? ?${idWord}$`),
+];
+const encounterWords =
+  /\b(visit|enc|encounter|admission|hadm|discharge|stay|claim|clm|account|acct|control|csn)\b/;
+const idWords = new RegExp(`\\b${idWord}$`);
+/** What a survey draws, once from each person. */
+const sampledWords = new RegExp(`^((visit|discharge|record) ?)?${idWord}$`);
 const codeWords = [
   /\b(icd|codes?|concept)\b/,
   ...Object.values(kindWords),
@@ -29,8 +36,8 @@ export interface CodesGuess {
 
 export interface TableGuess {
   patient?: string;
-  /** `patient` names a visit or the like, for want of anything better. */
-  isEncounter: boolean;
+  /** No column names a patient, and `patient` is the table's only id. */
+  isUnnamed: boolean;
   date?: string;
   codes: CodesGuess[];
   /** If it has the look of a dictionary. */
@@ -41,7 +48,7 @@ export interface TableGuess {
 export function guessTable({ header, columns }: Sample): TableGuess {
   const named = (pattern: RegExp) => columns.find(({ words }) => pattern.test(words));
   const fileWords = wordsOf(basename(header.path));
-  const patient = named(patientWords) ?? named(encounterWords);
+  const patient = patientColumn(columns);
   const others = columns.filter((column) => column !== patient);
   const days = others.filter(({ words }) => !otherDayWords.test(words));
   // One that is named as a date and cannot be read is taken too: `medvec check` then asks for its format.
@@ -63,8 +70,8 @@ export function guessTable({ header, columns }: Sample): TableGuess {
   const label = named(labelWords);
   const code = columns.find((column) => column !== label && mayHoldCodes(column));
   return {
-    patient: patient?.name,
-    isEncounter: !named(patientWords),
+    patient: (patient ?? onlyId(others, date))?.name,
+    isUnnamed: !patient,
     date: date?.name,
     codes,
     labels: label &&
@@ -75,6 +82,25 @@ export function guessTable({ header, columns }: Sample): TableGuess {
         guess: guessSystem([code], columns, fileWords),
       },
   };
+}
+
+export function patientColumn(columns: Column[]): Column | undefined {
+  const possible = columns.filter(({ words }) => !encounterWords.test(words));
+  return patientWords.flatMap((pattern) => possible.filter(({ words }) => pattern.test(words)))[0];
+}
+
+/**
+ * An encounter's id is no patient's: one person's visits would pass `minPatients` alone. But a survey has one undated
+ * row for each person, and a bare `id` that comes back on other days is not an encounter's.
+ */
+function onlyId(columns: Column[], date: Column | undefined): Column | undefined {
+  const [id, ...others] = columns.filter((column) => idWords.test(column.words) && !mayHoldCodes(column));
+  if (!id || others.length > 0 || !sampledWords.test(id.words)) return undefined;
+  const ids = new Set(id.cells).size;
+  if (encounterWords.test(id.words)) return !date && ids === id.cells.length ? id : undefined;
+  return !date || new Set(id.cells.map((cell, row) => `${cell} ${date.cells[row]}`)).size > ids
+    ? id
+    : undefined;
 }
 
 function holdsDates({ filled, words }: Column): boolean {

@@ -30,6 +30,16 @@ export async function sampleFile(tables: Tables, path: string): Promise<Sample> 
   return { header: table, columns };
 }
 
+/** The rows of two samples of the same columns, up to the size of one. */
+export function poolSamples(first: Sample, second: Sample): Sample {
+  if (first.columns[0].cells.length >= rowsSampled) return first;
+  const columns = first.columns.map((column, index) => {
+    const { cells, filled } = second.columns[index];
+    return { ...column, cells: [...column.cells, ...cells], filled: [...column.filled, ...filled] };
+  });
+  return { ...first, columns };
+}
+
 export function wordsOf(name: string): string {
   return (
     name
