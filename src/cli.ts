@@ -11,6 +11,7 @@ import { initCommand } from './commands/init.js';
 import { neighboursCommand } from './commands/neighbours.js';
 import { normaliseCommand } from './commands/normalise.js';
 import { patientsCommand } from './commands/patients.js';
+import { planCommand } from './commands/plan.js';
 import { pluginsCommand } from './commands/plugins.js';
 import { reportCommand } from './commands/report.js';
 import { runCommand } from './commands/run.js';
@@ -24,6 +25,7 @@ const commands = [
   initCommand,
   runCommand,
   checkCommand,
+  planCommand,
   countsCommand,
   reportCommand,
   // Using what they made

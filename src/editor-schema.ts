@@ -1,5 +1,12 @@
-import { mapSchema, mapValues, pluginKinds, type Plugin, type Registry, type Schema } from '@medvec/core';
-import { experimentSchema, takesOneValue } from '@medvec/runner';
+import { mapValues, pluginKinds, type Plugin } from '@medvec/core';
+import {
+  experimentSchema,
+  mapSchema,
+  stageFormats,
+  takesOneValue,
+  type Registry,
+  type Schema,
+} from '@medvec/runner';
 
 /** A JSON Schema for experiment.yaml as it is written: defaults may be left out, and settings may be swept. */
 export function editorSchema(registry: Registry): Schema {
@@ -44,7 +51,8 @@ function choiceSchema({ kind, description, options = { additionalProperties: fal
 function asWritten(schema: object): Schema {
   return mapSchema(schema as Schema, ({ plugin, format, required, ...rest }) => ({
     ...rest,
-    ...(format !== undefined && !['path', 'embedding', 'external'].includes(format) && { format }),
+    ...(format !== undefined &&
+      !['path', 'external', ...Object.keys(stageFormats)].includes(format) && { format }),
     ...(required && { required: required.filter((name) => rest.properties?.[name]?.default === undefined) }),
     ...(plugin !== undefined && { allOf: [{ $ref: `#/definitions/${plugin}` }] }),
     ...(rest.properties?.trainer && {

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { InputError, listOf, onlyFile } from '@medvec/core';
-import { withPipeline, type Services } from '@medvec/runner';
+import { withStages } from '@medvec/runner';
+import type { Services } from '@medvec/sdk';
 import { builtIns } from './built-ins.js';
 import type { ServiceOptions } from './services.js';
 
@@ -33,8 +34,8 @@ export async function readIndexDates(
     tables: [{ path, patient, date, codes, ...(dateFormat && { dateFormat }) }],
   };
 
-  return withPipeline(builtIns, { sources: { 'index-dates': claims } }, options, async ({ sources }) => {
-    const { product } = await sources.open('index-dates');
+  return withStages(builtIns, { sources: { 'index-dates': claims } }, options, async (graph) => {
+    const product = await graph.source();
     const days = new Map<string, number>();
     for await (const { patient, events } of product.events!()) {
       if (events.some(({ day }) => day !== events[0].day)) {

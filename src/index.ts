@@ -1,6 +1,6 @@
 export { InputError, isInputError, rootContainer as container } from '@medvec/core';
 export type { Candidate, Difference, Embedding, Results, Score, SourceSummary } from '@medvec/core';
-export type { Checked, RunEvent } from '@medvec/runner';
+export type { Checked, PlannedStage, RunEvent } from '@medvec/runner';
 export { ConceptSpace, type Neighbour, type NeighbourOptions } from '@medvec/vectors';
 export { toValueSet } from '@medvec/applications';
 export type {
@@ -17,7 +17,13 @@ export { indexPatients, writePatientFeatures, type PatientOptions } from './pati
 export type { ExperimentConfig, OpenExperimentConfig } from './experiment-config.js';
 export { initExperiment, type InitOptions } from './init-experiment.js';
 export { tokens } from './plugin.js';
-export { checkExperiment, runExperiment, type Run, type RunOptions } from './run-experiment.js';
+export {
+  checkExperiment,
+  planExperiment,
+  runExperiment,
+  type Run,
+  type RunOptions,
+} from './run-experiment.js';
 export { shareCounts, type CountsOptions } from './share-counts.js';
 export { loadNormaliser, normalise, normaliseFile, type PhraseFileOptions } from './normalise.js';
 export type { Answer, AnswerOptions } from '@medvec/normaliser';

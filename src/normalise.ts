@@ -13,7 +13,7 @@ import {
   type PhraseRows,
   type Ranker,
 } from '@medvec/normaliser';
-import type { Services } from '@medvec/runner';
+import type { Services } from '@medvec/sdk';
 import { formatRow, writeDelimited } from '@medvec/tables';
 import { filesBehind } from './embedding-files.js';
 import { normalisedPhrases } from './output-kinds.js';

@@ -1,4 +1,4 @@
-import type { Schema } from '@medvec/core';
+import type { Schema } from '@medvec/runner';
 
 export interface OptionLine {
   /** Such as `tables[].codes[].system`. */

@@ -9,13 +9,13 @@ import {
   type Histories,
 } from '@medvec/applications';
 import { InputError, type Embedding } from '@medvec/core';
-import { withPipeline, type Services } from '@medvec/runner';
+import { withStages } from '@medvec/runner';
+import type { Services } from '@medvec/sdk';
 import { ConceptSpace } from '@medvec/vectors';
 import { builtIns } from './built-ins.js';
 import { filesBehind } from './embedding-files.js';
 import type { OpenExperimentConfig } from './experiment-config.js';
 import { readIndexDates, type IndexDateFile } from './index-dates.js';
-import { onlySource } from './only-source.js';
 import { patientFeatures } from './output-kinds.js';
 import { prepareOutputs, type ReplaceOptions } from './prepare-outputs.js';
 import type { ServiceOptions } from './services.js';
@@ -54,22 +54,18 @@ function withHistories<Value>(
 ): Promise<Value> {
   const { plugins, threads, signal, onProgress, container } = options;
   const serviceOptions = { plugins, threads, signal, onProgress, container };
-  return withPipeline(builtIns, config, serviceOptions, async (pipeline) => {
-    const { experiment, sources, host } = pipeline;
-    const name = source ?? onlySource(pipeline);
+  return withStages(builtIns, config, serviceOptions, async (graph) => {
+    const { experiment, host } = graph;
+    const services = host.services('patients');
     const inputs = [
       ...experiment.references.flatMap((reference) => (reference.to === 'path' ? reference.pattern : [])),
       ...filesBehind(vectors),
       ...(typeof config === 'string' ? [resolve(config)] : []),
       ...(typeof indexDate === 'object' ? [resolve(indexDate.path)] : []),
     ];
-    if (out !== undefined) await prepareOutputs([out], { kind: patientFeatures, inputs, force }, host.tables);
-    const { product } = await sources.open(name);
-    if (!product.events)
-      throw new InputError(`The source "${name}" has no patients. Name a source of claims.`);
-
-    const services = host.services('patients');
-    const histories = () => product.events!();
+    if (out !== undefined) await prepareOutputs([out], { kind: patientFeatures, inputs, force }, services.tables);
+    const { name, events: histories } = await graph.source(source);
+    if (!histories) throw new InputError(`The source "${name}" has no patients. Name a source of claims.`);
     if (indexDate === undefined) return use(histories, services);
     const index =
       typeof indexDate === 'string'

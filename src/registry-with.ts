@@ -1,5 +1,4 @@
-import type { Registry } from '@medvec/core';
-import { createRegistry, loadPluginModule } from '@medvec/runner';
+import { createRegistry, loadPluginModule, type Registry } from '@medvec/runner';
 import { builtIns } from './built-ins.js';
 
 /** The built-in plugins, and those of the modules named on the command line. */

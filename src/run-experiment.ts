@@ -6,13 +6,21 @@ import {
   type Plugin,
   type Results,
 } from '@medvec/core';
-import { check, run, withPipeline, type Checked, type PipelineOptions } from '@medvec/runner';
+import {
+  check,
+  plan,
+  run,
+  withStages,
+  type Checked,
+  type PlannedStage,
+  type GraphOptions,
+} from '@medvec/runner';
 import { ConceptSpace } from '@medvec/vectors';
 import { builtIns } from './built-ins.js';
 import type { ExperimentConfig, OpenExperimentConfig } from './experiment-config.js';
 import type { ServiceOptions } from './services.js';
 
-export type RunOptions = PipelineOptions;
+export type RunOptions = GraphOptions;
 
 /** What results.json holds, with each embedding and normaliser ready to query. */
 export interface Run extends Omit<Results, 'embeddings' | 'normalisers'> {
@@ -34,8 +42,8 @@ export function runExperiment(
 ): Promise<Run>;
 export function runExperiment(config: string | ExperimentConfig, options?: RunOptions): Promise<Run>;
 export async function runExperiment(config: string | object, options: RunOptions = {}): Promise<Run> {
-  const { results, embeddings, models } = await withPipeline(builtIns, config, options, (pipeline) =>
-    run(pipeline, builtIns.version),
+  const { results, embeddings, models } = await withStages(builtIns, config, options, (graph) =>
+    run(graph, builtIns.version),
   );
   return {
     ...results,
@@ -56,5 +64,13 @@ export function checkExperiment(
   config: string | OpenExperimentConfig,
   options: ServiceOptions = {},
 ): Promise<Checked> {
-  return withPipeline(builtIns, config, options, check);
+  return withStages(builtIns, config, options, check);
+}
+
+/** The stages of an experiment, and which of them a run into `out` would reuse. It runs and writes nothing. */
+export function planExperiment(
+  config: string | OpenExperimentConfig,
+  options: RunOptions = {},
+): Promise<PlannedStage[]> {
+  return withStages(builtIns, config, options, plan);
 }

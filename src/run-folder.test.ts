@@ -38,7 +38,7 @@ describe('a second run', () => {
       more: { ...plantedExperiment.evaluators.groups, k: 3 },
     };
     expect((await run({ evaluators })).redone).toEqual(['evaluators.more']);
-    expect((await run({ labels: [{ path: 'labels.csv' }] })).redone).toEqual([]);
+    expect((await run({ labels: [{ path: 'labels.csv' }] })).redone).toEqual(['evaluators.groups']);
     expect(read('run/embeddings/svd.concepts.tsv')).toContain('first');
     expect((await run({ embeddings: { svd: svd(9) } })).redone).toEqual([
       'embeddings.svd',

@@ -1,7 +1,8 @@
-import { createRegistry, Host, type PipelineOptions, type Services } from '@medvec/runner';
+import { createRegistry, Host, type GraphOptions } from '@medvec/runner';
+import type { Services } from '@medvec/sdk';
 import { builtIns } from './built-ins.js';
 
-export type ServiceOptions = Omit<PipelineOptions, 'out'>;
+export type ServiceOptions = Omit<GraphOptions, 'out'>;
 
 /** Lends the table reader, the kernels and the plugins to work that has no experiment, and clears up after it. */
 export async function withServices<Value>(

@@ -1,10 +1,9 @@
 import { resolve } from 'node:path';
 import { Gate, InputError, smallestCell } from '@medvec/core';
 import { checkCountsFolder, countPatients, writeCounts, type CountsManifest } from '@medvec/graphs';
-import { withPipeline } from '@medvec/runner';
+import { labelsFor, withStages } from '@medvec/runner';
 import { builtIns } from './built-ins.js';
 import type { OpenExperimentConfig } from './experiment-config.js';
-import { onlySource } from './only-source.js';
 import type { ServiceOptions } from './services.js';
 
 export interface CountsOptions extends ServiceOptions {
@@ -26,35 +25,32 @@ export async function shareCounts(
   }
   const folder = resolve(out);
   await checkCountsFolder(folder);
-  return withPipeline(builtIns, config, options, async (pipeline) => {
-    const name = named ?? onlySource(pipeline);
-    const source = await pipeline.sources.open(name);
-    const { product } = source;
-    if (product.interval === undefined || !(product.patientsPerConcept || source.corpus)) {
+  return withStages(builtIns, config, options, async (graph) => {
+    const source = await graph.source(named);
+    if (source.interval === undefined || !(source.patientsPerConcept || source.corpus)) {
       throw new InputError(
-        `The source "${name}" does not tell patients apart, so its small cells cannot be found. Name a claims source.`,
+        `The source "${source.name}" does not tell patients apart, so its small cells cannot be found. Name a claims source.`,
       );
     }
     const counts = {
       perBin: await source.graph({ per: 'bin' }),
       perPatient: await source.graph({ per: 'patient' }),
-      patients: await (product.patientsPerConcept?.() ?? countPatients(await source.corpus!())),
+      patients: await (source.patientsPerConcept?.() ?? countPatients(await source.corpus!())),
     };
     const { patients, bags } = await source.summary();
-    const rare = (await source.report())?.rare ?? [];
-    const labelsFor = await pipeline.embeddings.labels();
+    const rare = (await source.report?.())?.rare ?? [];
     const release = {
       counts,
-      interval: product.interval,
+      interval: source.interval,
       minPatients,
       patients,
       bins: bags,
       labels: new Map([
-        ...((await product.labels?.(new Gate(minPatients))) ?? []),
-        ...(await labelsFor(counts.perBin.vocabulary.keys)),
+        ...(await source.labels(new Gate(minPatients))),
+        ...(await labelsFor(graph, counts.perBin.vocabulary.keys)),
       ]),
       rareConcepts: rare.reduce((sum, { concepts }) => sum + concepts, 0),
     };
-    return writeCounts(folder, release, pipeline.host.signal);
+    return writeCounts(folder, release, graph.host.signal);
   });
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { InputError } from '@medvec/core';
 import { answerRows, listedPhrases, type Answer, type AnswerOptions, type Ranker } from '@medvec/normaliser';
-import type { Services } from '@medvec/runner';
+import type { Services } from '@medvec/sdk';
 import { Command } from 'commander';
 import { answerText, loadNormaliser, normaliseFile } from '../normalise.js';
 import { registryWith } from '../registry-with.js';

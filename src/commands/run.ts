@@ -27,6 +27,6 @@ export function runCommand({ controls, print, say }: Terminal): Command {
     });
 }
 
-function defaultFolder(file: string): string {
+export function defaultFolder(file: string): string {
   return join(dirname(file), 'runs', basename(file, extname(file)));
 }

@@ -11,7 +11,7 @@ import { startPlugin, type StartOptions } from './start-plugin.js';
 export async function checkPlugin(
   plugin: Plugin,
   options: object = {},
-  start: Pick<StartOptions, 'folder' | 'plugins'> = {},
+  start: Pick<StartOptions, 'folder' | 'plugins' | 'stages'> = {},
 ): Promise<void> {
   const attempt: Attempt = async (controls, use) => {
     const started = await startPlugin(plugin, options, { ...start, ...controls });

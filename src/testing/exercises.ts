@@ -14,8 +14,8 @@ import type {
   Products,
   Trainer,
 } from '@medvec/core';
+import { checkCorpus, checkEmbedding, checkGraph, checkMeasurements } from '@medvec/core';
 import { countCooccurrences } from '@medvec/graphs';
-import { checkEmbedding, checkMeasurements } from '@medvec/runner';
 import { sampleCorpus, sampleEmbedding, sampleKeys, sampleModel, samplePhrases } from './samples.js';
 
 /** One use of a plugin, on sample inputs. */
@@ -41,15 +41,12 @@ function exerciseSource(source: ConceptSource): Exercise {
   return {
     work: () => source.corpus?.() ?? source.graph?.({ per: 'bin' }),
     async inspect(answer) {
-      const corpus = answer as Corpus;
-      if (!source.corpus) return answer;
+      if (!source.corpus) return checkGraph(answer as Graph);
+      const corpus = checkCorpus(answer as Corpus);
       const blocks = await Promise.all(
         Array.from({ length: corpus.blocks }, (_, index) => corpus.readBlock(index)),
       );
-      if (blocks.some(({ concepts }) => concepts.some((id) => id >= corpus.vocabulary.keys.length))) {
-        throw new Error('A bag holds a concept that is not in the vocabulary.');
-      }
-      return [corpus.vocabulary, blocks];
+      return [corpus.vocabulary, blocks, source.graph && checkGraph(await source.graph({ per: 'bin' }))];
     },
     // Its inputs are files, which the kit watches for every kind of plugin.
     isUntouched: () => true,

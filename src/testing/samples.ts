@@ -4,12 +4,14 @@ import {
   createEmbedding,
   Random,
   type Block,
+  type ConceptSource,
   type Corpus,
   type Embedding,
   type Example,
   type NormaliserData,
   type NormaliserModel,
 } from '@medvec/core';
+import { countCooccurrences } from '@medvec/graphs';
 
 const concepts = 400;
 const groupSize = 8;
@@ -77,3 +79,13 @@ export function sampleModel(): NormaliserModel {
     save: () => Promise.resolve(),
   };
 }
+
+/** What stands in for any stage that a plugin's options name. */
+export const sampleStages = {
+  sources: (): ConceptSource => ({
+    corpus: () => Promise.resolve(sampleCorpus().corpus),
+    graph: (counting) => countCooccurrences(sampleCorpus().corpus, counting),
+  }),
+  embeddings: () => sampleEmbedding(sampleKeys()),
+  normalisers: sampleModel,
+};

@@ -1,25 +1,34 @@
 import {
-  assertPlugin,
-  documentOfObject,
-  faultsError,
   matchPaths,
   NestedPlugin,
   Options,
-  resolveOptions,
+  type ConceptSource,
+  type Embedding,
   type Log,
+  type NormaliserModel,
   type Plugin,
   type PluginChoice,
   type PluginKind,
   type Products,
 } from '@medvec/core';
-import { createRegistry, Host } from '@medvec/runner';
+import {
+  assertPlugin,
+  createRegistry,
+  documentOfObject,
+  faultsError,
+  Host,
+  resolveOptions,
+} from '@medvec/runner';
 import { builtIns } from '../built-ins.js';
 import type { ServiceOptions } from '../services.js';
+import { sampleStages } from './samples.js';
 
 export interface StartOptions extends ServiceOptions {
   seed?: number;
   /** Where relative paths start. By default, the working folder. */
   folder?: string;
+  /** What it is given for the sources, embeddings and normalisers that its options name. By default, small samples. */
+  stages?: Record<string, ConceptSource | Embedding | NormaliserModel>;
 }
 
 export interface StartedPlugin<Kind extends PluginKind> {
@@ -37,7 +46,7 @@ export interface StartedPlugin<Kind extends PluginKind> {
 export async function startPlugin<Kind extends PluginKind>(
   plugin: Plugin<Kind>,
   options: object = {},
-  { seed = 1, folder = process.cwd(), plugins = [], onProgress, ...rest }: StartOptions = {},
+  { seed = 1, folder = process.cwd(), plugins = [], stages, onProgress, ...rest }: StartOptions = {},
 ): Promise<StartedPlugin<Kind>> {
   assertPlugin(plugin);
   const { kind, name } = plugin;
@@ -66,7 +75,9 @@ export async function startPlugin<Kind extends PluginKind>(
     },
   });
   try {
-    const product = host.create(kind, choice, { stage: name, seed: [seed] });
+    const fetch = (section: keyof typeof sampleStages, wanted: string) =>
+      Promise.resolve(stages ? stages[wanted] : sampleStages[section]());
+    const product = host.create(kind, choice, { stage: name, seed: [seed], fetch });
     const resolved: Record<string, unknown> = { ...choice };
     delete resolved.use;
     const paths = references.flatMap((reference) =>

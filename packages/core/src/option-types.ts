@@ -1,5 +1,5 @@
 import Type, { type TObject, type TObjectOptions, type TProperties, type TSchema } from 'typebox';
-import type { PluginChoice, PluginKind } from './plugin.js';
+import type { PluginChoice, PluginKind } from './products.js';
 
 /** An object that refuses unknown keys. Declare an option that has a default as required: it gets filled in. */
 export function Options<Properties extends TProperties>(
@@ -12,6 +12,16 @@ export function Options<Properties extends TProperties>(
 /** A file, folder or glob. It reaches the plugin absolute and known to exist; its contents key the cache. */
 export function Path(description: string) {
   return Type.String({ format: 'path', minLength: 1, description });
+}
+
+/** The name of a source of the same experiment, to be fetched through `tokens.sources`. */
+export function SourceName(description: string) {
+  return Type.String({ format: 'source', description });
+}
+
+/** The name of a normaliser of the same experiment, whose model is fetched through `tokens.normalisers`. */
+export function NormaliserName(description: string) {
+  return Type.String({ format: 'normaliser', description });
 }
 
 /** The name of an embedding of the same experiment, to be fetched through `tokens.embeddings`. */

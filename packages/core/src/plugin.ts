@@ -1,28 +1,7 @@
 import type { Static, TSchema } from 'typebox';
 import type { Fault } from './errors.js';
-import type { Evaluator } from './evaluator.js';
-import type { Normaliser } from './normaliser.js';
+import type { PluginKind, Products } from './products.js';
 import type { Container } from './services.js';
-import type { ConceptSource } from './source.js';
-import type { Trainer } from './trainer.js';
-
-/** What each kind of plugin creates. */
-export interface Products {
-  source: ConceptSource;
-  trainer: Trainer;
-  evaluator: Evaluator;
-  normaliser: Normaliser;
-}
-
-export type PluginKind = keyof Products;
-
-export const pluginKinds: readonly PluginKind[] = ['source', 'trainer', 'evaluator', 'normaliser'];
-
-/** A plugin as the config names it: `use`, and its options beside it. */
-export interface PluginChoice {
-  use: string;
-  [option: string]: unknown;
-}
 
 export interface Plugin<
   Kind extends PluginKind = PluginKind,

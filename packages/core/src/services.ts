@@ -1,8 +1,10 @@
 import 'reflect-metadata';
 import type { InjectionToken } from 'tsyringe';
 import type { Embedding } from './embedding.js';
-import type { PluginChoice, PluginKind, Products } from './plugin.js';
+import type { NormaliserModel } from './normaliser.js';
+import type { PluginChoice, PluginKind, Products } from './products.js';
 import type { RandomStreams } from './random.js';
+import type { ConceptSource } from './source.js';
 
 // Exported from here so that reflect-metadata is always loaded first.
 export { container as rootContainer, inject, injectable, type DependencyContainer } from 'tsyringe';
@@ -59,5 +61,7 @@ export const tokens = {
   scratch: token<string>('scratch'),
   checkpoint: token<Checkpoint>('checkpoint'),
   plugins: token<PluginFactory>('plugins'),
+  sources: token<(name: string) => Promise<ConceptSource>>('sources'),
+  normalisers: token<(name: string) => Promise<NormaliserModel>>('normalisers'),
   embeddings: token<(name: string) => Promise<Embedding>>('embeddings'),
 };

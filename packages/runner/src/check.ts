@@ -1,6 +1,11 @@
 import type { DataReport, EvaluatorRecord, Results } from '@medvec/core';
-import type { Pipeline } from './pipeline.js';
-import { inTurn } from './run.js';
+import { byName, type StageGraph } from './graph/stage-graph.js';
+import { recipeOf } from './stages/embedding-recipes.js';
+import { embeddingStage } from './stages/embedding.js';
+import { candidatesOf, conceptsOf, createEvaluator, evaluatorStage, sharedKeys } from './stages/evaluator.js';
+import { labelsFor } from './stages/labels.js';
+import { foldsOf, normaliserStage } from './stages/normaliser.js';
+import { openSource, sourceStage } from './stages/source.js';
 
 /** What can be known of an experiment without training. */
 export interface Checked extends Pick<Results, 'sources' | 'warnings'> {
@@ -12,33 +17,25 @@ export interface Checked extends Pick<Results, 'sources' | 'warnings'> {
   normalisers: Record<string, { folds: number; examples: number; terms: number; test: number }>;
 }
 
-export async function check(pipeline: Pipeline): Promise<Checked> {
-  const { experiment, host, sources, embeddings, evaluators, normalisers } = pipeline;
-  const { config } = experiment;
-  await embeddings.labels();
-  const summaries = await inTurn(config.sources, async (name) => (await sources.open(name)).summary());
-  const keys = await inTurn(config.embeddings, (name) => embeddings.expectedKeys(name));
-  const ofEmbeddings = Object.fromEntries(await evaluators.of('embedding'));
+const expectedKeys = (stage: Parameters<typeof recipeOf>[0]) => recipeOf(stage).keys();
 
+export async function check(graph: StageGraph): Promise<Checked> {
+  await labelsFor(graph, []);
   return {
-    sources: summaries,
-    data: await inTurn(config.sources, async (name) => (await sources.open(name)).report()),
-    embeddings: await inTurn(config.embeddings, async (name) => {
-      const entry = config.embeddings[name];
-      const memory =
-        'source' in entry
-          ? await embeddings.withTrainer(name, entry, (trainer, inputs) => trainer.memory?.(inputs))
-          : undefined;
-      return { concepts: keys[name].length, memory };
-    }),
-    evaluators: await inTurn(ofEmbeddings, async (name) => {
-      const { subjects, skipped, coverage } = await evaluators.share(name, ofEmbeddings[name], (subject) =>
-        Promise.resolve(keys[subject]),
+    sources: await byName(graph.all(sourceStage), async (stage) => (await stage.once(openSource)).summary()),
+    data: await byName(graph.all(sourceStage), async (stage) => (await stage.once(openSource)).report?.()),
+    embeddings: await byName(graph.all(embeddingStage), async (stage) => ({
+      concepts: (await stage.once(expectedKeys)).length,
+      memory: await recipeOf(stage).memory?.(),
+    })),
+    evaluators: await byName(await embeddingEvaluators(graph), async (stage) => {
+      const { subjects, skipped, coverage } = await sharedKeys(stage, (subject) =>
+        subject.once(expectedKeys),
       );
       return { subjects, skipped, coverage };
     }),
-    normalisers: await inTurn(config.normalisers, async (name) => {
-      const folds = await normalisers.folds(name);
+    normalisers: await byName(graph.all(normaliserStage), async (stage) => {
+      const folds = await stage.once(foldsOf);
       const [{ data, test }] = folds;
       return {
         folds: folds.length,
@@ -47,6 +44,22 @@ export async function check(pipeline: Pipeline): Promise<Checked> {
         test: test.length,
       };
     }),
-    warnings: host.warnings,
+    warnings: graph.host.warnings,
   };
+}
+
+/** Finds, before an hour of training, the faults that would come to light after it. */
+export async function rehearse(graph: StageGraph): Promise<void> {
+  await labelsFor(graph, []);
+  for (const stage of graph.all(normaliserStage)) await stage.once(foldsOf);
+  for (const stage of await embeddingEvaluators(graph)) {
+    // Mapping can mean reading gigabytes of UMLS, which is too much to do twice.
+    const isMapped = candidatesOf(stage).some(({ options }) => 'from' in options);
+    await (isMapped ? stage.once(conceptsOf) : sharedKeys(stage, (subject) => subject.once(expectedKeys)));
+  }
+}
+
+async function embeddingEvaluators(graph: StageGraph) {
+  const evaluators = await byName(graph.all(evaluatorStage), (stage) => stage.once(createEvaluator));
+  return graph.all(evaluatorStage).filter(({ name }) => evaluators[name].subject !== 'normaliser');
 }

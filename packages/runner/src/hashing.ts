@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, readdirSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { compareText, type Embedding } from '@medvec/core';
@@ -22,12 +22,13 @@ export function hashEmbedding({ keys, vectors, counts }: Embedding): string {
     .digest('hex');
 }
 
-/** The path itself if it is a file, or else every file below it. */
+/** The path itself if it is a file, or else every file below it but those of run folders. */
 export function filesAt(path: string): string[] {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isDirectory()) return stats?.isFile() ? [path] : [];
   return readdirSync(path)
     .sort(compareText)
+    .filter((name) => !existsSync(join(path, name, '.medvec')))
     .flatMap((name) => filesAt(join(path, name)));
 }
 

@@ -9,7 +9,6 @@ import {
   tokens,
   type Checkpoint,
   type DependencyContainer,
-  type Embedding,
   type Log,
   type PluginChoice,
   type PluginFactory,
@@ -17,12 +16,15 @@ import {
   type Products,
   type Progress,
   type RandomStreams,
-  type Registry,
   type Results,
   type Token,
 } from '@medvec/core';
-import { createKernels, type Kernels } from '@medvec/kernels';
-import { createTables, type Tables } from '@medvec/tables';
+import { createKernels } from '@medvec/kernels';
+import { servicesOf, type Services } from '@medvec/sdk';
+import { createTables } from '@medvec/tables';
+import type { InjectionToken } from 'tsyringe';
+import type { Registry } from './config/registry.js';
+import { stageFormats, type StageSection } from './config/resolve-options.js';
 import type { RunEvent } from './events.js';
 import { createScratch } from './scratch.js';
 
@@ -41,17 +43,10 @@ export interface Scope {
   /** With the stage's name, this fixes their random numbers. */
   seed: (string | number)[];
   checkpoint?: Checkpoint;
-  embeddings?: (name: string) => Promise<Embedding>;
-}
-
-export interface Services {
-  tables: Tables;
-  kernels: Kernels;
-  signal: AbortSignal;
-  log: Log;
-  progress: Progress;
-  plugins: PluginFactory;
-  random: RandomStreams;
+  /** The product of a stage that it refers to. */
+  fetch?: (section: StageSection, name: string) => Promise<unknown>;
+  /** Every token that they have asked for. */
+  used?: Set<InjectionToken>;
 }
 
 const noCheckpoint: Checkpoint = {
@@ -60,14 +55,12 @@ const noCheckpoint: Checkpoint = {
   write: () => Promise.resolve(),
 };
 
-const noEmbeddings = (name: string) =>
-  Promise.reject(new InputError(`There is no embedding named "${name}" here.`));
+/** These only watch or house the work, so replacing them changes no result. */
+const bystanders: unknown[] = [tokens.log, tokens.progress, tokens.signal, tokens.scratch, tokens.checkpoint];
 
 /** The services of one run, and the containers that hand them to plugins. It must be closed. */
 export class Host {
   readonly signal: AbortSignal;
-  readonly tables: Tables;
-  readonly kernels: Kernels;
   readonly warnings: Results['warnings'] = [];
   private readonly container: DependencyContainer;
   private readonly scratch;
@@ -89,8 +82,8 @@ export class Host {
       tables: createTables({ scratch: this.newScratch(), threads, signal: this.signal }),
       kernels: createKernels({ threads, signal: this.signal }),
     };
-    this.tables = this.provide(this.container, tokens.tables, this.own.tables) as Tables;
-    this.kernels = this.provide(this.container, tokens.kernels, this.own.kernels) as Kernels;
+    this.provide(this.container, tokens.tables, this.own.tables);
+    this.provide(this.container, tokens.kernels, this.own.kernels);
   }
 
   /** Creates a plugin from resolved options, in a container of its own. */
@@ -98,30 +91,29 @@ export class Host {
     const plugin = this.registry.find(kind, use);
     if (!plugin) throw new InputError(this.registry.explainMissing(kind, use));
     const options = structuredClone(given);
-    const container = this.container.createChildContainer();
-    const scratch = once(() => this.newScratch());
+    const container = this.containerFor(scope);
     container.register(tokens.options, { useValue: options });
-    this.provide(container, tokens.random, this.random(scope));
-    this.provide(container, tokens.log, this.log(scope.stage));
-    this.provide(container, tokens.progress, this.progress(scope.stage));
-    this.provide(container, tokens.checkpoint, scope.checkpoint ?? noCheckpoint);
-    this.provide(container, tokens.embeddings, scope.embeddings ?? noEmbeddings);
-    this.provide(container, tokens.plugins, this.plugins(scope));
-    if (!container.isRegistered(tokens.scratch, true))
-      container.register(tokens.scratch, { useFactory: scratch });
     const product = plugin.create(options, container);
     if (kind === 'source') this.sources.push(product as Products['source']);
     return product;
   }
 
-  plugins({ stage, seed, embeddings }: Scope): PluginFactory {
-    return {
-      create: (kind, choice, role) => this.create(kind, choice, { stage, seed: [...seed, role], embeddings }),
-    };
+  /** Whether the caller has registered something under a token, or under a token's name. */
+  isReplaced(token: InjectionToken): boolean {
+    const callers = this.options.container ?? rootContainer;
+    const spellings = typeof token === 'string' ? [token, Symbol.for(token)] : [token];
+    return spellings.some((one) => callers.isRegistered(one, true) && !bystanders.includes(one));
   }
 
-  random({ stage, seed }: Scope): RandomStreams {
-    return (...purpose) => new Random(stage, ...seed, ...purpose);
+  /** The names of the tokens that these scopes have used, or null if any of them is the caller's. */
+  ownServices(scopes: Scope[]): string[] | null {
+    const used = new Set(scopes.flatMap((scope) => [...(scope.used ?? [])]));
+    if ([...used].some((token) => this.isReplaced(token))) return null;
+    const nameOf = (token: InjectionToken) => (typeof token === 'symbol' ? Symbol.keyFor(token) : token);
+    return [...used]
+      .map(nameOf)
+      .filter((name) => typeof name === 'string')
+      .sort();
   }
 
   log(stage: string): Log {
@@ -137,23 +129,9 @@ export class Host {
     };
   }
 
-  progress(stage: string): Progress {
-    return (task, done, total) => this.emit({ type: 'progress', stage, task, done, total });
-  }
-
   /** What medvec's own functions need, outside any plugin. */
-  services(stage: string): Services {
-    const { tables, kernels, signal } = this;
-    const scope = { stage, seed: [] };
-    return {
-      tables,
-      kernels,
-      signal,
-      log: this.log(stage),
-      progress: this.progress(stage),
-      plugins: this.plugins(scope),
-      random: this.random(scope),
-    };
+  services(scope: Scope | string): Services {
+    return servicesOf(this.containerFor(typeof scope === 'string' ? { stage: scope, seed: [] } : scope));
   }
 
   emit(event: RunEvent): void {
@@ -169,6 +147,38 @@ export class Host {
     }
   }
 
+  private containerFor(scope: Scope): DependencyContainer {
+    const { stage, seed, fetch, used } = scope;
+    const container = this.container.createChildContainer();
+    const create: PluginFactory['create'] = (kind, choice, role) =>
+      this.create(kind, choice, { stage, seed: [...seed, role], fetch, used });
+    const progress: Progress = (task, done, total) =>
+      this.emit({ type: 'progress', stage, task, done, total });
+    // A checkpoint is found by a fingerprint, which knows nothing of the caller's services.
+    const resumes = !Object.values(tokens).some((token) => this.isReplaced(token));
+    this.provide(container, tokens.random, randomStreams(scope));
+    this.provide(container, tokens.log, this.log(stage));
+    this.provide(container, tokens.progress, progress);
+    this.provide(container, tokens.checkpoint, (resumes && scope.checkpoint) || noCheckpoint);
+    this.provide(container, tokens.plugins, { create });
+    for (const [format, section] of Object.entries(stageFormats)) {
+      this.provide<unknown>(container, tokens[section], async (name: string) => {
+        const product = await fetch?.(section, name);
+        if (product) return product;
+        throw new InputError(
+          `There is no ${format} named "${name}" here. An option of the format "${format}" must name it.`,
+        );
+      });
+    }
+    if (!container.isRegistered(tokens.scratch, true))
+      container.register(tokens.scratch, { useFactory: once(() => this.newScratch()) });
+
+    // tsyringe injects a class's arguments through this method too.
+    const resolve = container.resolve.bind(container);
+    container.resolve = (...asked) => (used?.add(asked[0]), resolve(...asked));
+    return container;
+  }
+
   private newScratch(): string {
     return mkdtempSync(join(this.scratch.path, 'part-'));
   }
@@ -178,4 +188,8 @@ export class Host {
     if (!container.isRegistered(token, true)) container.register(token, { useValue: service });
     return container.resolve(token);
   }
+}
+
+export function randomStreams({ stage, seed }: Scope): RandomStreams {
+  return (...purpose) => new Random(stage, ...seed, ...purpose);
 }

@@ -1,20 +1,18 @@
 export { check, type Checked } from './check.js';
+export { documentOfObject, faultsError } from './config/config-document.js';
+export { mapSchema, type Schema } from './config/json-schema.js';
+export { assertPlugin, type Registry } from './config/registry.js';
+export { resolveOptions, stageFormats } from './config/resolve-options.js';
 export type { RunEvent } from './events.js';
 export { codeVersion } from './experiment/code-version.js';
 export { createRegistry, loadPluginModule, type BuiltIns } from './experiment/load-plugins.js';
-export {
-  experimentSchema,
-  type FileEntry,
-  type MappedEntry,
-  type ResolvedConfig,
-  type TrainedEntry,
-} from './experiment/schema.js';
+export { experimentSchema } from './experiment/schema.js';
+export type { FileEntry, MappedEntry, ResolvedConfig, TrainedEntry } from './experiment/schema.js';
 export { takesOneValue } from './experiment/sweeps.js';
+export { withStages, type GraphOptions, type StageGraph } from './graph/stage-graph.js';
 export { filesAt, hashFile } from './hashing.js';
-export { Host, type HostOptions, type Services } from './host.js';
-export { withPipeline, type Pipeline, type PipelineOptions } from './pipeline.js';
+export { Host } from './host.js';
+export { plan, type PlannedStage } from './plan.js';
 export { redrawReport } from './redraw-report.js';
 export { run } from './run.js';
-export { checkEmbedding } from './stages/check-embedding.js';
-export type { SharedSource } from './stages/sources.js';
-export { checkMeasurements } from './statistics/estimates.js';
+export { labelsFor } from './stages/labels.js';

@@ -3,14 +3,14 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError, suggest, writeAtomically, type Embedding } from '@medvec/core';
 import { leadingEmbedding, renderReport } from '@medvec/report';
+import type { Services } from '@medvec/sdk';
 import { readEmbedding } from '@medvec/vectors';
 import { readResults } from './folder/results-file.js';
 import { runFiles } from './folder/run-folder.js';
 import { readStage } from './folder/stored-stage.js';
-import type { Services } from './host.js';
-import { embeddingFiles } from './stages/embeddings.js';
-import type { EvaluationResult } from './stages/evaluators.js';
-import type { StageData } from './stages/stages.js';
+import type { StageData } from './graph/stage.js';
+import { embeddingFiles } from './stages/embedding.js';
+import type { Evaluation } from './stages/evaluator.js';
 
 /**
  * Draws a run folder's report again from what the folder holds, and gives its path.
@@ -39,7 +39,7 @@ export async function redrawReport(
   }
   const groupings = new Map(
     Object.keys(results.evaluators).map((name) => {
-      const stage = readStage<StageData<EvaluationResult>>(folder, `evaluators/${name}`);
+      const stage = readStage<StageData<Evaluation>>(folder, `evaluators/${name}`);
       return [name, new Map(stage?.data.result.groups)];
     }),
   );

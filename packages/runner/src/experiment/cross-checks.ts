@@ -1,5 +1,6 @@
-import { isRecord, listOf, suggest, type Fault, type OptionPath, type Reference } from '@medvec/core';
+import { isRecord, listOf, suggest, type Fault } from '@medvec/core';
 import { checkEntry } from '@medvec/normaliser';
+import { startsWith, type Reference } from '../config/resolve-options.js';
 import { sections, type ResolvedConfig, type Section, type TrainedEntry } from './schema.js';
 
 /** Faults between the entries of a config. It also runs on configs that failed their schema. */
@@ -10,10 +11,8 @@ export function crossCheck(config: ResolvedConfig, references: Reference[], know
 
   return [
     ...sections.flatMap((section) => nameFaults(section, namesIn(section))),
-    ...namesIn('embeddings').flatMap((name) =>
-      sourceFaults(name, config.embeddings[name], namesIn('sources')),
-    ),
-    ...embeddingReferenceFaults(references, namesIn('embeddings')),
+    ...sound('embeddings').flatMap((name) => weightFaults(name, config.embeddings[name] as TrainedEntry)),
+    ...referenceFaults(references, namesIn),
     ...sound('normalisers').flatMap((name) =>
       checkEntry(config.normalisers[name]).map(({ option, message }) => ({
         option: ['normalisers', name, ...option],
@@ -21,10 +20,6 @@ export function crossCheck(config: ResolvedConfig, references: Reference[], know
       })),
     ),
   ];
-}
-
-export function startsWith(option: OptionPath, prefix: OptionPath): boolean {
-  return prefix.every((step, i) => option[i] === step);
 }
 
 /** Names become file names, on any system. */
@@ -43,38 +38,36 @@ function nameFaults(section: Section, names: string[]): Fault[] {
   });
 }
 
-function sourceFaults(name: string, entry: unknown, sources: string[]): Fault[] {
-  if (!isRecord(entry)) return [];
-  const { source, weights } = entry as Partial<TrainedEntry>;
-  const faults: Fault[] = listOf(source).flatMap((wanted, i) =>
-    typeof wanted !== 'string' || sources.includes(wanted)
-      ? []
-      : {
-          option: ['embeddings', name, 'source', ...(Array.isArray(source) ? [i] : [])],
-          message: `There is no source named "${wanted}". ${suggest(wanted, sources)}`,
-        },
-  );
-  if (Array.isArray(weights) && weights.length !== listOf(source).length) {
-    faults.push({ option: ['embeddings', name, 'weights'], message: 'Give one weight for each source.' });
-  }
-  return faults;
+function weightFaults(name: string, { source, weights }: TrainedEntry): Fault[] {
+  if (!weights || weights.length === listOf(source).length) return [];
+  return [{ option: ['embeddings', name, 'weights'], message: 'Give one weight for each source.' }];
 }
 
-function embeddingReferenceFaults(references: Reference[], embeddings: string[]): Fault[] {
-  const wanted = references.filter((reference) => reference.to === 'embedding');
-  const dependsOn = (name: string, target: unknown, seen = new Set<string>()): boolean => {
-    if (name === target) return true;
-    if (seen.has(name)) return false;
-    seen.add(name);
-    return wanted.some(
-      (next) => startsWith(next.option, ['embeddings', name]) && dependsOn(next.name, target, seen),
-    );
+/** Each reference must name a stage, and none may lead back to its own. */
+function referenceFaults(references: Reference[], namesIn: (section: Section) => string[]): Fault[] {
+  const edges = references
+    .filter((reference) => reference.to === 'stage')
+    .map((edge) => ({
+      ...edge,
+      from: edge.option.slice(0, 2).join('.'),
+      target: `${edge.section}.${edge.name}`,
+    }));
+  const pathBetween = (start: string, end: string) => {
+    const paths = new Map([[start, [start]]]);
+    for (const [stage, path] of paths)
+      for (const { from, target } of edges)
+        if (from === stage && !paths.has(target)) paths.set(target, [...path, target]);
+    return paths.get(end);
   };
-  return wanted.flatMap(({ option, name }) => {
-    if (!embeddings.includes(name)) {
-      return { option, message: `There is no embedding named "${name}". ${suggest(name, embeddings)}` };
-    }
-    const isCircular = option[0] === 'embeddings' && dependsOn(name, option[1]);
-    return isCircular ? { option, message: `"${option[1]}" would be made from itself.` } : [];
+  return edges.flatMap(({ option, section, format, name, from, target }) => {
+    if (!namesIn(section).includes(name))
+      return { option, message: `There is no ${format} named "${name}". ${suggest(name, namesIn(section))}` };
+    const cycle = pathBetween(target, from);
+    return cycle
+      ? {
+          option,
+          message: `"${option[1]}" would be made from itself, in a cycle: ${[from, ...cycle].join(' needs ')}.`,
+        }
+      : [];
   });
 }

@@ -1,18 +1,15 @@
 import { dirname, resolve } from 'node:path';
+import { isInputError, isRecord, type Fault } from '@medvec/core';
+import { readText } from '@medvec/tables';
 import {
   documentOfObject,
   documentOfYaml,
   faultsError,
-  isInputError,
-  isRecord,
   longestConfig,
-  resolveOptions,
   type ConfigDocument,
-  type Fault,
-  type Reference,
-  type Registry,
-} from '@medvec/core';
-import { readText } from '@medvec/tables';
+} from '../config/config-document.js';
+import type { Registry } from '../config/registry.js';
+import { resolveOptions, type Reference } from '../config/resolve-options.js';
 import { crossCheck } from './cross-checks.js';
 import { loadPluginModule } from './load-plugins.js';
 import { experimentSchema, type ResolvedConfig } from './schema.js';

@@ -1,11 +1,11 @@
-import { EmbeddingName, NestedPlugin, OneOrMany, Options, type PluginChoice } from '@medvec/core';
+import { EmbeddingName, NestedPlugin, OneOrMany, Options, SourceName, type PluginChoice } from '@medvec/core';
 import { normaliserEntry } from '@medvec/normaliser';
 import { ontologyOptions } from '@medvec/ontologies';
 import { embeddingFileOptions } from '@medvec/vectors';
 import Type, { type Static, type TSchema } from 'typebox';
 
 const trainedEntry = Options({
-  source: OneOrMany(Type.String(), {
+  source: OneOrMany(SourceName('The name of a source.'), {
     description: 'The name of a source, or several to learn one space from.',
   }),
   weights: Type.Optional(
@@ -34,14 +34,17 @@ export type TrainedEntry = Static<typeof trainedEntry>;
 export type MappedEntry = Static<typeof mappedEntry>;
 export type FileEntry = Static<typeof embeddingFileOptions>;
 
-const embeddingEntry = Type.Unsafe<TrainedEntry | MappedEntry | FileEntry>({
+export type EmbeddingEntry = TrainedEntry | MappedEntry | FileEntry;
+export type EvaluatorEntry = PluginChoice & { embeddings?: string[] };
+
+const embeddingEntry = Type.Unsafe<EmbeddingEntry>({
   type: 'object',
   if: { required: ['file'] },
   then: embeddingFileOptions,
   else: { if: { required: ['from'] }, then: mappedEntry, else: trainedEntry },
 });
 
-const evaluatorEntry = Type.Unsafe<PluginChoice & { embeddings?: string[] }>({
+const evaluatorEntry = Type.Unsafe<EvaluatorEntry>({
   ...NestedPlugin('evaluator'),
   properties: {
     embeddings: Type.Array(EmbeddingName('The name of an embedding or a sweep.'), {

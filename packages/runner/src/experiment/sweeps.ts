@@ -1,4 +1,6 @@
-import { formatCount, isRecord, type Fault, type OptionPath, type Registry, type Schema } from '@medvec/core';
+import { formatCount, isRecord, type Fault, type OptionPath } from '@medvec/core';
+import type { Schema } from '../config/json-schema.js';
+import type { Registry } from '../config/registry.js';
 
 const largestSweep = 1_000;
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Gate, InputError, isRecord, mapValues, type Results } from '@medvec/core';
-import { combineHashes, storedReport } from '../inputs.js';
+import { combineHashes, storedReport } from '../graph/inputs.js';
 import { runFiles } from './run-folder.js';
 import { parseOrNothing } from './stored-stage.js';
 

@@ -29,6 +29,20 @@ const runStage = `${own}/run`;
 
 export type WriteFiles = (root: string) => Promise<void>;
 
+/** A stage in a run folder whose files are untouched, with this fingerprint or any. */
+export async function findStage<Data>(
+  folder: string,
+  stage: string,
+  fingerprint?: string,
+): Promise<StoredStage<Data> | undefined> {
+  for (const root of ['unfinished', '.', 'earlier']) {
+    const stored = readStage<Data>(resolve(folder, root), stage);
+    if (stored && stored.fingerprint === (fingerprint ?? stored.fingerprint) && (await isWhole(stored)))
+      return stored;
+  }
+  return undefined;
+}
+
 /**
  * A run folder, which is also the cache. Stages land in it as they finish; but where it holds a finished
  * run, they wait in `unfinished/` until this one is whole. Those that the config no longer has go to `earlier/`.
@@ -62,16 +76,9 @@ export class RunFolder {
     assertFree(this.path, stage, files);
   }
 
-  /** A stored stage with this fingerprint and untouched files, which thereby becomes part of this run. */
-  async reuse<Data>(stage: string, fingerprint: string): Promise<StoredStage<Data> | undefined> {
-    for (const root of [this.at('unfinished'), this.path, this.at('earlier')]) {
-      const stored = readStage<Data>(root, stage);
-      if (stored?.fingerprint === fingerprint && (await isWhole(stored))) {
-        this.stages.set(stage, stored);
-        return stored;
-      }
-    }
-    return undefined;
+  /** Makes a stage of an earlier run a part of this one. */
+  adopt(stored: StoredStage): void {
+    this.stages.set(stored.stage, stored);
   }
 
   async store(stage: string, fingerprint: string, data: unknown, write?: WriteFiles): Promise<void> {

@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Type from 'typebox';
 import { afterAll, describe, expect, test } from 'vitest';
-import { InputError } from '../errors.js';
-import { NestedPlugin, OneOrMany, Options, Path } from '../option-types.js';
-import { matchPaths } from '../paths.js';
-import { Registry } from '../registry.js';
+import { InputError } from '@medvec/core';
+import { NestedPlugin, OneOrMany, Options, Path } from '@medvec/core';
+import { matchPaths } from '@medvec/core';
+import { Registry } from './registry.js';
 import { documentOfObject, documentOfYaml, faultsError } from './config-document.js';
 import { resolveOptions } from './resolve-options.js';
 

@@ -1,8 +1,8 @@
-import { isRecord } from './config/json-schema.js';
-import { compileSchema } from './config/validate.js';
-import { InputError, messageOf } from './errors.js';
-import { pluginKinds, type Plugin, type PluginKind } from './plugin.js';
-import { suggest } from './wording.js';
+import { isRecord } from '@medvec/core';
+import { compileSchema } from './validate.js';
+import { InputError, messageOf } from '@medvec/core';
+import { pluginKinds, type Plugin, type PluginKind } from '@medvec/core';
+import { suggest } from '@medvec/core';
 
 /** The plugins that a config may name. */
 export class Registry {

@@ -1,3 +1,5 @@
+import { isRecord, mapValues } from '@medvec/core';
+
 /** The parts of JSON Schema that medvec looks at, with its own keyword `plugin`. */
 export interface Schema {
   type?: string | string[];
@@ -18,17 +20,6 @@ export interface Schema {
 const holdOne = ['items', 'additionalProperties', 'then', 'else'];
 const holdList = ['anyOf', 'oneOf', 'allOf'];
 const holdNamed = ['properties', 'patternProperties', '$defs', 'definitions'];
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-export function mapValues<From, To>(
-  record: Record<string, From>,
-  change: (value: From, key: string) => To,
-): Record<string, To> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
-}
 
 /** A copy of a schema in which `change` has been applied to every subschema, the innermost first. */
 export function mapSchema(schema: Schema, change: (schema: Schema) => Schema): Schema {

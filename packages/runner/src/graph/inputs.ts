@@ -1,8 +1,13 @@
+import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { Gate, matchPaths, remember, type DataReport, type Reference, type Results } from '@medvec/core';
-import { filesAt, hashFile, hashValue } from './hashing.js';
+import { Gate, InputError, matchPaths, remember, type DataReport, type Results } from '@medvec/core';
+import type { Reference } from '../config/resolve-options.js';
+import { filesAt, hashFile, hashValue } from '../hashing.js';
 
 export type PathReference = Pick<Extract<Reference, { to: 'path' }>, 'pattern' | 'spelling'>;
+
+/** A folder of data may also hold the run's log, and the config or notebook that its user goes on editing. */
+const neverData = /[/\\]\.[^/\\]*$|\.(log|out|err|ya?ml|md|ipynb|py|r|sh|html)$/i;
 
 /** The files that a run reads. One may be named after its patient, so all that is stored names them as the config does. */
 export class Inputs {
@@ -10,20 +15,42 @@ export class Inputs {
   /** The files behind each of the config's spellings. */
   private readonly files = new Map<string, Set<string>>();
   private readonly aliases = new Map<string, string>();
+  /** What each pattern matched, and the state of each file just before it was hashed. */
+  private readonly matches = new Map<string, string[]>();
+  private readonly states = new Map<string, string>();
 
   constructor(private readonly signal: AbortSignal) {}
 
   /** The path and hash of each file that a reference stands for. */
   async read({ pattern, spelling }: PathReference): Promise<[path: string, sha256: string][]> {
-    const paths = matchPaths(pattern).flatMap(filesAt);
+    const matched = remember(this.matches, pattern, () => matchPaths(pattern));
+    const paths = matched.flatMap(filesAt);
     this.aliases.set(pattern, spelling);
     for (const path of paths) {
       remember(this.files, spelling, () => new Set()).add(path);
       if (!this.aliases.has(path)) this.aliases.set(path, spelling);
       if (basename(path) !== basename(spelling)) this.aliases.set(basename(path), spelling);
-      if (!this.hashes.has(path)) this.hashes.set(path, await hashFile(path, this.signal));
+      if (this.hashes.has(path)) continue;
+      if (matched.length !== 1 || matched[0] === path || !neverData.test(path))
+        this.states.set(path, stateOf(path));
+      this.hashes.set(path, await hashFile(path, this.signal));
     }
     return paths.map((path) => [path, this.hashes.get(path)!]);
+  }
+
+  /** What was made from a file that has since changed would be stored under the wrong fingerprint. */
+  async assertUnchanged(): Promise<void> {
+    const changed = (path: string) =>
+      new InputError(
+        `${path} changed during the run, so the results would not be of one input. Run again once it is final.`,
+      );
+    for (const [pattern, matched] of this.matches)
+      if (matchPaths(pattern).join() !== matched.join()) throw changed(pattern);
+    for (const [path, state] of this.states) {
+      if (stateOf(path) === state) continue;
+      if (!existsSync(path) || (await hashFile(path, this.signal)) !== this.hashes.get(path))
+        throw changed(path);
+    }
   }
 
   has(path: string): boolean {
@@ -38,6 +65,11 @@ export class Inputs {
   }
 
   readonly conceal = (text: string): string => Gate.conceal(text, this.aliases);
+}
+
+function stateOf(path: string): string {
+  const { size, mtimeNs, ctimeNs } = statSync(path, { bigint: true, throwIfNoEntry: false }) ?? {};
+  return `${size} ${mtimeNs} ${ctimeNs}`;
 }
 
 export function combineHashes(hashes: string[]): string {

@@ -1,4 +1,6 @@
-import { createEmbedding, type TrainedEmbedding } from '@medvec/core';
+import { createEmbedding } from '../embedding.js';
+import type { TrainedEmbedding } from '../trainer.js';
+import { breachOf, checkAmounts, checkKeys } from './check-vocabulary.js';
 
 type Given = Partial<Omit<TrainedEmbedding, 'vectors'>> & {
   vectors?: { data?: ArrayLike<number>; shape?: number[]; stride?: number[]; offset?: number };
@@ -14,9 +16,8 @@ export function checkEmbedding(given: unknown): TrainedEmbedding {
   if (rows !== keys.length || rows === 0 || dimensions === 0) {
     throw new Error(`It gave ${keys.length} keys and ${rows} vectors of ${dimensions} dimensions.`);
   }
-  if (keys.some((key) => typeof key !== 'string' || key === '') || new Set(keys).size < rows) {
-    throw new Error('Its keys must be text, and all different.');
-  }
+  const breach = breachOf('embedding');
+  checkKeys(keys, breach);
   if (counts && counts.length !== rows) throw new Error(`It gave ${rows} keys and ${counts.length} counts.`);
 
   const { data, stride = [dimensions, 1], offset = 0 } = vectors;
@@ -30,7 +31,7 @@ export function checkEmbedding(given: unknown): TrainedEmbedding {
   }
   return {
     ...createEmbedding([...keys], values, dimensions),
-    counts: counts && Float64Array.from(counts),
+    counts: counts && checkAmounts(counts, 'counts', breach).slice(),
     labels,
     loss,
   };

@@ -1,5 +1,5 @@
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
-import type { Fault, OptionPath } from '../errors.js';
+import type { Fault, OptionPath } from '@medvec/core';
 import { mapSchema, type Schema } from './json-schema.js';
 import { describeSchemaError } from './schema-faults.js';
 

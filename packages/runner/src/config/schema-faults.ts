@@ -1,7 +1,8 @@
 import type { ErrorObject } from 'ajv';
-import type { Fault, OptionPath } from '../errors.js';
-import { suggest } from '../wording.js';
-import { isRecord, type Schema } from './json-schema.js';
+import type { Fault, OptionPath } from '@medvec/core';
+import { suggest } from '@medvec/core';
+import { isRecord } from '@medvec/core';
+import type { Schema } from './json-schema.js';
 
 const typeNames: Record<string, string> = {
   string: 'text',

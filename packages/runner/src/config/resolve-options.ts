@@ -1,16 +1,24 @@
 import { homedir } from 'node:os';
 import { resolve as absolutePath, basename, sep } from 'node:path';
-import { isInputError, type Fault, type OptionPath } from '../errors.js';
-import { matchPaths, missingPathMessage } from '../paths.js';
-import type { Plugin, PluginKind } from '../plugin.js';
-import type { Registry } from '../registry.js';
-import { isRecord } from './json-schema.js';
+import { isInputError, type Fault, type OptionPath } from '@medvec/core';
+import { matchPaths, missingPathMessage } from '@medvec/core';
+import type { Plugin, PluginKind } from '@medvec/core';
+import type { Registry } from './registry.js';
+import { isRecord } from '@medvec/core';
 import { validate, type Mark } from './validate.js';
+
+/** The section of the config whose stages an option of each `format` names. */
+export const stageFormats = {
+  source: 'sources',
+  embedding: 'embeddings',
+  normaliser: 'normalisers',
+} as const;
+export type StageSection = (typeof stageFormats)[keyof typeof stageFormats];
 
 /** Something outside the config that an option names, and that a stage's result therefore depends on. */
 export type Reference = { option: OptionPath } & (
   | { to: 'path'; pattern: string; spelling: string }
-  | { to: 'embedding'; name: string }
+  | { to: 'stage'; section: StageSection; format: string; name: string }
   | { to: 'plugin'; plugin: Plugin; options: unknown }
 );
 
@@ -52,7 +60,8 @@ async function resolveMark(mark: Mark, context: ResolveContext): Promise<Partial
   const { option, schema, value } = mark;
   if (schema.plugin && isRecord(value)) return resolvePlugin(mark, value, context);
   if (typeof value !== 'string') return {};
-  if (schema.format === 'embedding') return { references: [{ option, to: 'embedding', name: value }] };
+  const [format, section] = Object.entries(stageFormats).find(([name]) => name === schema.format) ?? [];
+  if (section) return { references: [{ option, to: 'stage', section, format: format!, name: value }] };
   if (schema.format !== 'path') return {};
 
   const path = absolutePath(context.folder, value.replace(/^~(?=[/\\])/, homedir()));
@@ -113,6 +122,10 @@ function speltAsIn(written: Resolution, { faults, references }: Resolution): Res
       found.to === 'path' ? { ...found, spelling: spellingOf(found) } : found,
     ),
   };
+}
+
+export function startsWith(option: OptionPath, prefix: OptionPath): boolean {
+  return prefix.every((step, i) => option[i] === step);
 }
 
 function under(at: OptionPath, faults: Fault[]): Fault[] {

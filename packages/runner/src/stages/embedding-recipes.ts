@@ -1,0 +1,88 @@
+import { checkEmbedding, createEmbedding, listOf, matchPaths } from '@medvec/core';
+import type { Checkpoint, Embedding, EmbeddingRecord, Trainer, WeightedSource } from '@medvec/core';
+import { conceptsPath, mapEmbedding, readEmbedding } from '@medvec/vectors';
+import type { EmbeddingEntry, FileEntry, MappedEntry, TrainedEntry } from '../experiment/schema.js';
+import type { Stage } from '../graph/stage.js';
+import { openSource, sourceStage } from './source.js';
+
+/** One way to come by an embedding. */
+interface Recipe {
+  make(checkpoint?: Checkpoint): Promise<Embedding & Pick<EmbeddingRecord, 'loss' | 'mapped'>>;
+  /** The keys that it will have, found without training. */
+  keys(): Promise<string[]>;
+  /** Roughly the most bytes that making it would hold. */
+  memory?(): Promise<number | undefined>;
+  labels?(): Promise<Embedding['labels'][]>;
+  sees?(): unknown;
+}
+
+export function recipeOf(stage: Stage<EmbeddingEntry>): Recipe {
+  if ('file' in stage.options) return fromFile(stage as Stage<FileEntry>);
+  return 'from' in stage.options
+    ? mapped(stage as Stage<MappedEntry>)
+    : trained(stage as Stage<TrainedEntry>);
+}
+
+function trained(stage: Stage<TrainedEntry>): Recipe {
+  const { options, graph, scope } = stage;
+  const sources = () =>
+    Promise.all(listOf(options.source).map((name) => graph.stage(sourceStage, name).once(openSource)));
+  const withTrainer = async <Value>(
+    use: (trainer: Trainer, sources: WeightedSource[]) => Promise<Value>,
+    checkpoint?: Checkpoint,
+  ) => {
+    const weighted = (await sources()).map(({ name, minPatients, corpus, graph }, index) => {
+      return { name, weight: options.weights?.[index] ?? 1, minPatients, corpus, graph };
+    });
+    return stage.attempt(
+      () => use(graph.host.create('trainer', options.trainer, { ...scope, checkpoint }), weighted),
+      'trainer',
+    );
+  };
+  return {
+    make: (checkpoint) =>
+      withTrainer(async (trainer, sources) => checkEmbedding(await trainer.train(sources)), checkpoint),
+    memory: () => withTrainer(async (trainer, sources) => trainer.memory?.(sources)),
+    keys: async () => [
+      ...new Set((await Promise.all((await sources()).map((source) => source.keys()))).flat()),
+    ],
+    labels: async () => Promise.all((await sources()).map((source) => source.labels())),
+  };
+}
+
+const readFile = ({ options, services }: Stage<FileEntry>) => readEmbedding(options.file, options, services);
+
+function fromFile(stage: Stage<FileEntry>): Recipe {
+  const make = () => stage.once(readFile);
+  return {
+    make,
+    keys: async () => (await make()).keys,
+    labels: async () => [(await make()).labels],
+    // Labels and counts may lie beside the file, and no option names them.
+    sees() {
+      const [{ pattern, spelling }] = stage.references.filter((reference) => reference.to === 'path');
+      return stage.graph.inputs.read({
+        pattern: conceptsPath(matchPaths(pattern)[0]),
+        spelling: conceptsPath(spelling),
+      });
+    },
+  };
+}
+
+function mapped(stage: Stage<MappedEntry>): Recipe {
+  const original = stage.graph.named('embeddings', stage.options.from) as Stage<EmbeddingEntry, Embedding>;
+  const map = async (from: Embedding) => {
+    const { embedding, mapped } = await stage.attempt(
+      () => mapEmbedding(from, stage.options.map, stage.services),
+      'map',
+    );
+    return { ...embedding, mapped };
+  };
+  return {
+    make: async () => map(await original.product()),
+    async keys() {
+      const keys = await recipeOf(original).keys();
+      return (await map(createEmbedding(keys, new Float32Array(keys.length), 1))).keys;
+    },
+  };
+}

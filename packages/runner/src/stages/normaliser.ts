@@ -1,0 +1,62 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { NormaliserModel, NormaliserRecord, NormaliserTrial, StageRecord } from '@medvec/core';
+import {
+  confusionsOf,
+  loadModel,
+  readFolds,
+  saveModel,
+  withThreshold,
+  type NormaliserEntry,
+} from '@medvec/normaliser';
+import type { Stage, StageType } from '../graph/stage.js';
+
+type NormaliserStage = Stage<NormaliserEntry>;
+
+/** Its product is the first fold's model, which is the only one stored. */
+export const normaliserStage: StageType<
+  NormaliserEntry,
+  NormaliserModel,
+  Omit<NormaliserRecord, keyof StageRecord>
+> = {
+  section: 'normalisers',
+  async make(stage) {
+    const trials = await stage.once(trialsOf);
+    const [{ model }] = trials;
+    const { calibrated, holdsPhrases } = model;
+    return {
+      product: model,
+      result: { calibrated, holdsPhrases, confusions: await confusionsOf(trials) },
+      async write(root) {
+        await mkdir(join(root, stage.path), { recursive: true });
+        await saveModel(join(root, stage.path), model, stage.options);
+      },
+    };
+  },
+  async load(stage, root, result) {
+    const product = await loadModel(join(root, stage.path), stage.services.plugins);
+    savedModels.set(stage, product);
+    return { product, result };
+  },
+};
+
+const savedModels = new WeakMap<NormaliserStage, NormaliserModel>();
+
+export function foldsOf({ options, services }: NormaliserStage) {
+  return readFolds(options, services.tables, services.log);
+}
+
+/** Each fold's model, with its examples. */
+export async function trialsOf(stage: NormaliserStage): Promise<NormaliserTrial[]> {
+  const { options, scope, graph } = stage;
+  const folds = await stage.once(foldsOf);
+  const trials: NormaliserTrial[] = [];
+  for (const [index, { data, test }] of folds.entries()) {
+    if (folds.length > 1) stage.services.progress('folds', index, folds.length);
+    const fit = async () =>
+      withThreshold(await graph.host.create('normaliser', options.model, scope).fit(data), options.threshold);
+    const model = (index === 0 && savedModels.get(stage)) || (await stage.attempt(fit, 'model'));
+    trials.push({ model, train: data.examples, test });
+  }
+  return trials;
+}

@@ -1,0 +1,81 @@
+import { checkCorpus, checkGraph, once, sumOf } from '@medvec/core';
+import type { ConceptSource, Counting, Graph, PluginChoice, Results, SourceSummary } from '@medvec/core';
+import { countCooccurrences } from '@medvec/graphs';
+import { storedReport } from '../graph/inputs.js';
+import type { Stage, StageType } from '../graph/stage.js';
+
+/** A source that is read once however many use it, whose answers are checked, and that can always give a graph. */
+export type SharedSource = ConceptSource &
+  Required<Pick<ConceptSource, 'graph' | 'labels' | 'summary'>> & { name: string; keys(): Promise<string[]> };
+
+export interface SourceResult {
+  summary: SourceSummary;
+  data?: Results['data'][string];
+}
+
+/** Only totals are stored, so a source that is reused is still read if another stage needs its records. */
+export const sourceStage: StageType<PluginChoice, SharedSource, SourceResult> = {
+  section: 'sources',
+  async make(stage) {
+    const product = await stage.once(openSource);
+    const summary = await product.summary();
+    const report = await product.report?.();
+    return { product, result: { summary, data: report && storedReport(report, stage.graph.inputs.conceal) } };
+  },
+  load: async (stage, _, result) => ({ product: await stage.once(openSource), result }),
+};
+
+export function openSource(stage: Stage<PluginChoice>): SharedSource {
+  const source = stage.graph.host.create('source', stage.options, stage.scope);
+  if (!source.corpus && !source.graph) throw new Error('A source must offer "corpus" or "graph".');
+  const lazily = <Value>(work: () => Value | Promise<Value>) => once(() => stage.attempt(work));
+
+  const corpus =
+    source.corpus &&
+    lazily(async () => {
+      const checked = checkCorpus(await source.corpus!());
+      return { ...checked, readBlock: (index: number) => stage.attempt(() => checked.readBlock(index)) };
+    });
+  const count = async (counting: Counting) =>
+    source.graph
+      ? checkGraph(await source.graph(counting))
+      : countCooccurrences(await corpus!(), counting, stage.services);
+
+  // A graph can take gigabytes, so only the last one is kept.
+  let last: { counting: string; graph: () => Promise<Graph> } | undefined;
+  const graph = ({ per, balanced = false, window, minPairPatients = 1 }: Counting) => {
+    const counting = { per, balanced, window, minPairPatients };
+    if (last?.counting !== JSON.stringify(counting))
+      last = { counting: JSON.stringify(counting), graph: lazily(() => count(counting)) };
+    return last.graph();
+  };
+  const keys = lazily(
+    async () => (await (corpus?.() ?? last?.graph() ?? graph({ per: 'bin' }))).vocabulary.keys,
+  );
+  const summarise = async (): Promise<SourceSummary> => {
+    const { patients = null, bags = null, vocabulary } = (await corpus?.()) ?? {};
+    return {
+      patients,
+      bags,
+      concepts: (await keys()).length,
+      mentions: vocabulary ? sumOf(vocabulary.counts) : null,
+    };
+  };
+  const labels: SharedSource['labels'] = (gate) =>
+    stage.attempt(() => source.labels?.(gate) ?? new Map<string, string>());
+  const usualLabels = once(labels);
+
+  return {
+    name: stage.name,
+    interval: source.interval,
+    minPatients: source.minPatients,
+    corpus,
+    graph,
+    keys,
+    events: source.events?.bind(source),
+    labels: (gate) => (gate ? labels(gate) : usualLabels()),
+    summary: lazily(() => source.summary?.() ?? summarise()),
+    report: source.report && lazily(() => source.report!()),
+    patientsPerConcept: source.patientsPerConcept && lazily(() => source.patientsPerConcept!()),
+  };
+}
