@@ -9,6 +9,7 @@ const floors = [
   ['tables', 'simulator'],
   ['graphs', 'ontologies'],
   ['vectors'],
+  ['sdk'],
   [
     'source-claims',
     'source-graph',

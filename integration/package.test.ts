@@ -72,6 +72,22 @@ evaluators: { mutual: { use: reciprocity, k: 5 } }`,
   expect(await run('npm', ['test'], at('plugin'))).toMatch(/pass 2/);
 });
 
+test('a plain evaluator reads a source, from outside the checkout', async () => {
+  cpSync(join(checkout, 'examples/source-evaluator/cohesion.mjs'), at('cohesion.mjs'));
+  const experiment = readFileSync(at('experiment.yaml'), 'utf8');
+  write(
+    'cohesion.yaml',
+    `${experiment}  cohesion: { use: cohesion, source: claims }\nplugins: [./cohesion.mjs]\n`,
+  );
+  await run('medvec', ['run', 'cohesion.yaml']);
+  const { scores, sources } = JSON.parse(readFileSync(at('runs/cohesion/results.json'), 'utf8'));
+  const { value, n, baselines } = scores.find(
+    ({ metric, subject }) => metric === 'cosine' && subject === 'default',
+  );
+  expect(n).toBeGreaterThan(sources.claims.patients / 2);
+  expect(value).toBeGreaterThan(baselines.random + 0.1);
+});
+
 test('the types accept a right config and refuse a wrong one', async () => {
   write(
     'typed.mts',
