@@ -4,11 +4,11 @@ import type { Counting, Graph } from './graph.js';
 
 /** Offers at least one of `corpus` and `graph`, and reads nothing until asked. */
 export interface ConceptSource {
-  corpus?(): Promise<Corpus>;
+  corpus?: () => Promise<Corpus>;
   /** Left out, the runner counts the corpus. */
-  graph?(counting: Counting): Promise<Graph>;
+  graph?: (counting: Counting) => Promise<Graph>;
   /** Every patient's events, before `minPatients`. */
-  events?(): AsyncIterable<PatientEvents>;
+  events?: () => AsyncIterable<PatientEvents>;
   /** Names for the source's concepts, by key. One taken from the records must pass its own gate, and this one. */
   labels?(gate?: Gate): Promise<ReadonlyMap<string, string>>;
   /** The fewest patients that it lets a concept have. */
