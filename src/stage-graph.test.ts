@@ -167,6 +167,17 @@ describe('a second run', () => {
     expect([after.redone, valueOf(after, 'onB', 'drawn')]).toEqual([['evaluators.onB'], own]);
   });
 
+  test('retrains for new labels only a trainer that sees names, and the results say that it does', async () => {
+    const { run, write, read } = experiment();
+    const seeing = read('trainer.mjs')
+      .replace("name: 'counts',", "name: 'counts', sees: ['names'],")
+      .replace('data: counts', "data: [(await source.labels()).get('T:a').length, 1]");
+    write({ 'trainer.mjs': seeing });
+    expect((await run()).embeddings.mapped.seen).toEqual(['names']);
+    write({ 'labels.csv': 'concept,label\nT:a,renamed\n' });
+    expect((await run()).embeddings.ofA.vector('T:a')[0]).toBe('renamed'.length);
+  });
+
   test('scores by the new labels', async () => {
     const { run, write } = experiment();
     expect(valueOf(await run(), 'onB', 'label')).toBe('first'.length);

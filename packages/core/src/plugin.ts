@@ -2,6 +2,7 @@ import type { Static, TSchema } from 'typebox';
 import type { Fault } from './errors.js';
 import type { PluginKind, Products } from './products.js';
 import type { Container } from './services.js';
+import type { Knowledge } from './trainer.js';
 
 export interface Plugin<
   Kind extends PluginKind = PluginKind,
@@ -19,6 +20,8 @@ export interface Plugin<
   expand?(options: Options): Options | Promise<Options>;
   /** True if it reads something that no path option names, such as a database. It is then never cached. */
   volatile?(options: Options): boolean;
+  /** What a trainer knows besides the records, which results then state. With `names`, its sources have `labels`. */
+  sees?: readonly Knowledge[];
   create(options: Options, container: Container): Products[Kind];
 }
 

@@ -1,4 +1,5 @@
 import type { DataReport, SourceSummary } from './source.js';
+import type { Knowledge } from './trainer.js';
 
 /** A 95% bootstrap interval over queries, or null where the evaluator gave nothing to resample. */
 export type Interval = [low: number, high: number] | null;
@@ -44,6 +45,8 @@ export interface EmbeddingRecord extends StageRecord {
   dimensions: number;
   seed: number;
   loss?: number[];
+  /** What its trainer, or that of the embedding it was made from, knew besides the records. */
+  seen?: readonly Knowledge[];
   /** For a mapped embedding: how many of the original's keys had a target. */
   mapped?: { keys: number; of: number };
 }

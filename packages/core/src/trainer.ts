@@ -2,6 +2,9 @@ import type { Corpus } from './corpus.js';
 import type { Embedding } from './embedding.js';
 import type { Counting, Graph } from './graph.js';
 
+/** What a code book knows. A trainer that has seen either has an advantage on groups that were drawn from it. */
+export type Knowledge = 'names' | 'hierarchy';
+
 /** A source as a trainer sees it. Results are shared between trainers, which must not change them. */
 export interface WeightedSource {
   name: string;
@@ -12,6 +15,8 @@ export interface WeightedSource {
   /** Absent where the source holds only counts. */
   corpus?: () => Promise<Corpus>;
   graph: (counting: Counting) => Promise<Graph>;
+  /** The names in the experiment's `labels`, and then the source's. Only for a trainer that `sees` names. */
+  labels?: () => Promise<ReadonlyMap<string, string>>;
 }
 
 export interface TrainedEmbedding extends Embedding {

@@ -3,11 +3,12 @@ import type { Checkpoint, Embedding, EmbeddingRecord, Trainer, WeightedSource } 
 import { conceptsPath, mapEmbedding, readEmbedding } from '@medvec/vectors';
 import type { EmbeddingEntry, FileEntry, MappedEntry, TrainedEntry } from '../experiment/schema.js';
 import type { Stage } from '../graph/stage.js';
-import { openSource, sourceStage } from './source.js';
+import { labelsFor } from './labels.js';
+import { openSource, sourceStage, type SharedSource } from './source.js';
 
 /** One way to come by an embedding. */
 interface Recipe {
-  make(checkpoint?: Checkpoint): Promise<Embedding & Pick<EmbeddingRecord, 'loss' | 'mapped'>>;
+  make(checkpoint?: Checkpoint): Promise<Embedding & Pick<EmbeddingRecord, 'loss' | 'mapped' | 'seen'>>;
   /** The keys that it will have, found without training. */
   keys(): Promise<string[]>;
   /** Roughly the most bytes that making it would hold. */
@@ -27,12 +28,18 @@ function trained(stage: Stage<TrainedEntry>): Recipe {
   const { options, graph, scope } = stage;
   const sources = () =>
     Promise.all(listOf(options.source).map((name) => graph.stage(sourceStage, name).once(openSource)));
+  const seen = graph.experiment.registry.find('trainer', options.trainer.use)!.sees;
+  const seesNames = seen?.includes('names');
+  const namesOf = async (source: SharedSource) =>
+    new Map([...(await source.labels()), ...(await labelsFor(graph, await source.keys()))]);
   const withTrainer = async <Value>(
     use: (trainer: Trainer, sources: WeightedSource[]) => Promise<Value>,
     checkpoint?: Checkpoint,
   ) => {
-    const weighted = (await sources()).map(({ name, minPatients, corpus, graph }, index) => {
-      return { name, weight: options.weights?.[index] ?? 1, minPatients, corpus, graph };
+    const weighted = (await sources()).map((source, index) => {
+      const { name, minPatients, corpus, graph } = source;
+      const labels = seesNames ? () => namesOf(source) : undefined;
+      return { name, weight: options.weights?.[index] ?? 1, minPatients, corpus, graph, labels };
     });
     return stage.attempt(
       () => use(graph.host.create('trainer', options.trainer, { ...scope, checkpoint }), weighted),
@@ -41,7 +48,11 @@ function trained(stage: Stage<TrainedEntry>): Recipe {
   };
   return {
     make: (checkpoint) =>
-      withTrainer(async (trainer, sources) => checkEmbedding(await trainer.train(sources)), checkpoint),
+      withTrainer(
+        async (trainer, sources) => ({ ...checkEmbedding(await trainer.train(sources)), seen }),
+        checkpoint,
+      ),
+    sees: () => seesNames && graph.labels.hash(),
     memory: () => withTrainer(async (trainer, sources) => trainer.memory?.(sources)),
     keys: async () => [
       ...new Set((await Promise.all((await sources()).map((source) => source.keys()))).flat()),
@@ -70,7 +81,11 @@ function fromFile(stage: Stage<FileEntry>): Recipe {
 }
 
 function mapped(stage: Stage<MappedEntry>): Recipe {
-  const original = stage.graph.named('embeddings', stage.options.from) as Stage<EmbeddingEntry, Embedding>;
+  const original = stage.graph.named('embeddings', stage.options.from) as Stage<
+    EmbeddingEntry,
+    Embedding,
+    { facts: Pick<EmbeddingRecord, 'seen'> }
+  >;
   const map = async (from: Embedding) => {
     const { embedding, mapped } = await stage.attempt(
       () => mapEmbedding(from, stage.options.map, stage.services),
@@ -79,7 +94,10 @@ function mapped(stage: Stage<MappedEntry>): Recipe {
     return { ...embedding, mapped };
   };
   return {
-    make: async () => map(await original.product()),
+    async make() {
+      const { product, result } = await original.outcome();
+      return { ...(await map(product)), seen: result.facts.seen };
+    },
     async keys() {
       const keys = await recipeOf(original).keys();
       return (await map(createEmbedding(keys, new Float32Array(keys.length), 1))).keys;
