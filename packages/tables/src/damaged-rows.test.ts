@@ -46,6 +46,12 @@ describe.each([
     }
   });
 
+  test('a note of hundreds of lines is one cell', async () => {
+    const note = 'Seen today; well.\nNo fever, no cough.\nPlan:\n'.repeat(120).trim();
+    const rowsWith = (cell) => [...before, ...['1', '2', '3'].map((id) => [id, cell, '4019'])];
+    await expectRows(await open(textOf(rowsWith(`"${note}"`))), rowsWith(note));
+  });
+
   test.each(['', ','])('a stray delimiter before an empty last cell is named by line (%#)', async (end) => {
     const rows = [...before, ['1', 'seen', ''], ['2', 'fever, 250', ''], ['3', 'seen', '4019']];
     const table = await open(textOf(rows).replaceAll('\n', `${end}\n`));

@@ -99,9 +99,9 @@ function announcedDelimiter(lines: string[]): string | undefined {
 
 function readWith(delimiter: string, lines: string[], hints: Hints): Reading {
   const quotes = hints.quoted === false ? '' : usesSingleQuotes(delimiter, lines) ? `"'` : '"';
-  const rows = new RowSplitter({ delimiter, quotes })
-    .split(lines, true)
-    .filter((row) => !isBlank(row) && !(row.line === 1 && announcedDelimiter(lines)));
+  const rows = sampleRows({ delimiter, quotes }, lines).filter(
+    (row) => !isBlank(row) && !(row.line === 1 && announcedDelimiter(lines)),
+  );
   const tally = new Map<number, number>();
   for (const { cells } of rows) tally.set(cells.length, (tally.get(cells.length) ?? 0) + 1);
   // Rows of one cell may be notes, which in a short file can outnumber the table's.
@@ -117,6 +117,14 @@ function readWith(delimiter: string, lines: string[], hints: Hints): Reading {
     if (matches > reading.matches) Object.assign(reading, { named: row, matches });
   }
   return reading;
+}
+
+/** The sample may end inside a long quoted cell, whose lines would outnumber the rows. */
+function sampleRows(syntax: Syntax, lines: string[]): Row[] {
+  const splitter = new RowSplitter(syntax);
+  const rows = splitter.split(lines);
+  const [before, last] = rows.slice(-2).map(({ cells }) => cells.length);
+  return before === last && last > 1 ? rows : [...rows, ...splitter.split([], true)];
 }
 
 /** AHRQ's files enclose codes in single quotes and labels in double ones. */

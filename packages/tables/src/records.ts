@@ -17,7 +17,7 @@ export interface Syntax {
 }
 
 /** A quote still open after this many lines is a stray one. */
-const mostLinesInCell = 200;
+const mostLinesInCell = 10_000;
 /** So is one still open after this many characters. */
 const longestCell: Record<string, number> = { '"': longestLine, "'": 1000 };
 
@@ -132,8 +132,9 @@ export class RowSplitter {
   }
 }
 
-export function isBlank(row: Row): boolean {
-  return row.cells.every((cell) => cell === '');
+/** The fence around a table that was pasted from Markdown is no row either. */
+export function isBlank({ cells }: Row): boolean {
+  return cells.every((cell) => cell === '') || (cells.length === 1 && cells[0] === '```');
 }
 
 /** The number of cells up to the last that is filled. */

@@ -1,5 +1,8 @@
 import { mostColumns } from './columns.js';
 
+/** So many lines of text do not have the table's width by chance. */
+const manyRows = 20;
+
 /** A pair of quotes that could enclose a cell of several lines. */
 interface Span {
   /** From the line of the opening quote to that of the closing one. */
@@ -47,8 +50,10 @@ export function spansRows({ lines, opening, closing }: Span, delimiter: string, 
   const dittos =
     Number(standsAlone(lines[0], opening, delimiter)) +
     Number(standsAlone(lines.at(-1)!, closing, delimiter));
+  const whole = rows.filter(isWhole).length;
+  if (columns > 1 && whole >= manyRows && whole > 0.9 * rows.length) return true;
   if (dittos === 2) return isWhole(rows.at(-1)!) || startWithIds;
-  if (!rows.every(isWhole)) return false;
+  if (whole < rows.length) return false;
   // Prose holds no tabs, but it may well hold one comma after a number.
   return (
     delimiter === '\t' || (startWithIds && columns > 1 && dittos + (columns - 1) * (rows.length - 1) > 1)

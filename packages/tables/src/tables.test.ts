@@ -55,6 +55,7 @@ describe('the same table', () => {
       'a title padded with commas': `Claims of 2008,,\n,,\n${csv}`,
       'a note with a comma and a quote': `Exported by J. Smith, "final\n${csv}`,
       "Excel's sep= line": `sep=;\n${lines(';').join('')}`,
+      'a Markdown fence': `\`\`\`csv\n${csv}\`\`\`\n`,
       'its header repeated': `${top}${body[0]}\ufeff${top}${body.slice(1).join('')}`,
       'JSON lines': rows.map(([patient, code, label]) => JSON.stringify({ patient, code, label })).join('\n'),
     }),
@@ -75,6 +76,19 @@ describe('the same table', () => {
     const table = await open(await writeWorkbook([['Claims of 2008'], [], header, ...some]).toBuffer());
     expect(table.columns).toEqual(header);
     await expectRows(table, some);
+  });
+
+  test('is refused where a workbook spreads it over sheets, but may stand beside another', async () => {
+    const withSheet = async (data) =>
+      open(await writeWorkbook([{ data: [header, rows[0]] }, { sheet: '2009', data }]).toBuffer());
+    await expect(withSheet([header, rows[1]])).rejects.toThrow(/^The sheet "2009" of .* same columns/);
+    await expectRows(
+      await withSheet([
+        ['column', 'meaning'],
+        ['code', 'ICD-9'],
+      ]),
+      [rows[0]],
+    );
   });
 
   test.each([`it's "final".csv`, 'a[1]*?.csv', 'year=2008.csv'])('saved as %s', async (name) => {

@@ -41,3 +41,8 @@ test('what cannot be read is named', async () => {
     /longer than the limit of 4 characters/,
   );
 });
+
+test('UTF-8 that turns into Windows-1252 is refused', async () => {
+  const joined = Buffer.concat([Buffer.from(`Ménière${' '.repeat(600)}`), iconv.encode('5 µg\n', 'cp1252')]);
+  await expect(readText(save(joined))).rejects.toThrow('changes its encoding');
+});

@@ -1,5 +1,5 @@
 import { isAscii } from 'node:buffer';
-import { InputError } from '@medvec/core';
+import { codeOf, InputError } from '@medvec/core';
 import { analyse } from 'chardet';
 import iconv from 'iconv-lite';
 import { readBytes } from './bytes.js';
@@ -12,33 +12,40 @@ export interface TextOptions {
 
 export const longestLine = 2 ** 24;
 const longestText = 2 ** 26;
-const encodings = ['UTF-16LE', 'UTF-16BE', 'UTF-8'] as const;
 const sampleBytes = 512;
 
-function decoderFor(bytes: Buffer) {
-  // chardet forgives a character that its sample cuts short, which the end of a file must not be taken for.
-  const found = analyse(
-    Buffer.concat([bytes.subarray(0, sampleBytes), Buffer.from('\n')]).subarray(0, sampleBytes),
-  );
-  return iconv.getDecoder(encodings.find((name) => found.some((match) => match.name === name)) ?? 'cp1252');
+/** chardet guesses badly among the 8-bit encodings, as 5 ľg for 5 µg, so it is asked only about Unicode. */
+function decoderFor(bytes: Buffer): (more?: Buffer) => string {
+  const matches = analyse(Buffer.concat([bytes, Buffer.from('\n')]).subarray(0, sampleBytes));
+  const unicode = matches.find(({ name }) => /^UTF-(8|16)/.test(name));
+  if (!unicode) return (more) => (more ? iconv.decode(more, 'cp1252') : '');
+  const decoder = new TextDecoder(unicode.name, { fatal: true });
+  return (more) => decoder.decode(more, { stream: more !== undefined });
 }
 
 /** The encodings all agree on ASCII, so chardet is shown the bytes from where that ends. */
 async function* decode(path: string, signal?: AbortSignal): AsyncGenerator<string> {
   let decoder: ReturnType<typeof decoderFor> | undefined;
   let held = Buffer.alloc(0);
-  for await (const chunk of readBytes(path, signal)) {
-    if (decoder) yield decoder.write(chunk);
-    else if (held.length === 0 && isAscii(chunk)) yield chunk.toString('latin1');
-    else {
-      const ascii = held.length === 0 ? chunk.findIndex((byte) => byte > 0x7f) : 0;
-      yield chunk.toString('latin1', 0, ascii);
-      held = Buffer.concat([held, chunk.subarray(ascii)]);
-      if (held.length >= sampleBytes) yield (decoder = decoderFor(held)).write(held);
+  try {
+    for await (const chunk of readBytes(path, signal)) {
+      if (decoder) yield decoder(chunk);
+      else if (held.length === 0 && isAscii(chunk)) yield chunk.toString('latin1');
+      else {
+        const ascii = held.length === 0 ? chunk.findIndex((byte) => byte > 0x7f) : 0;
+        yield chunk.toString('latin1', 0, ascii);
+        held = Buffer.concat([held, chunk.subarray(ascii)]);
+        if (held.length >= sampleBytes) yield (decoder = decoderFor(held))(held);
+      }
     }
+    if (!decoder && held.length > 0) yield (decoder = decoderFor(held))(held);
+    yield decoder?.() ?? '';
+  } catch (error) {
+    if (codeOf(error) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
+    throw new InputError(
+      `${path} changes its encoding part of the way through, or is damaged. Save it again as UTF-8.`,
+    );
   }
-  if (!decoder && held.length > 0) yield (decoder = decoderFor(held)).write(held);
-  yield decoder?.end() ?? '';
 }
 
 async function* readPieces(path: string, signal?: AbortSignal): AsyncGenerator<string> {

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
-import { workerData } from 'node:worker_threads';
-import { readSheet } from 'read-excel-file/node';
+import { parentPort, workerData } from 'node:worker_threads';
+import readSheets from 'read-excel-file/node';
 import { joinCells } from './join-cells.js';
 
 function asText(cell: unknown): string {
@@ -18,5 +18,10 @@ function parseNumber(digits: string): string {
 }
 
 const { path, copy } = workerData as { path: string; copy: string };
-const rows = await readSheet(path, { parseNumber });
-await writeFile(copy, rows.map((row) => joinCells(row.map(asText), ',')).join(''), { mode: 0o600 });
+const [first, ...others] = await readSheets(path, { parseNumber });
+const lineOf = (row: unknown[]) => joinCells(row.map(asText), ',');
+const headerOf = (rows: unknown[][]) => lineOf(rows.find((row) => row.filter(Boolean).length > 1) ?? []);
+const header = headerOf(first.data);
+const sequel = others.find(({ data }) => header.trim() && data.length > 1 && headerOf(data) === header);
+if (sequel) parentPort!.postMessage(sequel.sheet);
+else await writeFile(copy, first.data.map(lineOf).join(''), { mode: 0o600 });

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { Worker } from 'node:worker_threads';
-import { codeOf, InputError, messageOf } from '@medvec/core';
+import { codeOf, InputError, isInputError, messageOf } from '@medvec/core';
 import type { Database } from './database.js';
 import { openDelimited } from './delimited.js';
 import type { Hints } from './layout.js';
@@ -14,6 +14,7 @@ export async function openWorkbook(database: Database, path: string, hints: Hint
   const copy = database.scratchFile('csv');
   const fitted = await copySheet(path, copy, database.signal).catch((error: unknown) => {
     database.signal.throwIfAborted();
+    if (isInputError(error)) throw error;
     throw new InputError(
       `${path} cannot be read as an .xlsx workbook (${messageOf(error)}). If it is a zip archive, unpack it first.`,
       { cause: error },
@@ -40,9 +41,15 @@ async function copySheet(path: string, copy: string, signal?: AbortSignal): Prom
     execArgv: [],
     resourceLimits: { maxOldGenerationSizeMb: mostMegabytes.inMemory },
   });
+  let sequel: string | undefined;
+  worker.once('message', (sheet: string) => (sequel = sheet));
   try {
     await once(worker, 'exit', { signal });
-    return true;
+    if (sequel === undefined) return true;
+    throw new InputError(
+      `The sheet "${sequel}" of ${path} has the same columns as the first, and only one sheet is read. ` +
+        'Save each as a file of its own.',
+    );
   } catch (error) {
     if (codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY') return false;
     throw error;
