@@ -121,6 +121,11 @@ function asText(field: string, type: string, fileType = ''): string {
   if (type === 'bigint' && fileType.startsWith('TIMESTAMP')) {
     return `CAST(timestamp_micros(${field} DIV 1000) AS STRING)`;
   }
+  if (type.startsWith('decimal')) {
+    const unpadded = `regexp_replace(CAST(${field} AS STRING), '([.][0-9]*[1-9])0+$|[.]0+$', '$1')`;
+    // Spark may write zero as 0E-10.
+    return `CASE WHEN ${field} = 0 THEN '0' ELSE ${unpadded} END`;
+  }
   if (type !== 'double' && type !== 'float') return `nullif(CAST(${field} AS STRING), '')`;
   return `CASE WHEN ${field} % 1 = 0 AND abs(${field}) < 1e18 THEN CAST(CAST(${field} AS BIGINT) AS STRING)
     WHEN NOT isnan(${field}) THEN CAST(${field} AS STRING) END`;
