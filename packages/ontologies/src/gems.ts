@@ -75,7 +75,10 @@ async function readRows(tables: Tables, path: string): Promise<string[][]> {
     if (table.find('flags').length === 0) {
       table = await tables.open(file, { ...hints, columns: ['source', 'target', 'flags'] });
     }
-    for await (const { cells, line } of table.rows([...table.columns.slice(0, 2), 'flags'])) {
+    const codes = table.columns.filter((name) => name !== table.column('flags')).slice(0, 2);
+    if (codes.length < 2)
+      throw new InputError(`${file} lacks a column. A GEM has a code, its target and flags.`);
+    for await (const { cells, line } of table.rows([...codes, 'flags'])) {
       if (!/^\d{1,5}$/.test(cells[2]))
         throw table.fault(line, `"${cells[2]}" is not the five flags of a GEM.`);
       const flags = cells[2].padStart(5, '0');

@@ -17,10 +17,14 @@ const umnsrsColumns = ['CUI1', 'CUI2', 'Mean'];
 export async function readRatings(spec: RatingFile, { tables, log }: ReadingServices): Promise<RatedPair[]> {
   const path = onlyFile(spec.ratings, ['ratings']);
   const table = await openPlainTable(path, spec, tables, umnsrsColumns);
-  const isUmnsrs = umnsrsColumns.every((name) => table.find(name).length > 0);
-  const published = isUmnsrs && { columns: spec.columns ?? umnsrsColumns, system: spec.system ?? 'CUI' };
-  const columns = chooseColumns(table, ['first concept', 'second', 'rating'], published || spec);
-  const codes = bothCodes(columns, (published || spec).system);
+  const headed = [umnsrsColumns, ['a', 'b', 'rating']].find((names) =>
+    names.every((name) => table.find(name).length > 0),
+  );
+  const columns = chooseColumns(table, ['first concept', 'second', 'rating'], {
+    ...spec,
+    columns: spec.columns ?? headed,
+  });
+  const codes = bothCodes(columns, spec.system ?? (headed === umnsrsColumns ? 'CUI' : undefined));
   const ratingIn = (cell: string) => Number(cell.replace(',', '.'));
   const rows = await readKeyedRows(table, { codes, filled: [columns[2]] }, log, ({ cells, line }) => {
     if (!Number.isFinite(ratingIn(cells[2])))

@@ -102,3 +102,12 @@ test('the report names no file of a glob, and no system that is in few rows', as
   });
   expect(log.warn).toEqual([expect.not.stringMatching(/mrn-\d/)]);
 });
+
+test('a point that may mark thousands is refused, unless other counts have fractions', async () => {
+  const read = async (count) => {
+    const edges = `a,note,b,count\nX:a,,X:b,1.250\nX:a,,X:c,30\nX:b,,X:c,${count}\n`;
+    return (await graphSource({ 'e.csv': edges }, { path: 'e.csv' })).product.graph({ per: 'bin' });
+  };
+  await expect(read('12')).rejects.toThrow('If the point marks thousands');
+  expect(pairsOf(await read('0.5'))['X:a X:b']).toBe(1.25);
+});

@@ -130,7 +130,9 @@ export class EdgeList implements Counts {
     // pandas and R write row numbers first, under an empty heading.
     const columns = table.columns.filter((name) => name !== 'column1' || table.columns.length === 3);
     const isCount = (name: string) => Number(/^(counts?|n|weight|freq(uency)?)$/i.test(name));
-    if (columns.length === 3) return { table, columns: columns.sort((a, b) => isCount(a) - isCount(b)) };
+    const headed = columns.filter((name) => isCount(name) || /^(a|b|source|target|from|to)$/i.test(name));
+    const three = [columns, headed].find(({ length }) => length === 3);
+    if (three) return { table, columns: three.sort((a, b) => isCount(a) - isCount(b)) };
     throw new InputError(
       `${path} has the columns ${table.columns.join(', ')}. An edge list has three: two concepts and their ` +
         'count. Name them in `columns`.',

@@ -1,4 +1,4 @@
-import type { Graph, Vocabulary } from '@medvec/core';
+import { InputError, type Graph, type Vocabulary } from '@medvec/core';
 import { buildGraph } from '@medvec/graphs';
 import { quoteName, type Row, type Table } from '@medvec/tables';
 import type { Services } from './reading.js';
@@ -16,6 +16,9 @@ export interface Node {
   cells: number;
 }
 
+/** The ways to write a count, as bits. */
+const forms = { whole: 1, grouped: 2, fraction: 4 };
+
 async function edgesOf({ table, columns }: EdgeTable): Promise<string> {
   const [a, b, count] = columns.map(quoteName);
   return `(SELECT coalesce(${a}, '') AS a, coalesce(${b}, '') AS b, ${count} AS written,
@@ -27,12 +30,20 @@ export async function surveyEdges(
   edges: EdgeTable,
   { tables }: Services,
 ): Promise<{ nodes: Node[]; rows: number }> {
-  const groups = await tables.query<Node & { faulty: boolean }>(`
+  const groups = await tables.query<Node & { faulty: boolean; forms: number }>(`
     SELECT coalesce(a, b) AS name, count(*) AS cells, 
-      bool_or(NOT coalesce(count >= 0 AND isfinite(count), false) OR a = '' OR b = '') AS faulty
+      bool_or(NOT coalesce(count >= 0 AND isfinite(count), false) OR a = '' OR b = '') AS faulty,
+      bit_or(CASE WHEN NOT contains(written, '.') THEN ${forms.whole}
+        WHEN regexp_full_match(trim(written), '[1-9]\\d{0,2}\\.\\d{3}') THEN ${forms.grouped} ELSE ${forms.fraction} END) AS forms
     FROM ${await edgesOf(edges)} WHERE a <> '' OR b <> '' OR written IS NOT NULL
     GROUP BY GROUPING SETS ((a), (b)) ORDER BY ALL`);
   if (edges.table.ragged.count > 0 || groups.some(({ faulty }) => faulty)) await refuseFaultyRow(edges);
+  if (groups.reduce((seen, group) => seen | group.forms, 0) === (forms.whole | forms.grouped)) {
+    throw new InputError(
+      `${edges.table.path} has counts such as 1.250 among whole numbers. If the point marks thousands, remove it. ` +
+        'If it is a decimal point, write every count with one.',
+    );
+  }
   const nodes = groups.filter(({ name }) => name.trim() !== '');
   return { nodes, rows: nodes.reduce((sum, { cells }) => sum + cells, 0) / 2 };
 }

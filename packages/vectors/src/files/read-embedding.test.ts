@@ -74,3 +74,8 @@ test.each([
     message: expect.stringMatching(message),
   });
 });
+
+test('numbered columns are the dimensions, in their order, and no other is', async () => {
+  const path = save('v2,concept,frequency,v1\n2,X:a,900,1\n', 'numbered.csv');
+  expect(vectorsOf(await readEmbedding(path, {}, services))).toEqual({ 'X:a': [1, 2] });
+});

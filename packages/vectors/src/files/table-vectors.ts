@@ -53,7 +53,21 @@ export async function openVectorTable(path: string, tables: Tables): Promise<Vec
     columns.find((name) => keyNames.test(name)) ?? columns.at((await endsInKeys(table, columns)) ? -1 : 0)!;
   // R and pandas write row numbers in a first column with no name.
   const areRowNumbers = (name: string) => name === table.columns[0] && /^(column1|Unnamed: 0)$/.test(name);
-  return { table, keyColumn, columns: columns.filter((name) => name !== keyColumn && !areRowNumbers(name)) };
+  return {
+    table,
+    keyColumn,
+    columns: dimensionsAmong(columns.filter((name) => name !== keyColumn && !areRowNumbers(name))),
+  };
+}
+
+/** Where most columns are one numbered series, such as `v1` to `v300`, those are the dimensions, in that order. */
+function dimensionsAmong(columns: string[]): string[] {
+  const numbered = columns.filter((name) => /^\D*\d+$/.test(name));
+  const isSeries = new Set(numbered.map((name) => name.replace(/\d+$/, ''))).size === 1;
+  const numberOf = (name: string) => Number(/\d+$/.exec(name)![0]);
+  return isSeries && numbered.length > columns.length / 2
+    ? numbered.sort((a, b) => numberOf(a) - numberOf(b))
+    : columns;
 }
 
 /** Whether the first row starts with a fraction and ends in text. */
