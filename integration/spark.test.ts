@@ -119,6 +119,30 @@ test('minPairPatients counts patients, not bags', async () => {
   expect(await kept(3)).toEqual({ 'X:e X:f': 3 });
 });
 
+test("the records choose among a GEM's alternatives, by distinct patients", async () => {
+  const rows = [
+    '1,ICD9CM:4240',
+    '1,ICD9CM:5180',
+    '2,ICD9CM:4240',
+    '2,ICD9CM:5180',
+    '3,ICD10CM:I340',
+    '4,ICD10CM:I340',
+  ];
+  writeFileSync(
+    join(folder, 'both.csv'),
+    ['patient,code', ...rows, '3,ICD10CM:J9819', '3,ICD10CM:J98.19'].join('\n'),
+  );
+  const path = await toParquet(join(folder, 'both.csv'), '*', 'both.parquet');
+  const tables = [{ path, patient: 'patient', codes: [{ system: { before: ':' }, columns: 'code' }] }];
+  const recode = [
+    { gems: data('ontologies/gems/2018_I9gem.txt'), from: { system: 'ICD9CM' }, to: { system: 'ICD10CM' } },
+  ];
+  const engine = spark('--total-executor-cores', '1');
+  const { product, close } = await startPlugin(claims[0], { tables, recode, minPatients: 2, engine });
+  onTestFinished(close);
+  expect(pairsOf(await product.graph({ per: 'bin' }))).toEqual({ 'ICD10CM:I34.0 ICD10CM:J98.11': 2 });
+});
+
 test('a job that fails says why, and leaves no folder', async () => {
   const path = await toParquet(synpuf('Inpatient_Claims'), 'DESYNPUF_ID, ICD9_DGNS_CD_1', 'damaged.parquet');
   writeFileSync(path, readFileSync(path).fill(0xff, 4, 400));

@@ -53,7 +53,10 @@ export async function readGem(
     open.length > 0 ? await evidence.patients?.(targets) : undefined,
     open.length > 0 ? await evidence.labels?.([...open.map(({ key }) => key), ...targets]) : undefined,
   );
-  return { links: choices.map(({ key, list }): Link => [key, choose(key, list)]) };
+  return {
+    links: choices.map(({ key, list }): Link => [key, choose(key, list)]),
+    chosenFor: open.map(({ key }) => key),
+  };
 }
 
 /** The first scenario's lists. Plain alternatives are scenario 0 with a single list, and so win over combinations. */

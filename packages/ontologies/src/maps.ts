@@ -25,6 +25,8 @@ export interface ConceptMap {
   links: Link[];
   /** The names that the file gives its targets. */
   names?: Map<string, string>;
+  /** The keys for which a GEM had alternatives. */
+  chosenFor?: string[];
 }
 
 /** The links of a map. It may leave out those from other keys than `wanted.keys`. `option` is where `file` stands. */
@@ -39,6 +41,7 @@ export async function readMap(
     maps.push(await readMapFile({ ...file, path }, wanted, option, services));
   return {
     links: maps.flatMap(({ links }) => links),
+    chosenFor: maps.flatMap(({ chosenFor = [] }) => chosenFor),
     names: new Map(maps.flatMap(({ names = [] }) => [...names])),
   };
 }

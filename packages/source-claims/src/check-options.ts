@@ -1,10 +1,11 @@
 import {
   canonicalSystem,
   categoryOf,
+  checkSystemRule,
   conceptKey,
   knownSystems,
   listOf,
-  messageOf,
+  patternFault,
   type Fault,
   type OptionPath,
 } from '@medvec/core';
@@ -131,7 +132,7 @@ function checkTable(table: TableOptions, source: ClaimsOptions, complain: Compla
       'Give `is`, `not` or `unlike`.',
     );
     for (const pattern of listOf(filter.unlike)) {
-      checkPattern(pattern, ['where', index, 'unlike'], complain);
+      complain(patternFault(pattern), ['where', index, 'unlike'], patternFault(pattern)!);
       complain(
         /\(\?<?[=!]|\\[1-9]/.test(pattern),
         ['where', index, 'unlike'],
@@ -179,21 +180,7 @@ function checkSystem(system: SystemOptions, complain: Complain): void {
     [],
     'Replace CHOOSE with the code system: a known one, or a name of your own.',
   );
-  if (typeof system === 'string') return;
-  const ways = [system.column, system.prefixes, system.patterns, system.before].filter(
-    (way) => way !== undefined,
-  );
-  complain(ways.length !== 1, [], 'Give one of `column`, `prefixes`, `patterns` and `before`.');
-  system.patterns?.forEach(({ match }, index) => checkPattern(match, ['patterns', index, 'match'], complain));
-  complain(system.values && !system.column, ['values'], '`values` needs `column`.');
-}
-
-function checkPattern(pattern: string, option: OptionPath, complain: Complain): void {
-  try {
-    new RegExp(pattern);
-  } catch (error) {
-    complain(true, option, `${messageOf(error)}.`);
-  }
+  for (const { option, message } of checkSystemRule(system)) complain(true, option, message);
 }
 
 function checkRecoding(step: RecodingOptions, complain: Complain): void {
@@ -202,8 +189,13 @@ function checkRecoding(step: RecodingOptions, complain: Complain): void {
   for (const side of ['from', 'to'] as const) {
     complain(step.category && step[side], [side], `\`category\` takes no \`${side}\`.`);
     complain(step.gems && !step[side]?.system, [], `Give \`${side}\`, with its \`system\`.`);
+    if (step[side]?.system)
+      checkSystem(step[side].system, (isFault, option, message) =>
+        complain(isFault, [side, 'system', ...option], message),
+      );
     complain(step.gems && step[side]?.column, [side, 'column'], 'A GEM maps its first column to its second.');
   }
+  complain(step.chooseBy && step.category, ['chooseBy'], '`chooseBy` goes with a GEM.');
   complain(step.level && !step.path, ['level'], '`level` goes with `path`.');
   const divisible = knownSystems.filter((system) => categoryOf(conceptKey(system, '')) !== undefined);
   for (const system of listOf(step.category)) {

@@ -57,6 +57,10 @@ export abstract class ClaimsSource implements ConceptSource {
     return labels;
   }
 
+  async recoding(stricter: Gate): Promise<Record<string, string>> {
+    return (await this.read()).choices(new Gate(Math.max(this.minPatients, stricter.minPatients)));
+  }
+
   async summary(): Promise<SourceSummary> {
     const { patients, sizes, selection } = await this.bags();
     const { bags, mentions } = describeSizes(sizes);

@@ -1,4 +1,4 @@
-import { canonicalSystem, isMissing, readCode, readCodeColumn } from '@medvec/core';
+import { canonicalSystem, isMissing, placeCode, readCode, readCodeColumn, sumOf } from '@medvec/core';
 import type { CodeColumn, OptionPath } from '@medvec/core';
 import { separator } from './cell-sql.js';
 import type { CodesOptions, SystemOptions } from './options.js';
@@ -12,41 +12,6 @@ export interface Cell {
 
 /** A column with fewer codes says too little to be judged apart from its fellows. */
 const fewestToJudge = 20;
-
-/** The system of a code, and the code without any prefix. `told` is the value of `system.column`. */
-export function placeCode(
-  rule: SystemOptions,
-  told: string,
-  code: string,
-): { system?: string; code: string } {
-  if (typeof rule === 'string') return { system: canonicalSystem(rule), code };
-  if (rule.before) {
-    const end = code.indexOf(rule.before);
-    if (end <= 0 || code.slice(0, end).includes(':')) return { code };
-    return { system: canonicalSystem(code.slice(0, end)), code: code.slice(end + rule.before.length) };
-  }
-  if (rule.patterns) {
-    for (const { match, system } of rule.patterns) {
-      const found = new RegExp(match).exec(code);
-      if (found) return { system: canonicalSystem(system), code: (found[1] ?? code).trim() };
-    }
-    return { code };
-  }
-  if (rule.prefixes) {
-    const [prefix] = Object.keys(rule.prefixes)
-      .filter((prefix) => code.startsWith(prefix))
-      .sort((a, b) => b.length - a.length);
-    if (prefix === undefined) return { code };
-    return { system: canonicalSystem(rule.prefixes[prefix]), code: code.slice(prefix.length) };
-  }
-  // pandas writes version 9 as 9.0 once the column has an empty cell.
-  const values = rule.values;
-  const listed = values && [told, told.replace(/\.0$/, '')].find((value) => Object.hasOwn(values, value));
-  const name = values
-    ? listed !== undefined && values[listed]
-    : !isMissing(told) && !told.includes(':') && told;
-  return { system: name ? canonicalSystem(name) : undefined, code };
-}
 
 /** Whether the names of systems are taken from the records, as they stand. */
 export function namesSystems(rule: SystemOptions): boolean {
@@ -81,6 +46,7 @@ export function readCells(cells: Cell[], options: CodesOptions, file: string, op
     }
   }
 
+  const filled = sumOf([...bySystem.values()].flat().map(({ count }) => count));
   const concepts = new Map<string, Concept>();
   const systems = new Map<string, CodeColumn>();
   for (const [system, own] of bySystem) {
@@ -91,6 +57,8 @@ export function readCells(cells: Cell[], options: CodesOptions, file: string, op
         {
           where: `${file}, ${columns.length > 1 ? `columns ${columns[0]} to ` : 'column '}${columns.at(-1)}`,
           option,
+          // A name in the config is never a stray.
+          among: namesSystems(options.system) ? filled : undefined,
         },
       );
     const columns = [...new Set(own.map(({ column }) => column))];

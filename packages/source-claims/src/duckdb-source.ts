@@ -38,7 +38,7 @@ export class DuckDbSource extends ClaimsSource {
 
   protected readonly read = once(() => {
     const { tables, log, progress } = this;
-    return readEvents(this.options, { engine: this.duckDb, tables, log, progress });
+    return readEvents(this.options, { engine: this.duckDb, duckDb: this.duckDb, tables, log, progress });
   });
 
   private readonly patients = once(async () => numberPatients(this.tables, await this.read()));

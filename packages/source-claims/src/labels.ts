@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { conceptKey, listOf, readCode, type Gate, type OptionPath } from '@medvec/core';
+import { conceptKey, listOf, placeCode, readCode, type Gate, type OptionPath } from '@medvec/core';
 import type { Header } from '@medvec/tables';
-import { placeCode, type Concept } from './code-cells.js';
+import type { Concept } from './code-cells.js';
 import type { DuckDbEngine } from './duckdb-engine.js';
 import type { Location, Relation } from './engine.js';
 import type { ClaimsOptions, LabelsOptions, TableOptions } from './options.js';

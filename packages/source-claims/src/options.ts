@@ -1,4 +1,4 @@
-import { OneOrMany, Options, Path } from '@medvec/core';
+import { OneOrMany, Options, Path, SystemRule } from '@medvec/core';
 import { ontologyOptions } from '@medvec/ontologies';
 import Type, { type Static } from 'typebox';
 
@@ -8,34 +8,8 @@ const Text = (description: string) => Type.String({ minLength: 1, description })
 const Columns = (description: string) => OneOrMany(Type.String({ minLength: 1 }), { description });
 const Values = (description: string) => OneOrMany(Type.String(), { description });
 const SystemName = Type.String({ pattern: '^[^:]+$' });
-const Systems = (description: string) => Type.Record(Type.String(), SystemName, { description });
-
-const System = Type.Union(
-  [
-    SystemName,
-    Options({
-      column: Optional(Text('The column that tells which system a code is in.')),
-      values: Optional(
-        Systems('The system for each value of `column`. Left out, the values are names of systems.'),
-      ),
-      prefixes: Optional(
-        Systems('The system for each beginning of a code, which is cut off. The longest that fits is taken.'),
-      ),
-      patterns: Optional(
-        Type.Array(
-          Options({
-            match: Text('A regular expression. Its first group, if it has one, is the code.'),
-            system: Type.String({ pattern: '^[^:]+$', description: 'The system of the codes that fit.' }),
-          }),
-          { description: 'For codes with more to cut off than a prefix. The first that fits is taken.' },
-        ),
-      ),
-      before: Optional(
-        Text('For codes that begin with their system, as ICD9CM:250.00 does: the text that follows it.'),
-      ),
-    }),
-  ],
-  { description: 'The code system, such as ICD9CM, ICD10CM, NDC or a name of your own; or how to tell it.' },
+const System = SystemRule(
+  'The code system, such as ICD9CM, ICD10CM, NDC or a name of your own; or how to tell it.',
 );
 
 const FoldCase = Type.Union([Type.Boolean(), Type.Array(SystemName)], {
@@ -139,6 +113,12 @@ const Recoding = Options({
     ),
   ),
   gems: Optional(Path('A General Equivalence Mapping, as CMS or NBER publishes it.')),
+  chooseBy: Optional(
+    Type.Enum(['records', 'codes'], {
+      description:
+        "What chooses among a GEM's alternatives. Left out: the records, then names. By codes alone, every site chooses alike.",
+    }),
+  ),
   category: Optional(Columns('Cut the codes of these systems to their category: E11.9 becomes E11.')),
 });
 

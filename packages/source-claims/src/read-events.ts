@@ -2,17 +2,21 @@ import { compareText, formatCount, indexKeys, InputError, systemOf } from '@medv
 import type { DataReport, Log, Progress } from '@medvec/core';
 import type { Tables } from '@medvec/tables';
 import { fullKey, type Concept } from './code-cells.js';
+import type { DuckDbEngine } from './duckdb-engine.js';
 import type { Engine } from './engine.js';
 import { Findings } from './findings.js';
 import type { ClaimsOptions } from './options.js';
 import { requireSamePatients } from './patient-ids.js';
 import { readTable } from './read-table.js';
-import { recode } from './recode.js';
+import { recode, type Recoding } from './recode.js';
+import { recordsOf } from './recoding-records.js';
 import { skips } from './stage-table.js';
 import { gateSystems } from './system-names.js';
 
 export interface Services {
   engine: Engine;
+  /** Reads dictionaries of labels, whatever the engine. */
+  duckDb: DuckDbEngine;
   /** Reads recoding tables, whatever the engine. */
   tables: Tables;
   log: Log;
@@ -29,6 +33,7 @@ export interface Events {
   concepts: Concept[];
   keys: string[];
   report: DataReport;
+  choices: Recoding['choices'];
   /** A system's name as it may be stored. */
   shown: (system: string) => string;
 }
@@ -48,8 +53,8 @@ export async function readEvents(options: ClaimsOptions, services: Services): Pr
   progress('Reading tables', tables.length, tables.length);
   if (!options.differentPatients) await requireSamePatients(engine, surveyed);
 
-  const recoded = await recode(
-    new Set(surveyed.flatMap(({ concepts }) => concepts.map(({ concept }) => concept.key))),
+  const { recoded, choices } = await recode(
+    recordsOf(surveyed, options, services),
     options.recode ?? [],
     services,
   );
@@ -87,6 +92,7 @@ export async function readEvents(options: ClaimsOptions, services: Services): Pr
     concepts: keys.map((key) => byKey.get(key)!),
     keys,
     report,
+    choices,
     shown,
   };
 }

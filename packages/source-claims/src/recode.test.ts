@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { Gate } from '@medvec/core';
+import { describe, expect, test } from 'vitest';
 import { claimsOf, long } from './claims.fixtures.js';
 
 const events = (...rows) => ({
@@ -65,4 +66,71 @@ test('a GEM of the other direction is refused', async () => {
   const files = { ...coded, 'gem.txt': gem.map(([from, to, flags]) => `${to} ${from} ${flags}`) };
   const { source } = await claimsOf(files, { tables: [long('ICD9CM')], recode: [byGem] });
   await expect(source.corpus()).rejects.toThrow(/looks like ICD-10/);
+});
+
+describe('where the source has both revisions', () => {
+  const mitral = ['4240 I340 10000', '4240 I348 10000'];
+  async function recoded(patients, options = {}, files = {}) {
+    const rows = patients.flatMap((id) => [`${id},200801,ICD10CM,I340`, `${id},200802,ICD10CM,I34.0`]);
+    const table = ['id,month,system,code', 'a,200801,ICD9CM,4240', 'b,200801,ICD9CM,4240', ...rows];
+    const claims = await claimsOf(
+      { 'e.csv': table, 'gem.txt': mitral, ...files },
+      {
+        minPatients: 2,
+        tables: [long({ column: 'system' }, { date: undefined })],
+        recode: [byGem],
+        ...options,
+      },
+    );
+    return { ...claims, chosen: (await claims.events()).find((line) => line.startsWith('a ')).split(' ')[2] };
+  }
+
+  test('its patients choose the alternative, if there are enough of them', async () => {
+    expect((await recoded(['c', 'd'])).chosen).toBe('ICD10CM:I34.0');
+    expect((await recoded(['c'])).chosen).toBe('ICD10CM:I34.8');
+    expect((await recoded(['c', 'd'], { recode: [{ ...byGem, chooseBy: 'codes' }] })).chosen).toBe(
+      'ICD10CM:I34.8',
+    );
+  });
+
+  test("its dictionary's names choose next, and the target keeps its own label", async () => {
+    const names = [
+      'key,name',
+      'ICD9CM:4240,Mitral leak NOS',
+      'ICD10CM:I340,Mitral leak',
+      'ICD10CM:I348,Other',
+    ];
+    const labels = [{ path: 'names.csv', code: 'key', label: 'name', system: { before: ':' } }];
+    const claims = await recoded([], { labels }, { 'names.csv': names });
+    expect(await claims.labels()).toEqual({ 'ICD10CM:I34.0': 'Mitral leak' });
+  });
+
+  test('it tells its choices, but only for codes that pass the gate', async () => {
+    const { source } = await recoded(['c', 'd']);
+    expect(await source.recoding(new Gate(1))).toEqual({ 'ICD9CM:424.0': 'ICD10CM:I34.0' });
+    expect(await source.recoding(new Gate(3))).toEqual({});
+  });
+});
+
+test('a phecode map recodes with no more options, and a procedure meets its map under either name', async () => {
+  const files = {
+    'e.csv': ['id,day,code', '1,20080101,ICD9CM:0010', '1,20080101,HCPCS:99213', '1,20080101,CPT4:J1100'],
+    'phecodes.csv': ['vocabulary_id,ICD,phecode', 'ICD9CM,001.0,008'],
+    'services.csv': ['code,kind', '99213,visit', 'J1100,drug'],
+  };
+  const recode = [
+    { path: 'phecodes.csv' },
+    { path: 'services.csv', from: { system: 'HCPCS' }, to: { system: 'K' } },
+  ];
+  const claims = await claimsOf(files, { tables: [long({ before: ':' })], recode });
+  expect(await claims.bags()).toEqual(['K:drug K:visit Phecode:008']);
+});
+
+test('a system that fits several stops the run, unless only a stray cell names it', async () => {
+  const rows = ['1 ICD9CM:4019', '1 ICD9CM:25000', '1 ICD-9:3606'];
+  const stray = await claimsOf(events(...rows), { tables: [long({ before: ':' })] });
+  expect(await stray.bags()).toEqual(['ICD9CM:250.00 ICD9CM:401.9']);
+  const many = await claimsOf(events(...rows, rows[2], rows[2]), { tables: [long({ before: ':' })] });
+  await expect(many.bags()).rejects.toThrow('could be ICD9CM or ICD9Proc');
+  await expect(claimsOf(coded, { tables: [long('ICD-9')] })).rejects.toThrow('could be ICD9CM or ICD9Proc');
 });

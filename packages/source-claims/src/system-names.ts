@@ -1,4 +1,5 @@
 import { countOf, Gate, systemOf } from '@medvec/core';
+import { countPatients } from './count-patients.js';
 import type { ClaimsOptions } from './options.js';
 import type { Services } from './read-events.js';
 import type { SurveyedTable } from './survey-table.js';
@@ -11,22 +12,12 @@ export async function gateSystems(
   { engine, log }: Services,
 ): Promise<(system: string) => string> {
   const gate = new Gate(minPatients);
-  const selects = [];
+  if (gate.passes(1)) return (system) => system;
   const declared = new Set(tables.flatMap(({ systems }) => systems));
   for (const [key, targets] of recoded)
     for (const target of targets) if (systemOf(target) !== systemOf(key)) declared.add(systemOf(target));
-  for (const { cells, told } of tables) {
-    if (told.length === 0 || gate.passes(1)) continue;
-    const names = await engine.load({ slot: 'VARCHAR', cell: 'VARCHAR', name: 'VARCHAR' }, told);
-    selects.push(`SELECT name, patient FROM (${cells}) AS cells JOIN ${names} USING (slot, cell)`);
-  }
-  if (selects.length === 0) return (system) => system;
-
-  const counted = await engine.query<{ name: string; patients: number }>(
-    `SELECT name, count(DISTINCT patient) AS patients FROM (${selects.join(' UNION ALL ')}) GROUP BY 1 ORDER BY 1`,
-  );
-  const rare = counted.filter(({ name, patients }) => !gate.passes(patients) && !declared.has(name));
-  const names = rare.map(({ name }) => name);
+  const counted = await countPatients(engine, tables, ({ told }) => told);
+  const names = [...counted.keys()].filter((name) => !gate.passes(counted.get(name)!) && !declared.has(name));
   if (names.length > 0) {
     log.warn(
       `The records name ${countOf(names.length, 'system')} in fewer patients than \`minPatients\`, counted as "${Gate.otherSystem}".`,

@@ -2,5 +2,5 @@ export { codeAdvice, describeLeftOut, readCodeColumn, type CodeColumn } from './
 export { readKeys } from './key-column.js';
 export type { CodeProblem } from './reading.js';
 export { canonicalSystem, knownSystems } from './system-names.js';
-export { checkSystemRule, placeCode, SystemRule } from './system-rule.js';
+export { checkSystemRule, patternFault, placeCode, SystemRule } from './system-rule.js';
 export { canonicalKey, categoryOf, currentKey, isMissing, missingMarks, readCode } from './systems.js';

@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import type { Fault } from '../errors.js';
+import { messageOf, type Fault, type OptionPath } from '../errors.js';
 import { Options } from '../option-types.js';
 import { canonicalSystem, unclearSystem } from './system-names.js';
 import { isMissing } from './systems.js';
@@ -16,6 +16,18 @@ export function SystemRule(description: string) {
     prefixes: Names(
       'The system for each beginning of a code, which is cut off. The longest that fits is taken.',
     ),
+    patterns: Type.Optional(
+      Type.Array(
+        Options({
+          match: Type.String({
+            minLength: 1,
+            description: 'A regular expression. Its first group, if it has one, is the code.',
+          }),
+          system: Type.String({ pattern: '^[^:]+$', description: 'The system of the codes that fit.' }),
+        }),
+        { description: 'For codes with more to cut off than a prefix. The first that fits is taken.' },
+      ),
+    ),
     before: Text('For codes that begin with their system, as ICD9CM:250.00 does: the text that follows it.'),
   });
   return Type.Union([Name, ways], { description });
@@ -25,17 +37,30 @@ export type SystemRule = Static<ReturnType<typeof SystemRule>>;
 
 /** The faults that the schema cannot state. */
 export function checkSystemRule(rule: SystemRule): Fault[] {
-  const fault = (message: string | false | undefined, ...option: string[]) =>
+  const fault = (message: string | false | undefined, ...option: OptionPath) =>
     message ? [{ option, message }] : [];
   if (typeof rule === 'string') return fault(unclearSystem(rule));
-  const ways = [rule.column, rule.prefixes, rule.before].filter((way) => way !== undefined);
+  const ways = [rule.column, rule.prefixes, rule.patterns, rule.before].filter((way) => way !== undefined);
   return [
-    ...fault(ways.length !== 1 && 'Give one of `column`, `prefixes` and `before`.'),
+    ...fault(ways.length !== 1 && 'Give one of `column`, `prefixes`, `patterns` and `before`.'),
     ...fault(rule.values && !rule.column && '`values` needs `column`.', 'values'),
+    ...(rule.patterns ?? []).flatMap(({ match, system }, index) => [
+      ...fault(patternFault(match), 'patterns', index, 'match'),
+      ...fault(unclearSystem(system), 'patterns', index, 'system'),
+    ]),
     ...(['values', 'prefixes'] as const).flatMap((way) =>
       Object.entries(rule[way] ?? {}).flatMap(([value, name]) => fault(unclearSystem(name), way, value)),
     ),
   ];
+}
+
+/** Why a text is no regular expression. */
+export function patternFault(match: string): string | undefined {
+  try {
+    new RegExp(match);
+  } catch (error) {
+    return `${messageOf(error)}.`;
+  }
 }
 
 /** The system of a code, and the code without any prefix. `told` is the value of `system.column`. */
@@ -45,6 +70,13 @@ export function placeCode(rule: SystemRule, told: string, code: string): { syste
     const end = code.indexOf(rule.before);
     if (end <= 0 || code.slice(0, end).includes(':')) return { code };
     return { system: canonicalSystem(code.slice(0, end)), code: code.slice(end + rule.before.length) };
+  }
+  if (rule.patterns) {
+    for (const { match, system } of rule.patterns) {
+      const found = new RegExp(match).exec(code);
+      if (found) return { system: canonicalSystem(system), code: (found[1] ?? code).trim() };
+    }
+    return { code };
   }
   if (rule.prefixes) {
     const [prefix] = Object.keys(rule.prefixes)

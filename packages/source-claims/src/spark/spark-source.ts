@@ -70,7 +70,7 @@ export class SparkSource extends ClaimsSource {
 
   protected readonly read = once(() => {
     const { engine, tables, log, progress } = this;
-    return readEvents(this.options, { engine, tables, log, progress });
+    return readEvents(this.options, { engine, duckDb: this.duckDb, tables, log, progress });
   });
 
   protected readonly bags = once(async () => {

@@ -1,0 +1,23 @@
+import type { Value } from '@medvec/tables';
+import type { Engine } from './engine.js';
+import type { SurveyedTable } from './survey-table.js';
+
+/** The distinct patients who have each name, in order. `namesIn` gives a table's rows of slot, cell and name. */
+export async function countPatients(
+  engine: Engine,
+  tables: SurveyedTable[],
+  namesIn: (table: SurveyedTable) => Value[][],
+): Promise<Map<string, number>> {
+  const selects = [];
+  for (const table of tables) {
+    const rows = namesIn(table);
+    if (rows.length === 0) continue;
+    const names = await engine.load({ slot: 'VARCHAR', cell: 'VARCHAR', name: 'VARCHAR' }, rows);
+    selects.push(`SELECT name, patient FROM (${table.cells}) AS cells JOIN ${names} USING (slot, cell)`);
+  }
+  if (selects.length === 0) return new Map();
+  const counted = await engine.query<{ name: string; patients: number }>(
+    `SELECT name, count(DISTINCT patient) AS patients FROM (${selects.join(' UNION ALL ')}) GROUP BY 1 ORDER BY 1`,
+  );
+  return new Map(counted.map(({ name, patients }) => [name, patients]));
+}
