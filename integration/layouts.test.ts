@@ -29,6 +29,50 @@ function mimic(folder, name, list) {
 }
 const drugName = (row) => row.drug.trim().replace(/ +/g, ' ');
 
+/** Every status in the sample by which a drug was given. */
+const given = [
+  ...[
+    'Administered',
+    'Delayed Administered',
+    'Partial Administered',
+    'Administered Bolus from IV Drip',
+    'UNK',
+    '',
+  ],
+  ...[
+    'Flushed',
+    'Delayed Flushed',
+    'Confirmed',
+    'Delayed Confirmed',
+    'Started',
+    'Delayed Started',
+    'Restarted',
+    'Read',
+  ],
+  ...[
+    'Assessed',
+    'Delayed Assessed',
+    'Applied',
+    'Removed Existing / Applied New',
+    'Infusion Reconciliation',
+    'Rate Change',
+  ],
+];
+
+function medsCode(code) {
+  const [first, second, third, fourth] = code.split('//');
+  if (first === 'MEDICATION') {
+    const drug = second === 'START' ? third : second;
+    const isGiven =
+      second === 'START' || (second !== 'STOP' && given.includes(third.replace(' in Other Location', '')));
+    return isGiven && drug !== 'UNK' ? [drugName({ drug })] : [];
+  }
+  if (first === 'INFUSION_END' || second === 'END') return [];
+  if (first === 'DRG') return [`${second}//${third}`];
+  if (['LAB', 'HCPCS', 'INFUSION_START'].includes(first)) return [second];
+  return [{ ICD: fourth, START: third }[second] ?? code];
+}
+
 const samples = {
   synpuf: [
     'synpuf-500',
@@ -85,10 +129,9 @@ const samples = {
         "SELECT DISTINCT subject_id::TEXT, time::DATE::TEXT, code FROM read_parquet($1) WHERE code <> 'MEDS_BIRTH' AND time NOT NULL",
         [data('events', folder, '*.parquet')],
       );
-      const prefix = /^((DIAGNOSIS|PROCEDURE)\/\/ICD\/\/\d+|LAB|MEDICATION|HCPCS)\/\//;
       return result
         .getRows()
-        .map(([patient, date, code]) => [patient, date, code.replace(prefix, '').trim()]);
+        .flatMap(([patient, date, code]) => medsCode(code).map((own) => [patient, date, own]));
     },
   ],
   synthea: [

@@ -181,3 +181,45 @@ test("Synthea's columns are followed from version to version", async () => {
   ]);
   expect(claims.log.warn).toEqual([]);
 });
+
+describe("a layout's files", () => {
+  const rows = (code) => ['START,PATIENT,CODE,DESCRIPTION', `2020-01-01,p,${code},`];
+  const conditions = { 'conditions.csv': rows('44054006') };
+
+  test('are found at any depth and under a title, and only their folder and table are named', async () => {
+    const folder = folderOf({
+      'a/b/c/d/conditions/mrn-5550001.csv': rows('44054006'),
+      'conditions (1).csv': rows('38341003'),
+      'conditions_2.csv': '',
+      'procedures_part2.csv': [
+        'Exported today',
+        'DATE,PATIENT,CODE,DESCRIPTION',
+        '2020-01-01,p,73761001,',
+        ',p,73761001,',
+      ],
+    });
+    const claims = await read('synthea', folder);
+    expect(await claims.bags()).toEqual(['SNOMED:38341003 SNOMED:44054006 SNOMED:73761001']);
+    expect(JSON.stringify(claims.options)).not.toContain('.csv');
+    expect((await claims.source.report()).tables.map(({ path }) => path)).toEqual([
+      `${folder} (conditions)`,
+      `${folder} (procedures)`,
+    ]);
+    expect(claims.log.warn).toEqual([expect.stringContaining(`${folder} (procedures): `)]);
+  });
+
+  test.each([
+    ['medications.csv', '', /medications.csv is empty/],
+    ['medications.csv.zip', 'PK', /medications.csv.zip cannot be read. Unpack it/],
+    ['conditions_2.sas7bdat', 'SAS', /conditions_2.sas7bdat cannot be read/],
+    ['medications final.csv', rows('6809'), /not read as the table medications/],
+  ])('are not passed over, as %s', async (name, content, message) => {
+    await expect(read('synthea', { ...conditions, [name]: content })).rejects.toThrow(message);
+  });
+
+  test('may lie beside their archive, or beside an unusable table that is not included', async () => {
+    const files = { ...conditions, 'conditions.zip': 'PK', 'medications.zip': 'PK' };
+    const claims = await read('synthea', files, { include: ['diagnoses'] });
+    expect(await claims.events()).toEqual(['p 2020-01-01 SNOMED:44054006']);
+  });
+});
