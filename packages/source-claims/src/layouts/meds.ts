@@ -65,7 +65,9 @@ export const meds: Layout = {
     const labels: LayoutLabels = hasIds
       ? { name: 'codes', system: 'OMOP', code: 'concept_id', label: 'description' }
       : {
-          name: 'codes',
+          name: 'data',
+          join: { name: 'codes', on: 'code' },
+          patient,
           system: named,
           code: 'code',
           label: 'description',
