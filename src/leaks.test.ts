@@ -15,7 +15,7 @@ const marker = `Aa${random.shuffle([...'qzxjkvw']).join('')}`;
 const [markedDay, markedNumber] = ['1987-06-05', '7654321009'];
 const marks = new RegExp([marker, markedDay, markedDay.replaceAll('-', ''), markedNumber].join('|'), 'i');
 
-const others = Array.from({ length: 16 }, (_, patient) => `person${patient}`);
+const others = Array.from({ length: 22 }, (_, patient) => `person${patient}`);
 const day = '2020-01-15';
 const icd9 = ['25000', '4019', '2724', '42731'];
 const snomed = ['44054006', '38341003', '55822004', '49436004'];
@@ -23,10 +23,7 @@ const snomed = ['44054006', '38341003', '55822004', '49436004'];
 /** The rows of everyone else, and of the marked patient. `row` is given the patient, the day and which of four codes. */
 function rowsOf(row, ...special) {
   const ordinary = others.flatMap((id, patient) =>
-    random
-      .shuffle([0, 1, 2, 3])
-      .slice(patient < 4 ? 1 : 0)
-      .map((code) => row(id, day, code)),
+    random.shuffle(patient % 2 === 0 ? [0, 1] : [2, 3]).map((code) => row(id, day, code)),
   );
   const own = row(marker, markedDay, 0);
   const marked = Object.keys(own).flatMap((cell) =>

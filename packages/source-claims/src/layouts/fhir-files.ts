@@ -32,7 +32,7 @@ export function textAt(value: unknown, ...paths: readonly string[]): string | un
 export async function typesIn(file: string): Promise<Set<string>> {
   const types = new Set<string>();
   for await (const lines of readLineBatches(file, { limit })) {
-    for (const [, type] of lines.join('').matchAll(/"resourceType"\s*:\s*"(\w+)"/g)) types.add(type);
+    for (const [, type] of lines.join('').matchAll(/"resourceType"\s*:\s*"([^"]{0,100})"/g)) types.add(type);
   }
   return types;
 }

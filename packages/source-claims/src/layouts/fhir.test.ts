@@ -214,12 +214,12 @@ test('Bundles are read, with what their references point at', async () => {
 
 test.each([
   ['7 days', []],
-  ['1 month', ['p 2020-03-01 ICD10CM:I10 known 2020-03-31']],
+  [undefined, ['p 2020-03-01 ICD10CM:I10 known 2020-03-31']],
   ['1 year', ['p 2019-01-01 ICD10CM:I10 known 2019-12-31', 'p 2020-03-01 ICD10CM:I10 known 2020-03-31']],
-])('with bags of %s, a partial date is read if it falls within one', async (interval, expected) => {
+])('with the interval %s, a partial date is read if it falls within one', async (interval, expected) => {
   const dates = ['2020-03', '2019', ...Array(10).fill('2021-01-01')];
   const files = conditions(...dates.map((date) => on(date, ['icd10', 'I10'])));
-  const claims = await claimsOf(files, { layout: 'fhir', path: '.', interval });
+  const claims = await claimsOf(files, { layout: 'fhir', path: '.', ...(interval && { interval }) });
   expect((await claims.events()).slice(0, -1)).toEqual(expected);
   expect((await claims.source.report()).tables[0].leftOut['unreadable date'] ?? 0).toBe(2 - expected.length);
 });
@@ -244,6 +244,7 @@ test('a file of several types is read whole, less the drugs that were only propo
 test.each([
   ['Procedure.ndjson', '<html>Sign in</html>', /Procedure.ndjson cannot be read as JSON/],
   ['Ann.json', '{\n"resourceType": "Bundle",\n"entry": [{', /Ann.json cannot be read as JSON/],
+  ['p.ndjson', '{"resourceType": "PROCEDURE"}', /resourceType "PROCEDURE"/],
   ['Procedure.ndjson', '', /Procedure.ndjson is empty/],
 ])('%s is not passed over when it holds %j', async (name, content, message) => {
   const files = { ...conditions(on('2020-01-01', ['icd10', 'I10'])), [name]: content };

@@ -1,5 +1,5 @@
-import { remember } from '@medvec/core';
-import { plainInterval } from '../interval.js';
+import { InputError, remember } from '@medvec/core';
+import { defaultInterval, plainInterval } from '../interval.js';
 import { typesIn, valuesIn } from './fhir-files.js';
 import { flatten } from './fhir-flatten.js';
 import { didNotHappen, resourceTypes } from './fhir-resources.js';
@@ -9,10 +9,17 @@ const system = { column: 'system' };
 const typesRead = [...Object.keys(resourceTypes), 'Encounter', 'Medication', 'Bundle'];
 
 /** A date of only a month or a year will do where it falls within one bag. */
-function dateColumn(interval = 'all'): string {
+function dateColumn(interval = defaultInterval): string {
   const [count, unit] = plainInterval(interval).split(' ');
   if (unit?.startsWith('day')) return 'date';
   return unit && Number(count) % 12 !== 0 ? 'month' : 'year';
+}
+
+/** A misspelt type would pass for one of the many that hold no events. */
+function checkSpelling(type: string, file: string): void {
+  const meant = typesRead.find((name) => name.toLowerCase() === type.toLowerCase()) ?? type;
+  if (type === meant && /^[A-Z][A-Za-z]+$/.test(type)) return;
+  throw new InputError(`${file} has the resourceType "${type}", which is not how FHIR spells any.`);
 }
 
 export const fhir: Layout = {
@@ -22,6 +29,7 @@ export const fhir: Layout = {
     const found = new Map<string, string[]>();
     for (const file of files.filter((file) => /\.(ndjson|jsonl?)(\.gz)?$/i.test(file))) {
       const types = await typesIn(file);
+      for (const type of types) checkSpelling(type, file);
       // An export's manifest and log are JSON too, but a file that is not may have been meant to hold resources.
       if (types.size === 0) for await (const _ of valuesIn(file)) break;
       for (const type of typesRead) if (types.has(type)) remember(found, type, () => []).push(file);
