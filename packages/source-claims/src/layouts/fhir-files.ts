@@ -44,7 +44,10 @@ export async function* valuesIn(file: string): AsyncGenerator<[value: unknown, p
     for (const line of lines) {
       const place = `${file}:${++count}`;
       if (!line.trim()) continue;
-      if (isFirst && !/\}\s*$/.test(line)) return yield [parse(await readText(file, { limit }), file), file];
+      if (isFirst && !/\}\s*$/.test(line)) {
+        yield [parse(await readText(file, { limit }), file), file];
+        return;
+      }
       isFirst = false;
       yield [parse(line, place), place];
     }

@@ -31,7 +31,11 @@ export const fhir: Layout = {
       const types = await typesIn(file);
       for (const type of types) checkSpelling(type, file);
       // An export's manifest and log are JSON too, but a file that is not may have been meant to hold resources.
-      if (types.size === 0) for await (const _ of valuesIn(file)) break;
+      if (types.size === 0) {
+        const values = valuesIn(file);
+        await values.next();
+        await values.return(undefined);
+      }
       for (const type of typesRead) if (types.has(type)) remember(found, type, () => []).push(file);
     }
     return found;
