@@ -85,7 +85,7 @@ export function readCodeColumn(
     examples: {},
     warnings: [],
   };
-  for (const [name, own] of bySystem) readSystem(name, own, { among: filled, ...place }, column);
+  for (const [name, own] of bySystem) readSystem(name, own, { ...place, among: place.among ?? filled }, column);
   if (!isRule && bySystem.has('') && column.keys.size === 0 && column.codes > 0) {
     throw new InputError(
       `${place.where} holds bare codes, such as "${column.examples.malformed![0]}". Say which \`system\` they ` +
