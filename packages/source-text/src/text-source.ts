@@ -15,7 +15,6 @@ import {
   sumOf,
   tokens,
   type ConceptSource,
-  type Corpus,
   type DataReport,
   type Log,
   type Progress,
