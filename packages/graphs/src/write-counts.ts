@@ -1,12 +1,12 @@
 import { mkdir, readdir, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { codeOf, compareText, Gate, InputError, writeAtomically } from '@medvec/core';
+import { codeOf, compareText, Gate, InputError, writeAtomically, type Graph } from '@medvec/core';
 import { writeDelimited } from '@medvec/tables';
 import { countsFiles, type CountsManifest } from './counts-manifest.js';
-import { isSafePair, type SiteCounts } from './small-cells.js';
 
 export interface Release extends Pick<CountsManifest, 'interval' | 'minPatients' | 'patients' | 'bins'> {
-  counts: SiteCounts;
+  /** The graphs have the same pairs in the same places. `patients` are each concept's distinct patients. */
+  counts: { perBin: Graph; perPatient: Graph; patients: Float64Array };
   labels?: ReadonlyMap<string, string>;
   /** Concepts that the source had left out already. */
   rareConcepts?: number;
@@ -20,6 +20,13 @@ export async function checkCountsFolder(folder: string): Promise<void> {
   );
   if (taken)
     throw new InputError(`${folder} exists and is not an empty folder. Name a new one, or remove it.`);
+}
+
+/** Whether a pair's patients, and those who have either concept without it, are each none or enough. */
+function isSafePair(both: number, first: number, second: number, gate: Gate): boolean {
+  return (
+    gate.passes(both) && [first, second].every((either) => either === both || gate.passes(either - both))
+  );
 }
 
 /** Writes a counts folder with small cells suppressed. It appears only once it is whole. */
@@ -48,7 +55,7 @@ export async function writeCounts(
       for (let at = rowStarts[a]; at < rowStarts[a + 1]; at++) {
         const b = columns[at];
         if (rank[b] <= rank[a]) continue;
-        if (isSafePair(perPatient.counts[at], patients[a], patients[b], minPatients)) safe.push(at);
+        if (isSafePair(perPatient.counts[at], patients[a], patients[b], gate)) safe.push(at);
         else pairsLeftOut++;
       }
       pairs += safe.length;

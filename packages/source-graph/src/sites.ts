@@ -96,12 +96,8 @@ export class Sites implements Counts {
         .update(counts)
         .digest('hex');
       if (seen.has(digest)) {
-        throw new InputError(
-          `${folder} is a copy of ${seen.get(digest)}, and would count its patients twice.`,
-          {
-            option: ['path'],
-          },
-        );
+        const message = `${folder} is a copy of ${seen.get(digest)}, and would count its patients twice.`;
+        throw new InputError(message, { option: ['path'] });
       }
       seen.set(digest, folder);
       sites.push(site);

@@ -77,34 +77,20 @@ class SvdTrainer implements Trainer {
       'Raise minPatients or lower dimensions.',
     );
     try {
-      const association = await associationOperator(
-        workspace,
-        graph,
-        shiftedPmi(graph, { shift, smoothing }),
-        {
-          symmetric: smoothing === 1,
-          signal: this.signal,
-        },
-      );
+      const pmi = shiftedPmi(graph, { shift, smoothing });
+      const options = { symmetric: smoothing === 1, signal: this.signal };
+      const association = await associationOperator(workspace, graph, pmi, options);
       if (association.matrix.values.length === 0) {
-        throw new InputError(
-          `No pair occurs over ${shift} times as often as chance would have it. Lower shift.`,
-          {
-            option: ['shift'],
-          },
-        );
+        const message = `No pair occurs over ${shift} times as often as chance would have it. Lower shift.`;
+        throw new InputError(message, { option: ['shift'] });
       }
       const factors = await truncatedSvd(workspace, association, {
         rank: dimensions,
         random: this.random('basis'),
         progress: this.progress,
       });
-      return embeddingOf(
-        graph,
-        weighByPower(factors, power),
-        this.log,
-        'Lower shift, or lengthen the interval.',
-      );
+      const vectors = weighByPower(factors, power);
+      return embeddingOf(graph, vectors, this.log, 'Lower shift, or lengthen the interval.');
     } finally {
       await workspace.close();
     }
