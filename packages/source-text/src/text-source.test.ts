@@ -37,6 +37,10 @@ test('words lose their case and punctuation', async () => {
   expect(await documentsOf('Note: I CAN’T sleep, (20mg) naïve!')).toEqual(['note i cant sleep 20mg naïve']);
 });
 
+test("a terminal's colour codes are no part of a word", async () => {
+  expect(await documentsOf('\x1b[32mdry\x1b[0m cough')).toEqual(['dry cough']);
+});
+
 test('minDocuments counts a document once, however often and however it spells a code', async () => {
   const text = '25000 250.00 25000 4019\n401.9\n042';
   expect(await documentsOf(text, { system: 'ICD9CM', minDocuments: 2 })).toEqual([

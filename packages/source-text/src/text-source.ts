@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import {
   CorpusWriter,
   countOf,
@@ -155,7 +156,7 @@ export class TextSource implements ConceptSource {
       for (const path of expandPath(pattern).filter((path) => !seen.has(path))) {
         seen.add(path);
         for await (const lines of readLineBatches(path, { signal: this.signal })) {
-          for (const terms of lines.map(split)) {
+          for (const terms of lines.map(stripVTControlCharacters).map(split)) {
             if (!terms) continue;
             writer.add(terms.map(idOf), true);
             documents++;
