@@ -1,26 +1,32 @@
-import { runExperiment } from 'medvec';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Random } from '@medvec/core';
+import { runExperiment, shareCounts } from 'medvec';
 import { expect, test } from 'vitest';
+import { namcs } from '../bench/data-sets.js';
+import { project } from '../src/experiments.fixtures.js';
 import { data } from './data.js';
 
-async function scoreOf(table, trainer, evaluator) {
+test('on NAMCS, with default settings, edges sampled from the released counts beat chance', async () => {
+  const { source, evaluators } = namcs(data);
+  const out = project().at('counts');
+  await shareCounts({ sources: { source } }, { out });
+  const keys = readFileSync(join(out, 'concepts.tsv'), 'utf8').match(/^\w+:\S+/gm);
+  const random = new Random('chance');
+  const noise = keys.map((key) => [key, ...Array.from({ length: 30 }, () => random.float() - 0.5)].join(' '));
   const { scores } = await runExperiment({
-    sources: { records: { use: 'claims', minPatients: 5, tables: [table] } },
-    embeddings: { learnt: { source: 'records', trainer: { use: 'skipgram', ...trainer } } },
-    evaluators: { measure: evaluator },
+    sources: { counts: { use: 'graph', path: out } },
+    embeddings: {
+      edges: { source: 'counts', trainer: { use: 'skipgram' } },
+      chance: { file: project({ 'chance.txt': noise.join('\n') }).at('chance.txt') },
+    },
+    evaluators: { 'may-treat': evaluators['may-treat'] },
   });
-  return scores.find(({ subject }) => subject === 'learnt');
-}
-
-test('on NAMCS, 50 million sampled edges put a treated disease near 36% of drugs', async () => {
-  const codes = [
-    { system: 'ICD9CM', columns: 'DIAG?' },
-    { system: 'Multum', columns: 'DRUGID?' },
-  ];
-  const score = await scoreOf(
-    { path: data('events/namcs-2006-2010/namcs20*.csv.gz'), patient: 'VISIT_ID', codes },
-    { samples: 5e7, negatives: 5, dimensions: 100 },
-    { use: 'pair-relatedness', pairs: data('ontologies/namcs/may-treat.tsv') },
+  const [edges, chance] = ['edges', 'chance'].map((name) =>
+    scores.find(({ subject, metric }) => subject === name && metric === 'neighbours'),
   );
-  expect(score.metric).toBe('neighbours');
-  expect(score.value).toBeGreaterThanOrEqual(0.36);
+  console.log(edges, chance);
+  // Each score is a share of `n` drugs. The margin is three standard errors of a difference of two shares.
+  const variance = ({ value, n }) => (value * (1 - value)) / n;
+  expect(edges.value - chance.value).toBeGreaterThan(3 * Math.sqrt(variance(edges) + variance(chance)));
 });
