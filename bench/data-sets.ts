@@ -10,6 +10,7 @@ function visits(path: string | string[], patient: string, columns: Record<string
   return {
     use: 'claims' as const,
     minPatients: 5,
+    differentPatients: true,
     tables: [path].flat().map((path) => ({ path, patient, codes })),
   };
 }

@@ -34,6 +34,7 @@ export async function plantPairs(data: Parameters<typeof namcs>[0], folder: stri
   return {
     source: {
       use: 'claims' as const,
+      differentPatients: true,
       tables: [...tables.map((table) => ({ ...table, bag: table.patient })), added],
     },
     pairs: planted.length,
@@ -47,7 +48,7 @@ export async function plantPairs(data: Parameters<typeof namcs>[0], folder: stri
 }
 
 async function unseenPairs(tables: object[]): Promise<Pair[]> {
-  const started = await startPlugin(claims[0], { tables });
+  const started = await startPlugin(claims[0], { tables, differentPatients: true });
   try {
     const corpus = await started.product.corpus!();
     const { vocabulary, rowStarts, columns } = await countCooccurrences(corpus, { per: 'bin' });
