@@ -62,3 +62,10 @@ test('a code that 0.1.0 stored under two systems is one concept', async () => {
   const { product } = await graphSource({ ...old, ...Object.fromEntries(both) }, { path: '.' });
   expect(pairsOf(await product.graph({ per: 'bin' }))).toEqual({ 'CPT4:99213 X:a': 81, 'X:a X:z': 20 });
 });
+
+test('spaces around a key do not matter, and a thousands point is never read as a fraction', async () => {
+  const read = async (row) =>
+    (await graphSource(site('north', row), { path: 'north' })).product.graph({ per: 'bin' });
+  expect(pairsOf(await read([' X:a ', 'X:b', 12, '30.0']))).toEqual({ 'X:a X:b': 30, 'X:a X:z': 20 });
+  await expect(read(['X:a', 'X:b', 12, '1.000'])).rejects.toThrow(/pairs\.tsv.*thousand/s);
+});

@@ -113,6 +113,7 @@ export class Sites implements Counts {
     const labels = new Map<string, string>();
     for await (const { cells, line } of table.rows(columns)) {
       const [key, bins, label] = cells;
+      if (/\.\d{3}/.test(bins)) throw table.fault(line, `Write ${bins} with no thousands separator.`);
       mentions.set(key, readCount(table, line, bins));
       if (label) labels.set(currentKey(key), unguarded(label));
     }
@@ -145,9 +146,10 @@ export class Sites implements Counts {
     const { nodes, rows } = await surveyEdges(edges, this.services);
     checkWhole(table, rows, manifest.pairs);
     const listed = indexKeys(vocabulary.keys);
-    const unlisted = nodes.find(({ name }) => !listed.has(name));
+    const unlisted = nodes.find(({ name }) => !listed.has(name.trim()));
     if (unlisted)
       throw new InputError(`${table.path} holds ${unlisted.name}, which ${countsFiles.concepts} lacks.`);
+    for (const { name } of nodes) listed.set(name, listed.get(name.trim())!);
     const current = { ...vocabulary, keys: vocabulary.keys.map(currentKey) };
     return loadEdges([edges], current, listed, rows, this.services);
   }
