@@ -42,7 +42,15 @@ test('what cannot be read is named', async () => {
   );
 });
 
-test('UTF-8 that turns into Windows-1252 is refused', async () => {
-  const joined = Buffer.concat([Buffer.from(`Ménière${' '.repeat(600)}`), iconv.encode('5 µg\n', 'cp1252')]);
-  await expect(readText(save(joined))).rejects.toThrow('changes its encoding');
+test('files in UTF-8 and in Windows-1252 that were joined are read as each was written', async () => {
+  const parts = ['utf8', 'cp1252', 'utf8'].map((encoding) => iconv.encode('Ménière, 5 µg\n', encoding));
+  expect(await readText(save(Buffer.concat(parts)))).toBe('Ménière, 5 µg\n'.repeat(3));
 });
+
+test.each(['utf-16le', 'utf-16be', 'utf8'])(
+  '%s with a byte-order mark is read, across reads too',
+  async (encoding) => {
+    const text = `${'a'.repeat(2 ** 17 - 2)}🤕 γ\n`;
+    expect(await readText(save(iconv.encode(text, encoding, { addBOM: true })))).toBe(text);
+  },
+);

@@ -1,55 +1,25 @@
-import { isAscii } from 'node:buffer';
-import { codeOf, InputError } from '@medvec/core';
-import { analyse } from 'chardet';
+import { isUtf8 } from 'node:buffer';
+import { InputError } from '@medvec/core';
 import iconv from 'iconv-lite';
 import { readBytes } from './bytes.js';
 
 export interface TextOptions {
   signal?: AbortSignal;
-  /** In characters: the longest line for `readLines`, or the longest file for `readText`. */
+  /** In characters, of which an accented one may count as several: the longest line for `readLines`, or the longest file for `readText`. */
   limit?: number;
 }
 
 export const longestLine = 2 ** 24;
 const longestText = 2 ** 26;
-const sampleBytes = 512;
+const marked: Record<string, 'utf-16le' | 'utf-16be'> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
-/** chardet guesses badly among the 8-bit encodings, as 5 ľg for 5 µg, so it is asked only about Unicode. */
-function decoderFor(bytes: Buffer): (more?: Buffer) => string {
-  const matches = analyse(Buffer.concat([bytes, Buffer.from('\n')]).subarray(0, sampleBytes));
-  const unicode = matches.find(({ name }) => /^UTF-(8|16)/.test(name));
-  if (!unicode) return (more) => (more ? iconv.decode(more, 'cp1252') : '');
-  const decoder = new TextDecoder(unicode.name, { fatal: true });
-  return (more) => decoder.decode(more, { stream: more !== undefined });
-}
-
-/** The encodings all agree on ASCII, so chardet is shown the bytes from where that ends. */
-async function* decode(path: string, signal?: AbortSignal): AsyncGenerator<string> {
-  let decoder: ReturnType<typeof decoderFor> | undefined;
-  let held = Buffer.alloc(0);
-  try {
-    for await (const chunk of readBytes(path, signal)) {
-      if (decoder) yield decoder(chunk);
-      else if (held.length === 0 && isAscii(chunk)) yield chunk.toString('latin1');
-      else {
-        const ascii = held.length === 0 ? chunk.findIndex((byte) => byte > 0x7f) : 0;
-        yield chunk.toString('latin1', 0, ascii);
-        held = Buffer.concat([held, chunk.subarray(ascii)]);
-        if (held.length >= sampleBytes) yield (decoder = decoderFor(held))(held);
-      }
-    }
-    if (!decoder && held.length > 0) yield (decoder = decoderFor(held))(held);
-    yield decoder?.() ?? '';
-  } catch (error) {
-    if (codeOf(error) !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
-    throw new InputError(
-      `${path} changes its encoding part of the way through, or is damaged. Save it again as UTF-8.`,
-    );
-  }
-}
-
+/** A file's bytes as one character each, so that it can be cut into lines before they are decoded. */
 async function* readPieces(path: string, signal?: AbortSignal): AsyncGenerator<string> {
-  for await (const piece of decode(path, signal)) {
+  let utf16: ReturnType<typeof iconv.getDecoder> | false | undefined;
+  for await (const bytes of readBytes(path, signal)) {
+    const mark = bytes.toString('hex', 0, 2);
+    utf16 ??= mark in marked && iconv.getDecoder(marked[mark]);
+    const piece = (utf16 ? Buffer.from(utf16.write(bytes)) : bytes).toString('latin1');
     if (piece.includes('\0')) {
       throw new InputError(
         `${path} holds NUL bytes, so it is damaged, is not text, or is UTF-16 with no byte-order mark. Save it again as UTF-8.`,
@@ -57,6 +27,13 @@ async function* readPieces(path: string, signal?: AbortSignal): AsyncGenerator<s
     }
     if (piece) yield piece;
   }
+}
+
+/** Line by line, because an accent may come a gigabyte into a file, and files of both kinds get joined. */
+function decode(line: string): string {
+  if (!/[\x80-\xff]/.test(line)) return line;
+  const bytes = Buffer.from(line, 'latin1');
+  return iconv.decode(bytes, isUtf8(bytes) ? 'utf8' : 'cp1252');
 }
 
 function tooLong(what: string, limit: number): string {
@@ -70,7 +47,7 @@ export async function readText(path: string, { signal, limit = longestText }: Te
     text += piece;
     if (text.length > limit) throw new InputError(tooLong(path, limit));
   }
-  return text;
+  return text.replace(/.+/g, decode);
 }
 
 /** As `readLines`, many lines at a time, which is several times faster. */
@@ -90,9 +67,9 @@ export async function* readLineBatches(
     if (long >= 0) throw new InputError(tooLong(`${path}:${count + long + 1}: This line`, limit));
     unfinished = lines.pop()!;
     count += lines.length;
-    if (lines.length > 0) yield lines;
+    if (lines.length > 0) yield lines.map(decode);
   }
-  if (unfinished) yield [unfinished];
+  if (unfinished) yield [decode(unfinished)];
 }
 
 /** Every line of a text file, blank ones too, without its LF, CRLF or CR. */
