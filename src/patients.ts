@@ -63,14 +63,13 @@ function withHistories<Value>(
       ...(typeof config === 'string' ? [resolve(config)] : []),
       ...(typeof indexDate === 'object' ? [resolve(indexDate.path)] : []),
     ];
-    if (out !== undefined) await prepareOutputs([out], { kind: patientFeatures, inputs, force }, services.tables);
+    if (out !== undefined)
+      await prepareOutputs([out], { kind: patientFeatures, inputs, force }, services.tables);
     const { name, events: histories } = await graph.source(source);
     if (!histories) throw new InputError(`The source "${name}" has no patients. Name a source of claims.`);
     if (indexDate === undefined) return use(histories, services);
     const index =
-      typeof indexDate === 'string'
-        ? dayOf(indexDate)
-        : await readIndexDates(indexDate, serviceOptions, services);
+      typeof indexDate === 'string' ? dayOf(indexDate) : await readIndexDates(indexDate, services);
     return use(knownBefore(histories, index, services.log), services);
   });
 }

@@ -9,7 +9,7 @@ import {
   type Fault,
   type OptionPath,
 } from '@medvec/core';
-import { readerFor } from './date-column.js';
+import { notAFormat, readerFor } from './date-column.js';
 import { defaultInterval, intervalPattern, isCalendarInterval } from './interval.js';
 import type { ClaimsOptions, RecodingOptions, SystemOptions, TableOptions } from './options.js';
 
@@ -120,11 +120,7 @@ function checkTable(table: TableOptions, source: ClaimsOptions, complain: Compla
   );
   complain(table.knownAt && !date, ['knownAt'], '`knownAt` needs `date`.');
   complain(dateFormat && !date, ['dateFormat'], '`dateFormat` needs `date`.');
-  complain(
-    dateFormat && !readerFor(dateFormat),
-    ['dateFormat'],
-    `"${dateFormat}" is not a date format. Write it as DD/MM/YYYY, MMDDYYYY, YYYY-MM or "days since 1960-01-01".`,
-  );
+  complain(dateFormat && !readerFor(dateFormat), ['dateFormat'], notAFormat(dateFormat));
   table.where?.forEach((filter, index) => {
     complain(
       (filter.is ?? filter.not ?? filter.unlike) === undefined,

@@ -76,10 +76,10 @@ export function readCells(cells: Cell[], options: CodesOptions, file: string, op
       if (key !== undefined) concepts.set(text, { key, suffix: isMissing(suffix) ? undefined : suffix });
     }
   }
-  const told = namesSystems(options.system)
+  const recorded = namesSystems(options.system)
     ? [...bySystem].flatMap(([system, own]) => own.map(({ text }) => [text, system] as const))
     : [];
-  return { concepts, systems, unlisted, told: new Map(told) };
+  return { concepts, systems, unlisted, recorded: new Map(recorded) };
 }
 
 function splitCell(text: string, { system, suffix }: CodesOptions) {

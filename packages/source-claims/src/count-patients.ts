@@ -1,19 +1,19 @@
 import type { Value } from '@medvec/tables';
 import type { Engine } from './engine.js';
-import type { SurveyedTable } from './survey-table.js';
+import type { CodedRows } from './read-table.js';
 
-/** The distinct patients who have each name, in order. `namesIn` gives a table's rows of slot, cell and name. */
+/** The distinct patients who have each name, in order. `namesIn` gives a table's rows of field, cell and name. */
 export async function countPatients(
   engine: Engine,
-  tables: SurveyedTable[],
-  namesIn: (table: SurveyedTable) => Value[][],
+  tables: CodedRows[],
+  namesIn: (table: CodedRows) => Value[][],
 ): Promise<Map<string, number>> {
   const selects = [];
   for (const table of tables) {
     const rows = namesIn(table);
     if (rows.length === 0) continue;
-    const names = await engine.load({ slot: 'VARCHAR', cell: 'VARCHAR', name: 'VARCHAR' }, rows);
-    selects.push(`SELECT name, patient FROM (${table.cells}) AS cells JOIN ${names} USING (slot, cell)`);
+    const names = await engine.load({ field: 'VARCHAR', cell: 'VARCHAR', name: 'VARCHAR' }, rows);
+    selects.push(`SELECT name, patient FROM (${table.cells}) AS cells JOIN ${names} USING (field, cell)`);
   }
   if (selects.length === 0) return new Map();
   const counted = await engine.query<{ name: string; patients: number }>(

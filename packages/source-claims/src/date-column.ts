@@ -19,7 +19,8 @@ type Reader = (text: string) => number | undefined;
 /** The day for each text of a column that can be read, given the number of rows that have each. */
 export function readDates(rows: ReadonlyMap<string, number>, column: DateColumn): Map<string, number> {
   const texts = [...rows.keys()].sort();
-  const read = column.format === undefined ? inferReader(texts, column) : readerFor(column.format)!;
+  const read = column.format === undefined ? inferReader(texts, column) : readerFor(column.format);
+  if (!read) throw new InputError(notAFormat(column.format), { option: [...column.option, 'dateFormat'] });
   const days = new Map<string, number>();
   let [all, unreadable] = [0, 0];
   for (const [text, count] of rows) {
@@ -67,6 +68,10 @@ export function otherReadings(days: ReadonlyMap<string, number>) {
       }),
     );
   return readings.some(({ differs }) => differs) ? readings : [];
+}
+
+export function notAFormat(format?: string): string {
+  return `"${format}" is not a date format. Write it as DD/MM/YYYY, MMDDYYYY, YYYY-MM or "days since 1960-01-01".`;
 }
 
 /** Undefined for a format that means nothing. */

@@ -1,20 +1,12 @@
 import { listOf } from '@medvec/core';
 import { dateFault, otherReadings, type DateColumn } from './date-column.js';
 import type { Engine } from './engine.js';
-import type { TableOptions } from './options.js';
-import type { Inputs, StagedTable } from './stage-table.js';
-
-interface Dates {
-  table: TableOptions;
-  inputs: Inputs;
-  staged: StagedTable;
-  role: 'date' | 'knownAt';
-}
+import type { Staged } from './read-rows.js';
 
 /** That one file shows the order of day and month says nothing of the next. It takes one query for all of them. */
 export async function requireOrderInEachFile(
   engine: Engine,
-  { table, inputs: { files, joined = [] }, staged, role }: Dates,
+  { table, inputs: { files, joined = [] }, staged, role }: Staged & { role: 'date' | 'knownAt' },
   days: Map<string, number>,
   column: DateColumn,
 ): Promise<void> {

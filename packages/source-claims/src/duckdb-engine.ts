@@ -1,5 +1,3 @@
-import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
 import { quoteName, quotePath, quoteText, type Tables, type Value } from '@medvec/tables';
 import type { Engine, Location, Relation } from './engine.js';
 import { Parts } from './layouts/parts.js';
@@ -11,10 +9,7 @@ export class DuckDbEngine implements Engine {
   readonly text = quoteText;
   readonly parts: Parts;
 
-  constructor(
-    readonly tables: Tables,
-    private readonly scratch: string,
-  ) {
+  constructor(readonly tables: Tables) {
     this.parts = new Parts(tables);
   }
 
@@ -37,8 +32,7 @@ export class DuckDbEngine implements Engine {
   /** As Parquet, the rows take a fraction of the room that a table would, and none of it in memory. */
   async keep(selects: string[]): Promise<string> {
     const name = this.tables.uniqueName('kept');
-    await mkdir(join(this.scratch, name), { recursive: true, mode: 0o700 });
-    const files = selects.map((_, index) => join(this.scratch, name, `${index}.parquet`));
+    const files = selects.map(() => this.tables.scratchFile('parquet'));
     const waiting = selects.entries();
     const outcomes = await Promise.allSettled(
       Array.from({ length: filesAtOnce }, async () => {

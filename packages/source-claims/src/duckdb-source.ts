@@ -23,7 +23,7 @@ export class DuckDbSource extends ClaimsSource {
     @inject(tokens.signal) private readonly signal: AbortSignal,
   ) {
     super();
-    this.duckDb = new DuckDbEngine(tables, scratch);
+    this.duckDb = new DuckDbEngine(tables);
     this.interval = options.interval!;
   }
 

@@ -20,7 +20,7 @@ export class Findings {
   private examples = new Map<string, string[]>();
   private span = { first: Infinity, last: -Infinity };
 
-  constructor(private readonly log: Log) {}
+  constructor(private readonly log: Log = { info() {}, warn() {}, detail() {} }) {}
 
   startTable(path: string): void {
     this.tables.push({ path, rows: 0, leftOut: {} });

@@ -18,4 +18,5 @@ const claims = definePlugin({
 });
 
 export default [claims] as const;
+export { readPatientRows, type PatientRow, type PatientTable } from './patient-rows.js';
 export { draftExperiment, type Draft } from './init/draft-experiment.js';

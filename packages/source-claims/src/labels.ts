@@ -5,8 +5,9 @@ import type { Header } from '@medvec/tables';
 import type { Concept } from './code-cells.js';
 import type { DuckDbEngine } from './duckdb-engine.js';
 import type { Location, Relation } from './engine.js';
+import { Findings } from './findings.js';
 import type { ClaimsOptions, LabelsOptions, TableOptions } from './options.js';
-import { openInputs, stage } from './read-table.js';
+import { readRows } from './read-rows.js';
 import { blameSql, reshape } from './reshape.js';
 
 /** Gives the key of a code, if it is one of those wanted. */
@@ -88,11 +89,9 @@ async function selectWordings(engine: DuckDbEngine, labels: LabelsOptions, keyOf
   const system = systemColumnOf(labels);
   const cells = { code: labels.code, label: labels.label, ...(system && { system }) };
   const table = { ...labels, patient: labels.patient!, codes: [], cells };
-  const inputs = await openInputs(engine, table, option);
-  const { name } = await stage(table, inputs, option, { engine, tables: engine.tables });
-  const rows = `(
-    SELECT ${system ? "coalesce(cell_system, '')" : "''"} AS told, cell_code AS code, cell_label AS wording, patient
-    FROM ${name} WHERE skipped IS NULL AND cell_code <> '' AND cell_label <> '')`;
+  const read = await readRows(table, option, { engine, tables: engine.tables, findings: new Findings() });
+  const columns = ['x0 AS code', 'x1 AS wording', `${system ? "coalesce(x2, '')" : "''"} AS told`];
+  const rows = `(FROM (${read.select(columns)}) WHERE code <> '' AND wording <> '')`;
   const codes = await engine.query<{ told: string; code: string }>(`SELECT DISTINCT told, code FROM ${rows}`);
   const keys = await engine.load(
     { told: 'VARCHAR', code: 'VARCHAR', concept: 'VARCHAR' },

@@ -1,7 +1,7 @@
 import { formatCount, InputError } from '@medvec/core';
 import { CellSql } from './cell-sql.js';
-import type { Engine } from './engine.js';
-import type { ReadTable } from './read-table.js';
+import { nameOf, type Engine } from './engine.js';
+import type { Rows } from './read-rows.js';
 
 /** Two tables are of the same people if they share this much of the smaller one's ids. */
 const leastShared = 0.05;
@@ -18,10 +18,13 @@ interface Ids {
 }
 
 /** Refuses tables that seem to number their patients differently: the codes of one would never meet the other's. */
-export async function requireSamePatients(engine: Engine, tables: ReadTable[]): Promise<void> {
-  if (tables.length === 1 && !tables[0].hasManyFiles) return;
+export async function requireSamePatients(engine: Engine, tables: Rows[]): Promise<void> {
+  const files = tables.flatMap(({ inputs }) => inputs.files);
+  if (files.length === 1 && !files[0].file) return;
+  const names = tables.map(({ table }) => nameOf(table));
   const rows = tables.map(
-    ({ staged }, part) => `SELECT ${part} AS part, file, patient FROM ${staged} WHERE patient IS NOT NULL`,
+    ({ staged }, part) =>
+      `SELECT ${part} AS part, file, patient FROM ${staged.name} WHERE patient IS NOT NULL`,
   );
   const ids = await engine.keep(rows.map((select) => `SELECT DISTINCT part, patient FROM (${select})`));
   const sizes = await engine.query<Ids>(`
@@ -39,7 +42,7 @@ export async function requireSamePatients(engine: Engine, tables: ReadTable[]): 
     const share = n / Math.min(size(a), size(b));
     const isApart = groups.get(a) !== groups.get(b);
     if (isApart ? share < leastShared : n < respelt.fewest || share < respelt.leastShare) continue;
-    const where = a === b ? `The files of ${tables[a].name}` : `${tables[a].name} and ${tables[b].name}`;
+    const where = a === b ? `The files of ${names[a]}` : `${names[a]} and ${names[b]}`;
     throw refuse(
       `${where} seem to spell the same patients' ids in two ways, such as "${one}" and "${other}".`,
     );
@@ -50,7 +53,7 @@ export async function requireSamePatients(engine: Engine, tables: ReadTable[]): 
         [a, b].some((ids) => ids.numbers === 0) && [a, b].some((ids) => ids.numbers === ids.patients);
       if (Math.min(a.patients, b.patients) < fewestToJudge[areUnlike ? 'unlike' : 'alike']) continue;
       const describe = ({ part, patients, example }: Ids) =>
-        `${tables[part].name} (${formatCount(patients)} ids, such as "${example}")`;
+        `${names[part]} (${formatCount(patients)} ids, such as "${example}")`;
       throw refuse(`${describe(a)} and ${describe(b)} have next to no patient in common.`);
     }
   }

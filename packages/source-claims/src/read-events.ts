@@ -43,48 +43,48 @@ export async function readEvents(options: ClaimsOptions, services: Services): Pr
   const tables = options.tables!;
 
   const findings = new Findings(log);
-  const surveyed = [];
+  const coded = [];
   for (const [index, table] of tables.entries()) {
     progress('Reading tables', index, tables.length);
-    surveyed.push(
-      await readTable(table, ['tables', index], { ...services, findings, interval: options.interval! }),
+    coded.push(
+      await readTable(table, ['tables', index], { ...services, findings, interval: options.interval }),
     );
   }
   progress('Reading tables', tables.length, tables.length);
-  if (!options.differentPatients) await requireSamePatients(engine, surveyed);
+  if (!options.differentPatients) await requireSamePatients(engine, coded);
 
   const { recoded, choices } = await recode(
-    recordsOf(surveyed, options, services),
+    recordsOf(coded, options, services),
     options.recode ?? [],
     services,
   );
   const targets = ({ key, suffix }: Concept) => recoded.get(key)!.map((target) => ({ key: target, suffix }));
   const byKey = new Map<string, Concept>();
-  for (const { concept } of surveyed.flatMap(({ concepts }) => concepts)) {
+  for (const { concept } of coded.flatMap(({ concepts }) => concepts)) {
     for (const target of targets(concept)) byKey.set(fullKey(target), target);
   }
   const keys = [...byKey.keys()].sort(compareText);
-  const shown = await gateSystems(surveyed, recoded, options, services);
+  const shown = await gateSystems(coded, recoded, options, services);
   const report = findings.finish(shown);
   if (keys.length === 0) throw nothingRead(report);
   warnOfMixedRevisions(new Set(keys.map((key) => shown(systemOf(key)))), log);
 
   const ids = indexKeys(keys);
   const selects = [];
-  for (const { cells, concepts } of surveyed) {
+  for (const { cells, concepts } of coded) {
     const codes = await engine.load(
-      { slot: 'VARCHAR', cell: 'VARCHAR', concept: 'INTEGER' },
-      concepts.flatMap(({ slot, cell, concept }) =>
-        targets(concept).map((target) => [slot, cell, ids.get(fullKey(target))!]),
+      { field: 'VARCHAR', cell: 'VARCHAR', concept: 'INTEGER' },
+      concepts.flatMap(({ field, cell, concept }) =>
+        targets(concept).map((target) => [field, cell, ids.get(fullKey(target))!]),
       ),
     );
     selects.push(
-      `SELECT patient, day, known, bin, concept FROM (${cells}) AS cells JOIN ${codes} USING (slot, cell)`,
+      `SELECT patient, day, known, bin, concept FROM (${cells}) AS cells JOIN ${codes} USING (field, cell)`,
     );
   }
-  const patients = surveyed.map(
+  const patients = coded.map(
     ({ staged }) =>
-      `SELECT patient FROM ${staged} WHERE patient IS NOT NULL AND skipped IS DISTINCT FROM '${skips.filtered}'`,
+      `SELECT patient FROM ${staged.name} WHERE patient IS NOT NULL AND skipped IS DISTINCT FROM '${skips.filtered}'`,
   );
   return {
     select: selects.join(' UNION ALL '),

@@ -1,95 +1,83 @@
-import type { Log, OptionPath } from '@medvec/core';
-import type { Tables } from '@medvec/tables';
-import { nameOf, type Engine, type Relation } from './engine.js';
+import { sumOf, type OptionPath } from '@medvec/core';
+import { namesSystems, readCells, type Cell, type Concept } from './code-cells.js';
+import { distinctValues } from './distinct-values.js';
+import { nameOf } from './engine.js';
 import { Findings } from './findings.js';
-import { binning } from './interval.js';
-import type { RowsOptions, TableOptions } from './options.js';
-import { blameSql, reshape } from './reshape.js';
-import { stageTable, type Inputs } from './stage-table.js';
-import { Survey, type SurveyedTable } from './survey-table.js';
-import { namedColumns } from './table-columns.js';
+import type { TableOptions } from './options.js';
+import { readRows, type Reading, type Rows } from './read-rows.js';
+import { skips } from './stage-table.js';
 
-export interface Reading {
-  engine: Engine;
-  /** Runs `sql`. */
-  tables: Tables;
-  findings: Findings;
-  interval: string;
+/** These faults spoil other codes unseen. */
+const spoilers = ['leading zeros dropped', 'looks like ICD-10', 'looks like ICD-9'] as const;
+
+export interface CodedRows extends Rows {
+  /** SQL for a row a filled cell: `patient`, `day`, `known`, `bin`, `field` and `cell`. */
+  cells: string;
+  concepts: { field: string; cell: string; concept: Concept }[];
+  /** The systems that the config names. */
+  declared: string[];
+  /** The cells whose system is named by the records. */
+  recorded: [field: string, cell: string, system: string][];
 }
 
-export interface ReadTable extends SurveyedTable {
-  staged: string;
-  /** For messages. */
-  name: string;
-  hasManyFiles: boolean;
-}
-
-const silent: Log = { info() {}, warn() {}, detail() {} };
-
-/** Stages one of `tables`, and reads its dates and codes. */
+/** Reads one of `tables`: its rows, and then each distinct code once. */
 export async function readTable(
   table: TableOptions,
   option: OptionPath,
   reading: Reading,
-): Promise<ReadTable> {
-  const { engine, findings, interval } = reading;
-  const { files, joined } = await openInputs(engine, table, option);
-  const staged = await stage(table, { files, joined }, option, reading);
-
-  findings.startTable(nameOf(table));
-  for (const file of files) findings.countRows(countRagged(file, 'too few or too many cells', findings));
-  for (const file of joined ?? [])
-    countRagged(file, 'too few or too many cells, in the joined table', findings);
-  const surveyed = await new Survey(engine, table, staged, option, findings).run(binning(interval), {
-    files,
-    joined,
-  });
-  findings.finishTable();
+): Promise<CodedRows> {
+  const { isSuspect, ...coded } = await readCodes(await readRows(table, option, reading), reading);
+  reading.findings.finishTable();
 
   // One file that a spreadsheet has spoilt, or that is of the other ICD revision, would hide among sound ones.
-  for (const file of surveyed.isSuspect && files.length > 1 ? files : []) {
-    const alone = { ...table, path: file.header.path, date: undefined, knownAt: undefined };
-    const unheard = new Findings(silent);
-    unheard.startTable(alone.path);
-    await new Survey(
-      engine,
-      alone,
-      await stage(alone, { files: [file], joined }, option, reading),
-      option,
-      unheard,
-    ).run(() => 0, { files: [file], joined });
+  const { files, joined } = coded.inputs;
+  for (const file of isSuspect && files.length > 1 ? files : []) {
+    const alone = { ...table, path: file.header.path, part: undefined, date: undefined, knownAt: undefined };
+    const quietly = { ...reading, findings: new Findings() };
+    await readCodes(await readRows(alone, option, quietly, { files: [file], joined }), quietly);
   }
-  return {
-    ...surveyed,
-    staged: staged.name,
-    name: nameOf(table),
-    hasManyFiles: files.length > 1 || files[0].file !== undefined,
-  };
+  return coded;
 }
 
-export async function openInputs(engine: Engine, table: RowsOptions, option: OptionPath): Promise<Inputs> {
-  const expect = namedColumns(table);
-  const files = await engine.open(table, expect, option);
-  return { files, joined: table.join && (await engine.open(table.join, expect, [...option, 'join'])) };
-}
+async function readCodes(rows: Rows, { engine, findings }: Reading) {
+  const { table, option, staged } = rows;
+  const names = staged.fields.map(({ name }) => name);
+  const cells =
+    names.length === 1
+      ? rows.select([`'${names[0]}' AS field`, `${names[0]} AS cell`])
+      : `SELECT * FROM (${rows.select(names)}) UNPIVOT (cell FOR field IN (${names.join(', ')}))`;
+  const select = `SELECT field, cell AS text, count(*) AS n FROM (${cells}) GROUP BY 1, 2`;
+  const byField = new Map(
+    staged.fields.map((field) => [field.name, { ...field, values: [] as (Cell & { field: string })[] }]),
+  );
+  for (const { field, text, n } of await distinctValues<{ field: string; text: string; n: number }>(
+    engine,
+    rows,
+    'codes',
+    select,
+  )) {
+    const { column, values } = byField.get(field)!;
+    values.push({ field, column, text, count: n });
+  }
 
-export async function stage(
-  table: RowsOptions,
-  inputs: Inputs,
-  option: OptionPath,
-  { engine, tables }: Pick<Reading, 'engine' | 'tables'>,
-) {
-  if (table.sql === undefined) return stageTable(engine, table, inputs, option);
-  const { files, joined } = inputs;
-  const reshaped = await reshape(tables, table.sql, { data: files, ...(joined && { joined }) }, [
-    ...option,
-    'sql',
-  ]);
-  return blameSql([...option, 'sql'], stageTable(engine, table, { files: [reshaped] }, option));
-}
-
-function countRagged(file: Relation, reason: string, findings: Findings): number {
-  const { count = 0, lines = [] } = file.ragged?.() ?? {};
-  if (count > 0) findings.leaveOutRows(reason, count, `${file.header.path}, line ${lines.join(', ')}`);
-  return count;
+  const coded: CodedRows = { ...rows, cells, concepts: [], declared: [], recorded: [] };
+  let isSuspect = false;
+  table.codes.forEach((options, entry) => {
+    const own = [...byField.values()].flatMap((field) => (field.entry === entry ? field.values : []));
+    const read = readCells(own, options, nameOf(table), [...option, 'codes', entry, 'system']);
+    const filled = findings.countCodes(read.systems, read.unlisted, options);
+    // Some systems have their own way to write "no code", such as NDC 0.
+    const empty = sumOf(own.map(({ count }) => count)) - filled;
+    if (names.length === 1 && empty > 0) findings.leaveOutRows(skips.noCode, empty);
+    for (const [system, { leftOut }] of read.systems) {
+      isSuspect ||= system.startsWith('ICD') && spoilers.some((problem) => leftOut[problem]);
+      if (!namesSystems(options.system)) coded.declared.push(system);
+    }
+    for (const { field, text } of own) {
+      if (read.recorded.has(text)) coded.recorded.push([field, text, read.recorded.get(text)!]);
+      if (read.concepts.has(text))
+        coded.concepts.push({ field, cell: text, concept: read.concepts.get(text)! });
+    }
+  });
+  return { ...coded, isSuspect };
 }

@@ -4,11 +4,11 @@ import { readNames } from './labels.js';
 import type { ClaimsOptions } from './options.js';
 import type { Services } from './read-events.js';
 import type { Records } from './recode.js';
-import type { SurveyedTable } from './survey-table.js';
+import type { CodedRows } from './read-table.js';
 
-/** What recoding may ask of the surveyed tables, on either engine. */
+/** What recoding may ask of the tables, on either engine. */
 export function recordsOf(
-  tables: SurveyedTable[],
+  tables: CodedRows[],
   options: ClaimsOptions,
   { engine, duckDb }: Services,
 ): Records {
@@ -18,7 +18,9 @@ export function recordsOf(
 
     patients(namesOf) {
       return countPatients(engine, tables, ({ concepts }) =>
-        concepts.flatMap(({ slot, cell, concept }) => namesOf(concept.key).map((name) => [slot, cell, name])),
+        concepts.flatMap(({ field, cell, concept }) =>
+          namesOf(concept.key).map((name) => [field, cell, name]),
+        ),
       );
     },
 

@@ -17,7 +17,7 @@ export const skips = {
 } as const;
 
 /** A column of codes. */
-export interface Slot {
+export interface Field {
   /** Its name among the staged columns. */
   name: string;
   /** Its name in the user's file. */
@@ -33,11 +33,11 @@ export interface Inputs {
 
 export interface StagedTable {
   /**
-   * Has `skipped`, `patient`, `file`, `date_text`, the slots and, where asked for, `known_text`, `encounter` and
-   * `cell_NAME`. All text. `file` is a position among the inputs, or else a name.
+   * Has `skipped`, `patient`, `file`, `date_text`, the fields and, where asked for, `known_text`, `encounter` and
+   * `cells` as `x0`, `x1`. All text. `file` is a position among the inputs, or else a name.
    */
   name: string;
-  slots: Slot[];
+  fields: Field[];
 }
 
 /** Reads a table's files, for the only time, and keeps just what its options name. */
@@ -49,14 +49,14 @@ export async function stageTable(
 ): Promise<StagedTable> {
   const sql = new CellSql(engine);
   const joined = inputs.joined && (await keepJoined(engine, table, inputs.files, inputs.joined, option));
-  const slots = new Map<string, Slot>();
+  const fields = new Map<string, Field>();
   const files = inputs.files.map((file, place) => {
     const columns = new TableColumns(file, place, joined);
-    return { columns, codes: findCodes(sql, table, columns, slots, option) };
+    return { columns, codes: findCodes(sql, table, columns, fields, option) };
   });
   const selects = files.map(({ columns, codes }) => {
     // A pattern may match more columns in one file than in another.
-    const cells = [...slots.values()].map(
+    const cells = [...fields.values()].map(
       ({ name }) => [name, codes.get(name) ?? { code: noText, cell: noText }] as const,
     );
     return selectRows(sql, table, columns, joined, cells, option);
@@ -64,13 +64,13 @@ export async function stageTable(
   const others = [
     'file',
     'date_text',
-    ...Object.keys(table.cells ?? {}).map((name) => `cell_${name}`),
+    ...Object.keys(table.cells ?? {}).map((_, index) => `x${index}`),
     ...(table.knownAt ? ['known_text'] : []),
     ...(table.bag ? ['encounter'] : []),
-    ...[...slots.values()].map(({ name }) => name),
+    ...[...fields.values()].map(({ name }) => name),
   ];
   const name = await tidyPatients(engine, await engine.keep(selects), others);
-  return { name, slots: [...slots.values()] };
+  return { name, fields: [...fields.values()] };
 }
 
 /** Nearly every table's ids are tidy as they come. Its distinct ids show that for far less than its rows would. */
@@ -97,12 +97,12 @@ interface Code {
   cell: string;
 }
 
-/** SQL for each slot that one file fills. It adds to `slots` those that no earlier file had. */
+/** SQL for each field that one file fills. It adds to `fields` those that no earlier file had. */
 function findCodes(
   sql: CellSql,
   table: RowsOptions,
   columns: TableColumns,
-  slots: Map<string, Slot>,
+  fields: Map<string, Field>,
   option: OptionPath,
 ): Map<string, Code> {
   const codes = new Map<string, Code>();
@@ -115,9 +115,9 @@ function findCodes(
     for (const pattern of listOf(options.columns)) {
       for (const { key, column, value } of columns.matches(pattern, at('columns'))) {
         const id = `${entry} ${key}`;
-        if (!slots.has(id)) slots.set(id, { name: `c${slots.size}`, column, entry });
+        if (!fields.has(id)) fields.set(id, { name: `c${fields.size}`, column, entry });
         const code = better ? `CASE WHEN ${sql.isMissing(better)} THEN ${value} END` : value;
-        codes.set(slots.get(id)!.name, { code, cell: sql.code(code, system, suffix) });
+        codes.set(fields.get(id)!.name, { code, cell: sql.code(code, system, suffix) });
       }
     }
   });
@@ -129,7 +129,7 @@ function selectRows(
   table: RowsOptions,
   columns: TableColumns,
   joined: Joined | undefined,
-  codes: (readonly [slot: string, code: Code])[],
+  codes: (readonly [field: string, code: Code])[],
   option: OptionPath,
 ): string {
   const values = (role: 'patient' | 'date' | 'knownAt' | 'bag', tidy?: (value: string) => string) =>
@@ -155,7 +155,7 @@ function selectRows(
   );
   const matching = keys.map((key, index) => `${key} = k${index}`);
   const cells = Object.entries(table.cells ?? {}).map(
-    ([name, column]) => [`cell_${name}`, columns.value(column, [...option, name], sql.trimmed)] as const,
+    ([name, column], index) => [`x${index}`, columns.value(column, [...option, name], sql.trimmed)] as const,
   );
   const kept = {
     patient: parts.length > 0 ? sql.identity(parts) : values('patient')[0],
@@ -164,7 +164,7 @@ function selectRows(
     date_text: table.date ? sql.date(values('date')) : noText,
     ...(table.knownAt && { known_text: sql.date(values('knownAt')) }),
     ...(table.bag && { encounter: sql.identity(bag) }),
-    ...Object.fromEntries(codes.map(([slot, { cell }]) => [slot, cell])),
+    ...Object.fromEntries(codes.map(([field, { cell }]) => [field, cell])),
   };
   const tested = {
     wanted: tests.join(' AND ') || 'true',

@@ -29,6 +29,8 @@ export interface Tables {
   load(columns: Record<string, ColumnType>, rows: Rows): Promise<string>;
   /** A name that no other table or view has. */
   uniqueName(stem: string): string;
+  /** The path for a new file that only the owner can reach, and that `close` removes. */
+  scratchFile(extension: string): string;
   /** Writes Parquet, or else as `writeDelimited`, by the file's name. */
   write(path: string, columns: Record<string, ColumnType>, rows: Rows, options?: WriteOptions): Promise<void>;
   /** Stops DuckDB, and removes what it kept in the scratch folder. */
@@ -48,6 +50,7 @@ export function createTables(settings: DatabaseSettings): Tables {
     numbers: (sql) => streamNumbers(database, sql),
     load: (columns, rows) => database.load(columns, rows),
     uniqueName: (stem) => database.uniqueName(stem),
+    scratchFile: (extension) => database.scratchFile(extension),
     write: (path, columns, rows, options) =>
       /\.parquet$/i.test(path)
         ? writeParquet(database, path, columns, rows, options)

@@ -37,7 +37,7 @@ export class SparkSource extends ClaimsSource {
   ) {
     super();
     this.interval = options.interval!;
-    this.duckDb = new DuckDbEngine(tables, scratch);
+    this.duckDb = new DuckDbEngine(tables);
     this.engine = new SparkEngine(async (sql) => (await (this.session ??= this.start())).run(sql), tables);
   }
 
