@@ -58,7 +58,7 @@ export function readCells(cells: Cell[], options: CodesOptions, file: string, op
           where: `${file}, ${columns.length > 1 ? `columns ${columns[0]} to ` : 'column '}${columns.at(-1)}`,
           option,
           // A name in the config is never a stray.
-          among: namesSystems(options.system) ? filled : undefined,
+          ...(namesSystems(options.system) && { among: filled }),
         },
       );
     const columns = [...new Set(own.map(({ column }) => column))];

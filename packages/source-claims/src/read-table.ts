@@ -8,7 +8,12 @@ import { readRows, type Reading, type Rows } from './read-rows.js';
 import { skips } from './stage-table.js';
 
 /** These faults spoil other codes unseen. */
-const spoilers = ['leading zeros dropped', 'looks like ICD-10', 'looks like ICD-9'] as const;
+const spoilers = [
+  'leading zeros dropped',
+  'looks like ICD-10',
+  'looks like ICD-9',
+  'looks like ICD-10-CM',
+] as const;
 
 export interface CodedRows extends Rows {
   /** SQL for a row a filled cell: `patient`, `day`, `known`, `bin`, `field` and `cell`. */
