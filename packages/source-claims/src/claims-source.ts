@@ -7,13 +7,13 @@ import {
   type Log,
   type SourceSummary,
 } from '@medvec/core';
-import { describeSizes, type BagSizes } from './bag-sizes.js';
-import { fullKey } from './code-cells.js';
-import type { DuckDbEngine } from './duckdb-engine.js';
-import { readNames } from './labels.js';
-import type { ClaimsOptions } from './options.js';
-import type { Events } from './read-events.js';
-import type { Selection } from './vocabulary.js';
+import { describeSizes, type BagSizes } from './bags/bag-sizes.js';
+import { fullKey } from './events/code-cells.js';
+import type { DuckDbEngine } from './engines/duckdb/duckdb-engine.js';
+import { readNames } from './events/labels.js';
+import type { ClaimsOptions } from './options/options.js';
+import type { Events } from './events/read-events.js';
+import type { Selection } from './bags/vocabulary.js';
 
 /** What either engine knows of the bags once it has made them. */
 export interface Bags {

@@ -1,9 +1,9 @@
 import { definePlugin } from '@medvec/core';
-import { checkOptions } from './check-options.js';
-import { DuckDbSource } from './duckdb-source.js';
-import { expandOptions } from './expand-options.js';
-import { ClaimsOptions } from './options.js';
-import { namesCatalogue, SparkSource } from './spark/spark-source.js';
+import { checkOptions } from './options/check-options.js';
+import { DuckDbSource } from './engines/duckdb/duckdb-source.js';
+import { expandOptions } from './options/expand-options.js';
+import { ClaimsOptions } from './options/options.js';
+import { namesCatalogue, SparkSource } from './engines/spark/spark-source.js';
 
 const claims = definePlugin({
   kind: 'source',
@@ -18,5 +18,5 @@ const claims = definePlugin({
 });
 
 export default [claims] as const;
-export { readPatientRows, type PatientRow, type PatientTable } from './patient-rows.js';
+export { readPatientRows, type PatientRow, type PatientTable } from './rows/patient-rows.js';
 export { draftExperiment, type Draft } from './init/draft-experiment.js';

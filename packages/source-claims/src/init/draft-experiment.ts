@@ -1,7 +1,7 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { expandPath, InputError, matchPaths } from '@medvec/core';
 import type { Tables } from '@medvec/tables';
-import { undecided } from '../check-options.js';
+import { undecided } from '../options/check-options.js';
 import { layouts } from '../layouts/index.js';
 import { comment, experimentText, flow, indent } from './experiment-text.js';
 import { globFor } from './file-patterns.js';

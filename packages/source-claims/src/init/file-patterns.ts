@@ -1,6 +1,6 @@
 import { basename, sep } from 'node:path';
 import { compareText, matchPaths } from '@medvec/core';
-import { withoutExtension } from '../data-files.js';
+import { withoutExtension } from '../layouts/data-files.js';
 
 /**
  * A glob for just these files, below `root`. It keeps the words that all their names begin or end with, and never

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { isInputError, remember } from '@medvec/core';
 import { fold, type Tables } from '@medvec/tables';
-import { listFiles } from '../data-files.js';
+import { listFiles } from '../layouts/data-files.js';
 import { looksLikeId } from './file-patterns.js';
 import { kindOf } from './guess-system.js';
 import { guessTable, patientColumn, type TableGuess } from './guess-table.js';

@@ -1,5 +1,5 @@
 import { canonicalSystem, knownSystems, readCode } from '@medvec/core';
-import type { EventKind, SystemOptions } from '../options.js';
+import type { EventKind, SystemOptions } from '../options/options.js';
 import { mostly, type Column } from './sample.js';
 
 export const kindWords: Record<EventKind, RegExp> = {

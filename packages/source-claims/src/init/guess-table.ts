@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { dayOf, possibleOrders } from '../day.js';
+import { dayOf, possibleOrders } from '../dates/day.js';
 import { areKeys, guessSystem, kindWords, systemWords, type SystemGuess } from './guess-system.js';
 import { mostly, wordsOf, type Column, type Sample } from './sample.js';
 

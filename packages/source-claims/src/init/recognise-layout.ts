@@ -1,12 +1,12 @@
 import { isInputError } from '@medvec/core';
 import type { Tables } from '@medvec/tables';
-import { listFiles } from '../data-files.js';
-import type { Location } from '../engine.js';
+import { listFiles } from '../layouts/data-files.js';
+import type { Location } from '../engines/engine.js';
 import { expandLayout } from '../layouts/expand-layout.js';
 import { layouts } from '../layouts/index.js';
 import { Parts } from '../layouts/parts.js';
-import type { LayoutName, TableOptions } from '../options.js';
-import { namedColumns } from '../table-columns.js';
+import type { LayoutName, TableOptions } from '../options/options.js';
+import { namedColumns } from '../rows/table-columns.js';
 
 /** The layout with the most tables here, if each of them has its columns: a file's name alone proves little. */
 export async function recogniseLayout(tables: Tables, path: string) {

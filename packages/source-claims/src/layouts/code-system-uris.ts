@@ -1,4 +1,4 @@
-import type { EventKind } from '../options.js';
+import type { EventKind } from '../options/options.js';
 
 const hl7 = 'http://terminology.hl7.org/CodeSystem';
 const hcpcs = 'www.cms.gov/Medicare/Coding/HCPCSReleaseCodeSets';

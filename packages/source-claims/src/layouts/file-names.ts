@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { withoutExtension } from '../data-files.js';
+import { withoutExtension } from './data-files.js';
 import { groupFiles, type Layout } from './layout.js';
 
 /** `measurement` for MEASUREMENT.csv, cdm.measurement_02.csv.gz, measurement_part2.csv and measurement (1).csv. */

@@ -1,5 +1,5 @@
-import type { LayoutName } from '../options.js';
-import { fhir } from './fhir.js';
+import type { LayoutName } from '../options/options.js';
+import { fhir } from './fhir/fhir.js';
 import type { Layout } from './layout.js';
 import { meds } from './meds.js';
 import { mimicIii, mimicIv } from './mimic.js';

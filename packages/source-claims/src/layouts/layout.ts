@@ -1,7 +1,13 @@
 import { remember } from '@medvec/core';
 import type { Tables } from '@medvec/tables';
-import type { Relation } from '../engine.js';
-import type { ClaimsOptions, CodesOptions, EventKind, LabelsOptions, TableOptions } from '../options.js';
+import type { Relation } from '../engines/engine.js';
+import type {
+  ClaimsOptions,
+  CodesOptions,
+  EventKind,
+  LabelsOptions,
+  TableOptions,
+} from '../options/options.js';
 
 type Join = { name: string } & Pick<NonNullable<TableOptions['join']>, 'on' | 'optional'>;
 

@@ -1,4 +1,4 @@
-import { eventKinds, type EventKind } from '../options.js';
+import { eventKinds, type EventKind } from '../options/options.js';
 
 // MEDS leaves the spelling of codes to each data set. These are those of the converters MIMIC_IV_MEDS, NWICU_MEDS,
 // eICU_MEDS, OMOP_MEDS and meds_etl.

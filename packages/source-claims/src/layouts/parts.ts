@@ -1,8 +1,8 @@
 import { InputError, listOf, remember } from '@medvec/core';
 import { Header, type Tables } from '@medvec/tables';
-import { listFiles } from '../data-files.js';
-import { filesOf, nameOf, type Location, type Relation } from '../engine.js';
-import type { LayoutName } from '../options.js';
+import { listFiles } from './data-files.js';
+import { filesOf, nameOf, type Location, type Relation } from '../engines/engine.js';
+import type { LayoutName } from '../options/options.js';
 import { layouts } from './index.js';
 import type { Found, Layout } from './layout.js';
 

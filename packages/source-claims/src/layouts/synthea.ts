@@ -1,4 +1,4 @@
-import type { EventKind } from '../options.js';
+import type { EventKind } from '../options/options.js';
 import { codeSystemUris, usualSystems } from './code-system-uris.js';
 import { byFileName } from './file-names.js';
 import type { Contents, Layout } from './layout.js';

@@ -1,0 +1,113 @@
+import { inject, injectable, once, tokens } from '@medvec/core';
+import type { Counting, Graph, Log, Progress } from '@medvec/core';
+import { buildGraph } from '@medvec/graphs';
+import type { Tables } from '@medvec/tables';
+import { ClaimsSource } from '../../claims-source.js';
+import { DuckDbEngine } from '../duckdb/duckdb-engine.js';
+import type { ClaimsOptions, TableOptions } from '../../options/options.js';
+import { readEvents } from '../../events/read-events.js';
+import { selectConcepts } from '../../bags/vocabulary.js';
+import { countPairs } from './count-pairs.js';
+import { prepareLaunch } from './launch.js';
+import { SparkSession } from './session.js';
+import { SparkEngine } from './spark-engine.js';
+
+const defaultTimeout = 300;
+
+/** Whether some rows come from where no `path` shows. */
+export function namesCatalogue(tables: TableOptions[]): boolean {
+  return tables.some(({ table, join }) => table ?? join?.table);
+}
+
+/** Claims read and counted on Spark. Bags stay on the cluster, so it offers a graph and no corpus. */
+@injectable()
+export class SparkSource extends ClaimsSource {
+  readonly interval: string;
+  protected readonly duckDb: DuckDbEngine;
+  private readonly engine: SparkEngine;
+  private session: Promise<SparkSession> | undefined;
+
+  constructor(
+    @inject(tokens.options) protected readonly options: ClaimsOptions,
+    @inject(tokens.tables) private readonly tables: Tables,
+    @inject(tokens.scratch) private readonly scratch: string,
+    @inject(tokens.log) protected readonly log: Log,
+    @inject(tokens.progress) private readonly progress: Progress,
+    @inject(tokens.signal) private readonly signal: AbortSignal,
+  ) {
+    super();
+    this.interval = options.interval!;
+    this.duckDb = new DuckDbEngine(tables);
+    this.engine = new SparkEngine(async (sql) => (await (this.session ??= this.start())).run(sql), tables);
+  }
+
+  async graph(counting: Counting): Promise<Graph> {
+    await this.requirePairs();
+    const { name, selection } = await this.bags();
+    const { scratch, signal } = this;
+    return buildGraph(selection.vocabulary, countPairs(this.engine, name, counting), { scratch, signal });
+  }
+
+  async patientsPerConcept(): Promise<Float64Array> {
+    return (await this.bags()).patientsPerConcept;
+  }
+
+  async close(): Promise<void> {
+    await (await this.session?.catch(() => undefined))?.close();
+  }
+
+  private async start(): Promise<SparkSession> {
+    const { options, scratch, signal, progress } = this;
+    const launch = await prepareLaunch(options.engine!, namesCatalogue(options.tables!));
+    progress('Starting Spark', 0);
+    return new SparkSession(launch, {
+      scratch,
+      signal,
+      progress,
+      timeout: options.engine!.timeout ?? defaultTimeout,
+    });
+  }
+
+  protected readonly read = once(() => {
+    const { engine, tables, log, progress } = this;
+    return readEvents(this.options, { engine, duckDb: this.duckDb, tables, log, progress });
+  });
+
+  protected readonly bags = once(async () => {
+    const { engine } = this;
+    const events = await this.read();
+    const { select, keys } = events;
+    const mentions = await engine.keep([
+      `SELECT DISTINCT patient, bin, concept FROM (SELECT * FROM (${select}) DISTRIBUTE BY patient)`,
+    ]);
+    const tally = { mentions: new Float64Array(keys.length), patients: new Float64Array(keys.length) };
+    for (const row of await engine.query<Record<'concept' | 'mentions' | 'patients', number>>(
+      `SELECT concept, count(*) AS mentions, count(DISTINCT patient) AS patients FROM ${mentions} GROUP BY concept`,
+    )) {
+      tally.mentions[row.concept] = row.mentions;
+      tally.patients[row.concept] = row.patients;
+    }
+
+    const selection = selectConcepts(events, tally, this.options.minPatients, this.log);
+    const kept = [...selection.ids.entries()].filter(([, id]) => id >= 0);
+    const patientsPerConcept = new Float64Array(kept.length);
+    for (const [concept, id] of kept) patientsPerConcept[id] = tally.patients[concept];
+    const ids = await engine.load({ concept: 'INTEGER', id: 'INTEGER' }, kept);
+    const name = await engine.keep([
+      `SELECT patient, collect_list(id) AS ids FROM ${mentions} JOIN ${ids} USING (concept) GROUP BY patient, bin`,
+    ]);
+    const sizes = await engine.query<{ size: number; bags: number }>(
+      `SELECT size(ids) AS size, count(*) AS bags FROM ${name} GROUP BY 1`,
+    );
+    const [{ patients }] = await engine.query<{ patients: number }>(
+      `SELECT count(DISTINCT patient) AS patients FROM ${name}`,
+    );
+    return {
+      name,
+      patients,
+      patientsPerConcept,
+      selection,
+      sizes: new Map(sizes.map(({ size, bags }) => [size, bags])),
+    };
+  });
+}

@@ -1,0 +1,100 @@
+import { canonicalSystem, isMissing, placeCode, readCode, readCodeColumn, sumOf } from '@medvec/core';
+import type { CodeColumn, OptionPath } from '@medvec/core';
+import { separator } from '../rows/cell-sql.js';
+import type { CodesOptions, SystemOptions } from '../options/options.js';
+
+/** A distinct staged value of one column, and the number of rows that have it. */
+export interface Cell {
+  column: string;
+  text: string;
+  count: number;
+}
+
+/** A column with fewer codes says too little to be judged apart from its fellows. */
+const fewestToJudge = 20;
+
+/** Whether the names of systems are taken from the records, as they stand. */
+export function namesSystems(rule: SystemOptions): boolean {
+  return typeof rule !== 'string' && Boolean(rule.before || (rule.column && !rule.values));
+}
+
+/** A concept before its suffix is added, which recoding and labels go by. */
+export interface Concept {
+  key: string;
+  suffix?: string;
+}
+
+export function fullKey({ key, suffix }: Concept): string {
+  return suffix === undefined ? key : `${key}/${suffix}`;
+}
+
+/** Turns the cells of one entry of `codes` into concepts. */
+export function readCells(cells: Cell[], options: CodesOptions, file: string, option: OptionPath) {
+  const bySystem = new Map<string, (Cell & { code: string; suffix: string })[]>();
+  const unlisted = new Map<string, number>();
+  for (const cell of cells) {
+    const { told, suffix, written } = splitCell(cell.text, options);
+    if (isMissing(written)) continue;
+    const { system, code } = placeCode(options.system, told, written);
+    if (system === undefined)
+      unlisted.set(told || written, (unlisted.get(told || written) ?? 0) + cell.count);
+    else {
+      if (!bySystem.has(system)) bySystem.set(system, []);
+      bySystem
+        .get(system)!
+        .push({ ...cell, suffix, code: foldsCase(options, system) ? foldName(code) : code });
+    }
+  }
+
+  const filled = sumOf([...bySystem.values()].flat().map(({ count }) => count));
+  const concepts = new Map<string, Concept>();
+  const systems = new Map<string, CodeColumn>();
+  for (const [system, own] of bySystem) {
+    const read = (values: typeof own, columns: string[]) =>
+      readCodeColumn(
+        system,
+        values.map(({ code, count }) => [code, count]),
+        {
+          where: `${file}, ${columns.length > 1 ? `columns ${columns[0]} to ` : 'column '}${columns.at(-1)}`,
+          option,
+          // A name in the config is never a stray.
+          ...(namesSystems(options.system) && { among: filled }),
+        },
+      );
+    const columns = [...new Set(own.map(({ column }) => column))];
+    for (const name of columns.length > 1 ? columns : []) {
+      // One column may be of the wrong system. Whether zeros were lost shows better in all of them together.
+      const values = own.filter(
+        ({ column, code }) => column === name && readCode(system, code).problem !== 'leading zeros dropped',
+      );
+      if (values.reduce((sum, { count }) => sum + count, 0) >= fewestToJudge) read(values, [name]);
+    }
+    const together = read(own, columns);
+    systems.set(system, together);
+    for (const { text, code, suffix } of own) {
+      const key = together.keys.get(code);
+      if (key !== undefined) concepts.set(text, { key, suffix: isMissing(suffix) ? undefined : suffix });
+    }
+  }
+  const recorded = namesSystems(options.system)
+    ? [...bySystem].flatMap(([system, own]) => own.map(({ text }) => [text, system] as const))
+    : [];
+  return { concepts, systems, unlisted, recorded: new Map(recorded) };
+}
+
+function splitCell(text: string, { system, suffix }: CodesOptions) {
+  const parts = text.split(separator).map((part) => part.trim());
+  return {
+    told: typeof system !== 'string' && system.column ? parts.shift()! : '',
+    suffix: suffix ? parts.shift()! : '',
+    written: parts.join(separator),
+  };
+}
+
+function foldsCase({ foldCase = false }: CodesOptions, system: string): boolean {
+  return Array.isArray(foldCase) ? foldCase.some((name) => canonicalSystem(name) === system) : foldCase;
+}
+
+function foldName(name: string): string {
+  return name.toLowerCase().replace(/\s+/g, ' ');
+}

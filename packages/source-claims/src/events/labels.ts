@@ -1,0 +1,125 @@
+import { realpathSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { conceptKey, listOf, placeCode, readCode, type Gate, type OptionPath } from '@medvec/core';
+import type { Header } from '@medvec/tables';
+import type { Concept } from './code-cells.js';
+import type { DuckDbEngine } from '../engines/duckdb/duckdb-engine.js';
+import type { Location, Relation } from '../engines/engine.js';
+import { Attrition } from '../rows/attrition.js';
+import type { ClaimsOptions, LabelsOptions, TableOptions } from '../options/options.js';
+import { readRows } from '../rows/read-rows.js';
+import { blameSql, reshape } from '../rows/reshape.js';
+
+/** Gives the key of a code, if it is one of those wanted. */
+type KeyOf = (told: string, written: string) => string | undefined;
+
+/**
+ * Reads names for these concepts only, since a dictionary such as OMOP's has millions of rows. The tables of
+ * records among `labels` count as one, at the place of the first, so that a patient in two of them counts once.
+ */
+export async function readNames(
+  engine: DuckDbEngine,
+  { labels = [], tables = [], minPatients }: ClaimsOptions,
+  concepts: Concept[],
+): Promise<(key: string, gate: Gate) => string | undefined> {
+  const wanted = new Set(concepts.map(({ key }) => key));
+  const [before, after] = [new Map<string, string>(), new Map<string, string>()];
+  const records: string[] = [];
+  for (const [index, entry] of labels.entries()) {
+    const option = ['labels', index];
+    const keyOf: KeyOf = (told, written) => {
+      const { system, code } = placeCode(entry.system, told, written);
+      const canonical = system && readCode(system, code).code;
+      const key = canonical && conceptKey(system, canonical);
+      return key && wanted.has(key) ? key : undefined;
+    };
+    const files = entry.patient ? [] : await openNames(engine, entry, option);
+    const patients = entry.patient ? {} : await patientsOf(engine, entry, files[0].header, tables);
+    if (patients) records.push(await selectWordings(engine, { ...patients, ...entry }, keyOf, option));
+    else {
+      const reading = addNames(engine, entry, files, keyOf, records.length > 0 ? after : before, option);
+      await (entry.sql === undefined ? reading : blameSql([...option, 'sql'], reading));
+    }
+  }
+
+  const wordings = new Map<string, [text: string, patients: number][]>();
+  const counted = `
+    SELECT concept, wording, count(DISTINCT patient) AS patients FROM (${records.join(' UNION ALL ')})
+    GROUP BY 1, 2 HAVING patients >= ${minPatients}`;
+  type Row = { concept: string; wording: string; patients: number };
+  for (const { concept, wording, patients } of records.length > 0 ? await engine.query<Row>(counted) : [])
+    wordings.set(concept, [...(wordings.get(concept) ?? []), [wording, patients]]);
+  return (key, gate) => before.get(key) ?? gate.commonest(wordings.get(key) ?? []) ?? after.get(key);
+}
+
+async function openNames(engine: DuckDbEngine, labels: LabelsOptions, option: OptionPath) {
+  const files = await engine.open(labels, [labels.code, labels.label]);
+  return labels.sql ? [await reshape(engine.tables, labels.sql, { data: files }, [...option, 'sql'])] : files;
+}
+
+/** How to tell the patients of a table of names that the source also reads patients from. */
+async function patientsOf(
+  { parts }: DuckDbEngine,
+  labels: LabelsOptions,
+  header: Header,
+  tables: TableOptions[],
+) {
+  const own = (await parts.files(labels)).map((file) => realpathSync(file));
+  // Spark takes a folder for the files below it.
+  const places = new Set<string>();
+  for (let path of own) for (; !places.has(path); path = dirname(path)) places.add(path);
+  const shares = async (location: Location = {}) =>
+    (await parts.files(location)).some((file) => places.has(realpathSync(file)));
+
+  for (const { patient, join, sql, ...table } of tables) {
+    const isOwn = await shares(table);
+    if (!isOwn && !(await shares(join))) continue;
+    const hasPatients = listOf(patient).every((name) => header.find(name).length > 0);
+    if (hasPatients || (labels.sql && isOwn)) return { patient };
+    if (isOwn) return { patient, join, sql };
+  }
+  return undefined;
+}
+
+const systemColumnOf = ({ system }: LabelsOptions) =>
+  typeof system === 'string' ? undefined : system.column;
+
+/** SQL for `concept`, `wording` and `patient`. */
+async function selectWordings(engine: DuckDbEngine, labels: LabelsOptions, keyOf: KeyOf, option: OptionPath) {
+  const system = systemColumnOf(labels);
+  const cells = { code: labels.code, label: labels.label, ...(system && { system }) };
+  const table = { ...labels, patient: labels.patient!, codes: [], cells };
+  const read = await readRows(table, option, { engine, tables: engine.tables, attrition: new Attrition() });
+  const columns = ['x0 AS code', 'x1 AS wording', `${system ? "coalesce(x2, '')" : "''"} AS told`];
+  const rows = `(FROM (${read.select(columns)}) WHERE code <> '' AND wording <> '')`;
+  const codes = await engine.query<{ told: string; code: string }>(`SELECT DISTINCT told, code FROM ${rows}`);
+  const keys = await engine.load(
+    { told: 'VARCHAR', code: 'VARCHAR', concept: 'VARCHAR' },
+    codes.flatMap(({ told, code }) => listOf(keyOf(told, code)).map((key) => [told, code, key])),
+  );
+  return `SELECT concept, wording, patient FROM ${rows} JOIN ${keys} USING (told, code)`;
+}
+
+async function addNames(
+  engine: DuckDbEngine,
+  table: LabelsOptions,
+  files: Relation[],
+  keyOf: KeyOf,
+  names: Map<string, string>,
+  option: OptionPath,
+) {
+  const systemColumn = systemColumnOf(table);
+  for (const file of files) {
+    const cell = (name: string, key: string) =>
+      `coalesce(trim(${file.cell(file.header.column(name, [...option, key]))}), '')`;
+    const select = `
+      SELECT DISTINCT ${systemColumn ? cell(systemColumn, 'system') : "''"}, ${cell(table.code, 'code')}, ${cell(table.label, 'label')}
+      FROM ${file.from} ORDER BY 1, 2, 3`;
+    for await (const rows of engine.tables.stream<string[]>(select)) {
+      for (const [told, written, name] of rows) {
+        const key = keyOf(told, written);
+        if (key && name && !names.has(key)) names.set(key, name);
+      }
+    }
+  }
+}

@@ -1,0 +1,127 @@
+import { compareText, formatCount, indexKeys, InputError, systemOf } from '@medvec/core';
+import type { DataReport, Log, Progress } from '@medvec/core';
+import type { Tables } from '@medvec/tables';
+import { fullKey, type Concept } from './code-cells.js';
+import type { DuckDbEngine } from '../engines/duckdb/duckdb-engine.js';
+import type { Engine } from '../engines/engine.js';
+import { Attrition } from '../rows/attrition.js';
+import type { ClaimsOptions } from '../options/options.js';
+import { requireSamePatients } from './patient-ids.js';
+import { readTable } from './read-table.js';
+import { recode, type Recoding } from './recode.js';
+import { recordsOf } from './recoding-records.js';
+import { skips } from '../rows/stage-table.js';
+import { gateSystems } from './system-names.js';
+
+export interface Services {
+  engine: Engine;
+  /** Reads dictionaries of labels, whatever the engine. */
+  duckDb: DuckDbEngine;
+  /** Reads recoding tables, whatever the engine. */
+  tables: Tables;
+  log: Log;
+  progress: Progress;
+}
+
+/** All of a source's tables as one query. */
+export interface Events {
+  /** SQL for `patient`, `day`, `known`, `bin` and `concept`, repeats and all. `bin` is text for encounters. */
+  select: string;
+  /** SQL for the ids of all patients, with repeats, and with those who have no event. */
+  patients: string;
+  /** `concept` is a position in these, which are in the order of their keys. */
+  concepts: Concept[];
+  keys: string[];
+  report: DataReport;
+  choices: Recoding['choices'];
+  /** A system's name as it may be stored. */
+  shown: (system: string) => string;
+}
+
+export async function readEvents(options: ClaimsOptions, services: Services): Promise<Events> {
+  const { engine, log, progress } = services;
+  const tables = options.tables!;
+
+  const attrition = new Attrition(log);
+  const coded = [];
+  for (const [index, table] of tables.entries()) {
+    progress('Reading tables', index, tables.length);
+    coded.push(
+      await readTable(table, ['tables', index], { ...services, attrition, interval: options.interval }),
+    );
+  }
+  progress('Reading tables', tables.length, tables.length);
+  if (!options.differentPatients) await requireSamePatients(engine, coded);
+
+  const { recoded, choices } = await recode(
+    recordsOf(coded, options, services),
+    options.recode ?? [],
+    services,
+  );
+  const targets = ({ key, suffix }: Concept) => recoded.get(key)!.map((target) => ({ key: target, suffix }));
+  const byKey = new Map<string, Concept>();
+  for (const { concept } of coded.flatMap(({ concepts }) => concepts)) {
+    for (const target of targets(concept)) byKey.set(fullKey(target), target);
+  }
+  const keys = [...byKey.keys()].sort(compareText);
+  const shown = await gateSystems(coded, recoded, options, services);
+  const report = attrition.finish(shown);
+  if (keys.length === 0) throw nothingRead(report);
+  warnOfMixedRevisions(new Set(keys.map((key) => shown(systemOf(key)))), log);
+
+  const ids = indexKeys(keys);
+  const selects = [];
+  for (const { cells, concepts } of coded) {
+    const codes = await engine.load(
+      { field: 'VARCHAR', cell: 'VARCHAR', concept: 'INTEGER' },
+      concepts.flatMap(({ field, cell, concept }) =>
+        targets(concept).map((target) => [field, cell, ids.get(fullKey(target))!]),
+      ),
+    );
+    selects.push(
+      `SELECT patient, day, known, bin, concept FROM (${cells}) AS cells JOIN ${codes} USING (field, cell)`,
+    );
+  }
+  const patients = coded.map(
+    ({ staged }) =>
+      `SELECT patient FROM ${staged.name} WHERE patient IS NOT NULL AND skipped IS DISTINCT FROM '${skips.filtered}'`,
+  );
+  return {
+    select: selects.join(' UNION ALL '),
+    patients: patients.join(' UNION ALL '),
+    concepts: keys.map((key) => byKey.get(key)!),
+    keys,
+    report,
+    choices,
+    shown,
+  };
+}
+
+function nothingRead({ tables, systems }: DataReport): InputError {
+  const reasons = (leftOut: Record<string, number>) =>
+    Object.entries(leftOut)
+      .map(([reason, count]) => `, ${formatCount(count)} left out (${reason})`)
+      .join('');
+  const lines = [
+    ...tables.map(({ path, rows, leftOut }) => `${path}: ${formatCount(rows)} rows${reasons(leftOut)}`),
+    ...systems.map(
+      ({ system, codes, leftOut }) => `${system}: ${formatCount(codes)} codes${reasons(leftOut)}`,
+    ),
+  ];
+  return new InputError(`No event could be read. Check the columns and their systems.\n${lines.join('\n')}`, {
+    option: ['tables'],
+  });
+}
+
+function warnOfMixedRevisions(systems: Set<string>, log: Log): void {
+  for (const [older, newer] of [
+    ['ICD9CM', 'ICD10CM'],
+    ['ICD9Proc', 'ICD10PCS'],
+  ]) {
+    if (!systems.has(older) || !systems.has(newer)) continue;
+    log.warn(
+      `ICD-9 and ICD-10 both occur (${older} and ${newer}), which splits each concept in two. ` +
+        'To join them, `recode` one into the other by the GEMs.',
+    );
+  }
+}

@@ -1,0 +1,88 @@
+import { sumOf, type OptionPath } from '@medvec/core';
+import { namesSystems, readCells, type Cell, type Concept } from './code-cells.js';
+import { distinctValues } from '../rows/distinct-values.js';
+import { nameOf } from '../engines/engine.js';
+import { Attrition } from '../rows/attrition.js';
+import type { TableOptions } from '../options/options.js';
+import { readRows, type Reading, type Rows } from '../rows/read-rows.js';
+import { skips } from '../rows/stage-table.js';
+
+/** These faults spoil other codes unseen. */
+const spoilers = [
+  'leading zeros dropped',
+  'looks like ICD-10',
+  'looks like ICD-9',
+  'looks like ICD-10-CM',
+] as const;
+
+export interface CodedRows extends Rows {
+  /** SQL for a row a filled cell: `patient`, `day`, `known`, `bin`, `field` and `cell`. */
+  cells: string;
+  concepts: { field: string; cell: string; concept: Concept }[];
+  /** The systems that the config names. */
+  declared: string[];
+  /** The cells whose system is named by the records. */
+  recorded: [field: string, cell: string, system: string][];
+}
+
+/** Reads one of `tables`: its rows, and then each distinct code once. */
+export async function readTable(
+  table: TableOptions,
+  option: OptionPath,
+  reading: Reading,
+): Promise<CodedRows> {
+  const { isSuspect, ...coded } = await readCodes(await readRows(table, option, reading), reading);
+  reading.attrition.finishTable();
+
+  // One file that a spreadsheet has spoilt, or that is of the other ICD revision, would hide among sound ones.
+  const { files, joined } = coded.inputs;
+  for (const file of isSuspect && files.length > 1 ? files : []) {
+    const alone = { ...table, path: file.header.path, part: undefined, date: undefined, knownAt: undefined };
+    const quietly = { ...reading, attrition: new Attrition() };
+    await readCodes(await readRows(alone, option, quietly, { files: [file], joined }), quietly);
+  }
+  return coded;
+}
+
+async function readCodes(rows: Rows, { engine, attrition }: Reading) {
+  const { table, option, staged } = rows;
+  const names = staged.fields.map(({ name }) => name);
+  const cells =
+    names.length === 1
+      ? rows.select([`'${names[0]}' AS field`, `${names[0]} AS cell`])
+      : `SELECT * FROM (${rows.select(names)}) UNPIVOT (cell FOR field IN (${names.join(', ')}))`;
+  const select = `SELECT field, cell AS text, count(*) AS n FROM (${cells}) GROUP BY 1, 2`;
+  const byField = new Map(
+    staged.fields.map((field) => [field.name, { ...field, values: [] as (Cell & { field: string })[] }]),
+  );
+  for (const { field, text, n } of await distinctValues<{ field: string; text: string; n: number }>(
+    engine,
+    rows,
+    'codes',
+    select,
+  )) {
+    const { column, values } = byField.get(field)!;
+    values.push({ field, column, text, count: n });
+  }
+
+  const coded: CodedRows = { ...rows, cells, concepts: [], declared: [], recorded: [] };
+  let isSuspect = false;
+  table.codes.forEach((options, entry) => {
+    const own = [...byField.values()].flatMap((field) => (field.entry === entry ? field.values : []));
+    const read = readCells(own, options, nameOf(table), [...option, 'codes', entry, 'system']);
+    const filled = attrition.countCodes(read.systems, read.unlisted, options);
+    // Some systems have their own way to write "no code", such as NDC 0.
+    const empty = sumOf(own.map(({ count }) => count)) - filled;
+    if (names.length === 1 && empty > 0) attrition.leaveOutRows(skips.noCode, empty);
+    for (const [system, { leftOut }] of read.systems) {
+      isSuspect ||= system.startsWith('ICD') && spoilers.some((problem) => leftOut[problem]);
+      if (!namesSystems(options.system)) coded.declared.push(system);
+    }
+    for (const { field, text } of own) {
+      if (read.recorded.has(text)) coded.recorded.push([field, text, read.recorded.get(text)!]);
+      if (read.concepts.has(text))
+        coded.concepts.push({ field, cell: text, concept: read.concepts.get(text)! });
+    }
+  });
+  return { ...coded, isSuspect };
+}

@@ -1,0 +1,100 @@
+import {
+  canonicalSystem,
+  categoryOf,
+  countOf,
+  formatCount,
+  Gate,
+  listOf,
+  systemOf,
+  type OptionPath,
+} from '@medvec/core';
+import {
+  readGem,
+  readMap,
+  type ConceptMap,
+  type GemEvidence,
+  type Labels,
+  type ReadingServices,
+} from '@medvec/ontologies';
+import type { RecodingOptions } from '../options/options.js';
+
+/** The source's own records and dictionaries, as they are before any step. */
+export interface Records {
+  keys: Set<string>;
+  minPatients: number;
+  /** The distinct patients who have each name, given the names that each key counts towards. */
+  patients(namesOf: (key: string) => string[]): Promise<Map<string, number>>;
+  labels: Labels;
+}
+
+export interface Recoding {
+  /** What each key becomes after all the steps. A key that no step replaces stays itself. */
+  recoded: Map<string, string[]>;
+  /** What was chosen for each code that had alternatives in a GEM, if the code passes the gate. */
+  choices: (gate: Gate) => Promise<Record<string, string>>;
+}
+
+export async function recode(
+  records: Records,
+  steps: RecodingOptions[],
+  services: ReadingServices,
+): Promise<Recoding> {
+  const recoded = new Map([...records.keys].map((key) => [key, [key]]));
+  const choosers: ((gate: Gate) => Promise<(readonly [string, string])[]>)[] = [];
+  for (const [index, { chooseBy, ...step }] of steps.entries()) {
+    const before = new Map(recoded);
+    const common = async (keys: readonly string[], gate = new Gate(records.minPatients)) => {
+      const wanted = new Set(keys);
+      const counted = await records.patients((key) => before.get(key)!.filter((own) => wanted.has(own)));
+      return new Map([...counted].filter(([, patients]) => gate.passes(patients)));
+    };
+    const present = [...new Set([...before.values()].flat())];
+    const evidence = {
+      keys: present,
+      ...(chooseBy !== 'codes' && { patients: common, labels: records.labels }),
+    };
+    const { links, chosenFor = [] } = await mapOf(step, evidence, ['recode', index], services);
+    const replacements = new Map(present.map((key) => [key, [] as string[]]));
+    for (const [from, to] of links) replacements.get(from)?.push(to);
+    choosers.push(async (gate) =>
+      [...(await common(chosenFor, gate)).keys()].map((key) => [
+        key,
+        replacements.get(key)!.toSorted().join(' '),
+      ]),
+    );
+
+    const replaced = present.filter((key) => replacements.get(key)!.length > 0);
+    const systems = new Set(replaced.map(systemOf));
+    const met = present.filter((key) => systems.has(systemOf(key))).length;
+    if (replaced.length === 0) {
+      services.log.warn(`Recoding step ${index + 1} replaced no code. Check its systems and columns.`);
+    } else {
+      services.log.info(
+        `Recoding step ${index + 1} replaced ${formatCount(replaced.length)} of ` +
+          `${countOf(met, `${[...systems].join(' and ')} code`)}${replaced.length < met ? '; the rest stay as they are' : ''}.`,
+      );
+    }
+
+    const replace = (key: string) => (replacements.get(key)!.length > 0 ? replacements.get(key)! : key);
+    for (const [key, targets] of recoded) recoded.set(key, [...new Set(targets.flatMap(replace))]);
+  }
+  async function choices(gate: Gate) {
+    const chosen = [];
+    for (const chooser of choosers) chosen.push(...(await chooser(gate)));
+    return Object.fromEntries(chosen);
+  }
+  return { recoded, choices };
+}
+
+async function mapOf(
+  { category, gems, ...file }: RecodingOptions,
+  evidence: GemEvidence,
+  option: OptionPath,
+  services: ReadingServices,
+): Promise<ConceptMap> {
+  if (!category)
+    return (gems ? readGem : readMap)({ ...file, path: gems ?? file.path! }, evidence, option, services);
+  const systems = listOf(category).map(canonicalSystem);
+  const cut = evidence.keys.filter((key) => systems.includes(systemOf(key)));
+  return { links: cut.map((key) => [key, categoryOf(key)!]) };
+}

@@ -1,0 +1,39 @@
+import { Gate } from '@medvec/core';
+import { countPatients } from './count-patients.js';
+import { readNames } from './labels.js';
+import type { ClaimsOptions } from '../options/options.js';
+import type { Services } from './read-events.js';
+import type { Records } from './recode.js';
+import type { CodedRows } from './read-table.js';
+
+/** What recoding may ask of the tables, on either engine. */
+export function recordsOf(
+  tables: CodedRows[],
+  options: ClaimsOptions,
+  { engine, duckDb }: Services,
+): Records {
+  return {
+    keys: new Set(tables.flatMap(({ concepts }) => concepts.map(({ concept }) => concept.key))),
+    minPatients: options.minPatients,
+
+    patients(namesOf) {
+      return countPatients(engine, tables, ({ concepts }) =>
+        concepts.flatMap(({ field, cell, concept }) =>
+          namesOf(concept.key).map((name) => [field, cell, name]),
+        ),
+      );
+    },
+
+    async labels(keys) {
+      // Only dictionaries count: the records' own wordings are not a code's official name.
+      const labels = options.labels?.filter(({ patient }) => !patient);
+      const nameOf = await readNames(
+        duckDb,
+        { ...options, labels },
+        keys.map((key) => ({ key })),
+      );
+      const named = keys.map((key) => [key, nameOf(key, new Gate(Infinity))] as const);
+      return new Map(named.flatMap(([key, name]) => (name ? [[key, name] as const] : [])));
+    },
+  };
+}

@@ -1,0 +1,81 @@
+import { quoteName, quoteText, type Tables } from '@medvec/tables';
+import { entriesOf, valuesIn } from './fhir-files.js';
+import { rowColumns, rowsOf } from './fhir-rows.js';
+import type { Layout } from '../layout.js';
+
+/** `month` and `year` are `date`, and the first day of a date that gives only so much. */
+const columns = {
+  patient: 'patient',
+  encounter: 'encounter',
+  date: 'date',
+  month: `regexp_replace(date, '^\\d{4}-\\d\\d$', '\\0-01')`,
+  year: `CASE length(date) WHEN 4 THEN date || '-01-01' WHEN 7 THEN date || '-01' ELSE date END`,
+  // What is dated to a month or a year is surely known only at its end.
+  known: `coalesce(CASE length(known) WHEN 4 THEN known || '-12-31'
+    WHEN 7 THEN last_day(try_cast(known || '-01' AS DATE))::VARCHAR END, known)`,
+  status: 'status',
+  category: 'category',
+  interpretation: 'interpretation',
+  system: 'system',
+  code: 'code',
+  display: 'display',
+};
+
+/** One pass over the files, since a Bundle holds a part of every table. */
+export const flatten: NonNullable<Layout['flatten']> = async (found, tables) => {
+  async function* rows() {
+    let number = 0;
+    for (const file of new Set([...found.values()].flat())) {
+      for await (const [value, place] of valuesIn(file)) {
+        for (const entry of entriesOf(value, place)) yield* rowsOf(entry, number++);
+      }
+    }
+  }
+  const codings = await keep(tables, await tables.load(rowColumns, rows()), withReferences);
+  const events = await keep(tables, codings, inOneSystem);
+  const cells = Object.entries(columns).map(([name, value]) => `${value} AS ${name}`);
+  return (type) => ({
+    columns: Object.keys(columns),
+    from: `(SELECT ${cells.join(', ')} FROM ${events} WHERE type = ${quoteText(type)})`,
+    cell: quoteName,
+  });
+};
+
+async function keep(tables: Tables, rows: string, select: (rows: string) => string): Promise<string> {
+  const name = tables.uniqueName('resources');
+  await tables.run(`CREATE TABLE ${name} AS ${select(rows)}`);
+  await tables.run(`DROP TABLE ${rows}`);
+  return name;
+}
+
+/** Follows the references to Encounters and Medications in other files. */
+function withReferences(rows: string): string {
+  const coding = ['system', 'preference', 'code', 'display'];
+  return `
+    SELECT own.* REPLACE (
+      coalesce(own.date, visit.date, own.fallback) AS date, coalesce(own.known, visit.known, own.fallback) AS known,
+      ${coding.map((name) => `coalesce(own.${name}, drug.${name}) AS ${name}`).join(', ')})
+    FROM (FROM ${rows} WHERE kind IS NOT NULL) AS own
+    LEFT JOIN (
+      SELECT encounter, min(date) AS date, max(known) AS known FROM ${rows} WHERE type = 'Encounter' GROUP BY 1
+    ) AS visit ON visit.encounter = if(own.type = 'Condition', own.encounter, NULL)
+    LEFT JOIN (
+      SELECT DISTINCT medication, ${coding.join(', ')} FROM ${rows} WHERE type = 'Medication'
+    ) AS drug ON drug.medication = own.medication`;
+}
+
+/**
+ * A resource's codings are translations of each other, so it keeps those of one system: the one that most resources
+ * of its kind have. But a code that some resource has alone comes first, or its concept would be split in two.
+ */
+function inOneSystem(rows: string): string {
+  return `
+    WITH known AS NOT MATERIALIZED (FROM ${rows} WHERE preference IS NOT NULL),
+    alone AS (
+      SELECT DISTINCT kind, system, code, true AS alone FROM known
+      WHERE resource IN (SELECT resource FROM known GROUP BY 1 HAVING min(system) = max(system))
+    ), coverage AS (SELECT kind, system, count(DISTINCT resource) AS resources FROM ${rows} GROUP BY ALL)
+    SELECT * FROM ${rows} LEFT JOIN alone USING (kind, system, code) LEFT JOIN coverage USING (kind, system)
+    QUALIFY system IS NOT DISTINCT FROM first_value(system) OVER (
+      PARTITION BY resource ORDER BY preference IS NULL, alone IS NULL, resources DESC NULLS LAST, preference, system)`;
+}

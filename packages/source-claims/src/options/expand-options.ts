@@ -1,0 +1,30 @@
+import { InputError } from '@medvec/core';
+import { defaultInterval, plainInterval } from '../dates/interval.js';
+import { expandLayout } from '../layouts/expand-layout.js';
+import { layouts } from '../layouts/index.js';
+import type { ClaimsOptions } from './options.js';
+
+/** Spells out a layout, and makes `interval` say what the bags really are, since released counts are merged by it. */
+export async function expandOptions(options: ClaimsOptions): Promise<ClaimsOptions> {
+  const { layout, path, include, drugsBy, ...plain } = options;
+  if (layout) {
+    const { tables, labels } = await expandLayout(layout, path!, {
+      include,
+      drugsBy,
+      interval: options.interval,
+    });
+    if (options.engine?.use === 'spark' && layouts[layout].flatten) {
+      throw new InputError(`The layout ${layout} runs on DuckDB only.`, { option: ['engine'] });
+    }
+    // The user's own come first, so that a fault is placed where they wrote it, and their names win.
+    plain.tables = [...(options.tables ?? []), ...tables];
+    if (labels.length > 0) plain.labels = [...(options.labels ?? []), ...labels];
+  }
+  if (plain.tables!.some(({ bag }) => bag)) return { ...plain, interval: 'encounter' };
+  return {
+    ...plain,
+    interval: plain.tables!.some(({ date }) => date)
+      ? plainInterval(options.interval ?? defaultInterval)
+      : 'all',
+  };
+}

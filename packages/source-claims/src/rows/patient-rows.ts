@@ -1,0 +1,41 @@
+import type { Log, OptionPath } from '@medvec/core';
+import type { Tables } from '@medvec/tables';
+import { DuckDbEngine } from '../engines/duckdb/duckdb-engine.js';
+import { Attrition } from './attrition.js';
+import type { RowsOptions } from '../options/options.js';
+import { readRows } from './read-rows.js';
+
+export type PatientTable = Pick<RowsOptions, 'path' | 'patient' | 'date' | 'dateFormat' | 'cells'>;
+
+export interface PatientRow {
+  patient: string;
+  /** Days from 1970-01-01, or null where the table has no `date`. */
+  day: number | null;
+  /** The columns that `cells` names, by its keys: trimmed, and null where empty. */
+  cells: Record<string, string | null>;
+}
+
+/**
+ * A table's distinct rows, in order of patient and day. Ids and dates are read exactly as a claims source reads them,
+ * and the rows that lack one are left out and counted in `log`. `option` is the table's place in the config.
+ */
+export async function* readPatientRows(
+  table: PatientTable,
+  { tables, log }: { tables: Tables; log: Log },
+  option: OptionPath = [],
+): AsyncGenerator<PatientRow> {
+  const attrition = new Attrition(log);
+  const rows = await readRows({ ...table, codes: [] }, option, {
+    engine: new DuckDbEngine(tables),
+    tables,
+    attrition,
+  });
+  attrition.finishTable();
+  const names = Object.keys(table.cells ?? {});
+  const select = rows.select(names.map((_, index) => `nullif(x${index}, '')`));
+  const sorted = `SELECT DISTINCT * EXCLUDE (known, bin) FROM (${select}) ORDER BY ALL`;
+  for await (const batch of tables.stream<[string, number | null, ...(string | null)[]]>(sorted)) {
+    for (const [patient, day, ...cells] of batch)
+      yield { patient, day, cells: Object.fromEntries(names.map((name, index) => [name, cells[index]])) };
+  }
+}
