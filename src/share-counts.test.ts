@@ -68,3 +68,32 @@ test('a run folder holds no patient, date of care, rare concept or rejected cell
   await runExperiment({ ...config, embeddings: { own: { source: 'visits', trainer } } }, { out, threads: 1 });
   expectNothingPrivateIn(out);
 });
+
+test("sites that chose differently among a GEM's alternatives are not added up", async () => {
+  const rows = (code, first) =>
+    Array.from({ length: 11 }, (_, id) => `${first + id},${code},ICD10CM:I10\n`).join('');
+  const { at } = project({
+    'gem.txt': '4240 I340 10000\n4240 I348 10000\n',
+    'north.csv': `id,a,b\n${rows('ICD9CM:4240', 0)}${rows('ICD10CM:I340', 20)}`,
+    'south.csv': `id,a,b\n${rows('ICD9CM:4240', 0)}`,
+  });
+  const recode = [{ gems: at('gem.txt'), from: { system: 'ICD9CM' }, to: { system: 'ICD10CM' } }];
+  for (const site of ['north', 'south']) {
+    const table = {
+      path: at(`${site}.csv`),
+      patient: 'id',
+      codes: [{ system: { before: ':' }, columns: ['a', 'b'] }],
+    };
+    await shareCounts(
+      { sources: { own: { use: 'claims', tables: [table], recode } } },
+      { out: at('counts', site), threads: 1 },
+    );
+  }
+  const merged = {
+    sources: { all: { use: 'graph', path: at('counts') } },
+    embeddings: { e: { source: 'all' } },
+  };
+  await expect(runExperiment(merged)).rejects.toThrow(
+    /recoded ICD9CM:424\.0 to ICD10CM:I34\.0 and .* to ICD10CM:I34\.8/,
+  );
+});

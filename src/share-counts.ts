@@ -42,6 +42,7 @@ export async function shareCounts(
     const release = {
       counts,
       interval: source.interval,
+      recoding: await source.recoding?.(new Gate(minPatients)),
       minPatients,
       patients,
       bins: bags,

@@ -11,6 +11,8 @@ export interface CountsManifest {
   note: string;
   /** What one bin spans, such as `1 month` or `encounter`. */
   interval: string;
+  /** What was chosen for each code that a GEM gives alternatives for. Left out where there is none. */
+  recoding?: Record<string, string>;
   /** The smallest number of distinct patients in any cell. */
   minPatients: number;
   /** The source's totals. Null where it cannot tell. */

@@ -4,7 +4,10 @@ import { codeOf, compareText, Gate, InputError, writeAtomically, type Graph } fr
 import { writeDelimited } from '@medvec/tables';
 import { countsFiles, type CountsManifest } from './counts-manifest.js';
 
-export interface Release extends Pick<CountsManifest, 'interval' | 'minPatients' | 'patients' | 'bins'> {
+export interface Release extends Pick<
+  CountsManifest,
+  'interval' | 'recoding' | 'minPatients' | 'patients' | 'bins'
+> {
   /** The graphs have the same pairs in the same places. `patients` are each concept's distinct patients. */
   counts: { perBin: Graph; perPatient: Graph; patients: Float64Array };
   labels?: ReadonlyMap<string, string>;
@@ -68,6 +71,7 @@ export async function writeCounts(
     formatVersion: 1,
     note: minPatients > 1 ? 'Small cells suppressed.' : 'Nothing suppressed.',
     interval: release.interval,
+    ...(Object.keys(release.recoding ?? {}).length > 0 && { recoding: release.recoding }),
     minPatients,
     patients: release.patients,
     bins: release.bins,

@@ -90,6 +90,7 @@ export class Sites implements Counts {
           { option: ['path'] },
         );
       }
+      for (const earlier of sites) requireSameRecoding(earlier, site);
       const { keys, counts } = site.vocabulary;
       const digest = createHash('sha256')
         .update(JSON.stringify([site.manifest, keys]))
@@ -152,6 +153,18 @@ export class Sites implements Counts {
     for (const { name } of nodes) listed.set(name, listed.get(name.trim())!);
     const current = { ...vocabulary, keys: vocabulary.keys.map(currentKey) };
     return loadEdges([edges], current, listed, rows, this.services);
+  }
+}
+
+function requireSameRecoding(a: Site, b: Site): void {
+  const theirs = new Map(Object.entries(b.manifest.recoding ?? {}));
+  for (const [code, target] of Object.entries(a.manifest.recoding ?? {})) {
+    if ((theirs.get(code) ?? target) === target) continue;
+    throw new InputError(
+      `${a.folder} recoded ${code} to ${target} and ${b.folder} to ${theirs.get(code)}, so their counts cannot be ` +
+        'added up. Have every site use one GEM, with `chooseBy: codes`.',
+      { option: ['path'] },
+    );
   }
 }
 

@@ -73,6 +73,7 @@ export function openSource(stage: Stage<PluginChoice>): SharedSource {
     graph,
     keys,
     events: source.events?.bind(source),
+    recoding: source.recoding?.bind(source),
     labels: (gate) => (gate ? labels(gate) : usualLabels()),
     summary: lazily(() => source.summary?.() ?? summarise()),
     report: source.report && lazily(() => source.report!()),
