@@ -4,15 +4,16 @@ import {
   once,
   type ConceptSource,
   type DataReport,
-  type Log,
   type SourceSummary,
 } from '@medvec/core';
+import type { Services } from '@medvec/sdk';
 import { describeSizes, type BagSizes } from './bags/bag-sizes.js';
 import { fullKey } from './events/code-cells.js';
-import type { DuckDbEngine } from './engines/duckdb/duckdb-engine.js';
+import type { Engine } from './engines/engine.js';
+import { DuckDbEngine } from './engines/duckdb/duckdb-engine.js';
 import { readNames } from './events/labels.js';
 import type { ClaimsOptions } from './options/options.js';
-import type { Events } from './events/read-events.js';
+import { readEvents } from './events/read-events.js';
 import type { Selection } from './bags/vocabulary.js';
 
 /** What either engine knows of the bags once it has made them. */
@@ -27,16 +28,26 @@ const noPairs =
 
 /** The part of a source that is the same on both engines. */
 export abstract class ClaimsSource implements ConceptSource {
-  protected abstract readonly options: ClaimsOptions;
-  protected abstract readonly log: Log;
+  readonly minPatients: number;
+  readonly interval: string;
   /** Dictionaries of labels are read on this machine, whatever the engine. */
-  protected abstract readonly duckDb: DuckDbEngine;
-  protected abstract read(): Promise<Events>;
+  protected readonly duckDb: DuckDbEngine;
+  protected abstract readonly engine: Engine;
   protected abstract bags(): Promise<Bags>;
 
-  get minPatients(): number {
-    return this.options.minPatients;
+  constructor(
+    protected readonly options: ClaimsOptions,
+    protected readonly services: Services,
+  ) {
+    this.minPatients = options.minPatients;
+    this.interval = options.interval!;
+    this.duckDb = new DuckDbEngine(services.tables);
   }
+
+  protected readonly read = once(() => {
+    const { tables, log, progress } = this.services;
+    return readEvents(this.options, { engine: this.engine, duckDb: this.duckDb, tables, log, progress });
+  });
 
   private readonly names = once(async () =>
     readNames(this.duckDb, this.options, (await this.read()).concepts),
@@ -70,7 +81,7 @@ export abstract class ClaimsSource implements ConceptSource {
   readonly report = once(async (): Promise<DataReport> => {
     const { sizes, selection } = await this.bags();
     const { bagSizes } = describeSizes(sizes);
-    if (bagSizes.largest < 2) this.log.warn(noPairs);
+    if (bagSizes.largest < 2) this.services.log.warn(noPairs);
     return { ...(await this.read()).report, bagSizes, rare: selection.rare };
   });
 

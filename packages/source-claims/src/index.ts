@@ -1,4 +1,5 @@
 import { definePlugin } from '@medvec/core';
+import { servicesOf } from '@medvec/sdk';
 import { checkOptions } from './options/check-options.js';
 import { DuckDbSource } from './engines/duckdb/duckdb-source.js';
 import { expandOptions } from './options/expand-options.js';
@@ -13,8 +14,8 @@ const claims = definePlugin({
   check: checkOptions,
   expand: expandOptions,
   volatile: ({ tables = [] }) => namesCatalogue(tables),
-  create: ({ engine }, container) =>
-    engine?.use === 'spark' ? container.resolve(SparkSource) : container.resolve(DuckDbSource),
+  create: (options, container) =>
+    new (options.engine?.use === 'spark' ? SparkSource : DuckDbSource)(options, servicesOf(container)),
 });
 
 export default [claims] as const;

@@ -1,31 +1,12 @@
-import { inject, injectable, once, tokens } from '@medvec/core';
-import type { Corpus, Log, PatientEvents, Progress } from '@medvec/core';
-import type { Tables } from '@medvec/tables';
+import { once } from '@medvec/core';
+import type { Corpus, PatientEvents } from '@medvec/core';
 import { ClaimsSource } from '../../claims-source.js';
-import { DuckDbEngine } from './duckdb-engine.js';
-import type { ClaimsOptions } from '../../options/options.js';
 import { streamPatients } from './patient-events.js';
-import { readEvents } from '../../events/read-events.js';
 import { numberPatients, writeBags } from './write-bags.js';
 
 /** Claims read on this machine, into bags on disk. */
-@injectable()
 export class DuckDbSource extends ClaimsSource {
-  protected readonly duckDb: DuckDbEngine;
-  readonly interval: string;
-
-  constructor(
-    @inject(tokens.options) protected readonly options: ClaimsOptions,
-    @inject(tokens.tables) private readonly tables: Tables,
-    @inject(tokens.scratch) private readonly scratch: string,
-    @inject(tokens.log) protected readonly log: Log,
-    @inject(tokens.progress) private readonly progress: Progress,
-    @inject(tokens.signal) private readonly signal: AbortSignal,
-  ) {
-    super();
-    this.duckDb = new DuckDbEngine(tables);
-    this.interval = options.interval!;
-  }
+  protected readonly engine = this.duckDb;
 
   async corpus(): Promise<Corpus> {
     await this.requirePairs();
@@ -33,24 +14,12 @@ export class DuckDbSource extends ClaimsSource {
   }
 
   async *events(): AsyncGenerator<PatientEvents> {
-    yield* streamPatients(this.tables, await this.read(), await this.patients());
+    yield* streamPatients(this.services.tables, await this.read(), await this.patients());
   }
 
-  protected readonly read = once(() => {
-    const { tables, log, progress } = this;
-    return readEvents(this.options, { engine: this.duckDb, duckDb: this.duckDb, tables, log, progress });
-  });
+  private readonly patients = once(async () => numberPatients(this.services.tables, await this.read()));
 
-  private readonly patients = once(async () => numberPatients(this.tables, await this.read()));
-
-  protected readonly bags = once(async () => {
-    const { tables, scratch, log, progress, signal } = this;
-    return writeBags(await this.read(), await this.patients(), this.options, {
-      tables,
-      scratch,
-      log,
-      progress,
-      signal,
-    });
-  });
+  protected readonly bags = once(async () =>
+    writeBags(await this.read(), await this.patients(), this.options, this.services),
+  );
 }

@@ -1,19 +1,12 @@
 import { join } from 'node:path';
-import { CorpusWriter, type Log, type Progress } from '@medvec/core';
+import { CorpusWriter } from '@medvec/core';
+import type { Services } from '@medvec/sdk';
 import type { Tables } from '@medvec/tables';
 
 import type { ClaimsOptions } from '../../options/options.js';
 import type { Events } from '../../events/read-events.js';
 import { selectBags } from '../../bags/select-bags.js';
 import { selectConcepts, type Tally } from '../../bags/vocabulary.js';
-
-interface Services {
-  tables: Tables;
-  scratch: string;
-  log: Log;
-  progress: Progress;
-  signal: AbortSignal;
-}
 
 /**
  * Makes a table of `patient` and `ordinal`. The order is that of a hash, so that any stretch of patients is a

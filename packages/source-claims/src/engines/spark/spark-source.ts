@@ -1,11 +1,8 @@
-import { inject, injectable, once, tokens } from '@medvec/core';
-import type { Counting, Graph, Log, Progress } from '@medvec/core';
+import { once } from '@medvec/core';
+import type { Counting, Graph } from '@medvec/core';
 import { buildGraph } from '@medvec/graphs';
-import type { Tables } from '@medvec/tables';
 import { ClaimsSource } from '../../claims-source.js';
-import { DuckDbEngine } from '../duckdb/duckdb-engine.js';
-import type { ClaimsOptions, TableOptions } from '../../options/options.js';
-import { readEvents } from '../../events/read-events.js';
+import type { TableOptions } from '../../options/options.js';
 import { selectConcepts } from '../../bags/vocabulary.js';
 import { countPairs } from './count-pairs.js';
 import { prepareLaunch } from './launch.js';
@@ -20,31 +17,17 @@ export function namesCatalogue(tables: TableOptions[]): boolean {
 }
 
 /** Claims read and counted on Spark. Bags stay on the cluster, so it offers a graph and no corpus. */
-@injectable()
 export class SparkSource extends ClaimsSource {
-  readonly interval: string;
-  protected readonly duckDb: DuckDbEngine;
-  private readonly engine: SparkEngine;
+  protected readonly engine: SparkEngine = new SparkEngine(
+    async (sql) => (await (this.session ??= this.start())).run(sql),
+    this.services.tables,
+  );
   private session: Promise<SparkSession> | undefined;
-
-  constructor(
-    @inject(tokens.options) protected readonly options: ClaimsOptions,
-    @inject(tokens.tables) private readonly tables: Tables,
-    @inject(tokens.scratch) private readonly scratch: string,
-    @inject(tokens.log) protected readonly log: Log,
-    @inject(tokens.progress) private readonly progress: Progress,
-    @inject(tokens.signal) private readonly signal: AbortSignal,
-  ) {
-    super();
-    this.interval = options.interval!;
-    this.duckDb = new DuckDbEngine(tables);
-    this.engine = new SparkEngine(async (sql) => (await (this.session ??= this.start())).run(sql), tables);
-  }
 
   async graph(counting: Counting): Promise<Graph> {
     await this.requirePairs();
     const { name, selection } = await this.bags();
-    const { scratch, signal } = this;
+    const { scratch, signal } = this.services;
     return buildGraph(selection.vocabulary, countPairs(this.engine, name, counting), { scratch, signal });
   }
 
@@ -57,7 +40,8 @@ export class SparkSource extends ClaimsSource {
   }
 
   private async start(): Promise<SparkSession> {
-    const { options, scratch, signal, progress } = this;
+    const { options } = this;
+    const { scratch, signal, progress } = this.services;
     const launch = await prepareLaunch(options.engine!, namesCatalogue(options.tables!));
     progress('Starting Spark', 0);
     return new SparkSession(launch, {
@@ -67,11 +51,6 @@ export class SparkSource extends ClaimsSource {
       timeout: options.engine!.timeout ?? defaultTimeout,
     });
   }
-
-  protected readonly read = once(() => {
-    const { engine, tables, log, progress } = this;
-    return readEvents(this.options, { engine, duckDb: this.duckDb, tables, log, progress });
-  });
 
   protected readonly bags = once(async () => {
     const { engine } = this;
@@ -88,7 +67,7 @@ export class SparkSource extends ClaimsSource {
       tally.patients[row.concept] = row.patients;
     }
 
-    const selection = selectConcepts(events, tally, this.options.minPatients, this.log);
+    const selection = selectConcepts(events, tally, this.options.minPatients, this.services.log);
     const kept = [...selection.ids.entries()].filter(([, id]) => id >= 0);
     const patientsPerConcept = new Float64Array(kept.length);
     for (const [concept, id] of kept) patientsPerConcept[id] = tally.patients[concept];
