@@ -106,3 +106,15 @@ test("only its owner can open a run folder, or what a run puts among the user's 
     expect(shared.filter((name) => name !== 'notes.txt')).toEqual([]);
   }
 });
+
+test("the experiment's labels cannot be taken from a table of records, where no gate would count them", async () => {
+  const { at } = project({
+    'claims.csv': 'patient,date,code,remark\n1,2011-01-01,a,private\n1,2011-01-01,b,private\n',
+    'experiment.yaml': {
+      labels: [{ path: '*.csv', code: 'code', label: 'remark', system: 'Test' }],
+      sources: { visits: { ...claimsSource, minPatients: 1 } },
+      embeddings: { default: { source: 'visits' } },
+    },
+  });
+  await expect(runExperiment(at('experiment.yaml'))).rejects.toThrow("Move it to that source's `labels`");
+});

@@ -208,13 +208,25 @@ test.each([
   expect(existsSync(files.at('run/embeddings'))).toBe(false);
 });
 
-test('a run folder and a log inside a folder of data are not its inputs', async () => {
-  const { run, config, write, read } = experiment();
-  config.sources.b.path = '.';
-  write({ 'run.log': '', 'source.mjs': read('source.mjs').replace('readFileSync(path)', 'path') });
-  await run({ onProgress: ({ stage }) => write({ 'run.log': stage }) });
-  write({ 'run.log': '' });
-  expect((await run()).redone).toEqual([]);
+test("what a layout does not read is no input, though it lies in the layout's folder", async () => {
+  const rows = Array.from(
+    { length: 12 },
+    (_, id) => `2020-01-01,${id},1,38341003,a\n2020-01-01,${id},1,44054006,b\n`,
+  );
+  const sources = { s: { use: 'claims', layout: 'synthea', path: '.' } };
+  const { at, write, read } = project({
+    'conditions.csv': `START,PATIENT,ENCOUNTER,CODE,DESCRIPTION\n${rows.join('')}`,
+  });
+  const isReused = async () => (await planExperiment(at('experiment.yaml'), { out: at('run') }))[0].reused;
+  write({ 'experiment.yaml': { sources }, 'run.log': '' });
+  await runExperiment(at('experiment.yaml'), {
+    out: at('run'),
+    onProgress: ({ stage }) => write({ 'run.log': stage }),
+  });
+  write({ 'experiment.yaml': { sources, embeddings: { default: { source: 's' } } } });
+  expect(await isReused()).toBe(true);
+  write({ 'conditions.csv': read('conditions.csv') + rows[0] });
+  expect(await isReused()).toBe(false);
 });
 
 test('a cycle is refused, through whatever sections it runs', async () => {

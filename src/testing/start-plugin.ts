@@ -56,16 +56,6 @@ export async function startPlugin<Kind extends PluginKind>(
   );
   const registry = createRegistry({ ...builtIns, plugins: others }, own);
 
-  const document = documentOfObject({ [kind]: { use: name, ...options } });
-  const context = { registry, folder, typed: document.typed };
-  const { faults, references } = await resolveOptions(
-    Options({ [kind]: NestedPlugin(kind) }),
-    document.value,
-    context,
-  );
-  if (faults.length > 0) throw faultsError(document, faults);
-  const choice = (document.value as Record<string, PluginChoice>)[kind];
-
   const log: StartedPlugin<Kind>['log'] = { info: [], warn: [], detail: [] };
   const host = new Host(registry, {
     ...rest,
@@ -75,6 +65,21 @@ export async function startPlugin<Kind extends PluginKind>(
     },
   });
   try {
+    const document = documentOfObject({ [kind]: { use: name, ...options } });
+    const context = {
+      registry,
+      container: host.containerFor({ stage: name, seed: [] }),
+      folder,
+      typed: document.typed,
+    };
+    const { faults, references } = await resolveOptions(
+      Options({ [kind]: NestedPlugin(kind) }),
+      document.value,
+      context,
+    );
+    if (faults.length > 0) throw faultsError(document, faults);
+    const choice = (document.value as Record<string, PluginChoice>)[kind];
+
     const fetch = (section: keyof typeof sampleStages, wanted: string) =>
       Promise.resolve(stages ? stages[wanted] : sampleStages[section]());
     const product = host.create(kind, choice, { stage: name, seed: [seed], fetch });

@@ -17,7 +17,9 @@ export interface Plugin<
   /** Faults that a schema cannot state. It sees only options that passed the schema. */
   check?(options: Options): Fault[];
   /** Spells out a shorthand for the resolved config. Applied to its own result, it must change nothing. */
-  expand?(options: Options): Options | Promise<Options>;
+  expand?(options: Options, container: Container): Options | Promise<Options>;
+  /** The files that it will read, where its paths name folders that hold others too. `records` are patients' rows. */
+  reads?(options: Options, container: Container): Promise<{ records: string[]; others: string[] }>;
   /** True if it reads something that no path option names, such as a database. It is then never cached. */
   volatile?(options: Options): boolean;
   /** What a trainer knows besides the records, which results then state. With `names`, its sources have `labels`. */

@@ -147,7 +147,7 @@ export class Host {
     }
   }
 
-  private containerFor(scope: Scope): DependencyContainer {
+  containerFor(scope: Scope): DependencyContainer {
     const { stage, seed, fetch, used } = scope;
     const container = this.container.createChildContainer();
     const create: PluginFactory['create'] = (kind, choice, role) =>

@@ -3,6 +3,7 @@ import { servicesOf } from '@medvec/sdk';
 import { checkOptions } from './options/check-options.js';
 import { DuckDbSource } from './engines/duckdb/duckdb-source.js';
 import { expandOptions } from './options/expand-options.js';
+import { filesRead } from './options/files-read.js';
 import { ClaimsOptions } from './options/options.js';
 import { namesCatalogue, SparkSource } from './engines/spark/spark-source.js';
 
@@ -13,6 +14,7 @@ const claims = definePlugin({
   options: ClaimsOptions,
   check: checkOptions,
   expand: expandOptions,
+  reads: filesRead,
   volatile: ({ tables = [] }) => namesCatalogue(tables),
   create: (options, container) =>
     new (options.engine?.use === 'spark' ? SparkSource : DuckDbSource)(options, servicesOf(container)),

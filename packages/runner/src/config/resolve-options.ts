@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { resolve as absolutePath, basename, sep } from 'node:path';
 import { isInputError, type Fault, type OptionPath } from '@medvec/core';
 import { matchPaths, missingPathMessage } from '@medvec/core';
-import type { Plugin, PluginKind } from '@medvec/core';
+import type { Container, Plugin, PluginKind } from '@medvec/core';
 import type { Registry } from './registry.js';
 import { isRecord } from '@medvec/core';
 import { validate, type Mark } from './validate.js';
@@ -29,6 +29,8 @@ export interface Resolution {
 
 export interface ResolveContext {
   registry: Registry;
+  /** For plugins that look at their files to expand their options. */
+  container: Container;
   /** Where relative paths start. */
   folder: string;
   typed: (option: OptionPath) => string | undefined;
@@ -96,7 +98,7 @@ async function resolvePlugin(
     const faults = plugin.check?.(options) ?? [];
     if (faults.length > 0) return { faults: under(option, faults) };
     if (plugin.expand) {
-      options = JSON.parse(JSON.stringify(await plugin.expand(options)));
+      options = JSON.parse(JSON.stringify(await plugin.expand(options, context.container)));
       resolution = speltAsIn(resolution, await resolveOwn());
     }
   } catch (error) {

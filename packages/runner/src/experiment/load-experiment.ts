@@ -10,6 +10,7 @@ import {
 } from '../config/config-document.js';
 import type { Registry } from '../config/registry.js';
 import { resolveOptions, type Reference } from '../config/resolve-options.js';
+import type { Host } from '../host.js';
 import { crossCheck } from './cross-checks.js';
 import { loadPluginModule } from './load-plugins.js';
 import { experimentSchema, type ResolvedConfig } from './schema.js';
@@ -26,7 +27,8 @@ export interface Experiment {
 }
 
 /** Reads and resolves a config, adds its plugins to the registry, and reports all its faults in one error. */
-export async function loadExperiment(given: string | object, registry: Registry): Promise<Experiment> {
+export async function loadExperiment(given: string | object, host: Host): Promise<Experiment> {
+  const { registry } = host;
   const isFile = typeof given === 'string';
   const written = isFile
     ? documentOfYaml(await readText(given, { limit: longestConfig }), given)
@@ -53,6 +55,7 @@ export async function loadExperiment(given: string | object, registry: Registry)
 
   const { faults, references } = await resolveOptions(experimentSchema, value, {
     registry,
+    container: host.containerFor({ stage: 'config', seed: [] }),
     folder,
     typed: document.typed,
   });

@@ -53,6 +53,17 @@ export class Entry<Options = unknown> {
     return hashValue([this.setting.codeVersion, this.option, this.options, this.seed, referred.sort()]);
   });
 
+  /** The files that its plugin will read, where the plugin says. */
+  readonly reads = once(() => {
+    const own = this.references.find(
+      ({ to, option }) => to === 'plugin' && option.length === this.option.length,
+    );
+    const container = this.setting.host.containerFor(this.scope);
+    return this.attempt(() =>
+      own?.to === 'plugin' ? own.plugin.reads?.(own.options, container) : undefined,
+    );
+  });
+
   /** Does `work` for this entry the first time that it is asked for, and remembers the answer. */
   once<Value>(work: (entry: this) => Value | Promise<Value>): Promise<Value> {
     return remember(this.known, work, () => this.attempt(() => work(this))) as Promise<Value>;
@@ -89,7 +100,11 @@ export class Entry<Options = unknown> {
 
   private async contentsOf(reference: Reference): Promise<unknown> {
     const { experiment, inputs } = this.setting;
-    if (reference.to !== 'plugin') return reference.to === 'path' ? inputs.read(reference) : null;
+    if (reference.to === 'stage') return null;
+    if (reference.to === 'path') {
+      const reads = await this.reads();
+      return inputs.read(reference, reads && new Set([...reads.records, ...reads.others]));
+    }
 
     const { plugin, options } = reference;
     const version = experiment.registry.versionOf(plugin);

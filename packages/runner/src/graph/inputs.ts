@@ -6,9 +6,6 @@ import { filesAt, hashFile, hashValue } from '../hashing.js';
 
 export type PathReference = Pick<Extract<Reference, { to: 'path' }>, 'pattern' | 'spelling'>;
 
-/** A folder of data may also hold the run's log, and the config or notebook that its user goes on editing. */
-const neverData = /[/\\]\.[^/\\]*$|\.(log|out|err|ya?ml|md|ipynb|py|r|sh|html)$/i;
-
 /** The files that a run reads. One may be named after its patient, so all that is stored names them as the config does. */
 export class Inputs {
   private readonly hashes = new Map<string, string>();
@@ -21,18 +18,22 @@ export class Inputs {
 
   constructor(private readonly signal: AbortSignal) {}
 
-  /** The path and hash of each file that a reference stands for. */
-  async read({ pattern, spelling }: PathReference): Promise<[path: string, sha256: string][]> {
+  /** The path and hash of each file that a reference stands for: in a folder, all or just those `wanted`. */
+  async read(
+    { pattern, spelling }: PathReference,
+    wanted?: Set<string>,
+  ): Promise<[path: string, sha256: string][]> {
     const matched = remember(this.matches, pattern, () => matchPaths(pattern));
-    const paths = matched.flatMap(filesAt);
+    const paths = matched.flatMap((match) =>
+      filesAt(match).filter((path) => !wanted || path === match || wanted.has(path) || wanted.has(match)),
+    );
     this.aliases.set(pattern, spelling);
     for (const path of paths) {
       remember(this.files, spelling, () => new Set()).add(path);
       if (!this.aliases.has(path)) this.aliases.set(path, spelling);
       if (basename(path) !== basename(spelling)) this.aliases.set(basename(path), spelling);
       if (this.hashes.has(path)) continue;
-      if (matched.length !== 1 || matched[0] === path || !neverData.test(path))
-        this.states.set(path, stateOf(path));
+      this.states.set(path, stateOf(path));
       this.hashes.set(path, await hashFile(path, this.signal));
     }
     return paths.map((path) => [path, this.hashes.get(path)!]);

@@ -86,14 +86,14 @@ export async function withStages<Value>(
   options: GraphOptions,
   use: (graph: StageGraph) => Promise<Value>,
 ): Promise<Value> {
-  const experiment = await loadExperiment(config, createRegistry(builtIns, options.plugins));
-  const host = new Host(experiment.registry, options);
-  const graph = new StageGraph(experiment, host, builtIns.codeVersion(), options.out);
+  const host = new Host(createRegistry(builtIns, options.plugins), options);
+  let graph: StageGraph | undefined;
   try {
+    graph = new StageGraph(await loadExperiment(config, host), host, builtIns.codeVersion(), options.out);
     return await use(graph);
   } finally {
     await host.close();
-    graph.folder?.close();
+    graph?.folder?.close();
   }
 }
 

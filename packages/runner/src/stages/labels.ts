@@ -1,7 +1,26 @@
+import { realpathSync } from 'node:fs';
+import { InputError, matchPaths } from '@medvec/core';
 import { openLabels } from '@medvec/ontologies';
 import type { Surroundings } from '../graph/stage.js';
 
-const open = ({ options, services }: Surroundings['labels']) => openLabels(options, services);
+async function open({ options, services, setting }: Surroundings['labels']) {
+  const graph = setting as Surroundings;
+  for (const name of options.length > 0 ? Object.keys(graph.experiment.config.sources) : []) {
+    const records = new Set(
+      (await graph.named('sources', name).reads())?.records.map((file) => realpathSync(file)),
+    );
+    const index = options.findIndex(({ path }) =>
+      matchPaths(path).some((file) => records.has(realpathSync(file))),
+    );
+    if (index < 0) continue;
+    throw new InputError(
+      `This table holds the records of the source "${name}", so one patient's wording could become a label. ` +
+        "Move it to that source's `labels`, where wordings are counted in patients.",
+      { option: [index, 'path'] },
+    );
+  }
+  return openLabels(options, services);
+}
 
 /** The names that the experiment's `labels` have for these keys. */
 export async function labelsFor(

@@ -14,7 +14,7 @@ export async function recogniseLayout(tables: Tables, path: string) {
   const listing = listFiles(path);
   for (const name of Object.keys(layouts) as LayoutName[]) {
     try {
-      const found = (await expandLayout(name, path, {}, listing)).tables;
+      const found = (await expandLayout(name, path, {}, tables, listing)).tables;
       if (
         found.length > (best?.tables.length ?? 0) &&
         (layouts[name].flatten || (await allFit(tables, found)))

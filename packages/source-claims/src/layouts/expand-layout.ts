@@ -1,9 +1,6 @@
 import { statSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join as joinPath } from 'node:path';
 import { InputError } from '@medvec/core';
-import { createTables } from '@medvec/tables';
+import type { Tables } from '@medvec/tables';
 import { listFiles, type Listing } from './data-files.js';
 import type { EventKind, LabelsOptions, LayoutName, TableOptions } from '../options/options.js';
 import { mentions } from './file-names.js';
@@ -15,11 +12,12 @@ export async function expandLayout(
   name: LayoutName,
   path: string,
   choices: Choices,
+  reader: Tables,
   listing = listFiles(path),
 ): Promise<{ tables: TableOptions[]; labels: LabelsOptions[] }> {
   const layout = layouts[name];
   const found = await layout.find(listing.readable, path);
-  const contents = await contentsOf(layout, found, choices);
+  const contents = await layout.contents(found, choices, reader);
   const isIncluded = ({ kind }: { kind?: EventKind }) => !kind || (choices.include?.includes(kind) ?? true);
   const tables = contents.tables
     .map((table) => ({ ...table, codes: table.codes.filter(isIncluded).map(withoutKind) }))
@@ -48,18 +46,6 @@ export async function expandLayout(
     tables: tables.filter(isThere).map(withBag).map(locate),
     labels: labels.filter(isThere).map(locate),
   };
-}
-
-/** Options are expanded before a run has a reader of tables, and columns differ between a layout's versions. */
-async function contentsOf(layout: Layout, found: Found, choices: Choices): Promise<Contents> {
-  const scratch = await mkdtemp(joinPath(tmpdir(), 'medvec-layout-'));
-  const tables = createTables({ scratch, threads: 1 });
-  try {
-    return await layout.contents(found, choices, tables);
-  } finally {
-    await tables.close();
-    await rm(scratch, { recursive: true, force: true });
-  }
 }
 
 /** A table that is there must not be passed over. An empty part beside others is only a part with no rows. */

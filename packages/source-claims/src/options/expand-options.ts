@@ -1,18 +1,15 @@
-import { InputError } from '@medvec/core';
+import { InputError, tokens, type Container } from '@medvec/sdk';
 import { defaultInterval, plainInterval } from '../dates/interval.js';
 import { expandLayout } from '../layouts/expand-layout.js';
 import { layouts } from '../layouts/index.js';
 import type { ClaimsOptions } from './options.js';
 
 /** Spells out a layout, and makes `interval` say what the bags really are, since released counts are merged by it. */
-export async function expandOptions(options: ClaimsOptions): Promise<ClaimsOptions> {
+export async function expandOptions(options: ClaimsOptions, container: Container): Promise<ClaimsOptions> {
   const { layout, path, include, drugsBy, ...plain } = options;
   if (layout) {
-    const { tables, labels } = await expandLayout(layout, path!, {
-      include,
-      drugsBy,
-      interval: options.interval,
-    });
+    const choices = { include, drugsBy, interval: options.interval };
+    const { tables, labels } = await expandLayout(layout, path!, choices, container.resolve(tokens.tables));
     if (options.engine?.use === 'spark' && layouts[layout].flatten) {
       throw new InputError(`The layout ${layout} runs on DuckDB only.`, { option: ['engine'] });
     }
