@@ -1,26 +1,21 @@
+import { readdirSync } from 'node:fs';
 import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-/** A package imports only from the floors below its own. */
+const packages = readdirSync(new URL('packages', import.meta.url));
+const plugins = packages.filter((name) => /^(source-|trainer-|eval-|normaliser)/.test(name));
+
+/** A package imports only from the floors below its own, and a plugin package only the SDK. */
 const floors = [
   ['core', 'kernels'],
-  ['tables', 'simulator'],
-  ['graphs', 'ontologies'],
+  ['codes'],
+  ['tables'],
+  ['graphs', 'ontologies', 'simulator'],
   ['vectors'],
   ['sdk'],
-  [
-    'source-claims',
-    'source-graph',
-    'source-text',
-    'trainer-sgd',
-    'trainer-svd',
-    'eval-ontology',
-    'applications',
-    'normaliser',
-    'report',
-  ],
+  [...plugins, 'applications', 'report'],
   ['runner'],
 ];
 
@@ -35,12 +30,17 @@ const floorRules = floors.flatMap((floor, level) =>
         'error',
         {
           patterns: [
+            plugins.includes(name)
+              ? {
+                  regex: '^(medvec|@medvec/(?!sdk(/|$))|tsyringe|typebox)',
+                  message: 'A built-in plugin uses only what a third party can: @medvec/sdk, which is medvec/plugin.',
+                }
+              : {
+                  regex: `^(medvec|@medvec/(${floors.slice(level).flat().join('|')}))(/|$)`,
+                  message: `${name} may import only from the floors below it.`,
+                },
             {
-              regex: `^(medvec|@medvec/(${floors.slice(level).flat().join('|')}))(/|$)`,
-              message: `${name} may import only from the floors below it.`,
-            },
-            {
-              regex: `\\.\\./(${floors.flat().join('|')})/(src|dist)/`,
+              regex: `\\.\\./(${packages.join('|')})/(src|dist)/`,
               message: 'Import a package by its name.',
             },
           ],

@@ -8,7 +8,8 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^medvec$/, replacement: built('index') },
-      { find: /^medvec\/(\w+)$/, replacement: built('$1') },
+      { find: /^medvec\/plugin$/, replacement: built('plugin/index') },
+      { find: /^medvec\/([\w/]+)$/, replacement: built('$1') },
     ],
   },
   test: {

@@ -2,7 +2,8 @@
 
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { bareCode, indexKeys, Random, sumOf, systemOf, vectorAt, type Embedding } from '@medvec/core';
+import { bareCode, systemOf } from '@medvec/codes';
+import { indexKeys, Random, sumOf, vectorAt, type Embedding } from '@medvec/core';
 import { countCooccurrences } from '@medvec/graphs';
 import claims from '@medvec/source-claims';
 import { startPlugin } from 'medvec/testing';

@@ -1,14 +1,9 @@
 import { resolve } from 'node:path';
-import { expandPath, type Embedding } from '@medvec/core';
+import type { Embedding } from '@medvec/core';
 import { openLabels, type LabelFile, type ReadingServices } from '@medvec/ontologies';
-import {
-  conceptsPath,
-  ConceptSpace,
-  exportedFiles,
-  readEmbedding,
-  writeExport,
-  type ExportFormat,
-} from '@medvec/vectors';
+import { expandPath } from '@medvec/tables';
+import { ConceptSpace, conceptsPath, exportedFiles, readEmbedding, writeExport } from '@medvec/vectors';
+import type { ExportFormat } from '@medvec/vectors';
 import { exportedVectors } from './output-kinds.js';
 import { prepareOutputs, type ReplaceOptions } from './prepare-outputs.js';
 import { withServices, type ServiceOptions } from './services.js';

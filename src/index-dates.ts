@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
-import { InputError, listOf, onlyFile } from '@medvec/core';
+import { InputError, listOf } from '@medvec/core';
 import type { Services } from '@medvec/sdk';
 import { readPatientRows } from '@medvec/source-claims';
+import { onlyFile } from '@medvec/tables';
 
 /** A table with an index date for each patient. */
 export interface IndexDateFile {

@@ -16,7 +16,7 @@ export { exportEmbedding, loadEmbedding } from './embedding-files.js';
 export { indexPatients, writePatientFeatures, type PatientOptions } from './patients.js';
 export type { ExperimentConfig, OpenExperimentConfig } from './experiment-config.js';
 export { initExperiment, type InitOptions } from './init-experiment.js';
-export { tokens } from './plugin.js';
+export { tokens } from '@medvec/sdk';
 export {
   checkExperiment,
   planExperiment,

@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
-import { writePieces } from '@medvec/core';
 import { draftExperiment, type Draft } from '@medvec/source-claims';
+import { writePieces } from '@medvec/tables';
 import { draftedExperiment } from './output-kinds.js';
 import { prepareOutputs, type ReplaceOptions } from './prepare-outputs.js';
 import { withServices, type ServiceOptions } from './services.js';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { InputError, writePieces, type NormaliserModel } from '@medvec/core';
+import { InputError, type NormaliserModel } from '@medvec/core';
 import {
   answerer,
   answerRows,
@@ -8,13 +8,10 @@ import {
   listedPhrases,
   loadModel,
   openPhrases,
-  type Answer,
-  type AnswerOptions,
-  type PhraseRows,
-  type Ranker,
 } from '@medvec/normaliser';
+import type { Answer, AnswerOptions, PhraseRows, Ranker } from '@medvec/normaliser';
 import type { Services } from '@medvec/sdk';
-import { formatRow, writeDelimited } from '@medvec/tables';
+import { formatRow, writeDelimited, writePieces } from '@medvec/tables';
 import { filesBehind } from './embedding-files.js';
 import { normalisedPhrases } from './output-kinds.js';
 import { prepareOutputs, type ReplaceOptions } from './prepare-outputs.js';

@@ -1,7 +1,7 @@
 import { mkdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { InputError, isInputError, matchPaths, messageOf } from '@medvec/core';
-import type { Tables } from '@medvec/tables';
+import { InputError, isInputError, messageOf } from '@medvec/core';
+import { matchPaths, type Tables } from '@medvec/tables';
 import type { OutputKind } from './output-kinds.js';
 
 export interface ReplaceOptions {

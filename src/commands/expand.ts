@@ -1,4 +1,5 @@
-import { countOf, InputError, systemOf } from '@medvec/core';
+import { systemOf } from '@medvec/codes';
+import { countOf, InputError } from '@medvec/core';
 import { Command, InvalidArgumentError } from 'commander';
 import { expandQuery, saveExpansion } from '../code-lists.js';
 import { loadNormaliser } from '../normalise.js';

@@ -1,15 +1,13 @@
-import {
-  matchPaths,
-  NestedPlugin,
-  Options,
-  type ConceptSource,
-  type Embedding,
-  type Log,
-  type NormaliserModel,
-  type Plugin,
-  type PluginChoice,
-  type PluginKind,
-  type Products,
+import { NestedPlugin, Options } from '@medvec/core';
+import type {
+  ConceptSource,
+  Embedding,
+  Log,
+  NormaliserModel,
+  Plugin,
+  PluginChoice,
+  PluginKind,
+  Products,
 } from '@medvec/core';
 import {
   assertPlugin,
@@ -19,6 +17,7 @@ import {
   Host,
   resolveOptions,
 } from '@medvec/runner';
+import { matchPaths } from '@medvec/tables';
 import { builtIns } from '../built-ins.js';
 import type { ServiceOptions } from '../services.js';
 import { sampleStages } from './samples.js';

@@ -1,4 +1,5 @@
-import { categoryOf, compareText, Random, remember, sumOf, systemOf } from '@medvec/core';
+import { categoryOf, systemOf } from '@medvec/codes';
+import { compareText, Random, remember, sumOf } from '@medvec/core';
 import evaluators from '@medvec/eval-ontology';
 import { expandQuery, runExperiment } from 'medvec';
 import type { EmbeddingEvaluator, Plugin } from 'medvec/plugin';

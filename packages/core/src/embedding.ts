@@ -1,5 +1,5 @@
 import ndarray, { type NdArray } from 'ndarray';
-import { indexKeys } from './concept-key.js';
+import { indexKeys } from './keys.js';
 
 export interface Embedding {
   keys: string[];

@@ -1,4 +1,4 @@
-import { compareText } from './concept-key.js';
+import { compareText } from './keys.js';
 import type { DataReport } from './source.js';
 import { countOf, formatCount } from './wording.js';
 

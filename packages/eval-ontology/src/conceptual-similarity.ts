@@ -4,17 +4,18 @@ import {
   InputError,
   listOf,
   nearestFirst,
+  nearestNeighbours,
   OneOrMany,
   Options,
   remember,
+  servicesOf,
   sumOf,
-} from '@medvec/core';
-import { ontologyOptions, readTypes, type Types } from '@medvec/ontologies';
-import { nearestNeighbours } from '@medvec/vectors';
-import Type from 'typebox';
+  Type,
+} from '@medvec/sdk';
+import { ontologyOptions, readTypes, type Types } from '@medvec/sdk/ontologies';
 import { areTooFew, discountedGain, discountsTo, meanOver, nothingToScore } from './measurement.js';
 import { kOption } from './options.js';
-import { readOnce, servicesOf } from './services.js';
+import { readOnce } from './read-once.js';
 
 export const conceptualSimilarity = definePlugin({
   kind: 'evaluator',

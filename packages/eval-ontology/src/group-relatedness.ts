@@ -1,9 +1,9 @@
-import { definePlugin, Options, remember, sumOf, systemOf, type Measurement } from '@medvec/core';
-import { ontologyOptions, readGroups, type Groups } from '@medvec/ontologies';
-import { nearestNeighbours } from '@medvec/vectors';
+import { definePlugin, nearestNeighbours, Options, remember, servicesOf, sumOf, systemOf } from '@medvec/sdk';
+import type { Measurement } from '@medvec/sdk';
+import { ontologyOptions, readGroups, type Groups } from '@medvec/sdk/ontologies';
 import { areTooFew, discountedGain, discountsTo, meanOver, nothingToScore } from './measurement.js';
 import { kOption } from './options.js';
-import { readOnce, servicesOf } from './services.js';
+import { readOnce } from './read-once.js';
 import { spellingNeighbours } from './spelling.js';
 
 export const groupRelatedness = definePlugin({

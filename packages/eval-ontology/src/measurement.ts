@@ -1,5 +1,5 @@
-import { countOf, InputError, sumOf, type Measurement } from '@medvec/core';
-import { log } from '@medvec/kernels';
+import { countOf, InputError, sumOf, type Measurement } from '@medvec/sdk';
+import { log } from '@medvec/sdk/kernels';
 
 /** The mean of one value for each query. */
 export function meanOver(metric: string, ids: readonly string[], values: readonly number[]): Measurement {

@@ -1,6 +1,5 @@
-import { Path } from '@medvec/core';
-import { ontologyOptions } from '@medvec/ontologies';
-import Type from 'typebox';
+import { Path, Type } from '@medvec/sdk';
+import { ontologyOptions } from '@medvec/sdk/ontologies';
 
 export const kOption = Type.Integer({
   minimum: 1,

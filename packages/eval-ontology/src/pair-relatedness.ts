@@ -1,11 +1,11 @@
-import { definePlugin, Options, type Embedding } from '@medvec/core';
-import { readPairs } from '@medvec/ontologies';
-import { nearestNeighbours, searchShifted } from '@medvec/vectors';
-import Type from 'typebox';
+import { definePlugin, nearestNeighbours, Options, servicesOf, Type } from '@medvec/sdk';
+import type { Embedding, Services } from '@medvec/sdk';
+import { readPairs } from '@medvec/sdk/ontologies';
+import { searchShifted } from '@medvec/sdk/vectors';
 import { areTooFew, meanOver } from './measurement.js';
 import { conceptsOf, queriesAmong, type Query } from './queries.js';
 import { kOption, pairOptions } from './options.js';
-import { readOnce, servicesOf, type Services } from './services.js';
+import { readOnce } from './read-once.js';
 
 export const pairRelatedness = definePlugin({
   kind: 'evaluator',

@@ -1,8 +1,8 @@
-import { InputError, remember, systemOf, vectorAt, type Embedding, type Random } from '@medvec/core';
-import { readPairs, readTypes, type PairFile, type Pairs, type Types } from '@medvec/ontologies';
-import { cosine } from '@medvec/vectors';
+import { InputError, remember, systemOf, vectorAt } from '@medvec/sdk';
+import type { Embedding, Random, Services } from '@medvec/sdk';
+import { readPairs, readTypes, type PairFile, type Pairs, type Types } from '@medvec/sdk/ontologies';
+import { cosine } from '@medvec/sdk/vectors';
 import { conceptsOf, queriesAmong, type Query } from './queries.js';
-import type { Services } from './services.js';
 
 export interface TypedPairs {
   pairs: Pairs;

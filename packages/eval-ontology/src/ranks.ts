@@ -1,4 +1,4 @@
-import { sumOf } from '@medvec/core';
+import { sumOf } from '@medvec/sdk';
 
 /** How many of the sorted values are below this one, with equal ones counting a half. */
 export function countBelow(sorted: Float64Array, value: number): number {

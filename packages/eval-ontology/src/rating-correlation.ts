@@ -1,9 +1,9 @@
-import { definePlugin, indexKeys, vectorAt } from '@medvec/core';
-import { ontologyOptions, readRatings } from '@medvec/ontologies';
-import { cosine } from '@medvec/vectors';
+import { definePlugin, indexKeys, servicesOf, vectorAt } from '@medvec/sdk';
+import { ontologyOptions, readRatings } from '@medvec/sdk/ontologies';
+import { cosine } from '@medvec/sdk/vectors';
 import { nothingToScore } from './measurement.js';
 import { spearman } from './ranks.js';
-import { readOnce, servicesOf } from './services.js';
+import { readOnce } from './read-once.js';
 
 export const ratingCorrelation = definePlugin({
   kind: 'evaluator',

@@ -1,4 +1,4 @@
-import { compareText } from '@medvec/core';
+import { compareText } from '@medvec/sdk';
 
 /**
  * For each query, the `k` candidates that start most like it, and of those the closest in sorted order.

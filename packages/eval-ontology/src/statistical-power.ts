@@ -1,9 +1,9 @@
-import { definePlugin, Options, remember } from '@medvec/core';
+import { definePlugin, Options, remember, servicesOf } from '@medvec/sdk';
 import { meanOverPairs } from './measurement.js';
 import { conceptsOf } from './queries.js';
 import { pairOptions, pairTypesOption } from './options.js';
 import { noRandomPairs, RandomPairs, readTypedPairs, type Pool } from './random-pairs.js';
-import { readOnce, servicesOf } from './services.js';
+import { readOnce } from './read-once.js';
 
 const draws = 10_000;
 const percentile = 0.95;

@@ -1,7 +1,7 @@
 import { mkdir, readdir, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { codeOf, compareText, Gate, InputError, writeAtomically, type Graph } from '@medvec/core';
-import { writeDelimited } from '@medvec/tables';
+import { codeOf, compareText, Gate, InputError, type Graph } from '@medvec/core';
+import { writeAtomically, writeDelimited } from '@medvec/tables';
 import { countsFiles, type CountsManifest } from './counts-manifest.js';
 
 export interface Release extends Pick<

@@ -1,8 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
-import { inject, injectable, tokens } from '@medvec/core';
-import type { Embedding, Log, Progress, RandomStreams } from '@medvec/core';
-import type { Kernels, Workspace } from '@medvec/kernels';
-import type { Tables } from '@medvec/tables';
+import { inject, injectable, tokens } from '@medvec/sdk';
+import type { Embedding, Kernels, Log, Progress, RandomStreams, Tables } from '@medvec/sdk';
+import type { Workspace } from '@medvec/sdk/kernels';
 
 const millisecondsBetweenPauses = 50;
 const advice = 'Use fewer concepts or shorter vectors, or the `ngrams` model.';

@@ -1,4 +1,5 @@
-import { bareCode, categoryOf, compareText, remember, wordsOf } from '@medvec/core';
+import { bareCode, categoryOf } from '@medvec/codes';
+import { compareText, remember, wordsOf } from '@medvec/core';
 
 const fillers = new Set(
   'a an and of or the in to due with specified elsewhere classified uncomplicated'.split(' '),

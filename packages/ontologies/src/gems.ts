@@ -1,5 +1,5 @@
-import { expandPath, InputError, remember, type OptionPath } from '@medvec/core';
-import { usualDelimiters, type Tables } from '@medvec/tables';
+import { InputError, remember, type OptionPath } from '@medvec/core';
+import { expandPath, usualDelimiters, type Tables } from '@medvec/tables';
 import { chooseAlternative } from './gem-alternatives.js';
 import type { Labels } from './labels.js';
 import type { ConceptMap, Link, MapFile } from './maps.js';

@@ -1,4 +1,5 @@
-import { InputError, type SystemRule } from '@medvec/core';
+import type { SystemRule } from '@medvec/codes';
+import { InputError } from '@medvec/core';
 import type { Table } from '@medvec/tables';
 
 /** Where a published file keeps its codes and their groups. */

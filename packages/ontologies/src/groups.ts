@@ -1,5 +1,6 @@
-import { expandPath, InputError, isMissing, remember, type Log, type OptionPath } from '@medvec/core';
-import type { Table } from '@medvec/tables';
+import { isMissing } from '@medvec/codes';
+import { InputError, remember, type Log, type OptionPath } from '@medvec/core';
+import { expandPath, type Table } from '@medvec/tables';
 import { findGroupLayout, publishedHeaders, type GroupLayout } from './group-layouts.js';
 import type { FileOf } from './options.js';
 import { chooseColumns, openPlainTable, readKeyedRows } from './plain-table.js';

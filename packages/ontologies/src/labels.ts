@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { expandPath, InputError, type OptionPath } from '@medvec/core';
-import { firstLinesOf } from '@medvec/tables';
+import { InputError, type OptionPath } from '@medvec/core';
+import { expandPath, firstLinesOf } from '@medvec/tables';
 import type { FileOf } from './options.js';
 import { columnsBeside, openPlainTable, readKeyedRows, withKeys } from './plain-table.js';
 import type { ReadingServices } from './services.js';

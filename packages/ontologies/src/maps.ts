@@ -1,14 +1,7 @@
 import { statSync } from 'node:fs';
-import {
-  canonicalKey,
-  canonicalSystem,
-  checkSystemRule,
-  expandPath,
-  InputError,
-  isOfSystem,
-} from '@medvec/core';
-import type { Log, OptionPath } from '@medvec/core';
-import { firstLinesOf, type Table } from '@medvec/tables';
+import { canonicalKey, canonicalSystem, checkSystemRule, isOfSystem } from '@medvec/codes';
+import { InputError, type Log, type OptionPath } from '@medvec/core';
+import { expandPath, firstLinesOf, type Table } from '@medvec/tables';
 import { isGem, readGem, type GemEvidence } from './gems.js';
 import { findGroupLayout, publishedHeaders, type GroupLayout } from './group-layouts.js';
 import { plainLayout, readMembers, requireLevels } from './groups.js';

@@ -1,4 +1,5 @@
-import { OneOrMany, Options, Path, SystemRule } from '@medvec/core';
+import { SystemRule } from '@medvec/codes';
+import { OneOrMany, Options, Path } from '@medvec/core';
 import Type, { type Static } from 'typebox';
 
 const { Optional } = Type;

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { compareText, countOf, expandPath, InputError, listOf, nearestFirst, remember } from '@medvec/core';
-import { firstLinesOf, quoteText, type Tables } from '@medvec/tables';
+import { compareText, countOf, InputError, listOf, nearestFirst, remember } from '@medvec/core';
+import { expandPath, firstLinesOf, quoteText, type Tables } from '@medvec/tables';
 import type { FileOf } from './options.js';
 import { bothCodes, chooseColumns, openPlainTable, readKeyedRows } from './plain-table.js';
 import type { ReadingServices } from './services.js';

@@ -3,12 +3,13 @@ import {
   canonicalKey,
   canonicalSystem,
   checkSystemRule,
-  countOf,
-  InputError,
   isMissing,
   knownSystems,
-} from '@medvec/core';
-import { placeCode, readKeys, type Log, type OptionPath, type SystemRule } from '@medvec/core';
+  placeCode,
+  readKeys,
+} from '@medvec/codes';
+import type { SystemRule } from '@medvec/codes';
+import { countOf, InputError, type Log, type OptionPath } from '@medvec/core';
 import type { Row, Table, Tables } from '@medvec/tables';
 
 /** Which columns of a plain table to read, and how to read its bare codes: one way, or one for each column. */

@@ -1,4 +1,5 @@
-import { compareText, onlyFile } from '@medvec/core';
+import { compareText } from '@medvec/core';
+import { onlyFile } from '@medvec/tables';
 import type { FileOf } from './options.js';
 import { bothCodes, chooseColumns, openPlainTable, readKeyedRows } from './plain-table.js';
 import type { ReadingServices } from './services.js';

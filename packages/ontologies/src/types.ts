@@ -1,4 +1,4 @@
-import { onlyFile } from '@medvec/core';
+import { onlyFile } from '@medvec/tables';
 import type { FileOf } from './options.js';
 import { chooseColumns, openPlainTable, readKeyedRows } from './plain-table.js';
 import type { ReadingServices } from './services.js';

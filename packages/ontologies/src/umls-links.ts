@@ -1,14 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  canonicalKey,
-  InputError,
-  isOfSystem,
-  remember,
-  suggest,
-  systemOf,
-  type OptionPath,
-} from '@medvec/core';
+import { canonicalKey, isOfSystem, systemOf } from '@medvec/codes';
+import { InputError, remember, suggest, type OptionPath } from '@medvec/core';
 import type { Tables } from '@medvec/tables';
 import { cuiKey, hasCode, readUmls, sourceKey, umlsSystems } from './umls.js';
 import type { ReadingServices } from './services.js';

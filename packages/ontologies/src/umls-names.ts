@@ -1,4 +1,4 @@
-import { bareCode } from '@medvec/core';
+import { bareCode } from '@medvec/codes';
 import type { Tables } from '@medvec/tables';
 import { cuiKey, readUmls, sourceKey } from './umls.js';
 

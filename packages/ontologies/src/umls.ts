@@ -1,4 +1,5 @@
-import { conceptKey, InputError } from '@medvec/core';
+import { conceptKey } from '@medvec/codes';
+import { InputError } from '@medvec/core';
 import { firstLinesOf, quoteText, type Tables } from '@medvec/tables';
 
 /** The columns of the Metathesaurus's Rich Release Format. */

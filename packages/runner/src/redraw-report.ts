@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { InputError, suggest, writeAtomically, type Embedding } from '@medvec/core';
+import { InputError, suggest, type Embedding } from '@medvec/core';
 import { leadingEmbedding, renderReport } from '@medvec/report';
 import type { Services } from '@medvec/sdk';
+import { writeAtomically } from '@medvec/tables';
 import { readEmbedding } from '@medvec/vectors';
 import { readResults } from './folder/results-file.js';
 import { runFiles } from './folder/run-folder.js';

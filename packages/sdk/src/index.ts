@@ -1,61 +1,33 @@
-export {
-  bareCode,
-  canonicalKey,
-  conceptKey,
-  CorpusWriter,
-  createEmbedding,
-  definePlugin,
-  dimensionsOf,
-  EmbeddingName,
-  expandPath,
-  inject,
-  injectable,
-  InputError,
-  NestedPlugin,
-  NormaliserName,
-  Options,
-  Path,
-  SourceName,
-  systemOf,
-  vectorAt,
-} from '@medvec/core';
-export type {
-  Block,
-  Candidate,
-  Checkpoint,
-  ConceptSource,
-  Container,
-  Corpus,
-  Counting,
-  DataReport,
-  Embedding,
-  EmbeddingEvaluator,
-  Evaluator,
-  Example,
-  Fault,
-  Graph,
-  Log,
-  Measurement,
-  Normaliser,
-  NormaliserData,
-  NormaliserEvaluator,
-  NormaliserModel,
-  NormaliserTrial,
-  PatientEvents,
-  Plugin,
-  PluginFactory,
-  Progress,
-  Random,
-  RandomStreams,
-  SourceSummary,
-  Term,
-  TrainedEmbedding,
-  Trainer,
-  Vocabulary,
-  WeightedSource,
-} from '@medvec/core';
-export { nearestNeighbours } from '@medvec/vectors';
-export { default as Type } from 'typebox';
+// Declaring a plugin and its options
+export { definePlugin, EmbeddingName, NestedPlugin, NormaliserName, SourceName } from '@medvec/core';
+export { listOf, OneOrMany, Options, Path } from '@medvec/core';
+export type { Fault, OptionPath, Plugin, PluginChoice } from '@medvec/core';
+export { expandPath, matchPaths } from '@medvec/tables';
+export { default as Type, type Static, type TObject } from 'typebox';
+
+// Services
+export { inject, injectable } from '@medvec/core';
+export type { Checkpoint, Container, Log, PluginFactory, Progress, Random, RandomStreams } from '@medvec/core';
 export type { Kernels } from '@medvec/kernels';
 export type { Tables } from '@medvec/tables';
 export { servicesOf, tokens, type Services } from './services.js';
+
+// The four kinds, and what they take and give
+export { CorpusWriter, Gate } from '@medvec/core';
+export type { Block, ConceptSource, Corpus, Counting, DataReport, Graph } from '@medvec/core';
+export type { PatientEvents, SourceSummary, Vocabulary } from '@medvec/core';
+export { createEmbedding, dimensionsOf, vectorAt } from '@medvec/core';
+export type { Embedding, TrainedEmbedding, Trainer, WeightedSource } from '@medvec/core';
+export { nearestNeighbours } from '@medvec/vectors';
+export type { EmbeddingEvaluator, Evaluator, Measurement, NormaliserEvaluator, NormaliserTrial } from '@medvec/core';
+export type { Candidate, Example, Normaliser, NormaliserData, NormaliserModel, NormaliserRecord, Term } from '@medvec/core';
+
+// Keys
+export { bareCode, canonicalKey, conceptKey, systemOf } from '@medvec/codes';
+export { compareText, indexKeys } from '@medvec/core';
+
+// Errors and messages
+export { countOf, formatCount, formatShare, InputError, isInputError, messageOf, nearestFirst } from '@medvec/core';
+
+// Reading each thing once, and only when it is asked for
+export { once, remember, sumOf } from '@medvec/core';

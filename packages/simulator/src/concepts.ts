@@ -1,4 +1,5 @@
-import { conceptKey, type Random } from '@medvec/core';
+import { conceptKey } from '@medvec/codes';
+import type { Random } from '@medvec/core';
 
 export interface Concept {
   key: string;

@@ -1,6 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { formatCount, InputError, Random, writeAtomically, type Progress } from '@medvec/core';
+import { formatCount, InputError, Random, type Progress } from '@medvec/core';
+import { writeAtomically } from '@medvec/tables';
 import type { Concept } from './concepts.js';
 import { days, PatientHistory } from './patient-history.js';
 import { createWorld, type World } from './world.js';

@@ -1,12 +1,5 @@
-import {
-  Gate,
-  InputError,
-  once,
-  type ConceptSource,
-  type DataReport,
-  type SourceSummary,
-} from '@medvec/core';
-import type { Services } from '@medvec/sdk';
+import { Gate, InputError, once } from '@medvec/sdk';
+import type { ConceptSource, DataReport, Services, SourceSummary } from '@medvec/sdk';
 import { describeSizes, type BagSizes } from './bags/bag-sizes.js';
 import { fullKey } from './events/code-cells.js';
 import type { Engine } from './engines/engine.js';

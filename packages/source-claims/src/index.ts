@@ -1,5 +1,4 @@
-import { definePlugin } from '@medvec/core';
-import { servicesOf } from '@medvec/sdk';
+import { definePlugin, servicesOf } from '@medvec/sdk';
 import { checkOptions } from './options/check-options.js';
 import { DuckDbSource } from './engines/duckdb/duckdb-source.js';
 import { expandOptions } from './options/expand-options.js';

@@ -2,20 +2,16 @@ import {
   canonicalKey,
   compareText,
   countOf,
-  describeLeftOut,
   Gate,
   indexKeys,
   InputError,
-  isMissing,
   listOf,
   once,
-  placeCode,
-  readCodeColumn,
   sumOf,
-  type DataReport,
-  type Graph,
-} from '@medvec/core';
-import { usualDelimiters } from '@medvec/tables';
+} from '@medvec/sdk';
+import type { DataReport, Graph } from '@medvec/sdk';
+import { describeLeftOut, isMissing, placeCode, readCodeColumn } from '@medvec/sdk/codes';
+import { usualDelimiters } from '@medvec/sdk/tables';
 import { loadEdges, surveyEdges, type EdgeTable, type Node } from './edges.js';
 import type { GraphOptions } from './options.js';
 import type { Counts, Services } from './reading.js';

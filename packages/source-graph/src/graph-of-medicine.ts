@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { expandPath, InputError, listOf, matchPaths } from '@medvec/core';
+import { expandPath, InputError, listOf, matchPaths } from '@medvec/sdk';
 import type { GraphOptions } from './options.js';
 
 /** The file names of Finlayson, LePendu and Shah (2014), which state the way of counting and the interval. */

@@ -10,14 +10,9 @@ import {
   once,
   sumOf,
   tokens,
-  type ConceptSource,
-  type Counting,
-  type DataReport,
-  type Log,
-  type Progress,
-} from '@medvec/core';
-import { countsFiles } from '@medvec/graphs';
-import type { Tables } from '@medvec/tables';
+} from '@medvec/sdk';
+import type { ConceptSource, Counting, DataReport, Log, Progress, Tables } from '@medvec/sdk';
+import { countsFiles } from '@medvec/sdk/graphs';
 import { EdgeList } from './edge-list.js';
 import type { GraphOptions } from './options.js';
 import type { Counts } from './reading.js';

@@ -1,4 +1,4 @@
-import { definePlugin } from '@medvec/core';
+import { definePlugin } from '@medvec/sdk';
 import { expandGraphOfMedicine } from './graph-of-medicine.js';
 import { GraphSource } from './graph-source.js';
 import { graphOptions } from './options.js';

@@ -1,5 +1,5 @@
-import { OneOrMany, Options, Path, SystemRule } from '@medvec/core';
-import Type, { type Static } from 'typebox';
+import { OneOrMany, Options, Path, Type, type Static } from '@medvec/sdk';
+import { SystemRule } from '@medvec/sdk/codes';
 
 export const graphOptions = Options({
   path: OneOrMany(Path('A folder, a file or a glob.'), {

@@ -1,5 +1,4 @@
-import type { ConceptSource, Log, Progress } from '@medvec/core';
-import type { Tables } from '@medvec/tables';
+import type { ConceptSource, Log, Progress, Tables } from '@medvec/sdk';
 
 /** What either kind of counts needs in order to be read. */
 export interface Services {

@@ -1,5 +1,6 @@
-import { InputError, isMissing } from '@medvec/core';
-import type { Table, Tables } from '@medvec/tables';
+import { InputError, type Tables } from '@medvec/sdk';
+import { isMissing } from '@medvec/sdk/codes';
+import type { Table } from '@medvec/sdk/tables';
 import { readCount } from './edges.js';
 
 /** The canonical key of a concept, or of an id, as the edge list writes it. */

@@ -1,20 +1,12 @@
 import { createHash } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import {
-  countOf,
-  currentKey,
-  formatCount,
-  indexKeys,
-  InputError,
-  once,
-  sumOf,
-  type Counting,
-  type Graph,
-  type Vocabulary,
-} from '@medvec/core';
-import { combineGraphs, countsFiles, filterPairs, readManifest, type CountsManifest } from '@medvec/graphs';
-import { unguarded, type Table } from '@medvec/tables';
+import { countOf, formatCount, indexKeys, InputError, once, sumOf } from '@medvec/sdk';
+import type { Counting, Graph, Vocabulary } from '@medvec/sdk';
+import { currentKey } from '@medvec/sdk/codes';
+import { combineGraphs, countsFiles, filterPairs, readManifest } from '@medvec/sdk/graphs';
+import type { CountsManifest } from '@medvec/sdk/graphs';
+import { unguarded, type Table } from '@medvec/sdk/tables';
 import { loadEdges, readCount, surveyEdges } from './edges.js';
 import type { Counts, Services } from './reading.js';
 

@@ -1,4 +1,4 @@
-import { definePlugin } from '@medvec/core';
+import { definePlugin } from '@medvec/sdk';
 import { textOptions } from './options.js';
 import { TextSource } from './text-source.js';
 

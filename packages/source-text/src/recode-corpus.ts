@@ -1,13 +1,5 @@
-import {
-  compareText,
-  CorpusWriter,
-  Gate,
-  indexKeys,
-  remember,
-  systemOf,
-  type Corpus,
-  type DataReport,
-} from '@medvec/core';
+import { compareText, CorpusWriter, Gate, indexKeys, remember, systemOf } from '@medvec/sdk';
+import type { Corpus, DataReport } from '@medvec/sdk';
 
 interface Settings {
   gate: Gate;

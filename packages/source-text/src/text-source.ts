@@ -3,7 +3,6 @@ import { stripVTControlCharacters } from 'node:util';
 import {
   CorpusWriter,
   countOf,
-  describeLeftOut,
   expandPath,
   formatCount,
   Gate,
@@ -12,15 +11,12 @@ import {
   InputError,
   listOf,
   once,
-  readCodeColumn,
   sumOf,
   tokens,
-  type ConceptSource,
-  type DataReport,
-  type Log,
-  type Progress,
-} from '@medvec/core';
-import { readLineBatches } from '@medvec/tables';
+} from '@medvec/sdk';
+import type { ConceptSource, DataReport, Log, Progress } from '@medvec/sdk';
+import { describeLeftOut, readCodeColumn } from '@medvec/sdk/codes';
+import { readLineBatches } from '@medvec/sdk/tables';
 import { plainWords } from './identifiers.js';
 import type { TextOptions } from './options.js';
 import { plainSystem, recodeCorpus } from './recode-corpus.js';

@@ -3,7 +3,8 @@ import { open } from 'node:fs/promises';
 import { pipeline, Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
-import { codeOf, InputError, missingPathMessage } from '@medvec/core';
+import { codeOf, InputError } from '@medvec/core';
+import { missingPathMessage } from './paths.js';
 
 const chunkBytes = 1 << 18;
 

@@ -1,15 +1,16 @@
 import { formatCount, InputError, nearestFirst, type OptionPath } from '@medvec/core';
-import { fold, matchesColumn } from './columns.js';
+import { distinctNames, fold, matchesColumn } from './columns.js';
 
 const mostColumnsListed = 40;
 
 /** The columns of a file or of a query, to be found by the names that a user types. */
 export class Header {
-  constructor(
-    readonly path: string,
-    /** As the file spells them, trimmed. */
-    readonly columns: readonly string[],
-  ) {}
+  /** As the file spells them, trimmed, and told apart where they are alike. */
+  readonly columns: readonly string[];
+
+  constructor(readonly path: string, names: readonly string[]) {
+    this.columns = distinctNames(names);
+  }
 
   /** The columns that a name, or a pattern with `*` and `?`, stands for, whatever their case and padding. */
   find(pattern: string): string[] {

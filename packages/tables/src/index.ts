@@ -1,5 +1,7 @@
+export * from './atomic-write.js';
+export * from './paths.js';
 export { readBytes } from './bytes.js';
-export { distinctNames, fold } from './columns.js';
+export { fold } from './columns.js';
 export type { ColumnType, Value } from './database.js';
 export { firstLinesOf, startOf } from './file-start.js';
 export { Header } from './header.js';

@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { InputError, type WriteOptions } from '@medvec/core';
+import { InputError } from '@medvec/core';
+import { type WriteOptions } from './atomic-write.js';
 import { readBytes } from './bytes.js';
 import { Database, type ColumnType, type DatabaseSettings, type Value } from './database.js';
 import { openDelimited } from './delimited.js';

@@ -1,4 +1,4 @@
-import { writeAtomically, writePieces, type WriteOptions } from '@medvec/core';
+import { writeAtomically, writePieces, type WriteOptions } from './atomic-write.js';
 import type { ColumnType, Database, Value } from './database.js';
 import { joinCells } from './join-cells.js';
 import { quoteText } from './sql-text.js';

@@ -1,4 +1,4 @@
-import { sumOf, type Random } from '@medvec/core';
+import { sumOf, type Random } from '@medvec/sdk';
 
 /**
  * Walker's table for drawing by weight in constant time. Each slot is a 32-bit threshold and an alias: draw a

@@ -1,5 +1,5 @@
-import { indexKeys, sumOf, type Block, type Corpus, type Random } from '@medvec/core';
-import { combineVocabularies } from '@medvec/graphs';
+import { indexKeys, sumOf, type Block, type Corpus, type Random } from '@medvec/sdk';
+import { combineVocabularies } from '@medvec/sdk/graphs';
 import { nothingToLearn, type Sampler, type Chunk } from './sampler.js';
 import { ChunkWriter } from './chunk-writer.js';
 

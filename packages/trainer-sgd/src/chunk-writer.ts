@@ -1,5 +1,5 @@
-import type { Random } from '@medvec/core';
-import { SkipgramModel } from '@medvec/kernels';
+import type { Random } from '@medvec/sdk';
+import { SkipgramModel } from '@medvec/sdk/kernels';
 import { wordsPerChunk } from './sampler.js';
 
 const { wordsPerTile } = SkipgramModel;

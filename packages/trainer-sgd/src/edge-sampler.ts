@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { once, sumOf, type Graph, type Random } from '@medvec/core';
+import { once, sumOf, type Graph, type Random } from '@medvec/sdk';
 import { aliasTable, drawSlot } from './alias-table.js';
 import { nothingToLearn, wordsPerChunk, type Sampler, type Chunk } from './sampler.js';
 

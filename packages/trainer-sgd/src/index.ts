@@ -1,4 +1,4 @@
-import { definePlugin } from '@medvec/core';
+import { definePlugin } from '@medvec/sdk';
 import { skipgramOptions } from './options.js';
 import { Skipgram } from './skipgram.js';
 

@@ -1,5 +1,5 @@
-import { countOf, InputError, type Random } from '@medvec/core';
-import { pow, SkipgramModel, type SkipgramShape } from '@medvec/kernels';
+import { countOf, InputError, type Random } from '@medvec/sdk';
+import { pow, SkipgramModel, type SkipgramShape } from '@medvec/sdk/kernels';
 import { aliasTable } from './alias-table.js';
 import { nothingToLearn, type Sampler } from './sampler.js';
 import { huffmanPaths } from './huffman-tree.js';

@@ -1,5 +1,4 @@
-import { Options } from '@medvec/core';
-import Type, { type Static } from 'typebox';
+import { Options, Type, type Static } from '@medvec/sdk';
 
 export const skipgramOptions = Options({
   loss: Type.Enum(['hierarchical-softmax', 'negative-sampling'], {

@@ -1,4 +1,4 @@
-import { InputError, type Random, type Vocabulary } from '@medvec/core';
+import { InputError, type Random, type Vocabulary } from '@medvec/sdk';
 
 /** Words in a chunk, about. Results depend on it. */
 export const wordsPerChunk = 1 << 18;

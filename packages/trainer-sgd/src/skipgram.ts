@@ -1,20 +1,16 @@
-import {
-  countOf,
-  createEmbedding,
-  inject,
-  injectable,
-  InputError,
-  tokens,
-  type Checkpoint,
-  type Log,
-  type Progress,
-  type RandomStreams,
-  type TrainedEmbedding,
-  type Trainer,
-  type WeightedSource,
-} from '@medvec/core';
-import { combineGraphs } from '@medvec/graphs';
-import { SkipgramModel, type Kernels } from '@medvec/kernels';
+import { countOf, createEmbedding, inject, injectable, InputError, tokens } from '@medvec/sdk';
+import type {
+  Checkpoint,
+  Kernels,
+  Log,
+  Progress,
+  RandomStreams,
+  TrainedEmbedding,
+  Trainer,
+  WeightedSource,
+} from '@medvec/sdk';
+import { combineGraphs } from '@medvec/sdk/graphs';
+import { SkipgramModel } from '@medvec/sdk/kernels';
 import { bagSampler } from './bag-sampler.js';
 import { resumeTraining, saveTraining } from './checkpoint.js';
 import type { Sampler } from './sampler.js';

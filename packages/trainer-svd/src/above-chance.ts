@@ -1,5 +1,5 @@
-import { sumOf, type Graph } from '@medvec/core';
-import { filterPairs } from '@medvec/graphs';
+import { sumOf, type Graph } from '@medvec/sdk';
+import { filterPairs } from '@medvec/sdk/graphs';
 import { rowSums } from './association.js';
 
 /**

@@ -1,5 +1,5 @@
-import { Options, smallestCell } from '@medvec/core';
-import Type, { type Static } from 'typebox';
+import { smallestCell } from '@medvec/core';
+import { Options, Type, type Static } from '@medvec/sdk';
 import { windowOption } from './training-graph.js';
 
 export const usualDimensions = 200;

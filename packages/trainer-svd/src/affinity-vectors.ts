@@ -1,6 +1,6 @@
-import { sumOf, type Corpus, type Graph, type Progress, type Random } from '@medvec/core';
-import { apportionMentions } from '@medvec/graphs';
-import { log, pow, type Matrix, type Workspace } from '@medvec/kernels';
+import { sumOf, type Corpus, type Graph, type Progress, type Random } from '@medvec/sdk';
+import { apportionMentions } from '@medvec/sdk/graphs';
+import { log, pow, type Matrix, type Workspace } from '@medvec/sdk/kernels';
 import { aboveChance } from './above-chance.js';
 import type { AffinityOptions } from './affinity-options.js';
 import {

@@ -1,19 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import {
-  definePlugin,
-  inject,
-  injectable,
-  smallestCell,
-  tokens,
-  type Counting,
-  type Embedding,
-  type Log,
-  type Progress,
-  type RandomStreams,
-  type Trainer,
-  type WeightedSource,
-} from '@medvec/core';
-import type { Kernels } from '@medvec/kernels';
+import { definePlugin, Gate, inject, injectable, tokens } from '@medvec/sdk';
+import type {
+  Counting,
+  Embedding,
+  Kernels,
+  Log,
+  Progress,
+  RandomStreams,
+  Trainer,
+  WeightedSource,
+} from '@medvec/sdk';
 import { aboveChance } from './above-chance.js';
 import { affinityOptions, usualDimensions, type AffinityOptions } from './affinity-options.js';
 import { affinityBytes, affinityVectors, recount } from './affinity-vectors.js';
@@ -69,8 +65,8 @@ class AffinityTrainer implements Trainer {
   }
 
   /** The floor holds for each source alone, since two sources may have the same patient. */
-  private countingOf({ minPatients = smallestCell }: WeightedSource): Required<Counting> {
-    const { window, minPairPatients = minPatients < smallestCell ? 1 : 2 } = this.options;
+  private countingOf({ minPatients = Infinity }: WeightedSource): Required<Counting> {
+    const { window, minPairPatients = new Gate().passes(minPatients) ? 2 : 1 } = this.options;
     return { per: 'bin', balanced: true, window, minPairPatients };
   }
 

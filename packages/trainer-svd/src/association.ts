@@ -1,6 +1,6 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import { sumOf, type Graph } from '@medvec/core';
-import { log, pow, type SparseMatrix, type Workspace } from '@medvec/kernels';
+import { sumOf, type Graph } from '@medvec/sdk';
+import { log, pow, type SparseMatrix, type Workspace } from '@medvec/sdk/kernels';
 import type { Operator } from './truncated-svd.js';
 
 /** How strongly concept `a` goes with context `b`, given their count. Only positive values are kept. */

@@ -1,4 +1,4 @@
-import type { Matrix, Workspace } from '@medvec/kernels';
+import type { Matrix, Workspace } from '@medvec/sdk/kernels';
 
 /** A column with less than this share of its squared length left is lost in float32's rounding. */
 const leastPivot = 1e-4;

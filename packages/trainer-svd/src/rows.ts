@@ -1,4 +1,4 @@
-import type { Matrix } from '@medvec/kernels';
+import type { Matrix } from '@medvec/sdk/kernels';
 
 /** Makes each row unit length. A row of zeros stays as it is. */
 export function normaliseRows({ data, columns }: Matrix): void {

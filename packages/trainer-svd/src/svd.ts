@@ -1,20 +1,15 @@
-import {
-  definePlugin,
-  inject,
-  injectable,
-  InputError,
-  Options,
-  tokens,
-  type Embedding,
-  type Graph,
-  type Log,
-  type Progress,
-  type RandomStreams,
-  type Trainer,
-  type WeightedSource,
-} from '@medvec/core';
-import type { Kernels } from '@medvec/kernels';
-import Type, { type Static } from 'typebox';
+import { definePlugin, inject, injectable, InputError, Options, tokens, Type } from '@medvec/sdk';
+import type {
+  Embedding,
+  Graph,
+  Kernels,
+  Log,
+  Progress,
+  RandomStreams,
+  Static,
+  Trainer,
+  WeightedSource,
+} from '@medvec/sdk';
 import { associationBytes, associationOperator, shiftedPmi } from './association.js';
 import {
   checkDimensions,

@@ -1,16 +1,7 @@
-import {
-  countOf,
-  createEmbedding,
-  type Embedding,
-  InputError,
-  type Counting,
-  type Graph,
-  type Log,
-  type WeightedSource,
-} from '@medvec/core';
-import { combineGraphs } from '@medvec/graphs';
-import type { Matrix } from '@medvec/kernels';
-import Type from 'typebox';
+import { countOf, createEmbedding, InputError, Type } from '@medvec/sdk';
+import type { Counting, Embedding, Graph, Log, WeightedSource } from '@medvec/sdk';
+import { combineGraphs } from '@medvec/sdk/graphs';
+import type { Matrix } from '@medvec/sdk/kernels';
 import { filledRows } from './rows.js';
 
 export const windowOption = Type.Integer({

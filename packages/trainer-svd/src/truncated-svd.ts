@@ -1,5 +1,5 @@
-import type { Progress, Random } from '@medvec/core';
-import { columnsOf, pow, type Matrix, type SparseMatrix, type Workspace } from '@medvec/kernels';
+import type { Progress, Random } from '@medvec/sdk';
+import { columnsOf, pow, type Matrix, type SparseMatrix, type Workspace } from '@medvec/sdk/kernels';
 import { EigenvalueDecomposition, Matrix as Float64Matrix } from 'ml-matrix';
 import { orthonormalise, swap, type Basis } from './orthonormalise.js';
 

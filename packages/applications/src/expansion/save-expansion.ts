@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
-import { bareCode, InputError, systemOf, writeAtomically } from '@medvec/core';
-import { writeDelimited } from '@medvec/tables';
+import { bareCode, systemOf } from '@medvec/codes';
+import { InputError } from '@medvec/core';
+import { writeAtomically, writeDelimited } from '@medvec/tables';
 import type { ExpandedConcept } from './expand-query.js';
 import { toValueSet, type ValueSetOptions } from './value-set.js';
 

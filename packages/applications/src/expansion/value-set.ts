@@ -1,4 +1,5 @@
-import { bareCode, canonicalKey, canonicalSystem, InputError, remember, systemOf } from '@medvec/core';
+import { bareCode, canonicalKey, canonicalSystem, systemOf } from '@medvec/codes';
+import { InputError, remember } from '@medvec/core';
 
 interface Coding {
   code: string;

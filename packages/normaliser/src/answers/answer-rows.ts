@@ -1,5 +1,5 @@
-import { countOf, formatCount, type Log, type Progress } from '@medvec/core';
-import type { Value } from '@medvec/tables';
+import { countOf, formatCount, type Log, type Progress } from '@medvec/sdk';
+import type { Value } from '@medvec/sdk/tables';
 import { mostCandidates } from '../learning/shortlist.js';
 import { longestPhrase } from '../lexical/words.js';
 import { answerer, type Answer, type AnswerOptions, type Ranker } from './answers.js';

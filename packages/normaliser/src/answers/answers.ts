@@ -1,12 +1,6 @@
-import {
-  canonicalKey,
-  countOf,
-  InputError,
-  remember,
-  type Candidate,
-  type NormaliserModel,
-} from '@medvec/core';
-import type { ConceptSpace, Neighbour } from '@medvec/vectors';
+import { canonicalKey, countOf, InputError, remember } from '@medvec/sdk';
+import type { Candidate, NormaliserModel } from '@medvec/sdk';
+import type { ConceptSpace, Neighbour } from '@medvec/sdk/vectors';
 
 /** A loaded model, or a normaliser of a run. */
 export type Ranker = Pick<NormaliserModel, 'rank' | 'calibrated' | 'names'>;

@@ -1,5 +1,4 @@
-import { InputError } from '@medvec/core';
-import type { Tables } from '@medvec/tables';
+import { InputError, type Tables } from '@medvec/sdk';
 
 /** Phrases, each among the other cells of its row. */
 export interface PhraseRows {

@@ -1,4 +1,4 @@
-import type { NormaliserModel } from '@medvec/core';
+import type { NormaliserModel } from '@medvec/sdk';
 
 /** The model without the candidates whose probability is below the threshold. */
 export function withThreshold(model: NormaliserModel, threshold: number): NormaliserModel {

@@ -1,5 +1,4 @@
-import { NestedPlugin, Options, Path, type Fault } from '@medvec/core';
-import Type, { type Static } from 'typebox';
+import { NestedPlugin, Options, Path, Type, type Fault, type Static } from '@medvec/sdk';
 
 export const foldMark = '{fold}';
 

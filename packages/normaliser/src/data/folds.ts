@@ -1,6 +1,5 @@
-import { countOf, formatCount, InputError, matchPaths, missingPathMessage } from '@medvec/core';
-import type { Example, Log, NormaliserData, Term } from '@medvec/core';
-import type { Tables } from '@medvec/tables';
+import { countOf, matchPaths, formatCount, InputError } from '@medvec/sdk';
+import type { Example, Log, NormaliserData, Tables, Term } from '@medvec/sdk';
 import { foldMark, type NormaliserEntry, type TableRole } from './entry.js';
 import { plainForm } from '../lexical/words.js';
 import { readPhraseTable, type PhraseTable } from './phrase-table.js';
@@ -26,7 +25,7 @@ export async function readFolds(entry: NormaliserEntry, tables: Tables, log: Log
       if (!options) return { paths: [], examples: [], terms: [] };
       const pattern = options.path.replaceAll(foldMark, () => name ?? foldMark);
       const paths = matchPaths(pattern);
-      if (paths.length === 0) throw new InputError(missingPathMessage(pattern), { option: [role, 'path'] });
+      if (paths.length === 0) throw new InputError(`No file matches ${pattern}.`, { option: [role, 'path'] });
       const key = `${role} ${pattern}`;
       if (!known.has(key)) known.set(key, readPhraseTable(role, paths, options, tables, log));
       return known.get(key)!;

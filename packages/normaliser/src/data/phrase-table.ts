@@ -1,5 +1,4 @@
-import { countOf, InputError, type Example, type Log, type Term } from '@medvec/core';
-import type { Tables } from '@medvec/tables';
+import { countOf, InputError, type Example, type Log, type Tables, type Term } from '@medvec/sdk';
 import type { NormaliserEntry, TableRole } from './entry.js';
 
 export interface PhraseTable {

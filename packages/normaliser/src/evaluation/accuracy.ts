@@ -1,4 +1,4 @@
-import { definePlugin, Options, sumOf, tokens, type Measurement, type NormaliserTrial } from '@medvec/core';
+import { definePlugin, Options, sumOf, tokens, type Measurement, type NormaliserTrial } from '@medvec/sdk';
 import { plainForm } from '../lexical/words.js';
 
 const bins = 10;

@@ -1,4 +1,4 @@
-import { compareText, type NormaliserRecord, type NormaliserTrial } from '@medvec/core';
+import { compareText, type NormaliserRecord, type NormaliserTrial } from '@medvec/sdk';
 
 type Confusion = NormaliserRecord['confusions'][number];
 

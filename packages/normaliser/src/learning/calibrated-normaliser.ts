@@ -1,4 +1,4 @@
-import type { Candidate, Normaliser, NormaliserData, NormaliserModel } from '@medvec/core';
+import type { Candidate, Normaliser, NormaliserData, NormaliserModel } from '@medvec/sdk';
 import { isReadable } from '../lexical/words.js';
 import type { Services } from '../services.js';
 import { calibrate, probabilitiesOf, type Calibration, type Prior, type HeldOutCase } from './calibration.js';

@@ -1,4 +1,4 @@
-import { exp, log } from '@medvec/kernels';
+import { exp, log } from '@medvec/sdk/kernels';
 import { minimise } from './lbfgs.js';
 import type { Shortlist } from './shortlist.js';
 

@@ -1,4 +1,4 @@
-import { rowsOf, kernelBatch, type DualCoefficients } from '@medvec/kernels';
+import { kernelBatch, rowsOf, type DualCoefficients } from '@medvec/sdk/kernels';
 import { tally } from '../lexical/words.js';
 import type { Services } from '../services.js';
 import { mostCoefficients, openBatch, type Compare, type KernelMachine } from './kernel-machine.js';

@@ -1,4 +1,4 @@
-import { compareText, remember, type Random } from '@medvec/core';
+import { compareText, remember, type Random } from '@medvec/sdk';
 import { plainForm, tally } from '../lexical/words.js';
 import type { Labelled, TrainingSet } from './training-set.js';
 

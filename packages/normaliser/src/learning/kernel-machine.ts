@@ -1,12 +1,6 @@
-import { remember, sumOf } from '@medvec/core';
-import {
-  log,
-  kernelBatch,
-  type PolynomialKernel,
-  type Links,
-  type Matrix,
-  type DualCoefficients,
-} from '@medvec/kernels';
+import { remember, sumOf } from '@medvec/sdk';
+import { kernelBatch, log } from '@medvec/sdk/kernels';
+import type { DualCoefficients, Links, Matrix, PolynomialKernel } from '@medvec/sdk/kernels';
 import type { Services } from '../services.js';
 import { supervisedRows, type Labelled, type TrainingSet } from './training-set.js';
 

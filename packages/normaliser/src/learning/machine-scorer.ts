@@ -1,4 +1,4 @@
-import { log, kernelBatch, type Links } from '@medvec/kernels';
+import { kernelBatch, log, type Links } from '@medvec/sdk/kernels';
 import type { Services } from '../services.js';
 import type { Scorer } from './calibrated-normaliser.js';
 import type { Prior } from './calibration.js';

@@ -1,5 +1,5 @@
-import { compareText, countOf, indexKeys, InputError } from '@medvec/core';
-import type { Example, Log, NormaliserData } from '@medvec/core';
+import { compareText, countOf, indexKeys, InputError } from '@medvec/sdk';
+import type { Example, Log, NormaliserData } from '@medvec/sdk';
 import { isReadable, longestPhrase } from '../lexical/words.js';
 
 /** A phrase or a name, with the number of its concept. */

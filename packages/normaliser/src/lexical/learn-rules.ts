@@ -1,4 +1,5 @@
-import { expandPath, formatCount, InputError, listOf, wordsOf } from '@medvec/core';
+import { expandPath, formatCount, InputError, listOf } from '@medvec/sdk';
+import { wordsOf } from '@medvec/sdk/tables';
 import type { TrainingSet } from '../learning/training-set.js';
 import type { Services } from '../services.js';
 import { abbreviations } from './abbreviations.js';

@@ -1,4 +1,4 @@
-import { wordsOf } from '@medvec/core';
+import { wordsOf } from '@medvec/sdk/tables';
 import { stemmer } from 'stemmer';
 import type { LanguageModel } from './language-model.js';
 import { Speller } from './speller.js';

@@ -1,5 +1,4 @@
-import { OneOrMany, Options, Path, type Fault } from '@medvec/core';
-import Type, { type Static } from 'typebox';
+import { OneOrMany, Options, Path, Type, type Fault, type Static } from '@medvec/sdk';
 
 const languageModelOptions = Options({
   path: Path('Plain text such as your patients write, a sentence a line.'),

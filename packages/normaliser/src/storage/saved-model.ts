@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { InputError, messageOf } from '@medvec/core';
-import type { NormaliserModel, PluginChoice, PluginFactory } from '@medvec/core';
+import { InputError, messageOf } from '@medvec/sdk';
+import type { NormaliserModel, PluginChoice, PluginFactory } from '@medvec/sdk';
 import type { NormaliserEntry } from '../data/entry.js';
 import { checkFormatVersion, formatVersion } from './state-file.js';
 import { withThreshold } from '../answers/threshold.js';

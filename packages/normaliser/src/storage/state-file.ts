@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { InputError, messageOf } from '@medvec/core';
+import { InputError, messageOf } from '@medvec/sdk';
 
 export const formatVersion = 1;
 const digestBytes = 32;

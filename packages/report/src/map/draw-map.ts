@@ -1,12 +1,5 @@
-import {
-  compareText,
-  indexKeys,
-  Random,
-  selectKeys,
-  systemOf,
-  type Embedding,
-  type Progress,
-} from '@medvec/core';
+import { systemOf } from '@medvec/codes';
+import { compareText, indexKeys, Random, selectKeys, type Embedding, type Progress } from '@medvec/core';
 import type { Kernels } from '@medvec/kernels';
 import { nearestNeighbours, type NearestRows } from '@medvec/vectors';
 import { layOut, linksPerConcept } from './layout.js';

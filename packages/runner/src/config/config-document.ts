@@ -10,8 +10,7 @@ import {
   type Document,
   type Node,
 } from 'yaml';
-import { InputError, messageOf, type Fault, type OptionPath } from '@medvec/core';
-import { formatCount } from '@medvec/core';
+import { formatCount, InputError, messageOf, type Fault, type OptionPath } from '@medvec/core';
 
 /** In characters. */
 export const longestConfig = 1_000_000;

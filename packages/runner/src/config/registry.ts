@@ -1,8 +1,5 @@
-import { isRecord } from '@medvec/core';
+import { InputError, isRecord, messageOf, pluginKinds, suggest, type Plugin, type PluginKind } from '@medvec/core';
 import { compileSchema } from './validate.js';
-import { InputError, messageOf } from '@medvec/core';
-import { pluginKinds, type Plugin, type PluginKind } from '@medvec/core';
-import { suggest } from '@medvec/core';
 
 /** The plugins that a config may name. */
 export class Registry {

@@ -1,10 +1,9 @@
 import { homedir } from 'node:os';
 import { resolve as absolutePath, basename, sep } from 'node:path';
-import { isInputError, type Fault, type OptionPath } from '@medvec/core';
-import { matchPaths, missingPathMessage } from '@medvec/core';
-import type { Container, Plugin, PluginKind } from '@medvec/core';
+import { isInputError, isRecord } from '@medvec/core';
+import type { Container, Fault, OptionPath, Plugin, PluginKind } from '@medvec/core';
+import { matchPaths, missingPathMessage } from '@medvec/tables';
 import type { Registry } from './registry.js';
-import { isRecord } from '@medvec/core';
 import { validate, type Mark } from './validate.js';
 
 /** The section of the config whose stages an option of each `format` names. */

@@ -1,7 +1,5 @@
 import type { ErrorObject } from 'ajv';
-import type { Fault, OptionPath } from '@medvec/core';
-import { suggest } from '@medvec/core';
-import { isRecord } from '@medvec/core';
+import { isRecord, suggest, type Fault, type OptionPath } from '@medvec/core';
 import type { Schema } from './json-schema.js';
 
 const typeNames: Record<string, string> = {

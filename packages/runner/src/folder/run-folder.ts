@@ -1,7 +1,8 @@
 import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { InputError, messageOf, writeAtomically, type Checkpoint } from '@medvec/core';
+import { InputError, messageOf, type Checkpoint } from '@medvec/core';
+import { writeAtomically } from '@medvec/tables';
 import { sections } from '../experiment/schema.js';
 import { takeLock } from './lock.js';
 import {

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { Gate, InputError, matchPaths, remember, type DataReport, type Results } from '@medvec/core';
+import { Gate, InputError, remember, type DataReport, type Results } from '@medvec/core';
+import { matchPaths } from '@medvec/tables';
 import type { Reference } from '../config/resolve-options.js';
 import { filesAt, hashFile, hashValue } from '../hashing.js';
 

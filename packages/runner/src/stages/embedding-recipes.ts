@@ -1,5 +1,6 @@
-import { checkEmbedding, createEmbedding, listOf, matchPaths } from '@medvec/core';
+import { checkEmbedding, createEmbedding, listOf } from '@medvec/core';
 import type { Checkpoint, Embedding, EmbeddingRecord, Trainer, WeightedSource } from '@medvec/core';
+import { matchPaths } from '@medvec/tables';
 import { conceptsPath, mapEmbedding, readEmbedding } from '@medvec/vectors';
 import type { EmbeddingEntry, FileEntry, MappedEntry, TrainedEntry } from '../experiment/schema.js';
 import type { Stage } from '../graph/stage.js';

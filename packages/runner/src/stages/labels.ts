@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
-import { InputError, matchPaths } from '@medvec/core';
+import { InputError } from '@medvec/core';
 import { openLabels } from '@medvec/ontologies';
+import { matchPaths } from '@medvec/tables';
 import type { Surroundings } from '../graph/stage.js';
 
 async function open({ options, services, setting }: Surroundings['labels']) {

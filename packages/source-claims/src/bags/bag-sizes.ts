@@ -1,4 +1,4 @@
-import type { DataReport } from '@medvec/core';
+import type { DataReport } from '@medvec/sdk';
 
 /** How many bags there are of each size. */
 export type BagSizes = Map<number, number>;

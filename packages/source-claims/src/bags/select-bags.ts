@@ -1,4 +1,4 @@
-import type { Block, Corpus } from '@medvec/core';
+import type { Block, Corpus } from '@medvec/sdk';
 import type { BagSizes } from './bag-sizes.js';
 import type { Selection } from './vocabulary.js';
 

@@ -1,5 +1,5 @@
-import { countOf, formatCount, formatShare, Gate, InputError, systemOf } from '@medvec/core';
-import type { DataReport, Log, Vocabulary } from '@medvec/core';
+import { countOf, formatCount, formatShare, Gate, InputError, systemOf } from '@medvec/sdk';
+import type { DataReport, Log, Vocabulary } from '@medvec/sdk';
 import type { Events } from '../events/read-events.js';
 
 /** For each concept, after de-duplication. */

@@ -1,4 +1,4 @@
-import { formatShare, InputError, type OptionPath } from '@medvec/core';
+import { formatShare, InputError, type OptionPath } from '@medvec/sdk';
 import { dayOf, hasShortYear, isInRange, isoDay, orderOf, possibleOrders, type Order } from './day.js';
 
 /** Past this share of unreadable dates, the fault is in the column and not in stray rows. */

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { countOf, expandPath, listOf, type OptionPath } from '@medvec/core';
-import type { Header, Value } from '@medvec/tables';
+import { countOf, expandPath, listOf, type OptionPath } from '@medvec/sdk';
+import type { Header, Value } from '@medvec/sdk/tables';
 
 export interface Location {
   path?: string | string[];

@@ -1,5 +1,6 @@
-import { canonicalSystem, isMissing, placeCode, readCode, readCodeColumn, sumOf } from '@medvec/core';
-import type { CodeColumn, OptionPath } from '@medvec/core';
+import { sumOf, type OptionPath } from '@medvec/sdk';
+import { canonicalSystem, isMissing, placeCode, readCode, readCodeColumn } from '@medvec/sdk/codes';
+import type { CodeColumn } from '@medvec/sdk/codes';
 import { separator } from '../rows/cell-sql.js';
 import type { CodesOptions, SystemOptions } from '../options/options.js';
 

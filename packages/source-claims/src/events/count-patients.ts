@@ -1,4 +1,4 @@
-import type { Value } from '@medvec/tables';
+import type { Value } from '@medvec/sdk/tables';
 import type { Engine } from '../engines/engine.js';
 import type { CodedRows } from './read-table.js';
 

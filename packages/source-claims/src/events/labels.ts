@@ -1,7 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { conceptKey, listOf, placeCode, readCode, type Gate, type OptionPath } from '@medvec/core';
-import type { Header } from '@medvec/tables';
+import { conceptKey, listOf, type Gate, type OptionPath } from '@medvec/sdk';
+import { placeCode, readCode } from '@medvec/sdk/codes';
+import type { Header } from '@medvec/sdk/tables';
 import type { Concept } from './code-cells.js';
 import type { DuckDbEngine } from '../engines/duckdb/duckdb-engine.js';
 import type { Location, Relation } from '../engines/engine.js';

@@ -1,4 +1,4 @@
-import { formatCount, InputError } from '@medvec/core';
+import { formatCount, InputError } from '@medvec/sdk';
 import { CellSql } from '../rows/cell-sql.js';
 import { nameOf, type Engine } from '../engines/engine.js';
 import type { Rows } from '../rows/read-rows.js';

@@ -1,6 +1,5 @@
-import { compareText, formatCount, indexKeys, InputError, systemOf } from '@medvec/core';
-import type { DataReport, Log, Progress } from '@medvec/core';
-import type { Tables } from '@medvec/tables';
+import { compareText, formatCount, indexKeys, InputError, systemOf } from '@medvec/sdk';
+import type { DataReport, Log, Progress, Tables } from '@medvec/sdk';
 import { fullKey, type Concept } from './code-cells.js';
 import type { DuckDbEngine } from '../engines/duckdb/duckdb-engine.js';
 import type { Engine } from '../engines/engine.js';

@@ -1,4 +1,4 @@
-import { sumOf, type OptionPath } from '@medvec/core';
+import { sumOf, type OptionPath } from '@medvec/sdk';
 import { namesSystems, readCells, type Cell, type Concept } from './code-cells.js';
 import { distinctValues } from '../rows/distinct-values.js';
 import { nameOf } from '../engines/engine.js';

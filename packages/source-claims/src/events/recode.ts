@@ -1,21 +1,7 @@
-import {
-  canonicalSystem,
-  categoryOf,
-  countOf,
-  formatCount,
-  Gate,
-  listOf,
-  systemOf,
-  type OptionPath,
-} from '@medvec/core';
-import {
-  readGem,
-  readMap,
-  type ConceptMap,
-  type GemEvidence,
-  type Labels,
-  type ReadingServices,
-} from '@medvec/ontologies';
+import { countOf, formatCount, Gate, listOf, systemOf, type OptionPath } from '@medvec/sdk';
+import { canonicalSystem, categoryOf } from '@medvec/sdk/codes';
+import { readGem, readMap } from '@medvec/sdk/ontologies';
+import type { ConceptMap, GemEvidence, Labels, ReadingServices } from '@medvec/sdk/ontologies';
 import type { RecodingOptions } from '../options/options.js';
 
 /** The source's own records and dictionaries, as they are before any step. */

@@ -1,4 +1,4 @@
-import { Gate } from '@medvec/core';
+import { Gate } from '@medvec/sdk';
 import { countPatients } from './count-patients.js';
 import { readNames } from './labels.js';
 import type { ClaimsOptions } from '../options/options.js';

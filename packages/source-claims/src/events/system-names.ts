@@ -1,4 +1,4 @@
-import { countOf, Gate, systemOf } from '@medvec/core';
+import { countOf, Gate, systemOf } from '@medvec/sdk';
 import { countPatients } from './count-patients.js';
 import type { ClaimsOptions } from '../options/options.js';
 import type { Services } from './read-events.js';

@@ -1,6 +1,5 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
-import { expandPath, InputError, matchPaths } from '@medvec/core';
-import type { Tables } from '@medvec/tables';
+import { expandPath, InputError, matchPaths, type Tables } from '@medvec/sdk';
 import { undecided } from '../options/check-options.js';
 import { layouts } from '../layouts/index.js';
 import { comment, experimentText, flow, indent } from './experiment-text.js';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { isInputError, remember } from '@medvec/core';
-import { fold, type Tables } from '@medvec/tables';
+import { isInputError, remember, type Tables } from '@medvec/sdk';
+import { fold } from '@medvec/sdk/tables';
 import { listFiles } from '../layouts/data-files.js';
 import { looksLikeId } from './file-patterns.js';
 import { kindOf } from './guess-system.js';

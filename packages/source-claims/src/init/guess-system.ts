@@ -1,4 +1,4 @@
-import { canonicalSystem, knownSystems, readCode } from '@medvec/core';
+import { canonicalSystem, knownSystems, readCode } from '@medvec/sdk/codes';
 import type { EventKind, SystemOptions } from '../options/options.js';
 import { mostly, type Column } from './sample.js';
 

@@ -1,5 +1,4 @@
-import { isInputError } from '@medvec/core';
-import type { Tables } from '@medvec/tables';
+import { isInputError, type Tables } from '@medvec/sdk';
 import { listFiles } from '../layouts/data-files.js';
 import type { Location } from '../engines/engine.js';
 import { expandLayout } from '../layouts/expand-layout.js';

@@ -1,5 +1,6 @@
-import { isMissing } from '@medvec/core';
-import type { Header, Tables } from '@medvec/tables';
+import type { Tables } from '@medvec/sdk';
+import { isMissing } from '@medvec/sdk/codes';
+import type { Header } from '@medvec/sdk/tables';
 
 const rowsSampled = 2_000;
 

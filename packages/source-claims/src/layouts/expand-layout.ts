@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs';
-import { InputError } from '@medvec/core';
-import type { Tables } from '@medvec/tables';
+import { InputError, type Tables } from '@medvec/sdk';
 import { listFiles, type Listing } from './data-files.js';
 import type { EventKind, LabelsOptions, LayoutName, TableOptions } from '../options/options.js';
 import { mentions } from './file-names.js';

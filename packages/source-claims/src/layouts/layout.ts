@@ -1,5 +1,4 @@
-import { remember } from '@medvec/core';
-import type { Tables } from '@medvec/tables';
+import { remember, type Tables } from '@medvec/sdk';
 import type { Relation } from '../engines/engine.js';
 import type {
   ClaimsOptions,

@@ -1,6 +1,7 @@
 import { dirname, sep } from 'node:path';
-import { readCode } from '@medvec/core';
-import { quoteName, type Table, type Tables } from '@medvec/tables';
+import type { Tables } from '@medvec/sdk';
+import { readCode } from '@medvec/sdk/codes';
+import { quoteName, type Table } from '@medvec/sdk/tables';
 import { groupFiles, type Layout, type LayoutLabels } from './layout.js';
 import { births, noEvent, patternsFor, vocabulariesOf } from './meds-codes.js';
 

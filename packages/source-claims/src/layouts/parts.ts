@@ -1,5 +1,5 @@
-import { InputError, listOf, remember } from '@medvec/core';
-import { Header, type Tables } from '@medvec/tables';
+import { InputError, listOf, remember, type Tables } from '@medvec/sdk';
+import { Header } from '@medvec/sdk/tables';
 import { listFiles } from './data-files.js';
 import { filesOf, nameOf, type Location, type Relation } from '../engines/engine.js';
 import type { LayoutName } from '../options/options.js';

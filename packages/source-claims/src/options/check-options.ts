@@ -1,14 +1,5 @@
-import {
-  canonicalSystem,
-  categoryOf,
-  checkSystemRule,
-  conceptKey,
-  knownSystems,
-  listOf,
-  patternFault,
-  type Fault,
-  type OptionPath,
-} from '@medvec/core';
+import { conceptKey, listOf, type Fault, type OptionPath } from '@medvec/sdk';
+import { canonicalSystem, categoryOf, checkSystemRule, knownSystems, patternFault } from '@medvec/sdk/codes';
 import { notAFormat, readerFor } from '../dates/date-column.js';
 import { defaultInterval, intervalPattern, isCalendarInterval } from '../dates/interval.js';
 import type { ClaimsOptions, RecodingOptions, SystemOptions, TableOptions } from './options.js';

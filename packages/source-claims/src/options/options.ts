@@ -1,6 +1,6 @@
-import { OneOrMany, Options, Path, SystemRule } from '@medvec/core';
-import { ontologyOptions } from '@medvec/ontologies';
-import Type, { type Static } from 'typebox';
+import { OneOrMany, Options, Path, Type, type Static } from '@medvec/sdk';
+import { SystemRule } from '@medvec/sdk/codes';
+import { ontologyOptions } from '@medvec/sdk/ontologies';
 
 const { Optional } = Type;
 

@@ -1,5 +1,5 @@
-import { countOf, describeLeftOut, formatCount, Gate, sumOf, type CodeColumn } from '@medvec/core';
-import type { DataReport, Log } from '@medvec/core';
+import { countOf, formatCount, Gate, sumOf, type DataReport, type Log } from '@medvec/sdk';
+import { describeLeftOut, type CodeColumn } from '@medvec/sdk/codes';
 import { namesSystems } from '../events/code-cells.js';
 import { isoDay } from '../dates/day.js';
 import { shortName } from '../engines/engine.js';

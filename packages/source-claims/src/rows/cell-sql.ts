@@ -1,4 +1,4 @@
-import { missingMarks } from '@medvec/core';
+import { missingMarks } from '@medvec/sdk/codes';
 import type { Engine } from '../engines/engine.js';
 
 /** Parts the system, suffix and code of a cell. */

@@ -1,4 +1,4 @@
-import { listOf } from '@medvec/core';
+import { listOf } from '@medvec/sdk';
 import { dateFault, otherReadings, type DateColumn } from '../dates/date-column.js';
 import type { Engine } from '../engines/engine.js';
 import type { Staged } from './read-rows.js';

@@ -1,4 +1,4 @@
-import { formatCount, InputError, type OptionPath } from '@medvec/core';
+import { formatCount, InputError, type OptionPath } from '@medvec/sdk';
 import { nameOf, type Engine, type Location } from '../engines/engine.js';
 
 /** The distinct values of a table are read in memory. Real columns stay far below these. */

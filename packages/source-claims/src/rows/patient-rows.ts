@@ -1,5 +1,4 @@
-import type { Log, OptionPath } from '@medvec/core';
-import type { Tables } from '@medvec/tables';
+import type { Log, OptionPath, Tables } from '@medvec/sdk';
 import { DuckDbEngine } from '../engines/duckdb/duckdb-engine.js';
 import { Attrition } from './attrition.js';
 import type { RowsOptions } from '../options/options.js';

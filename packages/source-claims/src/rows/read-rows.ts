@@ -1,5 +1,5 @@
-import { countOf, formatCount, InputError, isMissing, listOf, type OptionPath } from '@medvec/core';
-import type { Tables } from '@medvec/tables';
+import { countOf, formatCount, InputError, listOf, type OptionPath, type Tables } from '@medvec/sdk';
+import { isMissing } from '@medvec/sdk/codes';
 import { readDates } from '../dates/date-column.js';
 import { requireOrderInEachFile } from './date-order.js';
 import { distinctValues } from './distinct-values.js';

@@ -1,5 +1,5 @@
-import { InputError, isInputError, messageOf, type OptionPath } from '@medvec/core';
-import { Header, quoteName, quoteText, type Tables } from '@medvec/tables';
+import { InputError, isInputError, messageOf, type OptionPath, type Tables } from '@medvec/sdk';
+import { Header, quoteName, quoteText } from '@medvec/sdk/tables';
 
 import type { Relation } from '../engines/engine.js';
 

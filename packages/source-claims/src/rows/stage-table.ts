@@ -1,4 +1,4 @@
-import { listOf, type OptionPath } from '@medvec/core';
+import { listOf, type OptionPath } from '@medvec/sdk';
 import { CellSql } from './cell-sql.js';
 import type { Engine, Relation } from '../engines/engine.js';
 import type { RowsOptions } from '../options/options.js';

@@ -1,5 +1,5 @@
-import { InputError, listOf, type OptionPath } from '@medvec/core';
-import { fold, Header } from '@medvec/tables';
+import { InputError, listOf, type OptionPath } from '@medvec/sdk';
+import { fold, Header } from '@medvec/sdk/tables';
 import { CellSql } from './cell-sql.js';
 import { nameOf, type Engine, type Relation } from '../engines/engine.js';
 import type { RowsOptions, TableOptions } from '../options/options.js';

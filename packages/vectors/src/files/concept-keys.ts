@@ -1,15 +1,6 @@
 import { basename } from 'node:path';
-import {
-  canonicalKey,
-  conceptKey,
-  countOf,
-  currentKey,
-  InputError,
-  readKeys,
-  systemOf,
-  type Log,
-  type SystemRule,
-} from '@medvec/core';
+import { canonicalKey, conceptKey, currentKey, readKeys, systemOf, type SystemRule } from '@medvec/codes';
+import { countOf, InputError, type Log } from '@medvec/core';
 import type { ReadingServices } from '@medvec/ontologies';
 
 /** How the claims embedding of Choi, Chiu and Sontag marks its code systems. */

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { dimensionsOf, InputError, systemOf, vectorAt, type Embedding } from '@medvec/core';
+import { systemOf } from '@medvec/codes';
+import { dimensionsOf, InputError, vectorAt, type Embedding } from '@medvec/core';
 import { writeDelimited, type ColumnType, type Tables } from '@medvec/tables';
 import { conceptsPath, describeRow } from './concepts-file.js';
 import { saveBareVectors, saveEmbedding } from './write-vectors.js';

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
-import { currentKey, InputError, onlyFile, Options, Path, SystemRule, type Embedding } from '@medvec/core';
-import Type from 'typebox';
+import { currentKey, SystemRule } from '@medvec/codes';
+import { InputError, Options, Path, type Embedding } from '@medvec/core';
 import type { ReadingServices } from '@medvec/ontologies';
+import { onlyFile } from '@medvec/tables';
+import Type from 'typebox';
 import { keepTwinsApart, toConceptKeys } from './concept-keys.js';
 import { conceptsPath, readConcepts, type ConceptTable } from './concepts-file.js';
 import { formatOf, readVectors, withoutRepeats } from './read-vectors.js';

@@ -1,4 +1,5 @@
-import { dimensionsOf, vectorAt, writePieces, type Embedding } from '@medvec/core';
+import { dimensionsOf, vectorAt, type Embedding } from '@medvec/core';
+import { writePieces } from '@medvec/tables';
 import { conceptsPath, writeConcepts } from './concepts-file.js';
 import { decimalBytes, writeDecimal } from './decimal.js';
 import { escapeKey } from './key-escapes.js';

@@ -1,3 +1,4 @@
+import { systemOf } from '@medvec/codes';
 import {
   compareText,
   countOf,
@@ -6,10 +7,9 @@ import {
   formatCount,
   indexKeys,
   InputError,
-  systemOf,
   vectorAt,
-  type Embedding,
 } from '@medvec/core';
+import type { Embedding } from '@medvec/core';
 import { readMap, type MapFile, type ReadingServices } from '@medvec/ontologies';
 
 export interface MappedEmbedding {

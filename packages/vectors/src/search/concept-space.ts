@@ -1,6 +1,5 @@
+import { bareCode, canonicalSystem, systemOf } from '@medvec/codes';
 import {
-  bareCode,
-  canonicalSystem,
   compareText,
   countOf,
   dimensionsOf,
@@ -11,10 +10,9 @@ import {
   once,
   remember,
   suggest,
-  systemOf,
   vectorAt,
-  type Embedding,
 } from '@medvec/core';
+import type { Embedding } from '@medvec/core';
 import { cosine, hasDirection } from './cosine.js';
 import { Lookup } from './lookup.js';
 

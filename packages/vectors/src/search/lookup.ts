@@ -1,4 +1,5 @@
-import { bareCode, canonicalKey, currentKey, systemOf, type Embedding } from '@medvec/core';
+import { bareCode, canonicalKey, currentKey, systemOf } from '@medvec/codes';
+import type { Embedding } from '@medvec/core';
 import { fromPrefixed } from '../files/concept-keys.js';
 
 /** Finds concepts by what a person would type. */

@@ -1,5 +1,5 @@
-import { definePlugin, inject, injectable, InputError, Options, tokens } from '@medvec/core';
-import Type, { type Static } from 'typebox';
+import { definePlugin, inject, injectable, InputError, Options, tokens, Type } from '@medvec/sdk';
+import type { Static } from '@medvec/sdk';
 import { Services } from '../../services.js';
 import { RecurrentNetwork } from './recurrent-network.js';
 import { checkWordOptions, predictionBatch, WordModel, wordOptions } from '../word-vectors/word-model.js';

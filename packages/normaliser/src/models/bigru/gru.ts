@@ -1,4 +1,4 @@
-import { rowsOf, type Matrix, type Workspace } from '@medvec/kernels';
+import { rowsOf, type Matrix, type Workspace } from '@medvec/sdk/kernels';
 
 /** The columns of both matrices are those of the update gate, the reset gate and the candidate, in turn. */
 export interface GruWeights {

@@ -1,5 +1,5 @@
-import type { Random } from '@medvec/core';
-import { asMatrix, columnsOf, type Matrix, type Workspace } from '@medvec/kernels';
+import type { Random } from '@medvec/sdk';
+import { asMatrix, columnsOf, type Matrix, type Workspace } from '@medvec/sdk/kernels';
 import { floatsPerUnit, runGru, type GruWeights } from './gru.js';
 import { addProbabilities, crossEntropy } from '../word-vectors/softmax.js';
 import type { Sentence } from '../word-vectors/word-model.js';

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
-import { definePlugin, inject, injectable, Options, Path, remember, tokens } from '@medvec/core';
-import type { NormaliserData, NormaliserModel } from '@medvec/core';
-import { asMatrix, rowsOf, kernelBatch } from '@medvec/kernels';
-import Type, { type Static } from 'typebox';
+import { definePlugin, inject, injectable, Options, Path, remember, tokens, Type } from '@medvec/sdk';
+import type { NormaliserData, NormaliserModel, Static } from '@medvec/sdk';
+import { asMatrix, kernelBatch, rowsOf } from '@medvec/sdk/kernels';
 import { cachedModel, copyModel } from './model-folder.js';
 import { SentenceVectors } from './sentence-vectors.js';
 import { Transformers } from './transformer.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf, injectable, InputError, messageOf } from '@medvec/core';
+import { injectable, InputError, messageOf } from '@medvec/sdk';
 
 export type Pooling = 'mean' | 'cls';
 
@@ -67,7 +67,7 @@ export class Transformers {
     try {
       return (await import(this.packageName)) as Library;
     } catch (cause) {
-      if (codeOf(cause) !== 'ERR_MODULE_NOT_FOUND') throw cause;
+      if ((cause as NodeJS.ErrnoException).code !== 'ERR_MODULE_NOT_FOUND') throw cause;
       throw new InputError(
         `The encoder needs an optional package. Install it beside medvec: npm install ${this.packageName}@4`,
         { cause },

@@ -1,8 +1,23 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { compareText, definePlugin, inject, injectable, NestedPlugin, Options, tokens } from '@medvec/core';
-import type { Candidate, Normaliser, NormaliserData, NormaliserModel, PluginFactory } from '@medvec/core';
-import Type, { type Static } from 'typebox';
+import {
+  compareText,
+  definePlugin,
+  inject,
+  injectable,
+  NestedPlugin,
+  Options,
+  tokens,
+  Type,
+} from '@medvec/sdk';
+import type {
+  Candidate,
+  Normaliser,
+  NormaliserData,
+  NormaliserModel,
+  PluginFactory,
+  Static,
+} from '@medvec/sdk';
 import { mostCandidates } from '../../learning/shortlist.js';
 
 const options = Options({

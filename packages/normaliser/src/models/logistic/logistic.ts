@@ -1,6 +1,5 @@
-import { definePlugin, inject, injectable, Options, tokens } from '@medvec/core';
-import { log, rowsOf, type Matrix } from '@medvec/kernels';
-import Type, { type Static } from 'typebox';
+import { definePlugin, inject, injectable, Options, tokens, Type, type Static } from '@medvec/sdk';
+import { log, rowsOf, type Matrix } from '@medvec/sdk/kernels';
 import { minimise } from '../../learning/lbfgs.js';
 import { Services } from '../../services.js';
 import { regressionBytes, regressionLoss } from './regression.js';

@@ -1,4 +1,4 @@
-import { rowsOf, type Matrix, type Workspace } from '@medvec/kernels';
+import { rowsOf, type Matrix, type Workspace } from '@medvec/sdk/kernels';
 import type { Objective } from '../../learning/lbfgs.js';
 import { crossEntropy } from '../word-vectors/softmax.js';
 

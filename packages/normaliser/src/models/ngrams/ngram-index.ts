@@ -1,4 +1,4 @@
-import { log, type SparseMatrix, type Workspace } from '@medvec/kernels';
+import { log, type SparseMatrix, type Workspace } from '@medvec/sdk/kernels';
 import type { Services } from '../../services.js';
 
 /** Finds the cosine between a text and many others, as TF-IDF vectors of their character 2- and 3-grams. */

@@ -1,5 +1,5 @@
-import { definePlugin, inject, injectable, Options, tokens } from '@medvec/core';
-import { rowsOf } from '@medvec/kernels';
+import { definePlugin, inject, injectable, Options, tokens } from '@medvec/sdk';
+import { rowsOf } from '@medvec/sdk/kernels';
 import type { Static } from 'typebox';
 import { CalibratedNormaliser, type Scorer } from '../../learning/calibrated-normaliser.js';
 import { layOut, type Compare, type KernelMachine } from '../../learning/kernel-machine.js';

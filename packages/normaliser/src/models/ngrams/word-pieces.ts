@@ -1,5 +1,5 @@
-import { remember } from '@medvec/core';
-import { log } from '@medvec/kernels';
+import { remember } from '@medvec/sdk';
+import { log } from '@medvec/sdk/kernels';
 import type { Prior } from '../../learning/calibration.js';
 import type { KernelMachine } from '../../learning/kernel-machine.js';
 

@@ -1,6 +1,7 @@
-import { EmbeddingName, expandPath, InputError, listOf, OneOrMany, Path, type Fault } from '@medvec/core';
-import Type, { type Static, type TObject } from 'typebox';
-import { log } from '@medvec/kernels';
+import { EmbeddingName, expandPath, InputError, listOf, OneOrMany, Path, Type } from '@medvec/sdk';
+import type { Fault, Static } from '@medvec/sdk';
+import { log } from '@medvec/sdk/kernels';
+import type { TObject } from 'typebox';
 import { CalibratedNormaliser, type Scorer } from '../../learning/calibrated-normaliser.js';
 import { supervisedRows, type TrainingSet } from '../../learning/training-set.js';
 import { highest, type Shortlist } from '../../learning/shortlist.js';

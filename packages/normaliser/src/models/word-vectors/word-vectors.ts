@@ -1,5 +1,6 @@
-import { countOf, dimensionsOf, formatShare, InputError, wordsOf } from '@medvec/core';
-import { readVectorBatches } from '@medvec/vectors';
+import { countOf, dimensionsOf, formatShare, InputError } from '@medvec/sdk';
+import { wordsOf } from '@medvec/sdk/tables';
+import { readVectorBatches } from '@medvec/sdk/vectors';
 import type { Services } from '../../services.js';
 
 export interface WordVectors {

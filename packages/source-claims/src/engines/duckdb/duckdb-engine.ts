@@ -1,4 +1,5 @@
-import { quoteName, quotePath, quoteText, type Tables, type Value } from '@medvec/tables';
+import type { Tables } from '@medvec/sdk';
+import { quoteName, quotePath, quoteText, type Value } from '@medvec/sdk/tables';
 import type { Engine, Location, Relation } from '../engine.js';
 import { Parts } from '../../layouts/parts.js';
 

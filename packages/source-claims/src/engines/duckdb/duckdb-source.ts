@@ -1,5 +1,4 @@
-import { once } from '@medvec/core';
-import type { Corpus, PatientEvents } from '@medvec/core';
+import { once, type Corpus, type PatientEvents } from '@medvec/sdk';
 import { ClaimsSource } from '../../claims-source.js';
 import { streamPatients } from './patient-events.js';
 import { numberPatients, writeBags } from './write-bags.js';

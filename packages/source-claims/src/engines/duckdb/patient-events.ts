@@ -1,5 +1,4 @@
-import type { PatientEvents } from '@medvec/core';
-import type { Tables } from '@medvec/tables';
+import type { PatientEvents, Tables } from '@medvec/sdk';
 import type { Events } from '../../events/read-events.js';
 
 /** Typed arrays have no null. */

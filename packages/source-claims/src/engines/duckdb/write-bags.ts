@@ -1,7 +1,5 @@
 import { join } from 'node:path';
-import { CorpusWriter } from '@medvec/core';
-import type { Services } from '@medvec/sdk';
-import type { Tables } from '@medvec/tables';
+import { CorpusWriter, type Services, type Tables } from '@medvec/sdk';
 
 import type { ClaimsOptions } from '../../options/options.js';
 import type { Events } from '../../events/read-events.js';

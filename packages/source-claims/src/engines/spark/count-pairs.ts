@@ -1,5 +1,5 @@
-import type { Counting } from '@medvec/core';
-import { balanceSteps, checkPairs } from '@medvec/graphs';
+import type { Counting } from '@medvec/sdk';
+import { balanceSteps, checkPairs } from '@medvec/sdk/graphs';
 import type { Engine } from '../engine.js';
 
 /** The driver holds a page whole, and has 1 GB unless it is told otherwise. */

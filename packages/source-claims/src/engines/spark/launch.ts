@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { connect } from 'node:net';
 import { delimiter, join, resolve } from 'node:path';
-import { InputError } from '@medvec/core';
+import { InputError } from '@medvec/sdk';
 import type { EngineOptions } from '../../options/options.js';
 
 const connectSeconds = 10;

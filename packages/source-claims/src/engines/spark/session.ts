@@ -3,7 +3,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InputError, once, type Progress } from '@medvec/core';
+import { InputError, once, type Progress } from '@medvec/sdk';
 import type { Launch } from './launch.js';
 import { causeIn, readProgress } from './messages.js';
 

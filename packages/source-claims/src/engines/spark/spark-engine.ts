@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError, listOf, matchPaths, type OptionPath } from '@medvec/core';
-import { distinctNames, Header, quotePath, type Tables, type Value } from '@medvec/tables';
+import { InputError, listOf, matchPaths, type OptionPath, type Tables } from '@medvec/sdk';
+import { Header, quotePath, type Value } from '@medvec/sdk/tables';
 import type { Engine, Location, Relation } from '../engine.js';
 import { Parts } from '../../layouts/parts.js';
 import { rowMark } from './session.js';
@@ -90,7 +90,7 @@ export class SparkEngine implements Engine {
     const [{ types }] = await this.query<{ types: string[] }>(
       `SELECT array(${fields.map((field) => `typeof(${field})`).join(', ')}) AS types FROM ${emptyRow(from)}`,
     );
-    const header = new Header(shownAs, distinctNames(names));
+    const header = new Header(shownAs, names);
     const cell = (column: string) => {
       const index = header.columns.indexOf(column);
       return asText(fields[index], types[index], fileTypes?.get(names[index]));

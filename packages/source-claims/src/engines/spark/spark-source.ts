@@ -1,6 +1,5 @@
-import { once } from '@medvec/core';
-import type { Counting, Graph } from '@medvec/core';
-import { buildGraph } from '@medvec/graphs';
+import { once, type Counting, type Graph } from '@medvec/sdk';
+import { buildGraph } from '@medvec/sdk/graphs';
 import { ClaimsSource } from '../../claims-source.js';
 import type { TableOptions } from '../../options/options.js';
 import { selectConcepts } from '../../bags/vocabulary.js';

@@ -1,5 +1,5 @@
-import { InputError, messageOf } from '@medvec/core';
-import { readLineBatches, readText } from '@medvec/tables';
+import { InputError, messageOf } from '@medvec/sdk';
+import { readLineBatches, readText } from '@medvec/sdk/tables';
 
 /** A Bundle is one JSON value, often on one line. */
 const limit = 2 ** 28;

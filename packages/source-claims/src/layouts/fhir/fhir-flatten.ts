@@ -1,4 +1,5 @@
-import { quoteName, quoteText, type Tables } from '@medvec/tables';
+import type { Tables } from '@medvec/sdk';
+import { quoteName, quoteText } from '@medvec/sdk/tables';
 import { entriesOf, valuesIn } from './fhir-files.js';
 import { rowColumns, rowsOf } from './fhir-rows.js';
 import type { Layout } from '../layout.js';

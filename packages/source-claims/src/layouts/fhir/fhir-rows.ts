@@ -1,4 +1,4 @@
-import type { Value } from '@medvec/tables';
+import type { Value } from '@medvec/sdk/tables';
 import { eventKinds, type EventKind } from '../../options/options.js';
 import { codeSystemUris, usualSystems } from '../code-system-uris.js';
 import { textAt, valuesAt, type Entry, type Json } from './fhir-files.js';

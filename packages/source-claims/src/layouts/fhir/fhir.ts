@@ -1,4 +1,4 @@
-import { InputError, remember } from '@medvec/core';
+import { InputError, remember } from '@medvec/sdk';
 import { defaultInterval, plainInterval } from '../../dates/interval.js';
 import { typesIn, valuesIn } from './fhir-files.js';
 import { flatten } from './fhir-flatten.js';

@@ -1,4 +1,4 @@
-import { bareCode, conceptKey, systemOf } from '../concept-key.js';
+import { bareCode, conceptKey, systemOf } from './concept-key.js';
 import { malformed, missing, type Reading } from './reading.js';
 import { canonicalSystem, findSystem, knownSystems, systemsNamed } from './system-names.js';
 

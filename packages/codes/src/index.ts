@@ -1,4 +1,5 @@
 export { codeAdvice, describeLeftOut, readCodeColumn, type CodeColumn } from './column.js';
+export { bareCode, conceptKey, isOfSystem, systemOf } from './concept-key.js';
 export { readKeys } from './key-column.js';
 export type { CodeProblem } from './reading.js';
 export { canonicalSystem, knownSystems } from './system-names.js';

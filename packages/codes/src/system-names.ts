@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { remember } from '../once.js';
+import { remember } from '@medvec/core';
 import { cpt4, hcpcs } from './hcpcs.js';
 import { icd10, icd10cm, icd10pcs, icd9cm, icd9Proc } from './icd.js';
 import { ndc } from './ndc.js';

@@ -1,7 +1,5 @@
 import { basename } from 'node:path';
-import { InputError, type OptionPath } from '../errors.js';
-import type { Log } from '../services.js';
-import { formatCount } from '../wording.js';
+import { formatCount, InputError, type Log, type OptionPath } from '@medvec/core';
 import { codeAdvice, readCodeColumn } from './column.js';
 import type { CodeProblem } from './reading.js';
 import type { SystemRule } from './system-rule.js';

@@ -1,10 +1,5 @@
-import { conceptKey } from '../concept-key.js';
-import { InputError, type OptionPath } from '../errors.js';
-import { remember } from '../once.js';
-import type { Log } from '../services.js';
-import type { DataReport } from '../source.js';
-import { sumOf } from '../sum.js';
-import { formatCount } from '../wording.js';
+import { conceptKey } from './concept-key.js';
+import { formatCount, InputError, remember, sumOf, type DataReport, type Log, type OptionPath } from '@medvec/core';
 import type { CodeProblem, Reading } from './reading.js';
 import { canonicalSystem, unclearSystem } from './system-names.js';
 import { checkSystemRule, placeCode, type SystemRule } from './system-rule.js';

@@ -1,9 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, relative, sep } from 'node:path';
 import { escapePath, globSync } from 'tinyglobby';
-import { compareText } from './concept-key.js';
-import { InputError, type OptionPath } from './errors.js';
-import { countOf } from './wording.js';
+import { compareText, countOf, InputError, type OptionPath } from '@medvec/core';
 
 /** What an absolute path stands for, in order: itself if it exists, or else the files that its `*` and `?` match. */
 export function matchPaths(pattern: string): string[] {

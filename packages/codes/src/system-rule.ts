@@ -1,6 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { messageOf, type Fault, type OptionPath } from '../errors.js';
-import { Options } from '../option-types.js';
+import { messageOf, Options, type Fault, type OptionPath } from '@medvec/core';
 import { canonicalSystem, unclearSystem } from './system-names.js';
 import { isMissing } from './systems.js';
 

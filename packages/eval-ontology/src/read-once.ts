@@ -1,0 +1,13 @@
+import { once, type Services } from '@medvec/sdk';
+
+/** Reads an ontology on first use. Every use is also a chance to notice that the run was cancelled. */
+export function readOnce<Ontology>(
+  { signal }: Services,
+  read: () => Promise<Ontology>,
+): () => Promise<Ontology> {
+  const reading = once(read);
+  return async () => {
+    signal.throwIfAborted();
+    return reading();
+  };
+}

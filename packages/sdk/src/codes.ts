@@ -1,0 +1,6 @@
+// A whole column at once, which is how lost zeros and the wrong revision show
+export { describeLeftOut, readCodeColumn, type CodeColumn } from '@medvec/codes';
+// One cell or key
+export { categoryOf, currentKey, isMissing, missingMarks, readCode } from '@medvec/codes';
+// The option `system`
+export { canonicalSystem, checkSystemRule, knownSystems, patternFault, placeCode, SystemRule } from '@medvec/codes';

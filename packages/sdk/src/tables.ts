@@ -1,0 +1,7 @@
+// Tables are opened through `tokens.tables`. These go with what it gives.
+export { fold, Header, unguarded, usualDelimiters, type Row, type Table, type Value } from '@medvec/tables';
+// Users' text in SQL
+export { quoteName, quotePath, quoteText } from '@medvec/tables';
+// Text that is no table
+export { wordsOf } from '@medvec/core';
+export { readLineBatches, readText } from '@medvec/tables';

@@ -1,0 +1,1 @@
+export { cosine, readVectorBatches, searchShifted, type ConceptSpace, type Neighbour } from '@medvec/vectors';
