@@ -33,7 +33,8 @@ const floorRules = floors.flatMap((floor, level) =>
             plugins.includes(name)
               ? {
                   regex: '^(medvec|@medvec/(?!sdk(/|$))|tsyringe|typebox)',
-                  message: 'A built-in plugin uses only what a third party can: @medvec/sdk, which is medvec/plugin.',
+                  message:
+                    'A built-in plugin uses only what a third party can: @medvec/sdk, which is medvec/plugin.',
                 }
               : {
                   regex: `^(medvec|@medvec/(${floors.slice(level).flat().join('|')}))(/|$)`,

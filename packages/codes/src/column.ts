@@ -1,5 +1,13 @@
 import { conceptKey } from './concept-key.js';
-import { formatCount, InputError, remember, sumOf, type DataReport, type Log, type OptionPath } from '@medvec/core';
+import {
+  formatCount,
+  InputError,
+  remember,
+  sumOf,
+  type DataReport,
+  type Log,
+  type OptionPath,
+} from '@medvec/core';
 import type { CodeProblem, Reading } from './reading.js';
 import { canonicalSystem, unclearSystem } from './system-names.js';
 import { checkSystemRule, placeCode, type SystemRule } from './system-rule.js';
@@ -80,7 +88,8 @@ export function readCodeColumn(
     examples: {},
     warnings: [],
   };
-  for (const [name, own] of bySystem) readSystem(name, own, { ...place, among: place.among ?? filled }, column);
+  for (const [name, own] of bySystem)
+    readSystem(name, own, { ...place, among: place.among ?? filled }, column);
   if (!isRule && bySystem.has('') && column.keys.size === 0 && column.codes > 0) {
     throw new InputError(
       `${place.where} holds bare codes, such as "${column.examples.malformed![0]}". Say which \`system\` they ` +

@@ -20,4 +20,3 @@ export function systemOf(key: string): string {
 export function bareCode(key: string): string {
   return key.slice(key.indexOf(':') + 1);
 }
-

@@ -3,4 +3,11 @@ export { describeLeftOut, readCodeColumn, type CodeColumn } from '@medvec/codes'
 // One cell or key
 export { categoryOf, currentKey, isMissing, missingMarks, readCode } from '@medvec/codes';
 // The option `system`
-export { canonicalSystem, checkSystemRule, knownSystems, patternFault, placeCode, SystemRule } from '@medvec/codes';
+export {
+  canonicalSystem,
+  checkSystemRule,
+  knownSystems,
+  patternFault,
+  placeCode,
+  SystemRule,
+} from '@medvec/codes';

@@ -1,4 +1,11 @@
 // For a source that counts its own pairs
-export { balanceSteps, buildGraph, checkPairs, countsFiles, readManifest, type CountsManifest } from '@medvec/graphs';
+export {
+  balanceSteps,
+  buildGraph,
+  checkPairs,
+  countsFiles,
+  readManifest,
+  type CountsManifest,
+} from '@medvec/graphs';
 // For a trainer
 export { apportionMentions, combineGraphs, combineVocabularies, filterPairs } from '@medvec/graphs';

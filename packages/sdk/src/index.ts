@@ -7,7 +7,15 @@ export { default as Type, type Static, type TObject } from 'typebox';
 
 // Services
 export { inject, injectable } from '@medvec/core';
-export type { Checkpoint, Container, Log, PluginFactory, Progress, Random, RandomStreams } from '@medvec/core';
+export type {
+  Checkpoint,
+  Container,
+  Log,
+  PluginFactory,
+  Progress,
+  Random,
+  RandomStreams,
+} from '@medvec/core';
 export type { Kernels } from '@medvec/kernels';
 export type { Tables } from '@medvec/tables';
 export { servicesOf, tokens, type Services } from './services.js';
@@ -19,15 +27,37 @@ export type { PatientEvents, SourceSummary, Vocabulary } from '@medvec/core';
 export { createEmbedding, dimensionsOf, vectorAt } from '@medvec/core';
 export type { Embedding, TrainedEmbedding, Trainer, WeightedSource } from '@medvec/core';
 export { nearestNeighbours } from '@medvec/vectors';
-export type { EmbeddingEvaluator, Evaluator, Measurement, NormaliserEvaluator, NormaliserTrial } from '@medvec/core';
-export type { Candidate, Example, Normaliser, NormaliserData, NormaliserModel, NormaliserRecord, Term } from '@medvec/core';
+export type {
+  EmbeddingEvaluator,
+  Evaluator,
+  Measurement,
+  NormaliserEvaluator,
+  NormaliserTrial,
+} from '@medvec/core';
+export type {
+  Candidate,
+  Example,
+  Normaliser,
+  NormaliserData,
+  NormaliserModel,
+  NormaliserRecord,
+  Term,
+} from '@medvec/core';
 
 // Keys
 export { bareCode, canonicalKey, conceptKey, systemOf } from '@medvec/codes';
 export { compareText, indexKeys } from '@medvec/core';
 
 // Errors and messages
-export { countOf, formatCount, formatShare, InputError, isInputError, messageOf, nearestFirst } from '@medvec/core';
+export {
+  countOf,
+  formatCount,
+  formatShare,
+  InputError,
+  isInputError,
+  messageOf,
+  nearestFirst,
+} from '@medvec/core';
 
 // Reading each thing once, and only when it is asked for
 export { once, remember, sumOf } from '@medvec/core';

@@ -1,2 +1,19 @@
-export { ontologyOptions, readGem, readGroups, readMap, readPairs, readRatings, readTypes } from '@medvec/ontologies';
-export type { ConceptMap, GemEvidence, Groups, Labels, PairFile, Pairs, ReadingServices, Types } from '@medvec/ontologies';
+export {
+  ontologyOptions,
+  readGem,
+  readGroups,
+  readMap,
+  readPairs,
+  readRatings,
+  readTypes,
+} from '@medvec/ontologies';
+export type {
+  ConceptMap,
+  GemEvidence,
+  Groups,
+  Labels,
+  PairFile,
+  Pairs,
+  ReadingServices,
+  Types,
+} from '@medvec/ontologies';

@@ -8,7 +8,10 @@ export class Header {
   /** As the file spells them, trimmed, and told apart where they are alike. */
   readonly columns: readonly string[];
 
-  constructor(readonly path: string, names: readonly string[]) {
+  constructor(
+    readonly path: string,
+    names: readonly string[],
+  ) {
     this.columns = distinctNames(names);
   }
 

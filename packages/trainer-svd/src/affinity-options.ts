@@ -1,5 +1,4 @@
-import { smallestCell } from '@medvec/core';
-import { Options, Type, type Static } from '@medvec/sdk';
+import { Gate, Options, Type, type Static } from '@medvec/sdk';
 import { windowOption } from './training-graph.js';
 
 export const usualDimensions = 200;
@@ -26,7 +25,7 @@ export const affinityOptions = Options({
   minPairPatients: Type.Optional(
     Type.Integer({
       minimum: 1,
-      description: `A pair that fewer of a source's patients (in text, documents) have is left out. By default 2, or 1 for a source whose minPatients or minDocuments is below ${smallestCell}.`,
+      description: `A pair that fewer of a source's patients (in text, documents) have is left out. By default 2, or 1 for a source whose minPatients or minDocuments is below ${new Gate().minPatients}.`,
     }),
   ),
   window: windowOption,

@@ -1,4 +1,12 @@
-import { InputError, isRecord, messageOf, pluginKinds, suggest, type Plugin, type PluginKind } from '@medvec/core';
+import {
+  InputError,
+  isRecord,
+  messageOf,
+  pluginKinds,
+  suggest,
+  type Plugin,
+  type PluginKind,
+} from '@medvec/core';
 import { compileSchema } from './validate.js';
 
 /** The plugins that a config may name. */

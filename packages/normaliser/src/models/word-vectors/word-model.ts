@@ -1,7 +1,6 @@
 import { EmbeddingName, expandPath, InputError, listOf, OneOrMany, Path, Type } from '@medvec/sdk';
-import type { Fault, Static } from '@medvec/sdk';
+import type { Fault, Static, TObject } from '@medvec/sdk';
 import { log } from '@medvec/sdk/kernels';
-import type { TObject } from 'typebox';
 import { CalibratedNormaliser, type Scorer } from '../../learning/calibrated-normaliser.js';
 import { supervisedRows, type TrainingSet } from '../../learning/training-set.js';
 import { highest, type Shortlist } from '../../learning/shortlist.js';
