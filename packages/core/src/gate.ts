@@ -1,5 +1,4 @@
 import { compareText } from './keys.js';
-import type { DataReport } from './source.js';
 import { countOf, formatCount } from './wording.js';
 
 /** The smallest cell that CMS lets anyone publish. */
@@ -7,6 +6,12 @@ export const smallestCell = 11;
 
 /** A total that may be passed on: never a number from 1 to one less than the smallest cell. */
 export type MaskedTotal = number | `fewer than ${number}`;
+
+interface SystemTotals {
+  system: string;
+  codes: number;
+  leftOut: Record<string, number>;
+}
 
 /**
  * What stands between the records and all that is stored. A code, a system's name, a label or a word passes
@@ -44,8 +49,8 @@ export class Gate {
   }
 
   /** The same totals, with those of the systems whose names do not pass added up as one. */
-  systems(systems: DataReport['systems'], patientsOf: (system: string) => number): DataReport['systems'] {
-    const merged = new Map<string, DataReport['systems'][number]>();
+  systems(systems: SystemTotals[], patientsOf: (system: string) => number): SystemTotals[] {
+    const merged = new Map<string, SystemTotals>();
     for (const { system: name, codes, leftOut } of systems) {
       const system = this.system(name, patientsOf(name));
       const sum = merged.get(system) ?? { system, codes: 0, leftOut: {} };

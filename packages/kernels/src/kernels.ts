@@ -10,6 +10,12 @@ export interface Kernels {
    * @param advice What the user can do if that is over the limit of 4 GB.
    */
   workspace(bytes: number, advice?: string): Workspace;
+  /** Lends such a workspace to `use`, and closes it whatever happens. */
+  withWorkspace<Value>(
+    bytes: number,
+    use: (workspace: Workspace) => Promise<Value>,
+    advice?: string,
+  ): Promise<Value>;
   /** Closes every workspace that is still open. */
   close(): Promise<void>;
 }
@@ -24,6 +30,10 @@ export function createKernels(options: { threads?: number; signal?: AbortSignal 
       const workspace: Workspace = new Workspace(bytes, { threads, signal: options.signal, advice, onClose });
       open.add(workspace);
       return workspace;
+    },
+    async withWorkspace(bytes, use, advice) {
+      const workspace = this.workspace(bytes, advice);
+      return use(workspace).finally(() => workspace.close());
     },
     async close() {
       await Promise.all([...open].map((workspace) => workspace.close()));

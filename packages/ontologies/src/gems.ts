@@ -2,7 +2,7 @@ import { InputError, remember, type OptionPath } from '@medvec/core';
 import { expandPath, usualDelimiters, type Tables } from '@medvec/tables';
 import { chooseAlternative } from './gem-alternatives.js';
 import type { Labels } from './labels.js';
-import type { ConceptMap, Link, MapFile } from './maps.js';
+import type { ConceptMap, Link, MapFile } from './concept-map.js';
 import { withKeys } from './plain-table.js';
 import type { ReadingServices } from './services.js';
 

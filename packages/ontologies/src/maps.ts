@@ -2,25 +2,16 @@ import { statSync } from 'node:fs';
 import { canonicalKey, canonicalSystem, checkSystemRule, isOfSystem } from '@medvec/codes';
 import { InputError, type Log, type OptionPath } from '@medvec/core';
 import { expandPath, firstLinesOf, type Table } from '@medvec/tables';
+import type { ConceptMap, Link, MapFile } from './concept-map.js';
 import { isGem, readGem, type GemEvidence } from './gems.js';
 import { findGroupLayout, publishedHeaders, type GroupLayout } from './group-layouts.js';
 import { plainLayout, readMembers, requireLevels } from './groups.js';
-import type { FileOf } from './options.js';
 import { columnsBeside, openPlainTable, readKeyedRows, withKeys } from './plain-table.js';
 import type { ReadingServices } from './services.js';
 import { readSourceLinks, readUmlsLinks } from './umls-links.js';
 import { isUmlsFile } from './umls.js';
 
-export type MapFile = FileOf<'map'>;
-export type Link = readonly [from: string, to: string];
-
-export interface ConceptMap {
-  links: Link[];
-  /** The names that the file gives its targets. */
-  names?: Map<string, string>;
-  /** The keys for which a GEM had alternatives. */
-  chosenFor?: string[];
-}
+export type { ConceptMap, MapFile };
 
 /** The links of a map. It may leave out those from other keys than `wanted.keys`. `option` is where `file` stands. */
 export async function readMap(

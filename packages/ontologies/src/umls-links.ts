@@ -5,7 +5,7 @@ import { InputError, remember, suggest, type OptionPath } from '@medvec/core';
 import type { Tables } from '@medvec/tables';
 import { cuiKey, hasCode, readUmls, sourceKey, umlsSystems } from './umls.js';
 import type { ReadingServices } from './services.js';
-import type { Link } from './maps.js';
+import type { Link } from './concept-map.js';
 
 /** Links these keys to CUIs, through a META folder or just its MRCONSO.RRF. NDCs go to their ingredients. */
 export async function readUmlsLinks(

@@ -1,5 +1,7 @@
 import { gzipSync } from 'node:zlib';
+import { runExperiment } from 'medvec';
 import { describe, expect, test } from 'vitest';
+import { project } from '../../../src/experiments.fixtures.js';
 import { graphSource, pairsOf } from './source.fixtures.js';
 
 async function read(content, options = { system: 'ICD9CM' }) {
@@ -92,15 +94,16 @@ describe('the graph of medicine', () => {
 test('the report names no file of a glob, and no system that is in few rows', async () => {
   const rows = Array.from({ length: 11 }, (_, id) => `X:a,X:${id},3\n`).join('');
   const files = { 'mrn-1.csv': rows, 'mrn-2.csv': 'MRN4471902:x,X:a,1\nMRN5:y,X:a,1\nICD9CM:bad,X:a,1\n' };
-  const { product, log } = await graphSource(files, { path: 'mrn-*.csv' });
-  expect(await product.report()).toEqual({
+  const sources = { edges: { use: 'graph', path: project(files).at('mrn-*.csv') } };
+  const { data, warnings } = await runExperiment({ sources });
+  expect(data.edges).toEqual({
     tables: [{ path: expect.stringMatching(/.mrn-\*\.csv$/), rows: 14, leftOut: {} }],
     systems: [
       { system: 'X', codes: 25, leftOut: {} },
       { system: 'other', codes: 3, leftOut: { malformed: 1 } },
     ],
   });
-  expect(log.warn).toEqual([expect.not.stringMatching(/mrn-\d/)]);
+  expect(warnings.map(({ message }) => message)).toEqual([expect.not.stringMatching(/mrn-\d/)]);
 });
 
 test('a point that may mark thousands is refused, unless other counts have fractions', async () => {

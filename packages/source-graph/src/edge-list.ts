@@ -9,16 +9,15 @@ import {
   once,
   sumOf,
 } from '@medvec/sdk';
-import type { DataReport, Graph } from '@medvec/sdk';
+import type { ConceptSource, DataReport, Graph, Services } from '@medvec/sdk';
 import { describeLeftOut, isMissing, placeCode, readCodeColumn } from '@medvec/sdk/codes';
 import { usualDelimiters } from '@medvec/sdk/tables';
 import { loadEdges, surveyEdges, type EdgeTable, type Node } from './edges.js';
 import type { GraphOptions } from './options.js';
-import type { Counts, Services } from './reading.js';
 import { isHeading, readIds, readMentions, readNames } from './side-tables.js';
 
 /** The files of one edge list. It holds one kind of count, which it gives whatever is asked for. */
-export class EdgeList implements Counts {
+export class EdgeList implements ConceptSource {
   constructor(
     private readonly paths: string[],
     private readonly options: GraphOptions,

@@ -1,7 +1,6 @@
-import { InputError, type Graph, type Vocabulary } from '@medvec/sdk';
+import { InputError, type Graph, type Vocabulary, type Services } from '@medvec/sdk';
 import { buildGraph } from '@medvec/sdk/graphs';
 import { quoteName, type Row, type Table } from '@medvec/sdk/tables';
-import type { Services } from './reading.js';
 
 /** A table with its columns for two concepts and their count. */
 export interface EdgeTable {

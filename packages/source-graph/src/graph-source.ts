@@ -1,66 +1,14 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import {
-  expandPath,
-  inject,
-  injectable,
-  InputError,
-  listOf,
-  matchPaths,
-  once,
-  sumOf,
-  tokens,
-} from '@medvec/sdk';
-import type { ConceptSource, Counting, DataReport, Log, Progress, Tables } from '@medvec/sdk';
+import { expandPath, InputError, listOf, matchPaths, type Services, type ConceptSource } from '@medvec/sdk';
 import { countsFiles } from '@medvec/sdk/graphs';
 import { EdgeList } from './edge-list.js';
 import type { GraphOptions } from './options.js';
-import type { Counts } from './reading.js';
 import { Sites } from './sites.js';
 
-@injectable()
-export class GraphSource implements ConceptSource {
-  private readonly counts: () => Counts;
-
-  constructor(
-    @inject(tokens.options) private readonly options: GraphOptions,
-    @inject(tokens.tables) tables: Tables,
-    @inject(tokens.scratch) scratch: string,
-    @inject(tokens.signal) signal: AbortSignal,
-    @inject(tokens.progress) progress: Progress,
-    @inject(tokens.log) log: Log,
-  ) {
-    const services = { tables, scratch, signal, progress, log };
-    this.counts = once(() => {
-      const { folders, files } = sortPaths(options);
-      return folders.length > 0 ? new Sites(folders, services) : new EdgeList(files, options, services);
-    });
-  }
-
-  async graph(counting: Counting) {
-    return this.counts().graph(counting);
-  }
-
-  async labels() {
-    return this.counts().labels();
-  }
-
-  async summary() {
-    return this.counts().summary();
-  }
-
-  /** A file may be named after a patient, so all that a glob matches is one table. */
-  async report(): Promise<DataReport> {
-    const report = await this.counts().report();
-    let { tables } = report;
-    for (const pattern of listOf(this.options.path).filter((path) => !existsSync(path))) {
-      const matches = new Set(matchPaths(pattern).flatMap((path) => [path, ...sitesAt(path)]));
-      const isMatch = ({ path }: { path: string }) => matches.has(path) || matches.has(dirname(path));
-      const rows = sumOf(tables.filter(isMatch).map(({ rows }) => rows));
-      tables = [...tables.filter((table) => !isMatch(table)), { path: pattern, rows, leftOut: {} }];
-    }
-    return { ...report, tables };
-  }
+export function openCounts(options: GraphOptions, services: Services): ConceptSource {
+  const { folders, files } = sortPaths(options);
+  return folders.length > 0 ? new Sites(folders, services) : new EdgeList(files, options, services);
 }
 
 function sortPaths({ path, ...edgeOptions }: GraphOptions) {

@@ -1,6 +1,6 @@
-import { definePlugin } from '@medvec/sdk';
+import { definePlugin, servicesOf } from '@medvec/sdk';
 import { expandGraphOfMedicine } from './graph-of-medicine.js';
-import { GraphSource } from './graph-source.js';
+import { openCounts } from './graph-source.js';
 import { graphOptions } from './options.js';
 
 export default [
@@ -11,6 +11,6 @@ export default [
       'Co-occurrence counts: folders from `medvec counts`, an edge list, or the graph of medicine.',
     options: graphOptions,
     expand: expandGraphOfMedicine,
-    create: (_, container) => container.resolve(GraphSource),
+    create: (options, container) => openCounts(options, servicesOf(container)),
   }),
 ] as const;

@@ -43,8 +43,10 @@ test.each([
   ['the same counts', site('south', ['X:a', 'X:b', 12, 30]), /south is a copy of .*north/],
   ['an edge list', { south: 'X:a,X:b,3\n' }, /south is an edge list, which does not say how it was counted/],
 ])('a second site with %s is refused', async (_, files, message) => {
-  const { product } = await graphSource({ ...north, ...files }, { path: ['north', 'south'] });
-  await expect(product.graph({ per: 'bin' })).rejects.toThrow(message);
+  const reading = graphSource({ ...north, ...files }, { path: ['north', 'south'] }).then(({ product }) =>
+    product.graph({ per: 'bin' }),
+  );
+  await expect(reading).rejects.toThrow(message);
 });
 
 test.each(['bin', 'patient'])('minPairPatients counts patients over all sites, per %s', async (per) => {

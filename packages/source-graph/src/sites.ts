@@ -2,13 +2,12 @@ import { createHash } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { countOf, formatCount, indexKeys, InputError, once, sumOf } from '@medvec/sdk';
-import type { Counting, Graph, Vocabulary } from '@medvec/sdk';
+import type { ConceptSource, Counting, Graph, Services, Vocabulary } from '@medvec/sdk';
 import { currentKey } from '@medvec/sdk/codes';
 import { combineGraphs, countsFiles, filterPairs, readManifest } from '@medvec/sdk/graphs';
 import type { CountsManifest } from '@medvec/sdk/graphs';
 import { unguarded, type Table } from '@medvec/sdk/tables';
 import { loadEdges, readCount, surveyEdges } from './edges.js';
-import type { Counts, Services } from './reading.js';
 
 interface Site {
   folder: string;
@@ -18,7 +17,7 @@ interface Site {
 }
 
 /** Folders from `medvec counts`, added up. */
-export class Sites implements Counts {
+export class Sites implements ConceptSource {
   private readonly graphs = {
     bin: once(() => this.merge('bins')),
     patient: once(() => this.merge('patients')),

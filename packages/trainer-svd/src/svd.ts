@@ -1,15 +1,6 @@
-import { definePlugin, inject, injectable, InputError, Options, tokens, Type } from '@medvec/sdk';
-import type {
-  Embedding,
-  Graph,
-  Kernels,
-  Log,
-  Progress,
-  RandomStreams,
-  Static,
-  Trainer,
-  WeightedSource,
-} from '@medvec/sdk';
+import { definePlugin, InputError, Options, servicesOf, Type } from '@medvec/sdk';
+import type { Embedding, Graph, Services, Static, Trainer, WeightedSource } from '@medvec/sdk';
+import type { Workspace } from '@medvec/sdk/kernels';
 import { associationBytes, associationOperator, shiftedPmi } from './association.js';
 import {
   checkDimensions,
@@ -53,42 +44,38 @@ const options = Options({
   window: windowOption,
 });
 
-@injectable()
 class SvdTrainer implements Trainer {
   constructor(
-    @inject(tokens.options) private readonly options: SvdOptions,
-    @inject(tokens.kernels) private readonly kernels: Kernels,
-    @inject(tokens.random) private readonly random: RandomStreams,
-    @inject(tokens.log) private readonly log: Log,
-    @inject(tokens.progress) private readonly progress: Progress,
-    @inject(tokens.signal) private readonly signal: AbortSignal,
+    private readonly options: SvdOptions,
+    private readonly services: Services,
   ) {}
 
   async train(sources: WeightedSource[]): Promise<Embedding> {
     const { dimensions, shift, smoothing, power } = this.options;
     const graph = await this.graph(sources);
-    const workspace = this.kernels.workspace(
-      this.workspaceBytes(graph),
-      'Raise minPatients or lower dimensions.',
-    );
-    try {
+    const { kernels, signal, random, progress, log } = this.services;
+    const factorise = async (workspace: Workspace) => {
       const pmi = shiftedPmi(graph, { shift, smoothing });
-      const options = { symmetric: smoothing === 1, signal: this.signal };
-      const association = await associationOperator(workspace, graph, pmi, options);
+      const association = await associationOperator(workspace, graph, pmi, {
+        symmetric: smoothing === 1,
+        signal,
+      });
       if (association.matrix.values.length === 0) {
         const message = `No pair occurs over ${shift} times as often as chance would have it. Lower shift.`;
         throw new InputError(message, { option: ['shift'] });
       }
       const factors = await truncatedSvd(workspace, association, {
         rank: dimensions,
-        random: this.random('basis'),
-        progress: this.progress,
+        random: random('basis'),
+        progress,
       });
-      const vectors = weighByPower(factors, power);
-      return embeddingOf(graph, vectors, this.log, 'Lower shift, or lengthen the interval.');
-    } finally {
-      await workspace.close();
-    }
+      return embeddingOf(graph, weighByPower(factors, power), log, 'Lower shift, or lengthen the interval.');
+    };
+    return kernels.withWorkspace(
+      this.workspaceBytes(graph),
+      factorise,
+      'Raise minPatients or lower dimensions.',
+    );
   }
 
   async memory(sources: WeightedSource[]): Promise<number> {
@@ -98,7 +85,7 @@ class SvdTrainer implements Trainer {
 
   private async graph(sources: WeightedSource[]): Promise<Graph> {
     const { dimensions, per, window } = this.options;
-    const graph = await trainingGraph(sources, () => ({ per, window }), this.signal);
+    const graph = await trainingGraph(sources, () => ({ per, window }), this.services.signal);
     checkDimensions(dimensions, graph);
     return graph;
   }
@@ -118,5 +105,5 @@ export const svd = definePlugin({
   name: 'svd',
   description: 'The truncated SVD of shifted positive pointwise mutual information (MCECN-SVD).',
   options,
-  create: (_, container) => container.resolve(SvdTrainer),
+  create: (options, container) => new SvdTrainer(options, servicesOf(container)),
 });

@@ -2,7 +2,8 @@ import { Gate } from '@medvec/sdk';
 import { countPatients } from './count-patients.js';
 import { readNames } from './labels.js';
 import type { ClaimsOptions } from '../options/options.js';
-import type { Services } from './read-events.js';
+import type { DuckDbEngine } from '../engines/duckdb/duckdb-engine.js';
+import type { Engine } from '../engines/engine.js';
 import type { Records } from './recode.js';
 import type { CodedRows } from './read-table.js';
 
@@ -10,7 +11,7 @@ import type { CodedRows } from './read-table.js';
 export function recordsOf(
   tables: CodedRows[],
   options: ClaimsOptions,
-  { engine, duckDb }: Services,
+  { engine, duckDb }: { engine: Engine; duckDb: DuckDbEngine },
 ): Records {
   return {
     keys: new Set(tables.flatMap(({ concepts }) => concepts.map(({ concept }) => concept.key))),

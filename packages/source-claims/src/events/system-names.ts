@@ -1,7 +1,7 @@
-import { countOf, Gate, systemOf } from '@medvec/sdk';
+import { countOf, Gate, systemOf, type Log } from '@medvec/sdk';
 import { countPatients } from './count-patients.js';
 import type { ClaimsOptions } from '../options/options.js';
-import type { Services } from './read-events.js';
+import type { Engine } from '../engines/engine.js';
 import type { CodedRows } from './read-table.js';
 
 /** Gives each system's name as it may be stored. A stray cell in a column of systems may hold anything. */
@@ -9,7 +9,7 @@ export async function gateSystems(
   tables: CodedRows[],
   recoded: Map<string, string[]>,
   { minPatients }: ClaimsOptions,
-  { engine, log }: Services,
+  { engine, log }: { engine: Engine; log: Log },
 ): Promise<(system: string) => string> {
   const gate = new Gate(minPatients);
   if (gate.passes(1)) return (system) => system;

@@ -1,12 +1,18 @@
 import { listOf } from '@medvec/sdk';
 import { dateFault, otherReadings, type DateColumn } from '../dates/date-column.js';
 import type { Engine } from '../engines/engine.js';
-import type { Staged } from './read-rows.js';
+import type { TableOptions } from '../options/options.js';
+import type { Inputs, StagedTable } from './stage-table.js';
 
 /** That one file shows the order of day and month says nothing of the next. It takes one query for all of them. */
 export async function requireOrderInEachFile(
   engine: Engine,
-  { table, inputs: { files, joined = [] }, staged, role }: Staged & { role: 'date' | 'knownAt' },
+  {
+    table,
+    inputs: { files, joined = [] },
+    staged,
+    role,
+  }: { table: TableOptions; inputs: Inputs; staged: StagedTable; role: 'date' | 'knownAt' },
   days: Map<string, number>,
   column: DateColumn,
 ): Promise<void> {

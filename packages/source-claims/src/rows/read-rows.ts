@@ -85,7 +85,7 @@ export async function readRows(
   };
 }
 
-export type Staged = Omit<Rows, 'select'>;
+type Staged = Omit<Rows, 'select'>;
 
 async function openInputs(engine: Engine, table: RowsOptions, option: OptionPath): Promise<Inputs> {
   const expect = namedColumns(table);

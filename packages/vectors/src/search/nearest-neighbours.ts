@@ -37,10 +37,8 @@ export async function nearestNeighbours(
   const atOnce = Math.min(queriesAtOnce, usable.length);
   const found = new Map<number, NearestRows>();
 
-  const workspace = kernels.workspace(
-    4 * (candidates.length + atOnce) * dimensionsOf(embedding) + 8 * atOnce * places,
-  );
-  try {
+  const bytes = 4 * (candidates.length + atOnce) * dimensionsOf(embedding) + 8 * atOnce * places;
+  await kernels.withWorkspace(bytes, async (workspace) => {
     const among = unitRows(embedding, candidates, workspace);
     for (let first = 0; first < usable.length; first += atOnce) {
       const block = usable.slice(first, first + atOnce);
@@ -58,9 +56,7 @@ export async function nearestNeighbours(
         found.set(query, { rows: rows.subarray(0, kept), similarities: similarities.subarray(0, kept) });
       });
     }
-  } finally {
-    await workspace.close();
-  }
+  });
   return queries.map(
     (query) => found.get(query) ?? { rows: new Uint32Array(), similarities: new Float32Array() },
   );

@@ -43,8 +43,8 @@ export async function searchShifted(
     (candidates.length + queries.length + shifts.length) * dimensions +
     (height + width) * candidates.length +
     height * width;
-  const workspace = kernels.workspace(4 * (values + likeliest.length + 1));
-  try {
+  const bytes = 4 * (values + likeliest.length + 1);
+  await kernels.withWorkspace(bytes, async (workspace) => {
     const among = unitRows(embedding, candidates, workspace);
     const starts = workspace.matrix(queries.length, dimensions);
     queries.forEach(({ row }, index) => starts.data.set(vectorAt(embedding, row), index * dimensions));
@@ -85,8 +85,6 @@ export async function searchShifted(
         progress?.('Analogies', done, queries.length * shifts.length);
       }
     }
-  } finally {
-    await workspace.close();
-  }
+  });
   return { hitsByQuery, hitsByShift };
 }
