@@ -1,5 +1,5 @@
 import type { Embedding } from './embedding.js';
-import type { Example, NormaliserModel } from './normaliser.js';
+import type { Example, NormaliserModel, Term } from './normaliser.js';
 
 /** One score of one subject. With `queries` or `statistic`, the runner adds intervals and paired differences. */
 export interface Measurement {
@@ -42,6 +42,7 @@ export interface NormaliserTrial {
   model: NormaliserModel;
   train: readonly Example[];
   test: readonly Example[];
+  terminology?: readonly Term[];
 }
 
 export interface NormaliserEvaluator {

@@ -2,6 +2,8 @@
 export interface Example {
   phrase: string;
   concept: string;
+  /** In a test set, other concepts that are right too. */
+  alternatives?: readonly string[];
 }
 
 /** One name of a concept. A concept may have several; the first is shown. */

@@ -62,3 +62,26 @@ test('{fold} and folds need each other', () => {
   expect(checkEntry({ train: { path: 'a.csv' }, folds: [1, 2] })).toMatchObject([{ option: ['folds'] }]);
   expect(checkEntry({ train: { path: '{fold}.csv' }, folds: [1, 2] })).toEqual([]);
 });
+
+test('refuses one file as both validation and test', async () => {
+  const [train, test] = ['train', 'test'].map((part) => ({ path: `fold-0.${part}.txt`, columns }));
+  await expect(read(folded, { train, validation: test, test })).rejects.toThrow(
+    'both `validation` and `test`',
+  );
+});
+
+test('A|B is two answers, unless the terminology has a concept so written', async () => {
+  const files = {
+    'train.csv': 'phrase,concept,name\nboth,A | B,Breast and ovary\nodd,C|D,\n',
+    'test.csv': 'phrase,concept\neither,B|A\n',
+    'terms.csv': 'concept,name\nA,Breast\nB,Ovary\nC|D,Odd\n',
+  };
+  const [{ data, test }] = await read(files, {
+    train: { path: 'train.csv' },
+    test: { path: 'test.csv' },
+    terminology: { path: 'terms.csv' },
+  });
+  expect(data.examples.map(({ concept }) => concept)).toEqual(['A', 'B', 'C|D']);
+  expect(data.terminology).toHaveLength(3);
+  expect(test).toEqual([{ phrase: 'either', concept: 'B', alternatives: ['A'] }]);
+});

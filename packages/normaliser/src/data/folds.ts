@@ -1,5 +1,7 @@
-import { countOf, matchPaths, formatCount, InputError } from '@medvec/sdk';
-import type { Example, Log, NormaliserData, Tables, Term } from '@medvec/sdk';
+import { realpathSync } from 'node:fs';
+import { countOf, formatCount, InputError, matchPaths, missingPathMessage } from '@medvec/core';
+import type { Example, Log, NormaliserData, Term } from '@medvec/core';
+import type { Tables } from '@medvec/tables';
 import { foldMark, type NormaliserEntry, type TableRole } from './entry.js';
 import { plainForm } from '../lexical/words.js';
 import { readPhraseTable, type PhraseTable } from './phrase-table.js';
@@ -33,22 +35,55 @@ export async function readFolds(entry: NormaliserEntry, tables: Tables, log: Log
     const [train, validation] = [await read('train'), await read('validation')];
     const [test, terminology] = [await read('test'), await read('terminology')];
     refuseLeaks(train, validation, test);
+    const listed = new Set(terminology.terms.map(({ concept }) => concept));
+    const answersOf = (concept: string) => (listed.has(concept) ? [concept] : splitAnswers(concept));
+    const rowEach = (rows: Example[]) =>
+      rows.flatMap((row) => answersOf(row.concept).map((concept) => ({ ...row, concept })));
     const data = {
-      examples: train.examples,
-      validation: validation.examples,
-      terminology: [...terminology.terms, ...train.terms],
+      examples: rowEach(train.examples),
+      validation: rowEach(validation.examples),
+      terminology: [
+        ...terminology.terms,
+        ...train.terms.flatMap((term) => termsOf(term, answersOf(term.concept))),
+      ],
     };
-    if (entry.train && entry.terminology) checkConcepts('train', train.examples, terminology.terms, log);
-    checkConcepts('validation', validation.examples, [...data.terminology, ...data.examples], log);
-    checkConcepts('test', test.examples, [...data.terminology, ...data.examples], log);
-    folds.push({ name, data, test: test.examples });
+    if (entry.train && entry.terminology) checkConcepts('train', data.examples, terminology.terms, log);
+    checkConcepts('validation', data.validation, [...data.terminology, ...data.examples], log);
+    checkConcepts('test', rowEach(test.examples), [...data.terminology, ...data.examples], log);
+    const cases = test.examples.map((row) => {
+      const [concept, ...alternatives] = answersOf(row.concept);
+      return { ...row, concept, ...(alternatives.length > 0 && { alternatives }) };
+    });
+    folds.push({ name, data, test: cases });
   }
   return folds;
 }
 
+/** `A|B` is two right answers. */
+function splitAnswers(cell: string): string[] {
+  const answers = [...new Set(cell.split('|').map((part) => part.trim()))].filter(Boolean);
+  return answers.length > 0 ? answers : [cell];
+}
+
+/** The name beside several answers serves only if it has a part for each. */
+function termsOf({ name }: Term, concepts: string[]): Term[] {
+  const names = concepts.length > 1 ? name.split('|').map((part) => part.trim()) : [name];
+  return names.length === concepts.length
+    ? concepts.map((concept, at) => ({ concept, name: names[at] }))
+    : [];
+}
+
 function refuseLeaks(train: PhraseTable, validation: PhraseTable, test: PhraseTable): void {
   const refuse = (message: string) => new InputError(message, { option: ['train', 'path'] });
-  const shared = train.paths.find((path) => test.paths.includes(path) || validation.paths.includes(path));
+  const calibratedOn = sharedFile(validation, test);
+  if (calibratedOn) {
+    throw new InputError(
+      `${calibratedOn} is both \`validation\` and \`test\`. The model learns from \`validation\`, so its scores ` +
+        'would flatter it. Remove `validation`, or give it rows of its own.',
+      { option: ['validation', 'path'] },
+    );
+  }
+  const shared = sharedFile(train, test) ?? sharedFile(train, validation);
   if (shared)
     throw refuse(`${shared} is both trained on and held out. Keep held-out rows in a file of their own.`);
   if (train.paths.length < 2) return;
@@ -65,6 +100,12 @@ function refuseLeaks(train: PhraseTable, validation: PhraseTable, test: PhraseTa
         'and list the `folds`.',
     );
   }
+}
+
+/** A file that both tables read, even if one reaches it by a link. */
+function sharedFile(one: PhraseTable, other: PhraseTable): string | undefined {
+  const files = new Set(other.paths.map((path) => realpathSync(path)));
+  return one.paths.find((path) => files.has(realpathSync(path)));
 }
 
 /** Catches concepts that are written differently in two files, as when a spreadsheet has rounded long ids. */

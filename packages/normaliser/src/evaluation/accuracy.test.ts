@@ -35,3 +35,29 @@ test('counts confusions over the folds, but not what the threshold withholds', a
   expect(await confusionsOf([trial, trial])).toEqual([{ expected: 'A', answered: 'B', count: 4 }]);
   expect(await confusionsOf([{ ...trial, model: withThreshold(model, 0.5) }])).toMatchObject([{ count: 1 }]);
 });
+
+async function scoresOf(changes) {
+  const measurements = await (await start({ use: 'accuracy' })).product.evaluate({ ...trial, ...changes });
+  return Object.fromEntries(measurements.map(({ metric, value, n }) => [metric, [value, n]]));
+}
+
+test('coverage, and accuracy among the answered', async () => {
+  expect(await scoresOf({})).toMatchObject({ coverage: [4 / 5, 5], answered: [2 / 4, 4] });
+});
+
+test('any of several right answers counts, in one row or in two', async () => {
+  const test = [
+    ...examplesOf({ a: ['second'], b: ['second'] }),
+    { phrase: 'wrong', concept: 'a', alternatives: ['b'] },
+  ];
+  expect(await scoresOf({ test })).toMatchObject({ all: [1, 3], 'by-row': [2 / 3, 3] });
+  expect(await confusionsOf([{ ...trial, test }])).toEqual([]);
+});
+
+test('a phrase is seen if training has it in another spelling, or if it is a name', async () => {
+  const train = examplesOf({ a: ['seen, 1', 'Sécond!'] });
+  expect((await scoresOf({ train, terminology: [{ concept: 'a', name: 'Wrong' }] })).unseen).toEqual([
+    1 / 2,
+    2,
+  ]);
+});

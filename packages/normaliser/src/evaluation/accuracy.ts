@@ -1,10 +1,11 @@
-import { definePlugin, Options, sumOf, tokens, type Measurement, type NormaliserTrial } from '@medvec/sdk';
-import { plainForm } from '../lexical/words.js';
+import { definePlugin, Options, sumOf, tokens, type Measurement, type NormaliserTrial } from '@medvec/core';
+import { canonicalForm } from '../lexical/words.js';
+import { answersOf, rightAnswersOf } from './right-answers.js';
 
 const bins = 10;
 
 async function evaluate(
-  { model, train, test }: NormaliserTrial,
+  { model, train, test, terminology = [] }: NormaliserTrial,
   signal: AbortSignal,
 ): Promise<Measurement[]> {
   const answers = await model.rank(
@@ -12,18 +13,23 @@ async function evaluate(
     5,
   );
   signal.throwIfAborted();
-  const places = test.map(({ concept }, row) =>
-    answers[row].findIndex((answer) => answer.concept === concept),
+  const places = rightAnswersOf(test).map((right, row) =>
+    answers[row].findIndex(({ concept }) => right.has(concept)),
   );
-  const seen = new Set(train.map(({ phrase }) => plainForm(phrase)));
+  const known = [...train.map(({ phrase }) => phrase), ...terminology.map(({ name }) => name)];
+  const seen = new Set([...new Set(known)].map(canonicalForm));
   const rows = [...test.keys()];
-  const unseen = rows.filter((row) => !seen.has(plainForm(test[row].phrase)));
+  const unseen = rows.filter((row) => !seen.has(canonicalForm(test[row].phrase)));
   const answered = rows.filter((row) => answers[row].length > 0);
+  const isOwn = (row: number) => answersOf(test[row]).includes(answers[row].at(0)?.concept ?? '');
   return [
     share('all', rows, (row) => places[row] === 0),
     share('unseen', unseen, (row) => places[row] === 0),
     share('top-5', rows, (row) => places[row] >= 0),
-    calibrationError(answered.map((row) => ({ ...answers[row][0], isRight: places[row] === 0 }))),
+    calibrationError(answered.map((row) => ({ ...answers[row][0], isRight: isOwn(row) }))),
+    share('coverage', rows, (row) => answers[row].length > 0),
+    share('answered', answered, (row) => places[row] === 0),
+    share('by-row', rows, isOwn),
   ].filter(({ n }) => n > 0);
 }
 
@@ -51,7 +57,7 @@ export const accuracy = definePlugin({
   kind: 'evaluator',
   name: 'accuracy',
   description:
-    'Scores a normaliser on its test set: all phrases, unseen ones, the top five, and calibration.',
+    'Scores a normaliser on its test set: all phrases, unseen ones, the top five, calibration and coverage.',
   options: Options({}),
   create: (_, container) => ({
     subject: 'normaliser',

@@ -1,4 +1,5 @@
-import { compareText, type NormaliserRecord, type NormaliserTrial } from '@medvec/sdk';
+import { compareText, type NormaliserRecord, type NormaliserTrial } from '@medvec/core';
+import { rightAnswersOf } from './right-answers.js';
 
 type Confusion = NormaliserRecord['confusions'][number];
 
@@ -12,9 +13,10 @@ export async function confusionsOf(trials: readonly NormaliserTrial[]): Promise<
       test.map(({ phrase }) => phrase),
       1,
     );
+    const right = rightAnswersOf(test);
     test.forEach(({ concept }, row) => {
       const answer = answers[row].at(0);
-      if (!answer || answer.concept === concept) return;
+      if (!answer || right[row].has(answer.concept)) return;
       const key = JSON.stringify([concept, answer.concept]);
       const count = (confusions.get(key)?.count ?? 0) + 1;
       confusions.set(key, { expected: model.names?.get(concept) ?? concept, answered: answer.name, count });

@@ -2,6 +2,7 @@ import type { Candidate, Normaliser, NormaliserData, NormaliserModel } from '@me
 import { isReadable } from '../lexical/words.js';
 import type { Services } from '../services.js';
 import { calibrate, probabilitiesOf, type Calibration, type Prior, type HeldOutCase } from './calibration.js';
+import { conceptNamed, exactNamesOf, type ExactNames } from './exact-names.js';
 import { heldOutParts } from './held-out-parts.js';
 import { trainingSetOf, type Labelled, type TrainingSet } from './training-set.js';
 import type { Shortlist } from './shortlist.js';
@@ -13,6 +14,9 @@ interface Fitted<State> {
   concepts: TrainingSet['concepts'];
   calibration: Calibration;
   calibrated: boolean;
+  exactNames: ExactNames;
+  /** A phrase that is less like every known text than this gets no answer. */
+  leastSimilarity: number;
   state: State;
 }
 
@@ -46,7 +50,14 @@ export abstract class CalibratedNormaliser<State> implements Normaliser {
     }
     const calibration = await calibrate(trials, this.prior);
     return this.modelOf(
-      { concepts: training.concepts, calibration, calibrated: trials.length > 0, state },
+      {
+        concepts: training.concepts,
+        calibration,
+        calibrated: trials.length > 0,
+        exactNames: exactNamesOf(training),
+        leastSimilarity: 0.3,
+        state,
+      },
       score,
     );
   }
@@ -57,13 +68,22 @@ export abstract class CalibratedNormaliser<State> implements Normaliser {
   }
 
   private modelOf(fitted: Fitted<State>, score: Scorer): NormaliserModel {
-    const candidatesOf = (shortlist: Shortlist, k: number): Candidate[] => {
-      const probabilities = probabilitiesOf(shortlist, fitted.calibration);
-      return [...shortlist.concepts.keys()]
+    const candidatesOf = (phrase: string, shortlist: Shortlist, k: number): Candidate[] => {
+      const concepts = [...shortlist.concepts];
+      let probabilities = probabilitiesOf(shortlist, fitted.calibration);
+      const named = conceptNamed(fitted.exactNames, phrase);
+      if (named !== undefined) {
+        if (!concepts.includes(named)) probabilities.splice(concepts.push(named) - 1, 0, 0);
+        const place = concepts.indexOf(named);
+        if (probabilities[place] <= 0.5)
+          probabilities = probabilities.map((value, at) => (value + Number(at === place)) / 2);
+      }
+      if (named === undefined && (shortlist.similarity ?? 1) < fitted.leastSimilarity) return [];
+      return [...concepts.keys()]
         .sort((a, b) => probabilities[b] - probabilities[a])
         .slice(0, k)
         .map((place) => ({
-          ...fitted.concepts[shortlist.concepts[place]],
+          ...fitted.concepts[concepts[place]],
           probability: probabilities[place],
         }));
     };
@@ -77,7 +97,7 @@ export abstract class CalibratedNormaliser<State> implements Normaliser {
       async rank(phrases, k) {
         const shortlists = await inTurn(() => shortlistsOf(score, phrases));
         return phrases.map((phrase) =>
-          shortlists.has(phrase) ? candidatesOf(shortlists.get(phrase)!, k) : [],
+          shortlists.has(phrase) ? candidatesOf(phrase, shortlists.get(phrase)!, k) : [],
         );
       },
       save: (folder) => writeState(folder, fitted),

@@ -64,7 +64,8 @@ export function machineScorer(
       evidence[to++] = concept < taught ? frequencies[concept] : 0;
       for (let kind = 0; kind < more.length; kind++) evidence[to++] = more[kind][place];
     }
-    return { concepts: best, evidence };
+    const similarity = Math.max(...best.map((_, place) => evidence[place * (ownKinds + more.length) + 1]));
+    return { concepts: best, evidence, similarity };
   }
 
   return async (queries) => {

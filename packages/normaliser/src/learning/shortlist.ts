@@ -6,6 +6,8 @@ export interface Shortlist {
   concepts: number[];
   /** What speaks for each concept: the same few numbers for each, one concept after another. */
   evidence: ArrayLike<number>;
+  /** How like the phrase the nearest known text is, from 0 to 1. */
+  similarity?: number;
 }
 
 /** The positions of the highest positive scores, the highest first. Ties go to the lower position. */

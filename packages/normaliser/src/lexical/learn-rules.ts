@@ -1,8 +1,8 @@
-import { expandPath, formatCount, InputError, listOf } from '@medvec/sdk';
-import { wordsOf } from '@medvec/sdk/tables';
+import { expandPath, formatCount, InputError, listOf } from '@medvec/core';
 import type { TrainingSet } from '../learning/training-set.js';
 import type { Services } from '../services.js';
 import { abbreviations } from './abbreviations.js';
+import { canonicalWords } from './canonical-words.js';
 import { addSentence, emptyLanguageModel, type LanguageModel } from './language-model.js';
 import { Lexicon, type LexicalRules } from './lexicon.js';
 import type { LexicalOptions } from './options.js';
@@ -28,7 +28,12 @@ export async function learnRules(
   services: Services,
 ): Promise<LearnedRules> {
   const { stopWords, stem } = options;
-  const rules: LexicalRules = { mappings: await readMappings(options, services), stopWords, stem };
+  const rules: LexicalRules = {
+    canonical: true,
+    mappings: await readMappings(options, services),
+    stopWords,
+    stem,
+  };
   const lexicon = new Lexicon(rules);
   const examples = training.examples.map(({ phrase }) => lexicon.expand(phrase));
   const names = training.names.map(({ phrase }) => lexicon.expand(phrase));
@@ -57,7 +62,7 @@ async function readMappings(options: LexicalOptions, { tables }: Services) {
   for (const path of listOf(options.mappings).flatMap(expandPath)) {
     const table = await tables.open(path, { expect: ['from', 'to'] });
     for await (const { cells, line } of table.rows(table.match(['from', 'to'], option))) {
-      const [from, to] = [wordsOf(cells[0]).join(' '), wordsOf(cells[1])];
+      const [from, to] = [canonicalWords(cells[0]).join(' '), canonicalWords(cells[1])];
       if (!from || to.length === 0) {
         throw table.fault(
           line,
@@ -72,7 +77,7 @@ async function readMappings(options: LexicalOptions, { tables }: Services) {
       own.set(from, to);
     }
   }
-  return new Map([...builtIn.map(([from, to]) => [from, wordsOf(to)] as const), ...own]);
+  return new Map([...builtIn.map(([from, to]) => [from, canonicalWords(to)] as const), ...own]);
 }
 
 function languageModelOf(sentences: string[][], order: number): LanguageModel {

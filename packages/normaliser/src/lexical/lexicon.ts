@@ -1,11 +1,14 @@
 import { wordsOf } from '@medvec/sdk/tables';
 import { stemmer } from 'stemmer';
+import { canonicalWords } from './canonical-words.js';
 import type { LanguageModel } from './language-model.js';
 import { Speller } from './speller.js';
 import { stopWords } from './stop-words.js';
 
 /** All that lexical normalisation needs, in a form that can be saved. */
 export interface LexicalRules {
+  /** Whether signs, numerals, accents and Greek letters are written one way. */
+  canonical: boolean;
   /** From words joined by spaces, to the words that replace them. */
   mappings: Map<string, string[]>;
   /** Absent where spelling is left alone. */
@@ -41,7 +44,7 @@ export class Lexicon {
 
   /** The words of a phrase after the mappings alone. The longest mapping wins, and its result is final. */
   expand(phrase: string): string[] {
-    const words = wordsOf(phrase);
+    const words = this.rules.canonical ? canonicalWords(phrase) : wordsOf(phrase);
     const expanded: string[] = [];
     for (let at = 0; at < words.length;) {
       const mapped = (length: number) => this.rules.mappings.get(words.slice(at, at + length).join(' '));

@@ -1,4 +1,5 @@
-import { wordsOf } from '@medvec/sdk/tables';
+import { wordsOf } from '@medvec/core';
+import { canonicalWords } from './canonical-words.js';
 
 /** In characters. Anything longer is a document, in which the phrases must first be found. */
 export const longestPhrase = 1000;
@@ -9,6 +10,11 @@ export function isReadable(phrase: string): boolean {
 }
 
 /** The form in which two phrases count as the same one. */
+export function canonicalForm(phrase: string): string {
+  return canonicalWords(phrase).join(' ');
+}
+
+/** A phrase as typed, but for its case and spacing. */
 export function plainForm(phrase: string): string {
   return phrase.normalize().trim().toLowerCase().replace(/\s+/g, ' ');
 }

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { InputError, messageOf } from '@medvec/sdk';
+import { InputError, messageOf } from '@medvec/core';
+import { fromFormat1 } from './migrations.js';
 
-export const formatVersion = 1;
+export const formatVersion = 2;
 const digestBytes = 32;
 const arrayTypes = { Float32Array, Uint32Array };
 
@@ -36,7 +37,7 @@ export async function readState<State>(folder: string): Promise<State> {
     if (!digestOf(json, [bytes.subarray(0, -digestBytes)]).equals(bytes.subarray(-digestBytes))) {
       throw new Error('its files are not as they were saved');
     }
-    return file.state;
+    return file.formatVersion === 1 ? (fromFormat1(file.state as never) as State) : file.state;
   } catch (cause) {
     throw new InputError(
       `The model in ${folder} cannot be read (${messageOf(cause)}). Copy the whole folder again, or fit it anew.`,
@@ -46,8 +47,10 @@ export async function readState<State>(folder: string): Promise<State> {
 }
 
 export function checkFormatVersion(found: unknown): void {
-  if (found === formatVersion) return;
-  throw new Error(`its formatVersion is ${String(found)}, and this version of medvec reads ${formatVersion}`);
+  if (found === 1 || found === formatVersion) return;
+  throw new Error(
+    `its formatVersion is ${String(found)}, and this version of medvec reads up to ${formatVersion}`,
+  );
 }
 
 /** Of both files. It ends model.bin. */

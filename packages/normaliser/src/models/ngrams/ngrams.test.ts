@@ -39,14 +39,36 @@ test('removing stop words keeps a negation', async () => {
   expect(await best(model, 'I have no appetite', 'I have an appetite')).toEqual(['2', '3']);
 });
 
-test('gives no answer to an empty phrase, emoji or a megabyte, and a low probability to nonsense', async () => {
+test('gives no answer to an empty phrase, emoji or a megabyte, or nonsense', async () => {
   const model = await fit(ngrams, { examples, terminology });
   const answers = await model.rank(
     ['', ' ?! ', '🤢🤮 1️⃣', 'stomach '.repeat(1 << 17), 'the quick brown fox'],
     5,
   );
-  expect(answers.slice(0, 4)).toEqual([[], [], [], []]);
-  expect(answers[4][0].probability).toBeLessThan(0.25);
+  expect(answers).toEqual([[], [], [], [], []]);
+});
+
+test('tells names apart by their signs and numerals, and reads accents and Greek letters', async () => {
+  const phrases = {
+    'ER+': 'ER positive',
+    'ER-': 'ER negative',
+    'cd4 < 200': 'CD4 <200',
+    'CD4 count >200': 'CD4 >200',
+    'diabetes type II': 'Diabetes type 2',
+    'type I diabetic': 'Diabetes type 1',
+    'γ heavy chain disease': 'Gamma heavy chain disease',
+    'α heavy chain': 'Alpha heavy chain disease',
+    'sjogren syndrome': 'Sjögren syndrome',
+  };
+  const names = Object.values(phrases);
+  const model = await fit(ngrams, { terminology: names.map((name) => ({ concept: name, name })) });
+  expect(await best(model, ...Object.keys(phrases))).toEqual(names);
+});
+
+test('an exact name comes first, unless an example says otherwise', async () => {
+  const terminology = termsOf({ 1: 'Aching', 2: 'Aches', 3: 'Cold', 4: 'Chill' });
+  const examples = examplesOf({ 1: Array(30).fill('ache'), 4: Array(5).fill('cold') });
+  expect(await best(await fit(ngrams, { examples, terminology }), 'aches', 'cold')).toEqual(['2', '4']);
 });
 
 test('saves the same bytes whatever the order of the rows', async () => {

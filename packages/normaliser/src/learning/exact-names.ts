@@ -1,0 +1,32 @@
+import { canonicalForm, plainForm } from '../lexical/words.js';
+import type { Labelled, TrainingSet } from './training-set.js';
+
+/** From a name to the one concept that has it. A name that an example gives to another concept is left out. */
+export type ExactNames = Map<string, number>;
+
+const shared = -1;
+
+export function exactNamesOf({ names, examples }: TrainingSet): ExactNames {
+  const exact: ExactNames = new Map();
+  const claim = (key: string, { concept }: Labelled) =>
+    exact.set(key, (exact.get(key) ?? concept) === concept ? concept : shared);
+  const keys = names.map(({ phrase }) => canonicalForm(phrase));
+  names.forEach((row, at) => claim(keys[at], row));
+  // Names that differ only in punctuation, accents or numerals still count where they are typed as they stand.
+  names.forEach((row, at) => exact.get(keys[at]) === shared && claim(literalKey(row.phrase), row));
+  examples.forEach((row, at) => {
+    if (row.phrase === examples[at - 1]?.phrase && row.concept === examples[at - 1].concept) return;
+    for (const key of [canonicalForm(row.phrase), literalKey(row.phrase)])
+      if (exact.has(key)) claim(key, row);
+  });
+  for (const [key, concept] of exact) if (concept === shared) exact.delete(key);
+  return exact;
+}
+
+export function conceptNamed(exact: ExactNames, phrase: string): number | undefined {
+  return exact.get(canonicalForm(phrase)) ?? exact.get(literalKey(phrase));
+}
+
+function literalKey(phrase: string): string {
+  return `=${plainForm(phrase)}`;
+}
