@@ -44,7 +44,10 @@ test('a saved model answers as the run did, with its threshold or another', asyn
   expect(answers).toEqual(await normalise(run.normalisers.complaints, phrases));
   expect(answers).toMatchObject([{ candidates: [{ name: 'Gastritis' }] }, { candidates: [] }]);
   expect(await command(saved, 'chair')).toContain('No answer.');
-  expect(await command(saved, 'chair', '--threshold', '0')).toContain('Probability');
+  const lenient = await loadNormaliser(saved, { threshold: 0 });
+  expect(answers[0].candidates).toHaveLength(1);
+  expect((await normalise(lenient, phrases))[0].candidates.length).toBeGreaterThan(1);
+  expect(await command(saved, 'upset tummy', '--threshold', '1')).toContain('No answer.');
   await expect(command(saved, 'chair', '--threshold', '50%')).rejects.toThrow('from 0 to 1');
 });
 
@@ -104,9 +107,9 @@ test('lists the codes related to the concept, and never guesses its system', asy
 });
 
 test.each([
-  ['manifest.json', (text) => text.replace('"formatVersion": 1', '"formatVersion": 2'), 'formatVersion is 2'],
+  ['manifest.json', (text) => text.replace('"formatVersion": 2', '"formatVersion": 3'), 'formatVersion is 3'],
   ['model/model.bin', (text) => text.slice(0, 8), 'cannot be read'],
-  ['model/model.json', (text) => text.replace('"taught":2', '"taught":1'), 'not as they were saved'],
+  ['model/model.json', (text) => text.replace('"concepts":3', '"concepts":2'), 'not as they were saved'],
 ])('refuses a model whose %s was changed', async (name, change, message) => {
   cpSync(saved, path('copy'), { recursive: true });
   file(`copy/${name}`, change(readFileSync(join(saved, name), 'utf8')));

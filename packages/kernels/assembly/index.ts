@@ -7,7 +7,7 @@ export { exp64, expEach, log64, logEach, pow64, sigmoidEach, tanhEach } from './
 export { countReaching, rankedSumsTask } from './ranked-sums';
 export { addSparseRow, multiplySparseTask, scatterRow } from './sparse';
 export { offerScores, topKTask } from './top-k';
-export { addLinks, addDecisionValues } from './kernel-batch';
+export { addPostings, countAbove, scoreRows, selectLargest, takeSums } from './search';
 export { roundRow, scoreCells, sumInputGradients } from './skipgram-products';
 export { scoreTask, scoreTile, weighCells } from './skipgram-scoring';
 export { applyUpdates, sortByOwner, updateTask } from './skipgram-updates';

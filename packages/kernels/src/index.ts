@@ -4,5 +4,5 @@ export * from './kernels.js';
 export * from './matrix.js';
 export type * from './workspace.js';
 export * from './skipgram.js';
-export * from './kernel-batch.js';
+export * from './inverted-index.js';
 export type { HierarchicalSoftmax, SkipgramShape } from './skipgram-layout.js';

@@ -197,19 +197,3 @@ describe('memory', () => {
     expect(workspace.float32(2)).toMatchObject({ 0: 0, 1: 0, byteOffset: first.byteOffset });
   });
 });
-
-test('sums sparse rows, and writes nothing past the end of its result', () => {
-  const workspace = openWorkspace();
-  const sparse = {
-    rowStarts: Uint32Array.of(0, 2, 2, 5),
-    columns: workspace.uint32([0, 2, 1, 2, 3]),
-    values: workspace.float32([1, 2, 3, 4, 5]),
-  };
-  const out = workspace.float32([9, 9, 9, 9]);
-  workspace.sumSparseRows(out.subarray(0, 3), sparse, [
-    [2, 10],
-    [1, 7],
-    [0, 1],
-  ]);
-  expect([...out]).toEqual([1, 30, 42, 9]);
-});

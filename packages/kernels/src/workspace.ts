@@ -49,29 +49,17 @@ export class Workspace extends Arena {
     this.pool.runHere(this.product(out, a, b, options, 1));
   }
 
-  /** Sets `out` to a weighted sum of rows of `sparse`, as far as it has room. It runs on the calling thread. */
-  sumSparseRows(
-    out: Float32Array,
-    sparse: SparseMatrix,
-    rows: Iterable<[row: number, weight: number]>,
-  ): void {
-    const { rowStarts } = sparse;
-    const [dense, columns, values] = [out, sparse.columns, sparse.values].map((array) =>
-      this.addressOf(array),
+  /**
+   * Lists, in ascending order, where the `k` largest of the first `count` cosines lie, and says how many it listed:
+   * only positive ones are. Those within 0.0001 of the last may tie with it. It runs on the calling thread.
+   */
+  selectLargest(positions: Uint32Array, cosines: Float32Array, count: number, k: number): number {
+    return this.pool.exports.selectLargest(
+      this.addressOf(positions),
+      this.addressOf(cosines),
+      count,
+      Math.min(k, count, positions.length),
     );
-    const { scatterRow } = this.pool.exports;
-    out.fill(0);
-    for (const [row, weight] of rows) {
-      const start = rowStarts[row];
-      scatterRow(
-        dense,
-        out.length,
-        columns + 4 * start,
-        values + 4 * start,
-        rowStarts[row + 1] - start,
-        weight,
-      );
-    }
   }
 
   /** `out = sparse · dense`. Every column of `sparse` must be a row of `dense`. */

@@ -4,6 +4,7 @@ import type { Embedding, Kernels, Log, Progress, RandomStreams, Tables } from '@
 import type { Workspace } from '@medvec/sdk/kernels';
 
 const millisecondsBetweenPauses = 50;
+const itemsBetweenPauses = 256;
 const advice = 'Use fewer concepts or shorter vectors, or the `ngrams` model.';
 
 /** What the models need from their container. */
@@ -35,6 +36,20 @@ export class Services {
     const workspace = this.kernels.workspace(bytes, advice);
     void workspace.close();
     return workspace;
+  }
+
+  /** A long loop that can be cancelled, and that shows its progress if it has a title. */
+  async each<Item>(
+    title: string | undefined,
+    items: readonly Item[],
+    use: (item: Item, index: number) => unknown,
+  ): Promise<void> {
+    for (let start = 0; start < items.length; start += itemsBetweenPauses) {
+      const end = Math.min(items.length, start + itemsBetweenPauses);
+      for (let index = start; index < end; index++) use(items[index], index);
+      if (title) this.progress(title, end, items.length);
+      await this.pause();
+    }
   }
 
   /** Lets Ctrl-C be heard. Cheap enough to call for every phrase. */

@@ -4,4 +4,4 @@ export { asMatrix, columnsOf, rowsOf, type Matrix, type SparseMatrix, type Works
 export { exp, log, pow } from '@medvec/kernels';
 // Inner loops
 export { SkipgramModel, type HierarchicalSoftmax, type SkipgramShape } from '@medvec/kernels';
-export { kernelBatch, type DualCoefficients, type Links, type PolynomialKernel } from '@medvec/kernels';
+export { InvertedIndex, type NearestRows } from '@medvec/kernels';

@@ -1,7 +1,6 @@
 import { realpathSync } from 'node:fs';
-import { countOf, formatCount, InputError, matchPaths, missingPathMessage } from '@medvec/core';
-import type { Example, Log, NormaliserData, Term } from '@medvec/core';
-import type { Tables } from '@medvec/tables';
+import { countOf, formatCount, InputError, matchPaths } from '@medvec/sdk';
+import type { Example, Log, NormaliserData, Tables, Term } from '@medvec/sdk';
 import { foldMark, type NormaliserEntry, type TableRole } from './entry.js';
 import { plainForm } from '../lexical/words.js';
 import { readPhraseTable, type PhraseTable } from './phrase-table.js';

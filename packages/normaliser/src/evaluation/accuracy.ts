@@ -1,4 +1,4 @@
-import { definePlugin, Options, sumOf, tokens, type Measurement, type NormaliserTrial } from '@medvec/core';
+import { definePlugin, Options, sumOf, tokens, type Measurement, type NormaliserTrial } from '@medvec/sdk';
 import { canonicalForm } from '../lexical/words.js';
 import { answersOf, rightAnswersOf } from './right-answers.js';
 

@@ -1,4 +1,4 @@
-import { compareText, type NormaliserRecord, type NormaliserTrial } from '@medvec/core';
+import { compareText, type NormaliserRecord, type NormaliserTrial } from '@medvec/sdk';
 import { rightAnswersOf } from './right-answers.js';
 
 type Confusion = NormaliserRecord['confusions'][number];

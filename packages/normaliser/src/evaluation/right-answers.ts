@@ -1,4 +1,4 @@
-import { remember, type Example } from '@medvec/core';
+import { remember, type Example } from '@medvec/sdk';
 import { plainForm } from '../lexical/words.js';
 
 export function answersOf({ concept, alternatives = [] }: Example): string[] {

@@ -1,4 +1,5 @@
 import { canonicalForm, plainForm } from '../lexical/words.js';
+import type { Services } from '../services.js';
 import type { Labelled, TrainingSet } from './training-set.js';
 
 /** From a name to the one concept that has it. A name that an example gives to another concept is left out. */
@@ -6,15 +7,20 @@ export type ExactNames = Map<string, number>;
 
 const shared = -1;
 
-export function exactNamesOf({ names, examples }: TrainingSet): ExactNames {
+export async function exactNamesOf(
+  { names, examples }: TrainingSet,
+  services: Services,
+): Promise<ExactNames> {
   const exact: ExactNames = new Map();
   const claim = (key: string, { concept }: Labelled) =>
     exact.set(key, (exact.get(key) ?? concept) === concept ? concept : shared);
-  const keys = names.map(({ phrase }) => canonicalForm(phrase));
-  names.forEach((row, at) => claim(keys[at], row));
+  const keys: string[] = [];
+  await services.each('Listing the names', names, (row, at) =>
+    claim((keys[at] = canonicalForm(row.phrase)), row),
+  );
   // Names that differ only in punctuation, accents or numerals still count where they are typed as they stand.
   names.forEach((row, at) => exact.get(keys[at]) === shared && claim(literalKey(row.phrase), row));
-  examples.forEach((row, at) => {
+  await services.each(undefined, examples, (row, at) => {
     if (row.phrase === examples[at - 1]?.phrase && row.concept === examples[at - 1].concept) return;
     for (const key of [canonicalForm(row.phrase), literalKey(row.phrase)])
       if (exact.has(key)) claim(key, row);

@@ -1,116 +1,154 @@
-import { kernelBatch, log, type Links } from '@medvec/sdk/kernels';
-import type { Services } from '../services.js';
+import { sumOf } from '@medvec/sdk';
+import { log, type NearestRows } from '@medvec/sdk/kernels';
 import type { Scorer } from './calibrated-normaliser.js';
-import type { Prior } from './calibration.js';
-import { openBatch, type Compare, type KernelMachine } from './kernel-machine.js';
-import { highest, type Shortlist } from './shortlist.js';
+import type { Prior } from './fit-reranker.js';
+import { DecisionValues } from './decision-values.js';
+import { groupPositions, kernelAt, type KernelMachine, type Links, type Search } from './kernel-machine.js';
+import { highest, mostCandidates, type Shortlist } from './shortlist.js';
 
 const densityFloor = 0.001;
-const ownKinds = 5;
+/** Texts at this cosine are the same, but for rounding. */
+const identical = 0.9995;
+const ownKinds = 8;
+
+/** More kinds of evidence. It writes its numbers for the concept in place p from `offset + p · stride` on. */
+export interface Evidence {
+  kinds: number;
+  write(query: string, shortlist: Candidates, offset: number, stride: number): void;
+}
+
+export interface Candidates extends Shortlist {
+  evidence: Float32Array;
+  /** By concept, its text that lies nearest to the query, or −1. */
+  nearestTexts: Int32Array;
+}
 
 /** For the evidence of `machineScorer`, in its order. */
 export function machinePrior(
-  mean: { score: number; nearest: number; none: number },
+  mean: { score: number; nearest: number; name: number; density: number; none: number },
   further: Prior = [],
 ): Prior {
   return [
     { mean: mean.score, deviation: 2 },
     { mean: mean.nearest, deviation: 2 },
-    { mean: 1.5, deviation: 1 },
-    { mean: 0, deviation: 0.3 },
+    { mean: mean.name, deviation: 1 },
+    { mean: mean.density, deviation: 0.3 },
     { mean: 0, deviation: 0.2 },
+    ...[0, 0, 0].map((mean) => ({ mean, deviation: 1 })),
     ...further,
     { mean: mean.none, deviation: 2 },
   ];
 }
 
 /**
- * The evidence for a concept: its decision value, the cosine of its nearest text, that of its nearest name, how
- * thickly its examples lie about the phrase, and how common it is. One without examples has no decision value, so a large
- * terminology costs no training: its nearest name stands in for it, and it counts as averagely common.
- * @param further More kinds of evidence, each with a number for every concept of a query's shortlist.
+ * The evidence for a concept: its decision value, the cosine of its nearest text, that of its nearest name, the
+ * density of its examples about the phrase, how common it is, whether it has examples, and whether and how often
+ * this very phrase is one. A concept without examples has no decision value, so a large terminology costs no
+ * training: its nearest name stands in, and it counts as averagely common.
  */
-export function machineScorer(
-  machine: KernelMachine,
-  compare: Compare,
-  services: Services,
-  further?: (query: string, concepts: number[]) => Float64Array[],
-): Scorer {
-  const { concepts, taught, frequencies } = machine;
-  const links = machine.examples.texts.length + machine.names.texts.length;
-  const expansion = openBatch(
-    machine,
-    machine.texts.length,
-    compare,
-    services,
-    3 * links + 4 * concepts * kernelBatch.size,
+export function machineScorer(machine: KernelMachine, search: Search, further: Evidence[] = []): Scorer {
+  const { concepts, kernel } = machine;
+  const [examples, names] = [machine.examples, machine.names].map((links) =>
+    byText(links, machine.texts.length),
   );
-  const examples = proximityOf(expansion, machine.examples, concepts);
-  const names = proximityOf(expansion, machine.names, concepts);
-  const retrievalScores = new Float32Array(kernelBatch.size * concepts);
+  const { frequencies, isTrained } = frequenciesOf(machine);
+  const decision = new DecisionValues(concepts, machine.coefficients);
+  const [nearest, nearestName, density, repeats, retrieval] = Array.from(
+    { length: 5 },
+    () => new Float32Array(concepts),
+  );
+  const nearestTexts = new Int32Array(concepts).fill(-1);
+  const stride = ownKinds + sumOf(further.map(({ kinds }) => kinds));
+  const scoreOf = (concept: number) =>
+    isTrained[concept] ? decision.values[concept] : cube(nearestName[concept]);
 
-  function shortlistAt(query: string, lane: number): Shortlist {
-    const best = highest(retrievalScores.subarray(lane * concepts, (lane + 1) * concepts));
-    const more = further?.(query, best) ?? [];
-    const evidence = new Float32Array(best.length * (ownKinds + more.length));
-    for (let place = 0, to = 0; place < best.length; place++) {
-      const concept = best[place];
-      const at = concept * kernelBatch.size + lane;
-      const nearestName = names.nearest[at];
-      evidence[to++] = concept < taught ? expansion.sums[at] : cube(nearestName);
-      evidence[to++] = Math.max(examples.nearest[at], nearestName);
-      evidence[to++] = nearestName;
-      evidence[to++] = log(densityFloor + Math.max(examples.density[at], cube(nearestName)));
-      evidence[to++] = concept < taught ? frequencies[concept] : 0;
-      for (let kind = 0; kind < more.length; kind++) evidence[to++] = more[kind][place];
+  function meet(concept: number, text: number, cosine: number): void {
+    decision.list(concept);
+    if (cosine <= nearest[concept]) return;
+    nearest[concept] = cosine;
+    nearestTexts[concept] = text;
+  }
+
+  function gather({ count, rows, cosines }: NearestRows): void {
+    const round = Math.fround;
+    for (let at = 0; at < count; at++) {
+      const text = rows[at];
+      const cosine = cosines[at];
+      decision.add(text, kernelAt(kernel, cosine));
+      for (let link = examples.starts[text]; link < examples.starts[text + 1]; link++) {
+        const concept = examples.classes[link];
+        meet(concept, text, cosine);
+        density[concept] += round(round(cosine * cosine) * round(cosine * examples.counts[link]));
+        if (cosine > identical) repeats[concept] += examples.counts[link];
+      }
+      for (let link = names.starts[text]; link < names.starts[text + 1]; link++) {
+        const concept = names.classes[link];
+        meet(concept, text, cosine);
+        if (cosine > nearestName[concept]) nearestName[concept] = cosine;
+      }
     }
-    const similarity = Math.max(...best.map((_, place) => evidence[place * (ownKinds + more.length) + 1]));
-    return { concepts: best, evidence, similarity };
+  }
+
+  function shortlistOf(query: string): Shortlist {
+    const met = decision.concepts;
+    for (let at = 0; at < decision.count; at++) retrieval[met[at]] = scoreOf(met[at]) + nearest[met[at]];
+    const best = highest(retrieval, mostCandidates, met, decision.count);
+    const evidence = new Float32Array(best.length * stride);
+    let similarity = 0;
+    for (let place = 0, to = 0; place < best.length; place++, to += stride) {
+      const concept = best[place];
+      evidence[to] = scoreOf(concept);
+      evidence[to + 1] = nearest[concept];
+      evidence[to + 2] = nearestName[concept];
+      evidence[to + 3] = log(densityFloor + Math.max(density[concept], cube(nearestName[concept])));
+      evidence[to + 4] = frequencies[concept];
+      evidence[to + 5] = 1 - isTrained[concept];
+      evidence[to + 6] = Math.min(1, repeats[concept]);
+      evidence[to + 7] = repeats[concept] > 1 ? log(repeats[concept]) : 0;
+      similarity = Math.max(similarity, nearest[concept]);
+    }
+    const shortlist = { concepts: best, evidence, similarity, nearestTexts };
+    let offset = ownKinds;
+    for (const more of further) {
+      more.write(query, shortlist, offset, stride);
+      offset += more.kinds;
+    }
+    for (let at = 0; at < decision.count; at++) {
+      const concept = met[at];
+      nearest[concept] = nearestName[concept] = density[concept] = repeats[concept] = 0;
+      nearestTexts[concept] = -1;
+    }
+    decision.clear();
+    return shortlist;
   }
 
   return async (queries) => {
     const shortlists: Shortlist[] = [];
-    for (let start = 0; start < queries.length; start += kernelBatch.size) {
-      const batch = queries.slice(start, start + kernelBatch.size);
-      await expansion.evaluate(batch);
-      examples.measure();
-      names.measure();
-      scoreForRetrieval(retrievalScores, expansion.sums, examples.nearest, names.nearest);
-      shortlists.push(...batch.map(shortlistAt));
-    }
+    await search(queries, (neighbours, query) => {
+      gather(neighbours);
+      shortlists.push(shortlistOf(queries[query]));
+    });
     return shortlists;
   };
 }
 
-/** Measures how near each concept's texts lie to the batch's queries: a row a concept, and a column a query. */
-function proximityOf({ workspace, cosines }: ReturnType<typeof openBatch>, links: Links, concepts: number) {
-  const copy = {
-    texts: workspace.uint32(links.texts),
-    classes: workspace.uint32(links.classes),
-    counts: workspace.uint32(links.counts),
-  };
-  const nearest = workspace.matrix(concepts, kernelBatch.size);
-  const density = workspace.matrix(concepts, kernelBatch.size);
+function byText({ texts, classes, counts }: Links, size: number) {
+  const { starts, positions } = groupPositions(texts, size);
   return {
-    nearest: nearest.data,
-    density: density.data,
-    measure: () => kernelBatch.measure(workspace, { nearest, density }, cosines, copy),
+    starts,
+    classes: positions.map((link) => classes[link]),
+    counts: positions.map((link) => counts[link]),
   };
 }
 
-/** A concept's decision value plus the cosine of its nearest text, by which it is shortlisted: a row a query. */
-function scoreForRetrieval(
-  retrievalScores: Float32Array,
-  sums: Float32Array,
-  examples: Float32Array,
-  names: Float32Array,
-): void {
-  const concepts = names.length / kernelBatch.size;
-  for (let concept = 0, at = 0; concept < concepts; concept++) {
-    for (let to = concept; to < retrievalScores.length; to += concepts, at++)
-      retrievalScores[to] =
-        (at < sums.length ? sums[at] : cube(names[at])) + Math.max(examples[at], names[at]);
-  }
+/** The log of each trained concept's number of examples, less the mean of them all. */
+function frequenciesOf({ examples, concepts }: KernelMachine) {
+  const counts = new Float32Array(concepts);
+  examples.classes.forEach((concept, link) => (counts[concept] += examples.counts[link]));
+  const isTrained = Uint8Array.from(counts, Math.sign);
+  const logs = counts.map((count) => count && log(1 + count));
+  const mean = sumOf(logs) / sumOf(isTrained);
+  return { isTrained, frequencies: logs.map((value) => value && value - mean) };
 }
 
 function cube(value: number): number {

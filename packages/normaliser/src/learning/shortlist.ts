@@ -7,19 +7,31 @@ export interface Shortlist {
   /** What speaks for each concept: the same few numbers for each, one concept after another. */
   evidence: ArrayLike<number>;
   /** How like the phrase the nearest known text is, from 0 to 1. */
-  similarity?: number;
+  similarity: number;
 }
 
-/** The positions of the highest positive scores, the highest first. Ties go to the lower position. */
-export function highest(all: Float32Array): number[] {
+/**
+ * The positions of the `k` highest positive scores, the highest first. Ties go to the lower position.
+ * @param among Its first `count` are the positions to look at. By default, all are.
+ */
+export function highest(
+  scores: ArrayLike<number>,
+  k: number,
+  among?: Uint32Array,
+  count = scores.length,
+): number[] {
   const best: number[] = [];
-  for (let position = 0, floor = 0; position < all.length; position++) {
-    const score = all[position];
-    if (!(score > floor)) continue;
-    let at = Math.min(best.length, mostCandidates - 1);
-    for (; at > 0 && all[best[at - 1]] < score; at--) best[at] = best[at - 1];
-    best[at] = position;
-    if (best.length === mostCandidates) floor = all[best[mostCandidates - 1]];
+  for (let index = 0; index < count; index++) {
+    const position = among ? among[index] : index;
+    const score = scores[position];
+    if (!(score > 0)) continue;
+    let at = best.length;
+    for (; at > 0; at--) {
+      const other = best[at - 1];
+      if (scores[other] > score || (scores[other] === score && other < position)) break;
+      if (at < k) best[at] = other;
+    }
+    if (at < k) best[at] = position;
   }
   return best;
 }

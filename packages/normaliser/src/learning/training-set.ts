@@ -1,6 +1,7 @@
 import { compareText, countOf, indexKeys, InputError } from '@medvec/sdk';
 import type { Example, Log, NormaliserData } from '@medvec/sdk';
 import { isReadable, longestPhrase } from '../lexical/words.js';
+import type { Services } from '../services.js';
 
 /** A phrase or a name, with the number of its concept. */
 export interface Labelled {
@@ -20,16 +21,19 @@ export interface TrainingSet {
 }
 
 /** Numbers the concepts and sorts the rows, so that the order of the user's files changes nothing. */
-export function trainingSetOf(data: NormaliserData, log: Log): TrainingSet {
+export async function trainingSetOf(data: NormaliserData, services: Services): Promise<TrainingSet> {
+  const { log } = services;
   const shownNames = new Map(data.terminology.toReversed().map(({ concept, name }) => [concept, name]));
   const terms = data.terminology.map(({ concept, name }) => ({ concept, phrase: name }));
   const examples = readableRows(data.examples, 'example', log);
+  await services.pause();
   const names = readableRows(terms, 'name', log).filter(
     (row, index, rows) => index === 0 || compareRows(row, rows[index - 1]) !== 0,
   );
   if (examples.length + names.length === 0) {
     throw new InputError('There is nothing to learn from. Give `train` or `terminology` a table with rows.');
   }
+  await services.pause();
   const concepts = [...new Set([...examples, ...names].map(({ concept }) => concept))];
   const numbers = indexKeys(concepts);
   const numbered = ({ phrase, concept }: Example) => ({ phrase, concept: numbers.get(concept) ?? -1 });

@@ -1,4 +1,4 @@
-import { wordsOf } from '@medvec/core';
+import { wordsOf } from '@medvec/sdk/tables';
 
 const numbered = (names: string, first: number) =>
   names.split(' ').map((name, index) => [name, String(first + index)] as const);

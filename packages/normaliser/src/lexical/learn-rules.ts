@@ -1,4 +1,4 @@
-import { expandPath, formatCount, InputError, listOf } from '@medvec/core';
+import { expandPath, formatCount, InputError, listOf } from '@medvec/sdk';
 import type { TrainingSet } from '../learning/training-set.js';
 import type { Services } from '../services.js';
 import { abbreviations } from './abbreviations.js';
@@ -13,20 +13,12 @@ const mostRuns = 3_000_000;
 /** A word in fewer examples than this, and in no name, may be a slip. */
 const examplesToTrust = 3;
 
-export interface LearnedRules {
-  rules: LexicalRules;
-  /** Every word of the examples and names. */
-  used: ReadonlySet<string>;
-  /** Those of them that count as rightly spelled, whatever else knows them. */
-  trusted: string[];
-}
-
 /** Reads the user's mappings, and trains the language models. */
 export async function learnRules(
   options: LexicalOptions,
   training: TrainingSet,
   services: Services,
-): Promise<LearnedRules> {
+): Promise<LexicalRules> {
   const { stopWords, stem } = options;
   const rules: LexicalRules = {
     canonical: true,
@@ -34,20 +26,25 @@ export async function learnRules(
     stopWords,
     stem,
   };
+  if (!options.spelling) return rules;
   const lexicon = new Lexicon(rules);
-  const examples = training.examples.map(({ phrase }) => lexicon.expand(phrase));
-  const names = training.names.map(({ phrase }) => lexicon.expand(phrase));
+  const languageModels = [emptyLanguageModel(3), emptyLanguageModel(2)];
+  for (const [index, rows] of [training.examples, training.names].entries())
+    await services.each('Counting words', rows, ({ phrase }) =>
+      addSentence(languageModels[index], lexicon.expand(phrase)),
+    );
+  for (const [index, text] of listOf(options.languageModels).entries())
+    languageModels.push(await readLanguageModel(text, index, lexicon, services));
+  return { ...rules, languageModels };
+}
 
-  if (options.spelling) {
-    rules.languageModels = [languageModelOf(examples, 3), languageModelOf(names, 2)];
-    for (const [index, text] of listOf(options.languageModels).entries()) {
-      rules.languageModels.push(await readLanguageModel(text, index, lexicon, services));
-    }
-  }
-  const counts = tally(examples.flat());
+/** Every word of the examples and names, and those of them that count as rightly spelled, whatever else knows them. */
+export function vocabularyOf(rules: LexicalRules, { examples, names }: TrainingSet) {
+  const lexicon = new Lexicon(rules);
+  const counts = tally(examples.flatMap(({ phrase }) => lexicon.expand(phrase)));
   const common = [...counts.keys()].filter((word) => counts.get(word)! >= examplesToTrust);
-  const trusted = new Set([...common, ...names.flat()]);
-  return { rules, used: new Set([...counts.keys(), ...trusted]), trusted: [...trusted] };
+  const trusted = new Set([...common, ...names.flatMap(({ phrase }) => lexicon.expand(phrase))]);
+  return { used: new Set([...counts.keys(), ...trusted]), trusted: [...trusted] };
 }
 
 /** Whether the rules keep runs of words from the examples or from other text of the user's. */
@@ -78,12 +75,6 @@ async function readMappings(options: LexicalOptions, { tables }: Services) {
     }
   }
   return new Map([...builtIn.map(([from, to]) => [from, canonicalWords(to)] as const), ...own]);
-}
-
-function languageModelOf(sentences: string[][], order: number): LanguageModel {
-  const model = emptyLanguageModel(order);
-  for (const words of sentences) addSentence(model, words);
-  return model;
 }
 
 async function readLanguageModel(

@@ -1,3 +1,4 @@
+import { remember } from '@medvec/sdk';
 import { wordsOf } from '@medvec/sdk/tables';
 import { stemmer } from 'stemmer';
 import { canonicalWords } from './canonical-words.js';
@@ -17,8 +18,11 @@ export interface LexicalRules {
   stem: boolean;
 }
 
+const mostStemsKept = 200_000;
+
 /** Lexical normalisation: mappings, then spelling, then stop words, then stems. */
 export class Lexicon {
+  private readonly stems = new Map<string, string>();
   private readonly speller: Speller | undefined;
   /** For each word that begins a mapping, the most words in one. */
   private readonly reach = new Map<string, number>();
@@ -36,10 +40,15 @@ export class Lexicon {
   }
 
   normalise(phrase: string): string[] {
+    return this.words(phrase).map((word) => this.stem(word));
+  }
+
+  /** All but the stemming. */
+  words(phrase: string): string[] {
     const expanded = this.expand(phrase);
     const words = this.speller?.correct(expanded) ?? expanded;
     const kept = this.rules.stopWords ? words.filter((word) => !stopWords.has(word)) : words;
-    return (kept.length > 0 ? kept : words).map((word) => this.stem(word));
+    return kept.length > 0 ? kept : words;
   }
 
   /** The words of a phrase after the mappings alone. The longest mapping wins, and its result is final. */
@@ -57,6 +66,8 @@ export class Lexicon {
   }
 
   stem(word: string): string {
-    return this.rules.stem ? stemmer(word) : word;
+    if (!this.rules.stem) return word;
+    if (this.stems.size > mostStemsKept) this.stems.clear();
+    return remember(this.stems, word, () => stemmer(word));
   }
 }

@@ -10,14 +10,16 @@ const languageModelOptions = Options({
   }),
 });
 
+export const abbreviationsOption = Type.Boolean({
+  default: true,
+  description: 'Spell out common medical abbreviations, and contractions such as "can\'t".',
+});
+
 /** The `lexical` option of a model, with the defaults that suit it. */
 export function lexicalOptions(defaults: { spelling: boolean }) {
   return Options(
     {
-      abbreviations: Type.Boolean({
-        default: true,
-        description: 'Spell out common medical abbreviations, and contractions such as "can\'t".',
-      }),
+      abbreviations: abbreviationsOption,
       mappings: Type.Optional(
         OneOrMany(Path('A table with the columns `from` and `to`.'), {
           description: 'Your own abbreviations and slang. They take precedence over the built-in ones.',

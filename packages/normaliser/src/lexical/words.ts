@@ -1,4 +1,4 @@
-import { wordsOf } from '@medvec/core';
+import { wordsOf } from '@medvec/sdk/tables';
 import { canonicalWords } from './canonical-words.js';
 
 /** In characters. Anything longer is a document, in which the phrases must first be found. */

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { InputError, messageOf } from '@medvec/core';
+import { InputError, messageOf } from '@medvec/sdk';
 import { fromFormat1 } from './migrations.js';
 
 export const formatVersion = 2;
@@ -22,6 +23,10 @@ export async function writeState(folder: string, state: object): Promise<void> {
   });
   await writeFile(join(folder, 'model.json'), json);
   await writeFile(join(folder, 'model.bin'), [...parts, digestOf(json, parts)]);
+}
+
+export function hasState(folder: string): boolean {
+  return ['model.json', 'model.bin'].some((file) => existsSync(join(folder, file)));
 }
 
 export async function readState<State>(folder: string): Promise<State> {

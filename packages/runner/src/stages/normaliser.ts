@@ -56,7 +56,7 @@ export async function trialsOf(stage: NormaliserStage): Promise<NormaliserTrial[
     const fit = async () =>
       withThreshold(await graph.host.create('normaliser', options.model, scope).fit(data), options.threshold);
     const model = (index === 0 && savedModels.get(stage)) || (await stage.attempt(fit, 'model'));
-    trials.push({ model, train: data.examples, test });
+    trials.push({ model, train: data.examples, test, terminology: data.terminology });
   }
   return trials;
 }

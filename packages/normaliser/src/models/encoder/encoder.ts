@@ -1,16 +1,11 @@
 import { join } from 'node:path';
 import { definePlugin, inject, injectable, Options, Path, remember, tokens, Type } from '@medvec/sdk';
 import type { NormaliserData, NormaliserModel, Static } from '@medvec/sdk';
-import { asMatrix, kernelBatch, rowsOf } from '@medvec/sdk/kernels';
 import { cachedModel, copyModel } from './model-folder.js';
+import { SentenceNormaliser } from './sentence-normaliser.js';
 import { SentenceVectors } from './sentence-vectors.js';
 import { Transformers } from './transformer.js';
-import { CalibratedNormaliser, type Scorer } from '../../learning/calibrated-normaliser.js';
-import { layOut, type Compare, type KernelMachine } from '../../learning/kernel-machine.js';
-import { machinePrior, machineScorer } from '../../learning/machine-scorer.js';
-import { fitCoefficients } from '../../learning/fit-coefficients.js';
-import type { TrainingSet } from '../../learning/training-set.js';
-import { plainForm } from '../../lexical/words.js';
+import { abbreviationsOption } from '../../lexical/options.js';
 import { Services } from '../../services.js';
 
 const options = Options({
@@ -22,70 +17,15 @@ const options = Options({
     }),
   ),
   path: Type.Optional(Path('A folder that holds such a model, instead of `model`. Nothing is fetched.')),
+  abbreviations: abbreviationsOption,
   pooling: Type.Enum(['mean', 'cls'], {
     default: 'mean',
     description: "How the tokens' vectors become one: as the model was trained. SapBERT takes `cls`.",
   }),
 });
 
-interface State {
-  machine: KernelMachine;
-  /** A row for each of the machine's texts. */
-  vectors: Float32Array;
-}
-
-const kernel = { linear: 0, square: 0, cube: 1 };
-
 /** The encoders of each run, by its services, so that its folds share them and they go when it does. */
 const encodersOfRun = new WeakMap<object, Map<string, Promise<SentenceVectors>>>();
-
-/** The kernel classifier over the cosines of one open transformer. */
-class SentenceNormaliser extends CalibratedNormaliser<State> {
-  protected readonly prior = machinePrior({ score: 6, nearest: 9, none: 7.5 });
-
-  constructor(
-    private readonly sentences: SentenceVectors,
-    services: Services,
-  ) {
-    super(services);
-  }
-
-  protected prepare() {
-    return Promise.resolve(async (training: TrainingSet) => {
-      const layout = layOut(training, plainForm, kernel);
-      const vectors = await this.sentences.of(layout.machine.texts, this.services, { training: true });
-      const machine = await fitCoefficients(layout, this.comparer({ ...layout, vectors }), this.services);
-      return { machine, vectors };
-    });
-  }
-
-  protected scorer(state: State): Scorer {
-    const score = machineScorer(state.machine, this.comparer(state), this.services);
-    return (phrases) => score(phrases.map(plainForm));
-  }
-
-  protected holdsPhrases({ machine }: State): boolean {
-    return machine.votes.counts.length > 0;
-  }
-
-  private comparer({ machine: { texts }, vectors }: State): Compare {
-    const dimensions = vectors.length / texts.length;
-    const workspace = this.services.lastingWorkspace(
-      vectors.byteLength + 4 * kernelBatch.size * (dimensions + texts.length),
-    );
-    const known = workspace.matrix(texts.length, dimensions, vectors);
-    const asked = workspace.matrix(kernelBatch.size, dimensions);
-    const products = workspace.float32(kernelBatch.size * texts.length);
-    return async (queries, cosines) => {
-      asked.data.set(await this.sentences.of(queries, this.services));
-      const out = asMatrix(products, queries.length, cosines.columns);
-      workspace.multiplySync(out, rowsOf(asked, 0, out.rows), rowsOf(known, 0, out.columns), {
-        transposeB: true,
-      });
-      cosines.data.set(out.data);
-    };
-  }
-}
 
 /** Finds the transformer, and saves a copy with the model, which then needs neither the hub nor `path`. */
 @injectable()
@@ -121,7 +61,7 @@ class Encoder {
         );
       },
     );
-    return new SentenceNormaliser(sentences, services);
+    return new SentenceNormaliser(sentences, settings.abbreviations, services);
   }
 }
 

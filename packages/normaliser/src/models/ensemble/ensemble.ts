@@ -7,6 +7,7 @@ import {
   injectable,
   NestedPlugin,
   Options,
+  sumOf,
   tokens,
   Type,
 } from '@medvec/sdk';
@@ -16,12 +17,20 @@ import type {
   NormaliserData,
   NormaliserModel,
   PluginFactory,
+  RandomStreams,
   Static,
 } from '@medvec/sdk';
 import { mostCandidates } from '../../learning/shortlist.js';
+import { hasState, readState, writeState } from '../../storage/state-file.js';
+import { fewestCases, holdOut, mixtureWeights } from './member-weights.js';
 
 const options = Options({
   members: Type.Array(NestedPlugin('normaliser'), { minItems: 2, description: 'The models to average.' }),
+  weights: Type.Optional(
+    Type.Array(Type.Number({ exclusiveMinimum: 0 }), {
+      description: 'A weight for each member, such as [1, 1] for a plain mean. By default they are learnt.',
+    }),
+  ),
 });
 
 @injectable()
@@ -29,22 +38,47 @@ class Ensemble implements Normaliser {
   private readonly members: Normaliser[];
 
   constructor(
-    @inject(tokens.options) { members }: Static<typeof options>,
+    @inject(tokens.options) private readonly settings: Static<typeof options>,
     @inject(tokens.plugins) plugins: PluginFactory,
+    @inject(tokens.random) private readonly random: RandomStreams,
   ) {
-    this.members = members.map((choice, index) => plugins.create('normaliser', choice, memberName(index)));
+    this.members = settings.members.map((choice, index) =>
+      plugins.create('normaliser', choice, memberName(index)),
+    );
   }
 
   async fit(data: NormaliserData): Promise<NormaliserModel> {
     const models: NormaliserModel[] = [];
     for (const member of this.members) models.push(await member.fit(data));
-    return meanOf(models);
+    return meanOf(models, this.settings.weights ?? (await this.learnWeights(models, data)));
   }
 
   async load(folder: string): Promise<NormaliserModel> {
-    return meanOf(
-      await Promise.all(this.members.map((member, index) => member.load(join(folder, memberName(index))))),
+    const models = await Promise.all(
+      this.members.map((member, index) => member.load(join(folder, memberName(index)))),
     );
+    // Format 1 saved only the members, which weighed the same.
+    const { weights } = hasState(folder)
+      ? await readState<{ weights: number[] }>(folder)
+      : { weights: models.map(() => 1) };
+    return meanOf(models, weights);
+  }
+
+  private async learnWeights(models: NormaliserModel[], data: NormaliserData): Promise<number[]> {
+    const { cases, rest } = holdOut(data, this.random('weights'));
+    if (cases.length < fewestCases) return models.map(() => 1);
+    const likelihoods: number[][] = [];
+    for (const [index, member] of this.members.entries()) {
+      const model = rest === data ? models[index] : await member.fit(rest);
+      const answers = await model.rank(
+        cases.map(({ phrase }) => phrase),
+        mostCandidates,
+      );
+      likelihoods.push(
+        cases.map((row, at) => answers[at].find(({ concept }) => concept === row.concept)?.probability ?? 0),
+      );
+    }
+    return mixtureWeights(likelihoods);
   }
 }
 
@@ -52,7 +86,7 @@ function memberName(index: number): string {
   return `member-${index + 1}`;
 }
 
-function meanOf(models: NormaliserModel[]): NormaliserModel {
+function meanOf(models: NormaliserModel[], weights: number[]): NormaliserModel {
   return {
     calibrated: models.every((model) => model.calibrated),
     holdsPhrases: models.some((model) => model.holdsPhrases),
@@ -61,9 +95,15 @@ function meanOf(models: NormaliserModel[]): NormaliserModel {
       const answers: Candidate[][][] = [];
       // A concept that is second with every member may be first in the mean.
       for (const model of models) answers.push(await model.rank(phrases, Math.max(k, mostCandidates)));
-      return phrases.map((_, phrase) => meanRule(answers.map((member) => member[phrase])).slice(0, k));
+      return phrases.map((_, phrase) =>
+        meanRule(
+          answers.map((member) => member[phrase]),
+          weights,
+        ).slice(0, k),
+      );
     },
     async save(folder) {
+      await writeState(folder, { weights });
       for (const [index, model] of models.entries()) {
         await mkdir(join(folder, memberName(index)));
         await model.save(join(folder, memberName(index)));
@@ -73,12 +113,15 @@ function meanOf(models: NormaliserModel[]): NormaliserModel {
 }
 
 /** A member gives 0 to a concept that it does not list, so one with no answer lowers every probability. */
-function meanRule(lists: Candidate[][]): Candidate[] {
+function meanRule(lists: Candidate[][], weights: number[]): Candidate[] {
   const means = new Map<string, Candidate>();
-  for (const { concept, name, probability } of lists.flat()) {
-    const mean = means.get(concept) ?? { concept, name, probability: 0 };
-    mean.probability += probability / lists.length;
-    means.set(concept, mean);
+  const total = sumOf(weights);
+  for (const [member, list] of lists.entries()) {
+    for (const { concept, name, probability } of list) {
+      const mean = means.get(concept) ?? { concept, name, probability: 0 };
+      mean.probability += (probability * weights[member]) / total;
+      means.set(concept, mean);
+    }
   }
   return [...means.values()].sort(
     (a, b) => b.probability - a.probability || compareText(a.concept, b.concept),
@@ -88,7 +131,11 @@ function meanRule(lists: Candidate[][]): Candidate[] {
 export const ensemble = definePlugin({
   kind: 'normaliser',
   name: 'ensemble',
-  description: "The mean of several models' calibrated probabilities.",
+  description: "The weighted mean of several models' calibrated probabilities.",
   options,
+  check: ({ members, weights }) =>
+    !weights || weights.length === members.length
+      ? []
+      : [{ option: ['weights'], message: 'Give one weight for each member.' }],
   create: (_, container) => container.resolve(Ensemble),
 });

@@ -110,16 +110,18 @@ test('stops in the middle of a fit', async () => {
   );
 });
 
-test('an ensemble gives the mean of its members', async () => {
-  const members = [ngrams, { ...ngrams, lexical: { stem: false, abbreviations: false } }];
-  const models = [...members, { use: 'ensemble', members }].map((choice) => fit(choice, { terminology }));
-  const [one, other, mean] = await Promise.all(
-    models.map(async (model) => (await (await model).rank(['htn increases'], 5))[0]),
-  );
-  const of = (list, wanted) => list.find(({ concept }) => concept === wanted)?.probability ?? 0;
-  expect(of(one, '5')).not.toBeCloseTo(of(other, '5'));
-  for (const { concept, probability } of mean)
-    expect(probability).toBeCloseTo((of(one, concept) + of(other, concept)) / 2, 12);
+test('matches everyday words to clinical names, unless told not to', async () => {
+  const terminology = termsOf({
+    1: 'Hepatomegaly',
+    2: 'Nephrolithiasis',
+    3: 'Hypoglycaemia',
+    4: 'Hyperglycaemia',
+  });
+  const phrases = ['my liver is enlarged', 'kidney stones', 'low blood sugar', 'high blood sugar'];
+  expect(await best(await fit(ngrams, { terminology }), ...phrases)).toEqual(['1', '2', '3', '4']);
+  expect(await best(await fit({ ...ngrams, synonyms: false }, { terminology }), phrases[1])).toEqual([
+    undefined,
+  ]);
 });
 
 test('counts the rows that it cannot learn from', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { WordPieces } from './word-pieces.js';
+import { characterRuns, PieceTable, WordPieces } from './word-pieces.js';
 
 const links = (texts, classes, counts) => ({
   texts: Uint32Array.from(texts),
@@ -8,14 +8,18 @@ const links = (texts, classes, counts) => ({
 });
 
 // Words of three letters are one piece each. "bad" is in two of the three texts, and the others are in one.
-const pieces = new WordPieces({
+const services = { each: async (_, items, use) => items.forEach(use) };
+const pieces = new WordPieces(await PieceTable.of(['bad leg', 'bad arm', 'hip'], characterRuns, services), {
   concepts: 3,
-  texts: ['bad leg', 'bad arm', 'hip'],
   examples: links([0, 1], [0, 1], [4, 1]),
   names: links([2], [0], [1]),
 });
 const [common, rare] = [Math.log(1 + 3 / 2), Math.log(1 + 3 / 1)];
-const weigh = (...asked) => pieces.weigh(...asked).map((list) => [...list]);
+function weigh(text, concepts) {
+  const evidence = new Float64Array(4 * concepts.length);
+  pieces.write(text, { concepts, evidence }, 0, 4);
+  return [0, 1, 2, 3].map((kind) => concepts.map((_, place) => evidence[4 * place + kind]));
+}
 const close = (lists) => lists.map((list) => list.map((value) => expect.closeTo(value, 9)));
 
 test('weighs a phrase as worked out on paper, passing over words that it does not know', () => {

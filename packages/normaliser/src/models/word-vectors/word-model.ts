@@ -3,8 +3,8 @@ import type { Fault, Static, TObject } from '@medvec/sdk';
 import { log } from '@medvec/sdk/kernels';
 import { CalibratedNormaliser, type Scorer } from '../../learning/calibrated-normaliser.js';
 import { supervisedRows, type TrainingSet } from '../../learning/training-set.js';
-import { highest, type Shortlist } from '../../learning/shortlist.js';
-import { learnRules } from '../../lexical/learn-rules.js';
+import { highest, mostCandidates, type Shortlist } from '../../learning/shortlist.js';
+import { learnRules, vocabularyOf } from '../../lexical/learn-rules.js';
 import { Lexicon, type LexicalRules } from '../../lexical/lexicon.js';
 import { checkLexical, lexicalOptions } from '../../lexical/options.js';
 import type { Services } from '../../services.js';
@@ -63,6 +63,8 @@ export abstract class WordModel<Options extends WordOptions, Weights> extends Ca
     { mean: 1, deviation: 0.3 },
     { mean: -4, deviation: 2 },
   ];
+  /** These models have no cosine, so the best concept's probability stands in for one. */
+  protected readonly leastSimilarity = 0.2;
 
   constructor(
     protected readonly options: Options,
@@ -80,7 +82,8 @@ export abstract class WordModel<Options extends WordOptions, Weights> extends Ca
     }
     const { vectors, embedding, commonWords, lexical } = this.options;
     const names = whole.names.filter(({ concept }) => concept < whole.taught);
-    const { rules, used, trusted } = await learnRules(lexical, { ...whole, names }, this.services);
+    const rules = await learnRules(lexical, { ...whole, names }, this.services);
+    const { used, trusted } = vocabularyOf(rules, { ...whole, names });
     const sources: VectorSource[] = [
       ...listOf(vectors)
         .flatMap(expandPath)
@@ -118,10 +121,11 @@ export abstract class WordModel<Options extends WordOptions, Weights> extends Ca
         for (const row of batch.keys()) {
           const hasWords = sentences.some((part) => part[row].length > 0);
           const own = sums.subarray(row * concepts, (row + 1) * concepts);
-          const best = hasWords ? highest(own) : [];
+          const best = hasWords ? highest(own, mostCandidates) : [];
           shortlists.push({
             concepts: best,
             evidence: best.map((concept) => log(own[concept] / parts.length)),
+            similarity: hasWords ? own[best[0]] / parts.length : 0,
           });
         }
         await this.services.pause();
