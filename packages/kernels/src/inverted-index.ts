@@ -87,7 +87,8 @@ export class InvertedIndex {
     let total = 0;
     for (let entry = 0; entry < columns.length; entry++) total += lengthOf(entry);
 
-    if (sums.length <= budget && total <= budget) {
+    // Unless the postings are few, a pass over all the rows costs less than listing those that they touch.
+    if (total <= budget && (sums.length <= 8 * total || k >= sums.length)) {
       for (let entry = 0; entry < columns.length; entry++) {
         const start = 4 * starts[columns[entry]];
         scatterRow(at.sums, sums.length, at.rows + start, at.values + start, lengthOf(entry), weights[entry]);
@@ -97,7 +98,8 @@ export class InvertedIndex {
       return found;
     }
 
-    let [count, left] = [0, budget];
+    let count = 0;
+    let left = budget;
     for (const entry of [...columns.keys()].sort((a, b) => lengthOf(a) - lengthOf(b))) {
       const [start, length] = [4 * starts[columns[entry]], Math.min(left, lengthOf(entry))];
       count = addPostings(

@@ -20,10 +20,16 @@ export class DecisionValues {
   add(text: number, kernel: number): void {
     const { counts, classes, weights } = this.coefficients;
     if (text >= counts.length) return;
+    const { values, concepts, isListed } = this;
+    let { count } = this;
     for (let slot = text * mostCoefficients, end = slot + counts[text]; slot < end; slot++) {
-      this.list(classes[slot]);
-      this.values[classes[slot]] += Math.fround(weights[slot] * kernel);
+      const concept = classes[slot];
+      concepts[count] = concept;
+      count += 1 - isListed[concept];
+      isListed[concept] = 1;
+      values[concept] += Math.fround(weights[slot] * kernel);
     }
+    this.count = count;
   }
 
   list(concept: number): void {

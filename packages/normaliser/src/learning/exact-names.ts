@@ -2,7 +2,7 @@ import { canonicalForm, plainForm } from '../lexical/words.js';
 import type { Services } from '../services.js';
 import type { Labelled, TrainingSet } from './training-set.js';
 
-/** From a name to the one concept that has it. A name that an example gives to another concept is left out. */
+/** From a name to the one concept that has it. A name that several have, or that an example gives to another, is `shared`. */
 export type ExactNames = Map<string, number>;
 
 const shared = -1;
@@ -25,12 +25,13 @@ export async function exactNamesOf(
     for (const key of [canonicalForm(row.phrase), literalKey(row.phrase)])
       if (exact.has(key)) claim(key, row);
   });
-  for (const [key, concept] of exact) if (concept === shared) exact.delete(key);
+  for (const [key, concept] of exact) if (concept === shared && key.startsWith('=')) exact.delete(key);
   return exact;
 }
 
 export function conceptNamed(exact: ExactNames, phrase: string): number | undefined {
-  return exact.get(canonicalForm(phrase)) ?? exact.get(literalKey(phrase));
+  const concept = exact.get(canonicalForm(phrase));
+  return concept === shared ? exact.get(literalKey(phrase)) : concept;
 }
 
 function literalKey(phrase: string): string {

@@ -26,6 +26,7 @@ const doubtfulNumerals = new Set(['i', 'v', 'x', 'iv']);
 const beforeNumerals =
   /^((sub)?types?|stage|grade|class|factor|group|phase|complex|nerve|level|degree|nyha)$/;
 
+const hasDigit = /\d/;
 const hasSign = /[-+<>]|[^ -~]/;
 const comparison = /[<>]=?(?= ?[.\d])|[≤≥↑↓]/g;
 const comparisonInWords =
@@ -39,11 +40,12 @@ const signed = /(?<![\p{L}\p{N}])([\p{L}\p{N}]{1,20})( ?\(?)([-+−–])(ve\b)?/
  */
 export function canonicalWords(text: string): string[] {
   const spelled = hasSign.test(text) ? spellOut(text) : text;
-  const words = wordsOf(spelled.replace(comparisonInWords, (_, less) => (less ? 'under' : 'over')));
-  return words.flatMap((word, at) => {
-    const joined = /^(type|stage|grade)(\d\w?)$/.exec(word);
-    return joined?.slice(1) ?? numberWords.get(word) ?? arabic(word, words, at) ?? word;
-  });
+  const words = wordsOf(hasDigit.test(spelled) ? spellNumbers(spelled) : spelled);
+  return words.map((word, at) => numberWords.get(word) ?? arabic(word, words, at) ?? word);
+}
+
+function spellNumbers(text: string): string {
+  return text.replace(comparisonInWords, (_, less) => (less ? 'under' : 'over')).replace(/\b(type|stage|grade)(?=\d)/gi, '$1 ');
 }
 
 function spellOut(text: string): string {
@@ -88,6 +90,7 @@ function spellSign(
 
 /** "IIa" becomes "2a". */
 function arabic(word: string, words: string[], at: number): string | undefined {
+  if (word.length > 6 || !'ivx'.includes(word[0])) return undefined;
   const hasLetter = !romanNumerals.has(word);
   const numeral = hasLetter ? /^([ivx]+)[a-e]$/.exec(word)?.[1] : word;
   if (!numeral || !romanNumerals.has(numeral)) return undefined;

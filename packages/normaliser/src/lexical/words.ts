@@ -6,7 +6,7 @@ export const longestPhrase = 1000;
 
 /** Whether a model can learn from a phrase, or answer it. */
 export function isReadable(phrase: string): boolean {
-  return phrase.length <= longestPhrase && wordsOf(phrase).length > 0;
+  return phrase.length <= longestPhrase && (/[a-z]/i.test(phrase) || wordsOf(phrase).length > 0);
 }
 
 /** The form in which two phrases count as the same one. */

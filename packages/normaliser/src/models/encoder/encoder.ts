@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { definePlugin, inject, injectable, Options, Path, remember, tokens, Type } from '@medvec/sdk';
+import { definePlugin, Options, Path, remember, Type } from '@medvec/sdk';
 import type { NormaliserData, NormaliserModel, Static } from '@medvec/sdk';
 import { cachedModel, copyModel } from './model-folder.js';
 import { SentenceNormaliser } from './sentence-normaliser.js';
 import { SentenceVectors } from './sentence-vectors.js';
 import { Transformers } from './transformer.js';
 import { abbreviationsOption } from '../../lexical/options.js';
-import { Services } from '../../services.js';
+import { modelServices, type Services } from '../../services.js';
 
 const options = Options({
   model: Type.Optional(
@@ -28,12 +28,11 @@ const options = Options({
 const encodersOfRun = new WeakMap<object, Map<string, Promise<SentenceVectors>>>();
 
 /** Finds the transformer, and saves a copy with the model, which then needs neither the hub nor `path`. */
-@injectable()
 class Encoder {
   constructor(
-    @inject(tokens.options) private readonly settings: Static<typeof options>,
-    @inject(Transformers) private readonly transformers: Transformers,
-    @inject(Services) private readonly services: Services,
+    private readonly settings: Static<typeof options>,
+    private readonly transformers: Transformers,
+    private readonly services: Services,
   ) {}
 
   async fit(data: NormaliserData): Promise<NormaliserModel> {
@@ -89,5 +88,5 @@ export const encoder = definePlugin({
           },
         ]
       : [],
-  create: (_, container) => container.resolve(Encoder),
+  create: (settings, container) => new Encoder(settings, container.resolve(Transformers), modelServices(container)),
 });

@@ -3,8 +3,6 @@ import { join } from 'node:path';
 import {
   compareText,
   definePlugin,
-  inject,
-  injectable,
   NestedPlugin,
   Options,
   sumOf,
@@ -33,14 +31,13 @@ const options = Options({
   ),
 });
 
-@injectable()
 class Ensemble implements Normaliser {
   private readonly members: Normaliser[];
 
   constructor(
-    @inject(tokens.options) private readonly settings: Static<typeof options>,
-    @inject(tokens.plugins) plugins: PluginFactory,
-    @inject(tokens.random) private readonly random: RandomStreams,
+    private readonly settings: Static<typeof options>,
+    plugins: PluginFactory,
+    private readonly random: RandomStreams,
   ) {
     this.members = settings.members.map((choice, index) =>
       plugins.create('normaliser', choice, memberName(index)),
@@ -137,5 +134,5 @@ export const ensemble = definePlugin({
     !weights || weights.length === members.length
       ? []
       : [{ option: ['weights'], message: 'Give one weight for each member.' }],
-  create: (_, container) => container.resolve(Ensemble),
+  create: (settings, container) => new Ensemble(settings, container.resolve(tokens.plugins), container.resolve(tokens.random)),
 });

@@ -1,7 +1,7 @@
-import { definePlugin, inject, injectable, Options, tokens, Type, type Static } from '@medvec/sdk';
+import { definePlugin, Options, Type, type Static } from '@medvec/sdk';
 import { log, rowsOf, type Matrix } from '@medvec/sdk/kernels';
 import { minimise } from '../../learning/lbfgs.js';
-import { Services } from '../../services.js';
+import { modelServices } from '../../services.js';
 import { regressionBytes, regressionLoss } from './regression.js';
 import { addProbabilities } from '../word-vectors/softmax.js';
 import { checkWordOptions, predictionBatch, WordModel, wordOptions } from '../word-vectors/word-model.js';
@@ -21,15 +21,7 @@ interface Weights {
   coefficients: Float32Array;
 }
 
-@injectable()
 class Logistic extends WordModel<Static<typeof options>, Weights> {
-  constructor(
-    @inject(tokens.options) settings: Static<typeof options>,
-    @inject(Services) services: Services,
-  ) {
-    super(settings, services);
-  }
-
   protected train(sentences: Sentence[], vectors: WordVectors, concepts: number): Promise<Weights> {
     const { penalty, iterations } = this.options;
     const width = vectors.dimensions + 1;
@@ -101,5 +93,5 @@ export const logistic = definePlugin({
   description: "Logistic regression on the IDF-weighted mean of a phrase's word vectors.",
   options,
   check: checkWordOptions,
-  create: (_, container) => container.resolve(Logistic),
+  create: (settings, container) => new Logistic(settings, modelServices(container)),
 });

@@ -1,4 +1,4 @@
-import { definePlugin, inject, injectable, Options, tokens, Type, type Static } from '@medvec/sdk';
+import { definePlugin, Options, Type, type Static } from '@medvec/sdk';
 import { CalibratedNormaliser, type Scorer } from '../../learning/calibrated-normaliser.js';
 import { machineTrainer } from '../../learning/fit-coefficients.js';
 import type { KernelMachine, Search } from '../../learning/kernel-machine.js';
@@ -9,7 +9,7 @@ import { learnRules, quotesText, vocabularyOf } from '../../lexical/learn-rules.
 import { Lexicon, type LexicalRules } from '../../lexical/lexicon.js';
 import { checkLexical, lexicalOptions } from '../../lexical/options.js';
 import { builtInSynonyms, Thesaurus, type SynonymGroups } from '../../lexical/thesaurus.js';
-import { Services } from '../../services.js';
+import { modelServices, type Services } from '../../services.js';
 import { Contrasts } from './contrasts.js';
 import { NgramIndex, type IndexSettings } from './ngram-index.js';
 import { termMark } from './text-features.js';
@@ -45,7 +45,6 @@ const furtherPrior = [
   ...priorOf([-1.9, -0.3, -1, -1], 0.5),
 ];
 
-@injectable()
 class NgramNormaliser extends CalibratedNormaliser<State> {
   protected readonly prior = machinePrior(
     { score: 4.5, nearest: 0.5, name: 0.5, density: 0.2, none: 4.4 },
@@ -56,8 +55,8 @@ class NgramNormaliser extends CalibratedNormaliser<State> {
   private readonly indexes = new WeakMap<string[], ReturnType<typeof indexesOf>>();
 
   constructor(
-    @inject(tokens.options) private readonly settings: Static<typeof options>,
-    @inject(Services) services: Services,
+    private readonly settings: Static<typeof options>,
+    services: Services,
   ) {
     super(services);
   }
@@ -124,5 +123,5 @@ export const ngrams = definePlugin({
     "Matches phrases by their spelling and synonyms, against the examples and the terminology's names.",
   options,
   check: checkLexical,
-  create: (_, container) => container.resolve(NgramNormaliser),
+  create: (settings, container) => new NgramNormaliser(settings, modelServices(container)),
 });

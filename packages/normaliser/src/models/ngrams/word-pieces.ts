@@ -135,7 +135,8 @@ export class WordPieces implements Evidence {
       last[place] = -1;
       precision[place] = cover[place] = 0;
     }
-    let [size, count] = [0, 0];
+    let size = 0;
+    let count = 0;
     for (const piece of this.table.piecesOf(text)) {
       const idf = this.idfs[piece];
       const total = this.totals[piece] + 1;
