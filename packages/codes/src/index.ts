@@ -5,3 +5,5 @@ export type { CodeProblem } from './reading.js';
 export { canonicalSystem, knownSystems } from './system-names.js';
 export { checkSystemRule, patternFault, placeCode, SystemRule } from './system-rule.js';
 export { canonicalKey, categoryOf, currentKey, isMissing, missingMarks, readCode } from './systems.js';
+export { Hierarchy } from './hierarchy.js';
+export { parentOf } from './structure.js';

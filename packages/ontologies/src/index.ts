@@ -1,6 +1,8 @@
 export { readGem, type GemEvidence } from './gems.js';
 export { readGroups, type GroupFile, type Groups } from './groups.js';
+export { readHierarchy, type HierarchyFile } from './hierarchies/read-hierarchy.js';
 export { openLabels, type LabelFile, type Labels } from './labels.js';
+export type { Wanted } from './umls-names.js';
 export { readMap, type ConceptMap, type MapFile } from './maps.js';
 export { ontologyOptions } from './options.js';
 export { readPairs, type PairFile, type Pairs } from './pairs.js';

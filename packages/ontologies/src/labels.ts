@@ -1,10 +1,11 @@
 import { basename } from 'node:path';
+import { systemOf } from '@medvec/codes';
 import { InputError, type OptionPath } from '@medvec/core';
 import { expandPath, firstLinesOf } from '@medvec/tables';
 import type { FileOf } from './options.js';
 import { columnsBeside, openPlainTable, readKeyedRows, withKeys } from './plain-table.js';
 import type { ReadingServices } from './services.js';
-import { readPreferredNames } from './umls-names.js';
+import { readPreferredNames, type Wanted } from './umls-names.js';
 import { isUmlsFile } from './umls.js';
 
 export type LabelFile = FileOf<'labels'>;
@@ -24,20 +25,24 @@ const cmsSystems: [RegExp, string][] = [
 export type Labels = (keys: readonly string[]) => Promise<Map<string, string>>;
 
 /** Tables are read at once. MRCONSO has millions of names, so it is searched each time. The first file wins. */
-export async function openLabels(specs: readonly LabelFile[], services: ReadingServices): Promise<Labels> {
-  const files: Labels[] = [];
+export async function openLabels(specs: readonly LabelFile[], services: ReadingServices) {
+  const files: ((wanted: Wanted) => Promise<Map<string, string>>)[] = [];
   for (const [index, spec] of specs.entries()) {
     for (const path of expandPath(spec.path)) {
       const table = (await isUmlsFile(path))
         ? undefined
         : await readLabelTable({ ...spec, path }, [index], services);
-      files.push(async (keys) => table ?? readPreferredNames(path, keys, services.tables));
+      files.push(async (wanted) => table ?? readPreferredNames(path, wanted, services.tables));
     }
   }
-  return async (keys) => {
+  return async (wanted: Wanted): Promise<Map<string, string>> => {
     const labels = new Map<string, string>();
     for (const file of files) {
-      const names = await file(keys);
+      const names = await file(wanted);
+      const keys =
+        'systems' in wanted
+          ? [...names.keys()].filter((key) => wanted.systems.includes(systemOf(key)))
+          : wanted;
       for (const key of keys) if (names.has(key) && !labels.has(key)) labels.set(key, names.get(key)!);
     }
     return labels;

@@ -66,6 +66,14 @@ export const ontologyOptions = {
     columns: columns('first concept', 'second', 'rating'),
     system: twoSystems,
   }),
+  hierarchy: Options({
+    path: Path(
+      "A table of children and their parents, an OBO file, or OMOP's CONCEPT_ANCESTOR or CONCEPT_RELATIONSHIP.",
+    ),
+    concepts: Optional(Path("With one of OMOP's tables: its CONCEPT, which gives the code of each id.")),
+    columns: columns('child', 'parent'),
+    system: twoSystems,
+  }),
   map: Options({
     path: Path(
       "A table of pairs, a file of groups, a GEM, the paper's ingredient_all_ndcs.txt, the graph of medicine's " +

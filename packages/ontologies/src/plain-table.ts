@@ -25,6 +25,12 @@ export interface Codes {
   option?: OptionPath;
 }
 
+interface Columns {
+  codes: Codes[];
+  filled?: string[];
+  optional?: string[];
+}
+
 /** Opens a table whose header may be missing, which shows by a code in the place of its first name. */
 export async function openPlainTable(
   path: string,
@@ -75,7 +81,17 @@ export function chooseColumns(
  */
 export async function readKeyedRows(
   table: Table,
-  { codes, filled = [], optional = [] }: { codes: Codes[]; filled?: string[]; optional?: string[] },
+  columns: Columns,
+  log: Log,
+  check?: (row: Row) => void,
+): Promise<string[][]> {
+  return withKeys(await readFilledRows(table, columns, log, check), columns.codes, table.path, log);
+}
+
+/** As `readKeyedRows`, with the codes as written, and last for each the cell that tells its system. */
+export async function readFilledRows(
+  table: Table,
+  { codes, filled = [], optional = [] }: Columns,
   log: Log,
   check?: (row: Row) => void,
 ): Promise<string[][]> {
@@ -100,7 +116,7 @@ export async function readKeyedRows(
     throw new InputError(`${table.path} has no row with ${needed.join(' and ')} filled.`);
   if (gaps > 0)
     log.info(`${basename(table.path)}: left out ${countOf(gaps, 'row')} with no ${needed.join(' or ')}.`);
-  return withKeys(rows, codes, table.path, log);
+  return rows;
 }
 
 /** The rows whose first cells are codes, with keys in their place. Where columns tell the systems, they come last. */

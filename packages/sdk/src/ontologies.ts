@@ -2,6 +2,7 @@ export {
   ontologyOptions,
   readGem,
   readGroups,
+  readHierarchy,
   readMap,
   readPairs,
   readRatings,
