@@ -9,3 +9,7 @@ export { ConceptSpace, type Neighbour, type NeighbourOptions } from './search/co
 export { cosine } from './search/cosine.js';
 export { nearestNeighbours, type NearestRows, type NeighbourSearch } from './search/nearest-neighbours.js';
 export { searchShifted } from './search/shifted-search.js';
+export { encodeInBatches } from './encoders/batches.js';
+export { cachedModel, copyModel } from './encoders/model-folder.js';
+export { checkEncoder, encoderOptions, type EncoderOptions } from './encoders/options.js';
+export { Transformers, type Encode, type Pooling } from './encoders/transformer.js';

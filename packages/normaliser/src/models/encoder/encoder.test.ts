@@ -2,7 +2,7 @@ import { readdirSync, rmSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rootContainer } from '@medvec/core';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Transformers } from './transformer.js';
+import { Transformers } from '@medvec/sdk/vectors';
 import { best, examplesOf, fit, scratch, start, termsOf } from '../../normaliser.fixtures.js';
 
 const meanings = [/head|skull/, /stomach|belly/, /ears|tinnitus/];

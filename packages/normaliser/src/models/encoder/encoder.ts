@@ -1,28 +1,13 @@
 import { join } from 'node:path';
-import { definePlugin, Options, Path, remember, Type } from '@medvec/sdk';
+import { definePlugin, Options, remember } from '@medvec/sdk';
 import type { NormaliserData, NormaliserModel, Static } from '@medvec/sdk';
-import { cachedModel, copyModel } from './model-folder.js';
+import { cachedModel, checkEncoder, copyModel, encoderOptions, Transformers } from '@medvec/sdk/vectors';
 import { SentenceNormaliser } from './sentence-normaliser.js';
 import { SentenceVectors } from './sentence-vectors.js';
-import { Transformers } from './transformer.js';
 import { abbreviationsOption } from '../../lexical/options.js';
 import { modelServices, type Services } from '../../services.js';
 
-const options = Options({
-  model: Type.Optional(
-    Type.String({
-      pattern: '^\\w[\\w.-]*(/\\w[\\w.-]*)?$',
-      description:
-        'A model on the Hugging Face hub with ONNX weights, such as Xenova/all-MiniLM-L6-v2. It is fetched once.',
-    }),
-  ),
-  path: Type.Optional(Path('A folder that holds such a model, instead of `model`. Nothing is fetched.')),
-  abbreviations: abbreviationsOption,
-  pooling: Type.Enum(['mean', 'cls'], {
-    default: 'mean',
-    description: "How the tokens' vectors become one: as the model was trained. SapBERT takes `cls`.",
-  }),
-});
+const options = Options({ ...encoderOptions.properties, abbreviations: abbreviationsOption });
 
 /** The encoders of each run, by its services, so that its folds share them and they go when it does. */
 const encodersOfRun = new WeakMap<object, Map<string, Promise<SentenceVectors>>>();
@@ -79,14 +64,6 @@ export const encoder = definePlugin({
   name: 'encoder',
   description: 'Matches phrases by meaning, with a sentence transformer. Needs @huggingface/transformers.',
   options,
-  check: ({ model, path }) =>
-    Boolean(model) === Boolean(path)
-      ? [
-          {
-            option: [],
-            message: 'Give either `model`, such as Xenova/all-MiniLM-L6-v2, or the `path` of a folder.',
-          },
-        ]
-      : [],
+  check: checkEncoder,
   create: (settings, container) => new Encoder(settings, container.resolve(Transformers), modelServices(container)),
 });

@@ -2,7 +2,7 @@ import { constants, existsSync } from 'node:fs';
 import { copyFile, mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import type { Log } from '@medvec/sdk';
+import type { Log } from '@medvec/core';
 import type { Transformers } from './transformer.js';
 
 /** The folder of a hub model, which is fetched the first time and kept in the user's cache. */

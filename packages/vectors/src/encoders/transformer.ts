@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { injectable, InputError, messageOf } from '@medvec/sdk';
+import { injectable, InputError, messageOf } from '@medvec/core';
 
 export type Pooling = 'mean' | 'cls';
 
