@@ -21,6 +21,7 @@ const optionsOf = {
   graph: [{ path: 'edges.tsv' }],
   text: [{ path: 'documents.txt' }],
   affinity: [{ dimensions: 16 }],
+  informed: [{ dimensions: 16 }, { dimensions: 16, cover: 'labels' }],
   svd: [{ dimensions: 16 }],
   skipgram: [
     { dimensions: 16 },

@@ -16,10 +16,13 @@ export async function checkPlugin(
   const attempt: Attempt = async (controls, use) => {
     const started = await startPlugin(plugin, options, { ...start, ...controls });
     try {
-      const prepare = exercises[plugin.kind] as (product: unknown) => Exercise | Promise<Exercise>;
+      const prepare = exercises[plugin.kind] as (
+        product: unknown,
+        plugin: Plugin,
+      ) => Exercise | Promise<Exercise>;
       const hashInputs = () => Promise.all(started.paths.flatMap(filesAt).map((path) => hashFile(path)));
       const before = await hashInputs();
-      const exercise = await prepare(started.product);
+      const exercise = await prepare(started.product, plugin);
       const isUntouched = async () =>
         (await exercise.isUntouched()) && isDeepStrictEqual(await hashInputs(), before);
       return await use({ ...exercise, isUntouched });

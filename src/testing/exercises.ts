@@ -10,13 +10,21 @@ import type {
   Graph,
   Normaliser,
   NormaliserModel,
+  Plugin,
   PluginKind,
   Products,
   Trainer,
 } from '@medvec/core';
 import { checkCorpus, checkEmbedding, checkGraph, checkMeasurements } from '@medvec/core';
 import { countCooccurrences } from '@medvec/graphs';
-import { sampleCorpus, sampleEmbedding, sampleKeys, sampleModel, samplePhrases } from './samples.js';
+import {
+  sampleCorpus,
+  sampleEmbedding,
+  sampleKeys,
+  sampleModel,
+  sampleNames,
+  samplePhrases,
+} from './samples.js';
 
 /** One use of a plugin, on sample inputs. */
 export interface Exercise {
@@ -28,13 +36,14 @@ export interface Exercise {
   isUntouched(): boolean | Promise<boolean>;
 }
 
-export const exercises: { [Kind in PluginKind]: (product: Products[Kind]) => Exercise | Promise<Exercise> } =
-  {
-    source: exerciseSource,
-    trainer: exerciseTrainer,
-    evaluator: exerciseEvaluator,
-    normaliser: exerciseNormaliser,
-  };
+export const exercises: {
+  [Kind in PluginKind]: (product: Products[Kind], plugin: Plugin) => Exercise | Promise<Exercise>;
+} = {
+  source: exerciseSource,
+  trainer: exerciseTrainer,
+  evaluator: exerciseEvaluator,
+  normaliser: exerciseNormaliser,
+};
 
 function exerciseSource(source: ConceptSource): Exercise {
   if (!source.corpus && !source.graph) throw new Error('A source must offer "corpus" or "graph".');
@@ -53,7 +62,7 @@ function exerciseSource(source: ConceptSource): Exercise {
   };
 }
 
-function exerciseTrainer(trainer: Trainer): Exercise {
+function exerciseTrainer(trainer: Trainer, { sees }: Plugin): Exercise {
   const { corpus, block } = sampleCorpus();
   const given: [Counting, Graph][] = [];
   const count = (counting: Counting) => countCooccurrences(sampleCorpus().corpus, counting);
@@ -62,8 +71,11 @@ function exerciseTrainer(trainer: Trainer): Exercise {
     given.push([counting, counted]);
     return counted;
   };
+  const labels = () => Promise.resolve(sampleNames());
+  const names = sees?.includes('names') && { labels, codeBook: labels };
   return {
-    work: () => trainer.train([{ name: 'sample', weight: 1, corpus: () => Promise.resolve(corpus), graph }]),
+    work: () =>
+      trainer.train([{ name: 'sample', weight: 1, corpus: () => Promise.resolve(corpus), graph, ...names }]),
     inspect(answer) {
       const { keys, vectors, loss } = checkEmbedding(answer);
       return [keys, vectors.data, loss];

@@ -41,6 +41,12 @@ export function sampleCorpus(): { corpus: Corpus; block: Block } {
   return { corpus: { vocabulary, ordered: false, patients: bags, bags, blocks: 1, readBlock }, block };
 }
 
+/** A name for each sample key, and for one more code of its system, which no bag has. */
+export function sampleNames(): Map<string, string> {
+  const keys = sampleKeys();
+  return new Map([...keys, `${keys[0]}-new`].map((key, id) => [key, `Finding ${id} of kind k${id % 5}`]));
+}
+
 export function sampleEmbedding(keys: string[]): Embedding {
   const random = new Random('sample embedding');
   const dimensions = 16;

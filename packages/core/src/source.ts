@@ -11,6 +11,8 @@ export interface ConceptSource {
   events?: () => AsyncIterable<PatientEvents>;
   /** Names for the source's concepts, by key. One taken from the records must pass its own gate, and this one. */
   labels?(gate?: Gate): Promise<ReadonlyMap<string, string>>;
+  /** Every name that its dictionaries have in these systems. The answer must not depend on the records. */
+  codeBook?: (systems: readonly string[]) => Promise<ReadonlyMap<string, string>>;
   /** The fewest patients that it lets a concept have. */
   minPatients?: number;
   /** Left out, the runner works it out from the corpus or the graph. */

@@ -15,8 +15,10 @@ export interface WeightedSource {
   /** Absent where the source holds only counts. */
   corpus?: () => Promise<Corpus>;
   graph: (counting: Counting) => Promise<Graph>;
-  /** The names in the experiment's `labels`, and then the source's. Only for a trainer that `sees` names. */
+  /** Its concepts' names, from the experiment's `labels` or else its own. Only for a trainer that `sees` names. */
   labels?: () => Promise<ReadonlyMap<string, string>>;
+  /** As `labels`, for every code of these systems that has a name, whether or not any patient has it. */
+  codeBook?: (systems: readonly string[]) => Promise<ReadonlyMap<string, string>>;
 }
 
 export interface TrainedEmbedding extends Embedding {

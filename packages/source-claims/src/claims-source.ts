@@ -4,7 +4,7 @@ import { describeSizes, type BagSizes } from './bags/bag-sizes.js';
 import { fullKey } from './events/code-cells.js';
 import type { Engine } from './engines/engine.js';
 import { DuckDbEngine } from './engines/duckdb/duckdb-engine.js';
-import { readNames } from './events/labels.js';
+import { readCodeBook, readNames } from './events/labels.js';
 import type { ClaimsOptions } from './options/options.js';
 import { readEvents } from './events/read-events.js';
 import type { Selection } from './bags/vocabulary.js';
@@ -64,6 +64,8 @@ export abstract class ClaimsSource implements ConceptSource {
   async recoding(stricter: Gate): Promise<Record<string, string>> {
     return (await this.read()).choices(new Gate(Math.max(this.minPatients, stricter.minPatients)));
   }
+
+  readonly codeBook = (systems: readonly string[]) => readCodeBook(this.duckDb, this.options, systems);
 
   async summary(): Promise<SourceSummary> {
     const { patients, sizes, selection } = await this.bags();

@@ -1,4 +1,5 @@
 import { affinity } from './affinity.js';
+import { informed } from './informed/informed.js';
 import { svd } from './svd.js';
 
-export default [affinity, svd] as const;
+export default [affinity, informed, svd] as const;

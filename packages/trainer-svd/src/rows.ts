@@ -24,3 +24,29 @@ export function centreRows(matrix: Matrix): void {
   for (const start of starts) for (let i = 0; i < columns; i++) sums[i] += data[start + i];
   for (const start of starts) for (let i = 0; i < columns; i++) data[start + i] -= sums[i] / starts.length;
 }
+
+/** A view of one row. */
+export function rowAt({ data, columns, stride }: Matrix, row: number): Float32Array {
+  return data.subarray(row * stride, row * stride + columns);
+}
+
+export function dot(a: Float32Array, b: Float32Array): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
+  return sum;
+}
+
+/** `to += times · values`. */
+export function addTo(to: Float32Array, times: number, values: Float32Array): void {
+  for (let i = 0; i < values.length; i++) to[i] += times * values[i];
+}
+
+export function scale(values: Float32Array, times: number): void {
+  for (let i = 0; i < values.length; i++) values[i] *= times;
+}
+
+/** Zeros stay as they are. */
+export function setLength(values: Float32Array, length: number): void {
+  const squares = dot(values, values);
+  if (squares > 0) scale(values, length / Math.sqrt(squares));
+}

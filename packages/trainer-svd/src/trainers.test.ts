@@ -1,10 +1,11 @@
 import { vectorAt } from '@medvec/core';
 import { describe, expect, test } from 'vitest';
 import { sameBytes } from '../../kernels/src/workspace.fixtures.js';
-import trainers from './index.js';
+import { affinity } from './affinity.js';
+import { svd } from './svd.js';
 import { cosine, shareInTopic, sourceOf, start, topicBags, train } from './training.fixtures.js';
 
-describe.each(trainers)('$name', (plugin) => {
+describe.each([affinity, svd])('$name', (plugin) => {
   const bags = topicBags();
   const source = sourceOf(bags);
   const options = { dimensions: 12 };

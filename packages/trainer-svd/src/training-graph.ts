@@ -60,7 +60,12 @@ export function embeddingBytes({ vocabulary }: Graph, dimensions: number): numbe
 }
 
 /** Copies the vectors out of the workspace. If any are all zeros, it says how many and gives the advice. */
-export function embeddingOf({ vocabulary }: Graph, vectors: Matrix, log: Log, advice: string): Embedding {
+export function embeddingOf(
+  { vocabulary }: Pick<Graph, 'vocabulary'>,
+  vectors: Matrix,
+  log: Log,
+  advice: string,
+): Embedding {
   const zeros = vectors.rows - filledRows(vectors).length;
   if (zeros > 0) {
     log.warn(

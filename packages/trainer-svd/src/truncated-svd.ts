@@ -2,8 +2,9 @@ import type { Progress, Random } from '@medvec/sdk';
 import { columnsOf, pow, type Matrix, type SparseMatrix, type Workspace } from '@medvec/sdk/kernels';
 import { EigenvalueDecomposition, Matrix as Float64Matrix } from 'ml-matrix';
 import { orthonormalise, swap, type Basis } from './orthonormalise.js';
+import { addTo } from './rows.js';
 
-/** A square sparse matrix and its transpose, which may be the same object. */
+/** A sparse matrix and its transpose, which may be the same object. */
 export interface Operator {
   matrix: SparseMatrix;
   transpose: SparseMatrix;
@@ -32,9 +33,9 @@ function basisWidth(size: number, rank: number): number {
 }
 
 /** The workspace that `truncatedSvd` needs, its result included. */
-export function svdBytes(size: number, rank: number): number {
-  const width = basisWidth(size, rank);
-  return 4 * (size * rank + 3 * size * width + width * width);
+export function svdBytes(rows: number, rank: number, columns = rows): number {
+  const width = basisWidth(columns, rank);
+  return 4 * (rows * rank + (rows + 2 * columns) * width + width * width);
 }
 
 /** The leading singular values and left vectors, by Chebyshev-filtered subspace iteration. */
@@ -43,12 +44,12 @@ export async function truncatedSvd(
   { matrix, transpose }: Operator,
   { rank, random, progress }: { rank: number; random: Random; progress?: Progress },
 ): Promise<Factors> {
-  const size = matrix.rowStarts.length - 1;
+  const [rows, size] = [matrix, transpose].map(({ rowStarts }) => rowStarts.length - 1);
   const width = basisWidth(size, rank);
-  const projected = workspace.matrix(size, rank);
+  const projected = workspace.matrix(rows, rank);
   const release = workspace.mark();
   const basis: Basis = { current: workspace.matrix(size, width), spare: workspace.matrix(size, width) };
-  const image = workspace.matrix(size, width);
+  const image = workspace.matrix(rows, width);
 
   if (width === size) {
     for (let i = 0; i < size; i++) basis.current.data[i * size + i] = 1;
@@ -58,7 +59,7 @@ export async function truncatedSvd(
       progress?.('Factorising', step, shifts.length + 1);
       await workspace.multiplySparse(image, matrix, basis.current);
       await workspace.multiplySparse(basis.spare, transpose, image);
-      if (share > 0) subtract(basis.spare.data, share * leastSquaredLength(image), basis.current.data);
+      if (share > 0) addTo(basis.spare.data, -share * leastSquaredLength(image), basis.current.data);
       swap(basis);
       await orthonormalise(workspace, basis);
     }
@@ -88,10 +89,6 @@ export function weighByPower({ projected, singularValues }: Factors, power: numb
 
 function fillAtRandom(values: Float32Array, random: Random): void {
   for (let i = 0; i < values.length; i++) values[i] = random.float() - 0.5;
-}
-
-function subtract(from: Float32Array, times: number, values: Float32Array): void {
-  for (let i = 0; i < from.length; i++) from[i] -= times * values[i];
 }
 
 function leastSquaredLength({ data, columns }: Matrix): number {

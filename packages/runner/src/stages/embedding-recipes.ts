@@ -33,14 +33,19 @@ function trained(stage: Stage<TrainedEntry>): Recipe {
   const seesNames = seen?.includes('names');
   const namesOf = async (source: SharedSource) =>
     new Map([...(await source.labels()), ...(await labelsFor(graph, await source.keys()))]);
+  const codeBookOf = async (source: SharedSource, systems: readonly string[]) =>
+    new Map([...((await source.codeBook?.(systems)) ?? []), ...(await labelsFor(graph, { systems }))]);
   const withTrainer = async <Value>(
     use: (trainer: Trainer, sources: WeightedSource[]) => Promise<Value>,
     checkpoint?: Checkpoint,
   ) => {
     const weighted = (await sources()).map((source, index) => {
       const { name, minPatients, corpus, graph } = source;
-      const labels = seesNames ? () => namesOf(source) : undefined;
-      return { name, weight: options.weights?.[index] ?? 1, minPatients, corpus, graph, labels };
+      const names = seesNames && {
+        labels: () => namesOf(source),
+        codeBook: (systems: readonly string[]) => codeBookOf(source, systems),
+      };
+      return { name, weight: options.weights?.[index] ?? 1, minPatients, corpus, graph, ...names };
     });
     return stage.attempt(
       () => use(graph.host.create('trainer', options.trainer, { ...scope, checkpoint }), weighted),

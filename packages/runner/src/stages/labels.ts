@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { InputError } from '@medvec/core';
-import { openLabels } from '@medvec/ontologies';
+import { openLabels, type Wanted } from '@medvec/ontologies';
 import { matchPaths } from '@medvec/tables';
 import type { Surroundings } from '../graph/stage.js';
 
@@ -23,10 +23,7 @@ async function open({ options, services, setting }: Surroundings['labels']) {
   return openLabels(options, services);
 }
 
-/** The names that the experiment's `labels` have for these keys. */
-export async function labelsFor(
-  { labels }: Surroundings,
-  keys: readonly string[],
-): Promise<Map<string, string>> {
-  return labels.attempt(async () => (await labels.once(open))(keys));
+/** The names that the experiment's `labels` have for these keys, or for all of these systems' codes. */
+export async function labelsFor({ labels }: Surroundings, wanted: Wanted): Promise<Map<string, string>> {
+  return labels.attempt(async () => (await labels.once(open))(wanted));
 }

@@ -75,6 +75,7 @@ export function openSource(stage: Stage<PluginChoice>): SharedSource {
     events: source.events?.bind(source),
     recoding: source.recoding?.bind(source),
     labels: (gate) => (gate ? labels(gate) : usualLabels()),
+    codeBook: source.codeBook && ((systems) => stage.attempt(() => source.codeBook!(systems))),
     summary: lazily(() => source.summary?.() ?? summarise()),
     report: source.report && lazily(() => source.report!()),
     patientsPerConcept: source.patientsPerConcept && lazily(() => source.patientsPerConcept!()),

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { conceptKey, listOf, type Gate, type OptionPath } from '@medvec/sdk';
+import { conceptKey, listOf, systemOf, type Gate, type OptionPath } from '@medvec/sdk';
 import { placeCode, readCode } from '@medvec/sdk/codes';
 import type { Header } from '@medvec/sdk/tables';
 import type { Concept } from './code-cells.js';
@@ -28,12 +28,7 @@ export async function readNames(
   const records: string[] = [];
   for (const [index, entry] of labels.entries()) {
     const option = ['labels', index];
-    const keyOf: KeyOf = (told, written) => {
-      const { system, code } = placeCode(entry.system, told, written);
-      const canonical = system && readCode(system, code).code;
-      const key = canonical && conceptKey(system, canonical);
-      return key && wanted.has(key) ? key : undefined;
-    };
+    const keyOf = keysAmong(entry, (key) => wanted.has(key));
     const files = entry.patient ? [] : await openNames(engine, entry, option);
     const patients = entry.patient ? {} : await patientsOf(engine, entry, files[0].header, tables);
     if (patients) records.push(await selectWordings(engine, { ...patients, ...entry }, keyOf, option));
@@ -51,6 +46,33 @@ export async function readNames(
   for (const { concept, wording, patients } of records.length > 0 ? await engine.query<Row>(counted) : [])
     wordings.set(concept, [...(wordings.get(concept) ?? []), [wording, patients]]);
   return (key, gate) => before.get(key) ?? gate.commonest(wordings.get(key) ?? []) ?? after.get(key);
+}
+
+/** Every name in these systems that the dictionaries have. Tables of records are left out: they show who has what. */
+export async function readCodeBook(
+  engine: DuckDbEngine,
+  { labels = [], tables = [] }: ClaimsOptions,
+  systems: readonly string[],
+): Promise<Map<string, string>> {
+  const names = new Map<string, string>();
+  for (const [index, entry] of labels.entries()) {
+    if (entry.patient || entry.onlyRecorded) continue;
+    const option = ['labels', index];
+    const files = await openNames(engine, entry, option);
+    if (await patientsOf(engine, entry, files[0].header, tables)) continue;
+    const keyOf = keysAmong(entry, (key) => systems.includes(systemOf(key)));
+    await addNames(engine, entry, files, keyOf, names, option);
+  }
+  return names;
+}
+
+function keysAmong({ system: rule }: LabelsOptions, isWanted: (key: string) => boolean): KeyOf {
+  return (told, written) => {
+    const { system, code } = placeCode(rule, told, written);
+    const canonical = system && readCode(system, code).code;
+    const key = canonical && conceptKey(system, canonical);
+    return key && isWanted(key) ? key : undefined;
+  };
 }
 
 async function openNames(engine: DuckDbEngine, labels: LabelsOptions, option: OptionPath) {

@@ -12,7 +12,8 @@ ${indent(indent(source)).join('\n')}
     minPatients: 11 # rarer concepts are left out
 
 embeddings:
-  default: { source: claims }
+  default: { source: claims } # from the records alone
+  informed: { source: claims, trainer: { use: informed } } # also from the codes' hierarchy and names
 
 # To score the embeddings, name a file of groups, such as AHRQ's CCS or CCSR:
 # evaluators:

@@ -64,7 +64,7 @@ export const meds: Layout = {
     // A description may be made from the records, and may tell of the status that was cut from a drug's code.
     const named = { patterns: patterns.filter(({ system }) => system !== 'Medication') };
     const labels: LayoutLabels = hasIds
-      ? { name: 'codes', system: 'OMOP', code: 'concept_id', label: 'description' }
+      ? { name: 'codes', system: 'OMOP', code: 'concept_id', label: 'description', onlyRecorded: true }
       : {
           name: 'data',
           join: { name: 'codes', on: 'code' },

@@ -101,6 +101,12 @@ const Labels = Options({
   patient: Optional(
     Columns("Where the names are in patients' records: a name is then used only if `minPatients` have it."),
   ),
+  onlyRecorded: Optional(
+    Type.Boolean({
+      description:
+        'True for a dictionary that was cut down to the codes in the records. `cover: labels` then leaves it out.',
+    }),
+  ),
   join: Optional(Join),
   sql: Optional(Sql),
 });

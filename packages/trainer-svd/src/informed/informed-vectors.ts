@@ -1,0 +1,66 @@
+import type { Graph, Services } from '@medvec/sdk';
+import { asMatrix, type Matrix } from '@medvec/sdk/kernels';
+import { addTo, normaliseRows, rowAt } from '../rows.js';
+import { bookBytes, bookVectors } from './book-vectors.js';
+import type { CodeBook } from './code-book.js';
+import { constants } from './constants.js';
+import type { InformedOptions } from './options.js';
+import { recordBytes, recordVectors } from './record-vectors.js';
+import { valuesOf, type SparseRows } from './sparse-rows.js';
+
+export interface Plan {
+  book: CodeBook;
+  features: SparseRows;
+  graph: Graph;
+  /** The length of each part of a vector. */
+  dimensions: { records: number; book: number };
+}
+
+/** The workspace that `informedVectors` needs. */
+export function informedBytes({ features, graph, dimensions }: Plan): number {
+  return Math.max(
+    recordBytes(features, graph.vocabulary.keys.length, dimensions.records),
+    bookBytes(features, graph, dimensions.book),
+  );
+}
+
+/** Rows of unit length: what the records say of each concept, and then what the book says. A concept of which neither says anything gets zeros. */
+export async function informedVectors(
+  plan: Plan,
+  own: Matrix,
+  { bookShare, halfTrust }: InformedOptions,
+  { kernels, random, progress, signal }: Services,
+): Promise<Matrix> {
+  const { book, features, graph, dimensions } = plan;
+  const mentions = graph.vocabulary.counts;
+  const trust = mentions.map((count, row) =>
+    rowAt(own, row).some(Boolean) ? count / (count + halfTrust) : 0,
+  );
+  const workspace = kernels.workspace(informedBytes(plan), 'Lower dimensions, or cover fewer codes.');
+  try {
+    const [rows, columns] = [book.keys.length, dimensions.records + dimensions.book];
+    const vectors = asMatrix(new Float32Array(rows * columns), rows, columns);
+    const bookShares = book.keys.map((_, row) => bookShare * (1 - constants.bookFade * (trust[row] ?? 0)));
+
+    const release = workspace.mark();
+    const ofRecords = await recordVectors(workspace, book, features, { vectors: own, mentions, trust });
+    bookShares.forEach((share, row) =>
+      addTo(rowAt(vectors, row), Math.sqrt(1 - share), rowAt(ofRecords, row)),
+    );
+    release();
+
+    if (features.width > 0) {
+      const settings = { dimensions: dimensions.book, random, progress, signal };
+      const ofBook = await bookVectors(workspace, plan, settings);
+      bookShares.forEach((share, row) => {
+        const isKnown = trust[row] > 0 || valuesOf(features, row).length > 0;
+        if (isKnown)
+          addTo(rowAt(vectors, row).subarray(dimensions.records), Math.sqrt(share), rowAt(ofBook, row));
+      });
+    }
+    normaliseRows(vectors);
+    return vectors;
+  } finally {
+    await workspace.close();
+  }
+}
