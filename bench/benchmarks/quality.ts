@@ -1,16 +1,18 @@
 // The scores of the counting trainers, on the half of the queries that chose their settings and on the other.
 
-import { compareText, Random, remember, sumOf, type Embedding, type EmbeddingEvaluator } from '@medvec/core';
+import type { EmbeddingEvaluator } from '@medvec/core';
 import evaluatorPlugins from '@medvec/eval-ontology';
 import { simulateClaims } from '@medvec/simulator';
 import { runExperiment } from 'medvec';
 import { startPlugin } from 'medvec/testing';
 import { namcs, nhds, simulated, type DataSet } from '../data-sets.js';
+import { halves, meansByHalf } from '../halves.js';
 import type { Bench } from '../harness/index.js';
 
 const trainers = {
   default: { use: 'affinity' },
   'counts-only': { use: 'affinity', passes: 0 },
+  informed: { use: 'informed' },
   'svd-shift-1': { use: 'svd', dimensions: 300, shift: 1 },
   'svd-shift-10': { use: 'svd', dimensions: 300, shift: 10 },
 } as const;
@@ -29,12 +31,19 @@ export default async function (bench: Bench) {
   await combine(bench, 'Two sources: simulated claims by week and by patient', intervals);
 }
 
-async function compareTrainers(bench: Bench, title: string, { source, evaluators }: DataSet) {
+async function compareTrainers(bench: Bench, title: string, { source, evaluators, labels }: DataSet) {
   const entries = Object.entries(trainers).map(
     ([name, trainer]) => [name, { source: 'all', trainer }] as const,
   );
   const { embeddings } = await runExperiment(
-    { sources: { all: source }, embeddings: Object.fromEntries(entries) },
+    { labels, sources: { all: source }, embeddings: Object.fromEntries(entries) },
+    { threads: bench.threads },
+  );
+  const nameless = await runExperiment(
+    {
+      sources: { all: source },
+      embeddings: { 'informed-no-names': { source: 'all', trainer: trainers.informed } },
+    },
     { threads: bench.threads },
   );
   const rows = [];
@@ -45,36 +54,18 @@ async function compareTrainers(bench: Bench, title: string, { source, evaluators
       { threads: bench.threads },
     );
     try {
-      for (const [trainer, embedding] of Object.entries(embeddings)) {
-        rows.push({
-          measure,
-          trainer,
-          ...(await scoreByHalf(started.product as EmbeddingEvaluator, embedding)),
-        });
-      }
+      const evaluator = started.product as EmbeddingEvaluator;
+      const isForTuning = halves(await evaluator.groups?.());
+      const measured = { ...(await evaluator.baselines?.(embeddings.default.keys)) };
+      for (const [trainer, embedding] of Object.entries({ ...embeddings, ...nameless.embeddings }))
+        measured[trainer] = await evaluator.evaluate(embedding);
+      for (const [trainer, [{ queries }]] of Object.entries(measured))
+        rows.push({ measure, trainer, ...meansByHalf(queries!.ids, queries!.values, isForTuning) });
     } finally {
       await started.close();
     }
   }
   bench.table(title, rows);
-}
-
-/** A drug goes to a half by its key. A group goes whole, by the key of its first member. */
-async function scoreByHalf(evaluator: EmbeddingEvaluator, embedding: Embedding) {
-  const groups = (await evaluator.groups?.()) ?? new Map<string, string>();
-  const firstMembers = new Map<string, string>();
-  for (const key of [...groups.keys()].sort(compareText)) remember(firstMembers, groups.get(key)!, () => key);
-  const isForTuning = (key: string) =>
-    new Random(1, 'half', firstMembers.get(groups.get(key)!) ?? key).float() < 0.5;
-
-  const [{ value, queries }] = await evaluator.evaluate(embedding);
-  const half = (tuning: boolean) => {
-    const values = Array.from(queries!.values).filter(
-      (_, index) => isForTuning(queries!.ids[index]) === tuning,
-    );
-    return `${(sumOf(values) / values.length).toFixed(3)} (${values.length})`;
-  };
-  return { all: value, 'tuning half (queries)': half(true), 'held-out half (queries)': half(false) };
 }
 
 async function combine(bench: Bench, title: string, [a, b]: DataSet[]) {

@@ -1,11 +1,9 @@
 import { categoryOf, systemOf } from '@medvec/codes';
-import { compareText, Random, remember, sumOf } from '@medvec/core';
-import evaluators from '@medvec/eval-ontology';
-import { expandQuery, runExperiment } from 'medvec';
-import type { EmbeddingEvaluator, Plugin } from 'medvec/plugin';
-import { startPlugin } from 'medvec/testing';
+import { compareText, Random, remember, sumOf, type Embedding } from '@medvec/core';
+import { expandQuery, runExperiment, type ConceptSpace } from 'medvec';
+import { ccsGroups, nhds } from '../../data-sets.js';
+import { halves } from '../../halves.js';
 import type { Bench } from '../../harness/index.js';
-import { nhdsFile, onDischarges } from './nhds.js';
 
 const seedCount = 3;
 const fewestCodes = 8;
@@ -16,56 +14,80 @@ type Method = (seeds: string[], k: number) => string[] | Promise<string[]>;
 
 /** How much of a CCS category is found from three of its codes, when as many are proposed as are missing. */
 export async function recoverCategories(bench: Bench) {
-  const { embeddings } = await runExperiment(onDischarges(nhdsFile(bench)), { threads: bench.threads });
-  const codes = embeddings.default.keys.filter((key) => systemOf(key) === 'ICD9CM').sort(compareText);
-  const random = new Random('recovery');
-  const trials = (await readCategories(bench, codes)).map((members) =>
-    Array.from({ length: drawCount }, () => random.shuffle([...members])),
+  const data = bench.data.bind(bench);
+  const { source, labels } = nhds(data);
+  const { embeddings } = await runExperiment(
+    {
+      labels,
+      sources: { all: source },
+      embeddings: { affinity: { source: 'all' }, informed: { source: 'all', trainer: { use: 'informed' } } },
+    },
+    { threads: bench.threads },
   );
+  const groups = await ccsGroups(data);
+  const codes = diagnosesOf(embeddings.affinity);
+  const random = new Random('random codes');
   const methods: Record<string, Method> = {
-    'medvec expand': async (seeds, k) =>
-      (await expandQuery(embeddings.default, { seeds, k, system: 'ICD9CM' })).flatMap(({ key, seed }) =>
-        seed ? [] : key,
-      ),
+    'medvec expand, informed': byExpansion(embeddings.informed),
+    'medvec expand, affinity': byExpansion(embeddings.affinity),
     'Codes spelt most like a seed': (seeds, k) => bySpelling(codes, seeds).slice(0, k),
     'Random codes': (seeds, k) => random.shuffle(codes.filter((code) => !seeds.includes(code))).slice(0, k),
   };
 
+  const isForTuning = halves(groups);
   const rows = [];
   for (const [name, propose] of Object.entries(methods)) {
-    const [all, distant]: number[][] = [[], []];
-    for (const draws of trials) {
-      const shares: number[][] = [[], []];
-      for (const members of draws) {
-        const [seeds, missing] = [members.slice(0, seedCount), members.slice(seedCount)];
-        const found = new Set(await propose(seeds, missing.length));
-        const unlike = missing.filter((code) => !seeds.map(categoryOf).includes(categoryOf(code)));
-        [missing, unlike].forEach((wanted, kind) => {
-          if (wanted.length > 0) shares[kind].push(mean(wanted.map((code) => Number(found.has(code)))));
-        });
-      }
-      all.push(mean(shares[0]));
-      if (shares[1].length > 0) distant.push(mean(shares[1]));
-    }
+    const { all, distant } = await recover(propose, codes, groups);
+    const columns = (title: string, shares: Map<string, number>) => ({
+      [`${title} (${shares.size} categories)`]: withInterval([...shares.values()]),
+      [`${title}: tuning / held-out half`]: [true, false]
+        .map((tuning) =>
+          mean([...shares].flatMap(([code, share]) => (isForTuning(code) === tuning ? share : []))).toFixed(
+            3,
+          ),
+        )
+        .join(' / '),
+    });
     rows.push({
       '': name,
-      [`Recovered (${all.length} categories)`]: withInterval(all),
-      [`Of codes outside the seeds' three-digit categories (${distant.length})`]: withInterval(distant),
+      ...columns('Recovered', all),
+      ...columns("Outside the seeds' three-digit categories", distant),
     });
   }
   bench.table(`CCS categories from three seeds, among ${codes.length} NHDS diagnoses`, rows);
 }
 
-async function readCategories(bench: Bench, codes: string[]): Promise<string[][]> {
-  const plugin = evaluators.find(({ name }) => name === 'group-relatedness') as Plugin<'evaluator'>;
-  const started = await startPlugin(plugin, {
-    groups: bench.data('ontologies', 'ccs-icd9', '$dxref 2015.csv'),
-  });
-  const groupOf = await (started.product as EmbeddingEvaluator).groups!();
-  await started.close();
-  const members = new Map<string, string[]>();
-  for (const code of codes) if (groupOf.has(code)) remember(members, groupOf.get(code)!, () => []).push(code);
-  return [...members.values()].filter((own) => own.length >= fewestCodes);
+export function diagnosesOf({ keys }: Embedding): string[] {
+  return keys.filter((key) => systemOf(key) === 'ICD9CM').sort(compareText);
+}
+
+export function byExpansion(space: ConceptSpace): Method {
+  return async (seeds, k) =>
+    (await expandQuery(space, { seeds, k, system: 'ICD9CM' })).flatMap(({ key, seed }) => (seed ? [] : key));
+}
+
+/** For each category, by its first code: the share found of all its other codes, and of the distant ones. */
+export async function recover(propose: Method, codes: string[], groups: ReadonlyMap<string, string>) {
+  const categories = new Map<string, string[]>();
+  for (const code of codes)
+    if (groups.has(code)) remember(categories, groups.get(code)!, () => []).push(code);
+  const random = new Random('recovery');
+  const [all, distant] = [new Map<string, number>(), new Map<string, number>()];
+  for (const members of [...categories.values()].filter((own) => own.length >= fewestCodes)) {
+    const shares: number[][] = [[], []];
+    for (let draw = 0; draw < drawCount; draw++) {
+      const missing = random.shuffle([...members]);
+      const seeds = missing.splice(0, seedCount);
+      const found = new Set(await propose(seeds, missing.length));
+      const unlike = missing.filter((code) => !seeds.map(categoryOf).includes(categoryOf(code)));
+      [missing, unlike].forEach((wanted, kind) => {
+        if (wanted.length > 0) shares[kind].push(mean(wanted.map((code) => Number(found.has(code)))));
+      });
+    }
+    all.set(members[0], mean(shares[0]));
+    if (shares[1].length > 0) distant.set(members[0], mean(shares[1]));
+  }
+  return { all, distant };
 }
 
 /** The longest start shared with a seed first, and then the closest to it in the sorted list. */
