@@ -4,8 +4,11 @@ export { readHierarchy, type HierarchyFile } from './hierarchies/read-hierarchy.
 export { openLabels, type LabelFile, type Labels } from './labels.js';
 export type { Wanted } from './umls-names.js';
 export { readMap, type ConceptMap, type MapFile } from './maps.js';
+export { isOboFile, readObo, type OboTerm } from './obo.js';
 export { ontologyOptions } from './options.js';
 export { readPairs, type PairFile, type Pairs } from './pairs.js';
 export { readRatings, type RatedPair, type RatingFile } from './ratings.js';
 export type { ReadingServices } from './services.js';
+export { readTerminology } from './terminologies/read-terminology.js';
+export type { Terminology, TerminologyFile } from './terminologies/terminology.js';
 export { readTypes, type TypeFile, type Types } from './types.js';

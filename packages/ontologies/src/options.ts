@@ -26,6 +26,8 @@ function columns(...roles: string[]) {
   return Optional(Type.Array(Type.String(), { minItems: roles.length, maxItems: roles.length, description }));
 }
 
+const some = (description: string) => Optional(OneOrMany(Type.String({ minLength: 1 }), { description }));
+
 function side(description: string) {
   return Optional(
     Options({ column: Text('The column, in a table that has more than two.'), system }, { description }),
@@ -73,6 +75,13 @@ export const ontologyOptions = {
     concepts: Optional(Path("With one of OMOP's tables: its CONCEPT, which gives the code of each id.")),
     columns: columns('child', 'parent'),
     system: twoSystems,
+  }),
+  terminology: Options({
+    path: Path("An OBO file, MRCONSO.RRF, or Athena's CONCEPT."),
+    branch: some('Only these concepts of a published terminology, and all below them.'),
+    domain: some("Only these of Athena's domains, UMLS's semantic types or OBO's namespaces."),
+    source: some("Only these of Athena's vocabularies, UMLS's sources or OBO's prefixes."),
+    language: some("The languages of UMLS's names or Athena's synonyms. By default, ENG."),
   }),
   map: Options({
     path: Path(
