@@ -35,6 +35,7 @@ const optionsOf = {
   'pair-auc': [pairs],
   'rating-correlation': [{ ratings: 'ratings.csv' }],
   accuracy: [{}],
+  mentions: [{}],
   ngrams: [{}],
   logistic: [{ vectors: 'words.txt' }],
   bigru: [{ vectors: 'words.txt' }],

@@ -3,6 +3,7 @@ import { codeOf, isInputError, messageOf } from '@medvec/core';
 import { Command, CommanderError } from 'commander';
 import { builtIns } from './built-ins.js';
 import { analogyCommand } from './commands/analogy.js';
+import { annotateCommand } from './commands/annotate.js';
 import { checkCommand } from './commands/check.js';
 import { countsCommand } from './commands/counts.js';
 import { expandCommand } from './commands/expand.js';
@@ -36,6 +37,7 @@ const commands = [
   similarCommand,
   exportCommand,
   normaliseCommand,
+  annotateCommand,
   // For trying and extending medvec
   simulateCommand,
   pluginsCommand,

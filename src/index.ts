@@ -27,3 +27,5 @@ export {
 export { shareCounts, type CountsOptions } from './share-counts.js';
 export { loadNormaliser, normalise, normaliseFile, type PhraseFileOptions } from './normalise.js';
 export type { Answer, AnswerOptions } from '@medvec/normaliser';
+export { annotate, annotateFile, type AnnotateOptions } from './annotate.js';
+export type { Finding, Mention, TextReader } from '@medvec/core';

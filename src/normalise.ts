@@ -1,17 +1,18 @@
 import { resolve } from 'node:path';
-import { InputError, type NormaliserModel } from '@medvec/core';
+import { InputError, type TextReader } from '@medvec/core';
 import {
   answerer,
   answerRows,
   answerTable,
+  byDoubt,
   jsonLine,
-  listedPhrases,
   loadModel,
-  openPhrases,
+  mergeRepeats,
+  openTexts,
 } from '@medvec/normaliser';
-import type { Answer, AnswerOptions, PhraseRows, Ranker } from '@medvec/normaliser';
+import type { Answer, AnswerOptions, Ranker } from '@medvec/normaliser';
 import type { Services } from '@medvec/sdk';
-import { formatRow, writeDelimited, writePieces } from '@medvec/tables';
+import { formatRow, writePieces } from '@medvec/tables';
 import { filesBehind } from './embedding-files.js';
 import { normalisedPhrases } from './output-kinds.js';
 import { prepareOutputs, type ReplaceOptions } from './prepare-outputs.js';
@@ -22,6 +23,10 @@ export interface PhraseFileOptions extends AnswerOptions {
   column?: string;
   /** A JSON line for each phrase, instead of CSV. */
   json?: boolean;
+  /** `doubt` puts the least sure answers first. */
+  sort?: 'doubt';
+  /** One row for each phrase, with its `count` in place of the other columns. */
+  merge?: boolean;
 }
 
 const modelFolders = new WeakMap<object, string>();
@@ -30,7 +35,7 @@ const modelFolders = new WeakMap<object, string>();
 export async function loadNormaliser(
   folder: string,
   options: { threshold?: number } & ServiceOptions = {},
-): Promise<NormaliserModel> {
+): Promise<TextReader> {
   const path = resolve(folder);
   const model = await withServices('normalise', options, ({ plugins }) =>
     loadModel(path, plugins, options.threshold),
@@ -66,10 +71,7 @@ export async function normaliseFile(
   out: string,
   options: PhraseFileOptions & ReplaceOptions & ServiceOptions = {},
 ): Promise<void> {
-  const json = options.json || /\.(jsonl|ndjson)$/i.test(out);
-  if (json ? /\.([ct]sv|gz)$/i.test(out) : !/\.[ct]sv(\.gz)?$/i.test(out)) {
-    throw new InputError(`Give ${out} a name that ends in ${json ? '.jsonl' : '.csv, .tsv or .jsonl'}.`);
-  }
+  const format = formatOf(out, options.json);
   const inputs = [
     ...(typeof input === 'string' ? [resolve(input)] : []),
     ...(options.related ? filesBehind(options.related.embedding) : []),
@@ -77,61 +79,49 @@ export async function normaliseFile(
   ];
   await withServices('normalise', options, async (services) => {
     await prepareOutputs([out], { kind: normalisedPhrases, inputs, force: options.force }, services.tables);
-    if (json) {
-      const text = answerText(model, input, { ...options, json }, services);
-      return writePieces(out, text, { ownerOnly: true });
-    }
-    const { header, batches } = await tableOf(model, input, options, services);
-    await writeDelimited(
-      out,
-      header,
-      (async function* () {
-        for await (const rows of batches) yield* rows;
-      })(),
-      { ownerOnly: true },
-    );
+    await writePieces(out, answerText(model, input, { ...options, ...format }, services), {
+      ownerOnly: true,
+    });
   });
+}
+
+/** What an output's name asks for. */
+export function formatOf(out: string, isJson?: boolean): { json: boolean; delimiter: string } {
+  const json = isJson || /\.(jsonl|ndjson)$/i.test(out);
+  if (json ? /\.([ct]sv|gz)$/i.test(out) : !/\.[ct]sv(\.gz)?$/i.test(out)) {
+    throw new InputError(`Give ${out} a name that ends in ${json ? '.jsonl' : '.csv, .tsv or .jsonl'}.`);
+  }
+  return { json, delimiter: /\.tsv(\.gz)?$/i.test(out) ? '\t' : ',' };
 }
 
 /** The answers as CSV or JSON lines, many whole lines at a time. */
 export async function* answerText(
   model: Ranker,
   input: string | readonly string[],
-  options: PhraseFileOptions,
+  options: PhraseFileOptions & { delimiter?: string },
   services: Services,
 ): AsyncGenerator<string> {
-  if (options.json) {
-    const phrases = await phrasesOf(input, options, services);
-    for await (const rows of answerRows(model, phrases, options, services)) {
-      yield rows.map((row) => `${jsonLine(row, phrases.columns)}\n`).join('');
-    }
-  } else {
-    const { header, batches } = await tableOf(model, input, options, services);
-    yield formatRow(header);
-    for await (const rows of batches) yield rows.map((cells) => formatRow(cells)).join('');
+  const { json, delimiter, related, k = json ? undefined : 1 } = options;
+  const { columns, batches } = await answerAll(model, input, { ...options, k }, services);
+  const { header, cellsOf } = answerTable(columns, model, k ?? 1, related !== undefined);
+  if (!json) yield formatRow(header, delimiter);
+  for await (const rows of batches) {
+    yield rows
+      .map((row) => (json ? `${jsonLine(row, columns)}\n` : formatRow(cellsOf(row), delimiter)))
+      .join('');
   }
 }
 
-async function tableOf(
+export async function answerAll(
   model: Ranker,
   input: string | readonly string[],
   options: PhraseFileOptions,
   services: Services,
 ) {
-  const { k = 1, related } = options;
-  const phrases = await phrasesOf(input, options, services);
-  const answers = answerRows(model, phrases, { k, related }, services);
-  const { header, cellsOf } = answerTable(phrases.columns, model, k, related !== undefined);
-  async function* batches() {
-    for await (const rows of answers) yield rows.map(cellsOf);
-  }
-  return { header, batches: batches() };
-}
-
-async function phrasesOf(
-  input: string | readonly string[],
-  { column }: PhraseFileOptions,
-  { tables }: Services,
-): Promise<PhraseRows> {
-  return typeof input === 'string' ? openPhrases(input, column, tables) : listedPhrases(input);
+  const { column, sort, merge } = options;
+  if (sort !== undefined && sort !== 'doubt') throw new InputError('The rows can be sorted only by doubt.');
+  const given = await openTexts(input, { kind: 'phrase', column }, services.tables);
+  const phrases = merge ? await mergeRepeats(given) : given;
+  const batches = answerRows(model, phrases, options, services);
+  return { columns: phrases.columns, batches: sort ? byDoubt(batches) : batches };
 }

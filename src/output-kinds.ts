@@ -37,7 +37,7 @@ export const codeList: OutputKind = {
 
 /** The answers come last, so a column that a reviewer has added makes the file theirs. */
 const answerColumns =
-  /,(normalised_)*concept(_\d+)?,(normalised_)*name(_\d+)?,(normalised_)*(uncalibrated_)?probability(_\d+)?(,(normalised_)*related)?$/;
+  /,(normalised_)*concept(_\d+)?,(normalised_)*name(_\d+)?,(normalised_)*(uncalibrated_)?probability(_\d+)?(,(normalised_)*related)?(,(normalised_)*also,(normalised_)*negated)?$/;
 
 export const normalisedPhrases: OutputKind = {
   name: 'phrases as medvec normalised them',
@@ -45,6 +45,15 @@ export const normalisedPhrases: OutputKind = {
     if (/\.[ct]sv(\.gz)?$/i.test(path)) return hasHeader(path, answerColumns, tables);
     const line = await firstLine(path, tables);
     return line.startsWith('{"phrase":') && line.includes('"candidates":[');
+  },
+};
+
+export const annotations: OutputKind = {
+  name: 'mentions as medvec found them',
+  async recognises(path, tables) {
+    if (/\.[ct]sv(\.gz)?$/i.test(path))
+      return hasHeader(path, /hypothetical,(mention_)*someone_else$/, tables);
+    return (await firstLine(path, tables)).startsWith('{"mentions":[');
   },
 };
 

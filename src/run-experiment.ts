@@ -1,7 +1,7 @@
 import {
   mapValues,
   type EmbeddingRecord,
-  type NormaliserModel,
+  type TextReader,
   type NormaliserRecord,
   type Plugin,
   type Results,
@@ -25,7 +25,7 @@ export type RunOptions = GraphOptions;
 /** What results.json holds, with each embedding and normaliser ready to query. */
 export interface Run extends Omit<Results, 'embeddings' | 'normalisers'> {
   embeddings: Record<string, ConceptSpace & EmbeddingRecord>;
-  normalisers: Record<string, Pick<NormaliserModel, 'rank'> & NormaliserRecord>;
+  normalisers: Record<string, Pick<TextReader, 'rank' | 'read' | 'annotate'> & NormaliserRecord>;
 }
 
 /**
@@ -55,6 +55,8 @@ export async function runExperiment(config: string | object, options: RunOptions
     normalisers: mapValues(results.normalisers, (record, name) => ({
       ...record,
       rank: models[name].rank.bind(models[name]),
+      read: models[name].read.bind(models[name]),
+      annotate: models[name].annotate.bind(models[name]),
     })),
   };
 }

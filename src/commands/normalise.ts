@@ -1,36 +1,32 @@
-import { once } from 'node:events';
-import { InputError } from '@medvec/core';
-import { answerRows, listedPhrases, type Answer, type AnswerOptions, type Ranker } from '@medvec/normaliser';
-import type { Services } from '@medvec/sdk';
-import { Command } from 'commander';
-import { answerText, loadNormaliser, normaliseFile } from '../normalise.js';
-import { registryWith } from '../registry-with.js';
+import { InputError, type Candidate } from '@medvec/core';
+import type { Answer, AnswerOptions } from '@medvec/normaliser';
+import { Command, Option } from 'commander';
+import { answerAll, answerText, normaliseFile } from '../normalise.js';
 import { withServices } from '../services.js';
 import {
-  collect,
   formatNeighbours,
   loadVectors,
   systemOption,
   withVectorOptions,
   type VectorFlags,
 } from '../terminal/concepts.js';
-import { forceOption, positiveInteger, threadsOption, type Terminal } from '../terminal/terminal.js';
+import { loadSavedModel, printLines, withModelOptions, type ModelFlags } from '../terminal/saved-model.js';
+import { forceOption, positiveInteger, type Terminal } from '../terminal/terminal.js';
 import { formatTable, oneLine } from '../terminal/text.js';
 
-interface Flags extends VectorFlags {
+interface Flags extends VectorFlags, ModelFlags {
   input?: string;
   column?: string;
   out?: string;
   force?: boolean;
   json?: boolean;
   k?: number;
-  threshold?: number;
+  sort?: 'doubt';
+  merge?: boolean;
   vectors?: string;
   related?: number;
   system?: string[];
   conceptSystem?: string;
-  plugin?: string[];
-  threads?: number;
 }
 
 export function normaliseCommand(terminal: Terminal): Command {
@@ -49,18 +45,13 @@ export function normaliseCommand(terminal: Terminal): Command {
     .addOption(forceOption())
     .option('--json', 'give a JSON line for each phrase')
     .option('-k <n>', 'the most candidates for a phrase (default: 5, or 1 in CSV)', positiveInteger)
-    .option('--threshold <p>', "the least probability of a candidate (default: the model's own)", Number)
+    .addOption(new Option('--sort <order>', 'put the least sure answers first').choices(['doubt']))
+    .option('--merge', 'give each phrase once, with its count in place of the other columns')
     .option('--vectors <file>', 'an embedding in which to find the codes related to the best candidate')
     .option('--related <n>', 'how many related codes to list (default: 5)', positiveInteger)
     .addOption(systemOption())
     .option('--concept-system <name>', "the code system of the model's concepts, where they are bare codes");
-  return withVectorOptions(command)
-    .option(
-      '--plugin <module>',
-      'a plugin file or package that the model was fitted with; may be repeated',
-      collect,
-    )
-    .addOption(threadsOption())
+  return withModelOptions(withVectorOptions(command), 'candidate')
     .addHelpText(
       'after',
       '\nExamples:\n  medvec normalise MODEL "kills my stomach"\n' +
@@ -68,20 +59,19 @@ export function normaliseCommand(terminal: Terminal): Command {
     )
     .action(async (folder: string, phrases: string[], flags: Flags) => {
       checkFlags(phrases, flags);
-      const { input, column, out, json, k, threshold } = flags;
+      const { input, column, out, json, k, sort, merge } = flags;
       const controls = { ...terminal.controls, threads: flags.threads };
-      const plugins = flags.plugin && (await registryWith(flags.plugin)).list();
-      const model = await loadNormaliser(folder, { ...controls, threshold, plugins });
-      const options = { column, json, k, related: await relatedOf(flags, terminal) };
+      const model = await loadSavedModel(folder, flags, terminal);
+      const options = { column, json, k, sort, merge, related: await relatedOf(flags, terminal) };
       if (out !== undefined) {
         await normaliseFile(model, input ?? phrases, out, { ...options, ...controls, force: flags.force });
         return terminal.say(`Wrote ${out}.`);
       }
       await withServices('normalise', controls, async (services) => {
-        if (input === undefined && !json) return printTables(model, phrases, options, services, terminal);
-        for await (const lines of answerText(model, input ?? phrases, options, services)) {
-          terminal.print(lines.slice(0, -1), { exact: true });
-          if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
+        if (input !== undefined || json)
+          return printLines(answerText(model, input ?? phrases, options, services), terminal);
+        for await (const rows of (await answerAll(model, phrases, options, services)).batches) {
+          terminal.print(rows.map(({ answer }) => formatAnswer(answer)).join('\n\n'));
         }
       });
     });
@@ -105,27 +95,28 @@ async function relatedOf(flags: Flags, terminal: Terminal): Promise<AnswerOption
   return { embedding: await loadVectors(vectors, flags, terminal), k, system, conceptSystem };
 }
 
-async function printTables(
-  model: Ranker,
-  phrases: string[],
-  options: AnswerOptions,
-  services: Services,
-  { print }: Terminal,
-) {
-  for await (const rows of answerRows(model, listedPhrases(phrases), options, services)) {
-    print(rows.map(({ answer }) => formatAnswer(answer)).join('\n\n'));
-  }
-}
-
-function formatAnswer({ phrase, candidates, calibrated, related }: Answer): string {
-  if (candidates.length === 0) return `"${oneLine(phrase)}"\nNo answer.`;
+function formatAnswer({ phrase, candidates, negated, findings, calibrated, related }: Answer): string {
+  const listed = (all: Candidate[]) =>
+    all
+      .map(({ concept, name, probability }) => oneLine(`${name} (${concept}, ${probability.toFixed(3)})`))
+      .join('; ');
   const table = formatTable(
     [calibrated === false ? 'Uncalibrated' : 'Probability', 'Concept', 'Name'],
     candidates.map(({ concept, name, probability }) => [probability.toFixed(3), concept, name]),
   );
-  const { name } = candidates[0];
-  const codes = related?.length
-    ? `Codes related to ${oneLine(name)}\n${formatNeighbours(related)}`
-    : `The vectors have no codes related to ${oneLine(name)}.`;
-  return `"${oneLine(phrase)}"\n${table}${related ? `\n\n${codes}` : ''}`;
+  const lines = [`"${oneLine(phrase)}"`];
+  if (candidates.length > 0) lines.push(table);
+  if (findings) lines.push(`${findings.length} complaints: ${listed(findings)}`);
+  if (negated.length > 0) lines.push(`Negated: ${listed(negated)}`);
+  if (lines.length === 1) lines.push('No answer.');
+  if (related && candidates.length > 0) {
+    const name = oneLine(candidates[0].name);
+    lines.push(
+      '',
+      related.length > 0
+        ? `Codes related to ${name}\n${formatNeighbours(related)}`
+        : `The vectors have no codes related to ${name}.`,
+    );
+  }
+  return lines.join('\n');
 }

@@ -19,6 +19,7 @@ import { checkCorpus, checkEmbedding, checkGraph, checkMeasurements } from '@med
 import { countCooccurrences } from '@medvec/graphs';
 import {
   sampleCorpus,
+  sampleDocuments,
   sampleEmbedding,
   sampleKeys,
   sampleModel,
@@ -100,7 +101,13 @@ async function exerciseEvaluator(evaluator: Evaluator): Promise<Exercise> {
   if (evaluator.subject === 'normaliser') {
     const { data, test } = samplePhrases();
     return {
-      work: () => evaluator.evaluate({ model: sampleModel(), train: data.examples, test }),
+      work: () =>
+        evaluator.evaluate({
+          model: sampleModel(),
+          train: data.examples,
+          test,
+          documents: sampleDocuments(),
+        }),
       inspect,
       isUntouched: () => isDeepStrictEqual({ data, test }, samplePhrases()),
     };

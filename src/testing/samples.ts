@@ -8,9 +8,12 @@ import {
   type Corpus,
   type Embedding,
   type Example,
+  type LabelledDocument,
   type NormaliserData,
   type NormaliserModel,
+  type TextReader,
 } from '@medvec/core';
+import { textReader, wordingsOf } from '@medvec/normaliser';
 import { countCooccurrences } from '@medvec/graphs';
 
 const concepts = 400;
@@ -72,18 +75,27 @@ export function samplePhrases(): { data: NormaliserData; test: Example[] } {
   return { data: { examples: examples(0, 4), validation: [], terminology }, test: examples(3, 5) };
 }
 
+/** Each example as a document, of which it is the one mention. */
+export function sampleDocuments(): LabelledDocument[] {
+  return samplePhrases().data.examples.map(({ phrase, concept }) => ({
+    text: `${phrase}.`,
+    mentions: [{ start: 0, end: phrase.length, concept }],
+  }));
+}
+
 /** Gives every phrase the same answers. */
-export function sampleModel(): NormaliserModel {
+export function sampleModel(): TextReader {
   const candidates = (k: number) =>
     Object.keys(sayings)
       .slice(0, k)
       .map((concept, rank) => ({ concept, name: concept, probability: 0.5 / (rank + 1) / (rank + 1) }));
-  return {
+  const model: NormaliserModel = {
     calibrated: false,
     holdsPhrases: false,
     rank: (phrases, k) => Promise.resolve(phrases.map(() => candidates(k))),
     save: () => Promise.resolve(),
   };
+  return textReader(model, { wordings: wordingsOf(samplePhrases().data) }, 0);
 }
 
 /** What stands in for any stage that a plugin's options name. */

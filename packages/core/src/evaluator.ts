@@ -1,5 +1,6 @@
 import type { Embedding } from './embedding.js';
-import type { Example, NormaliserModel, Term } from './normaliser.js';
+import type { Example, LabelledDocument, Term } from './normaliser.js';
+import type { TextReader } from './text-reader.js';
 
 /** One score of one subject. With `queries` or `statistic`, the runner adds intervals and paired differences. */
 export interface Measurement {
@@ -39,7 +40,9 @@ export interface EmbeddingEvaluator {
 
 /** A fitted model, with the examples that it has seen and those held out from it. */
 export interface NormaliserTrial {
-  model: NormaliserModel;
+  model: TextReader;
+  /** The documents that `test` was marked in, if it came from any. */
+  documents?: readonly LabelledDocument[];
   train: readonly Example[];
   test: readonly Example[];
   terminology?: readonly Term[];

@@ -23,4 +23,5 @@ export type * from './graph.js';
 export type * from './normaliser.js';
 export type * from './results.js';
 export type * from './source.js';
+export type * from './text-reader.js';
 export type * from './trainer.js';

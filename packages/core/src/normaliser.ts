@@ -12,11 +12,19 @@ export interface Term {
   name: string;
 }
 
+/** A text with all its mentions marked. One with several concepts is there once for each. */
+export interface LabelledDocument {
+  text: string;
+  mentions: readonly { start: number; end: number; concept: string }[];
+}
+
 export interface NormaliserData {
   examples: readonly Example[];
   /** Held-out examples, for choosing settings and calibrating. May be empty. */
   validation: readonly Example[];
   terminology: readonly Term[];
+  /** The documents that the examples were marked in, if they came from any. */
+  documents?: readonly LabelledDocument[];
 }
 
 export interface Candidate {

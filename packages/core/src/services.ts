@@ -1,10 +1,10 @@
 import 'reflect-metadata';
 import type { InjectionToken } from 'tsyringe';
 import type { Embedding } from './embedding.js';
-import type { NormaliserModel } from './normaliser.js';
 import type { PluginChoice, PluginKind, Products } from './products.js';
 import type { RandomStreams } from './random.js';
 import type { ConceptSource } from './source.js';
+import type { TextReader } from './text-reader.js';
 
 // Exported from here so that reflect-metadata is always loaded first.
 export { container as rootContainer, inject, injectable, type DependencyContainer } from 'tsyringe';
@@ -62,6 +62,6 @@ export const tokens = {
   checkpoint: token<Checkpoint>('checkpoint'),
   plugins: token<PluginFactory>('plugins'),
   sources: token<(name: string) => Promise<ConceptSource>>('sources'),
-  normalisers: token<(name: string) => Promise<NormaliserModel>>('normalisers'),
+  normalisers: token<(name: string) => Promise<TextReader>>('normalisers'),
   embeddings: token<(name: string) => Promise<Embedding>>('embeddings'),
 };

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { mapValues, type Embedding, type NormaliserModel, type Results } from '@medvec/core';
+import { mapValues, type Embedding, type TextReader, type Results } from '@medvec/core';
 import { leadingEmbedding, renderReport } from '@medvec/report';
 import { stringify } from 'yaml';
 import { rehearse } from './check.js';
@@ -16,7 +16,7 @@ import { sourceStage } from './stages/source.js';
 export interface FinishedRun {
   results: Results;
   embeddings: Record<string, Embedding>;
-  models: Record<string, NormaliserModel>;
+  models: Record<string, TextReader>;
 }
 
 /** Runs every stage, and writes the run folder if there is one. */

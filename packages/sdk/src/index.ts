@@ -43,6 +43,7 @@ export type {
   NormaliserRecord,
   Term,
 } from '@medvec/core';
+export type { Finding, LabelledDocument, Mention, PhraseReading, TextReader } from '@medvec/core';
 
 // Keys
 export { bareCode, canonicalKey, conceptKey, systemOf } from '@medvec/codes';

@@ -6,6 +6,7 @@ export {
   readMap,
   readPairs,
   readRatings,
+  readTerminology,
   readTypes,
 } from '@medvec/ontologies';
 export type {
@@ -16,5 +17,7 @@ export type {
   PairFile,
   Pairs,
   ReadingServices,
+  Terminology,
+  TerminologyFile,
   Types,
 } from '@medvec/ontologies';

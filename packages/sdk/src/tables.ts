@@ -4,4 +4,4 @@ export { fold, Header, unguarded, usualDelimiters, type Row, type Table, type Va
 export { quoteName, quotePath, quoteText } from '@medvec/tables';
 // Text that is no table
 export { wordsOf } from '@medvec/core';
-export { readLineBatches, readText } from '@medvec/tables';
+export { isPubTator, readLineBatches, readPubTator, readText } from '@medvec/tables';

@@ -26,7 +26,7 @@ export async function openDelimited(database: Database, path: string, hints: Hin
     }
     if (isEnough()) break;
   }
-  return new DelimitedFile(database, path, findLayout(shownAs, lines, hints));
+  return new DelimitedFile(database, path, findLayout(shownAs, lines, hints), hints.verbatim);
 }
 
 /**
@@ -42,6 +42,7 @@ class DelimitedFile implements Format {
     private readonly database: Database,
     private readonly path: string,
     private readonly layout: Layout,
+    private readonly verbatim = false,
   ) {
     this.columns = layout.columns;
     this.view = database.uniqueName('file');
@@ -49,9 +50,14 @@ class DelimitedFile implements Format {
 
   async *batches(indices: number[], onRagged: (row: Row) => void): AsyncGenerator<Row[]> {
     const { header, skip } = this.layout;
-    const splitter = new RowSplitter(this.layout, this.layout.cells);
+    const splitter = new RowSplitter(
+      this.layout,
+      this.layout.cells,
+      this.verbatim ? (cell) => cell.trimEnd() : undefined,
+    );
     // Files joined end to end repeat their header.
-    const isHeader = ({ cells }: Row) => header.length > 1 && header.every((name, i) => name === cells[i]);
+    const isHeader = ({ cells }: Row) =>
+      header.length > 1 && header.every((name, i) => name === cells[i]?.trimStart());
     const select = (rows: Row[]) => {
       const selected: Row[] = [];
       for (const row of rows) {
@@ -63,7 +69,10 @@ class DelimitedFile implements Format {
       return selected;
     };
     let toSkip = skip;
-    for await (const lines of readLineBatches(this.path, { signal: this.database.signal })) {
+    for await (const lines of readLineBatches(this.path, {
+      signal: this.database.signal,
+      keepReturns: this.verbatim,
+    })) {
       yield select(splitter.split(lines.slice(toSkip)));
       toSkip = Math.max(0, toSkip - lines.length);
     }

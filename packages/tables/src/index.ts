@@ -6,6 +6,7 @@ export type { ColumnType, Value } from './database.js';
 export { firstLinesOf, startOf } from './file-start.js';
 export { Header } from './header.js';
 export { usualDelimiters, type Hints } from './layout.js';
+export { isPubTator, readPubTator } from './pubtator.js';
 export type { Row } from './records.js';
 export { quoteName, quotePath, quoteText } from './sql-text.js';
 export type { Table } from './table.js';

@@ -14,6 +14,8 @@ export interface Hints {
   delimiter?: string | readonly string[];
   /** False where quotes are ordinary characters, as in UMLS files. */
   quoted?: boolean;
+  /** Cells keep the space at their start and the CRs of their line ends, so that offsets into them hold. */
+  verbatim?: boolean;
 }
 
 /** How a delimited file is laid out. */

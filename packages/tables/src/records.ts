@@ -33,6 +33,7 @@ export class RowSplitter {
     private readonly syntax: Syntax,
     /** The number of cells in a usual row, where known. */
     private readonly width?: number,
+    private readonly trim = (cell: string) => cell.trim(),
   ) {}
 
   /** The rows that these lines complete. Some may be held back until the `last` call. */
@@ -54,7 +55,7 @@ export class RowSplitter {
         at = row.next;
       } else {
         const cells = text.split(delimiter, mostColumns + 1);
-        for (let i = 0; i < cells.length; i++) cells[i] = cells[i].trim();
+        for (let i = 0; i < cells.length; i++) cells[i] = this.trim(cells[i]);
         rows.push({ cells, line });
         at++;
       }
@@ -77,7 +78,7 @@ export class RowSplitter {
         const quoted = this.readQuoted(at, opening, last);
         if (quoted === 'unfinished') return undefined;
         if (quoted !== 'stray') {
-          cells.push(quoted.cell.trim());
+          cells.push(this.trim(quoted.cell));
           ({ at, end } = quoted);
           text = this.lines[at];
         }
@@ -85,7 +86,7 @@ export class RowSplitter {
       if (end < 0) {
         end = text.indexOf(delimiter, start);
         if (end < 0) end = text.length;
-        cells.push(text.slice(start, end).trim());
+        cells.push(this.trim(text.slice(start, end)));
       }
       if (end === text.length || cells.length > mostColumns) return { cells, next: at + 1 };
       start = end + 1;
@@ -109,7 +110,7 @@ export class RowSplitter {
       }
       cell += text.slice(from, found);
       let end = found + 1;
-      while (text[end] === ' ') end++;
+      while (text[end] === ' ' || text[end] === '\r') end++;
       if (text[found + 1] === quote) {
         cell += quote;
         from = found + 2;

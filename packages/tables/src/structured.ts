@@ -2,11 +2,12 @@ import { InputError, once } from '@medvec/core';
 import { checkGzip, isGzip } from './bytes.js';
 import { checkColumnCount, distinctNames, mostColumns } from './columns.js';
 import type { Database } from './database.js';
+import type { Hints } from './layout.js';
 import { queryObjects, streamRows } from './results.js';
 import { quoteName, quotePath, quoteText } from './sql-text.js';
 import type { Format } from './table.js';
 
-export async function openParquet(database: Database, path: string): Promise<Format> {
+export async function openParquet(database: Database, path: string, hints: Hints): Promise<Format> {
   blameFile(database, path, 'Parquet');
   const source = `read_parquet(${quotePath(path)}, hive_partitioning = false)`;
   const described = await queryObjects<{ column_name: string; column_type: string }>(
@@ -15,7 +16,7 @@ export async function openParquet(database: Database, path: string): Promise<For
   );
   const cells = described.map((column) => asText(quoteName(column.column_name), column.column_type));
   const names = described.map((column) => column.column_name);
-  return throughView(database, source, names, cells);
+  return throughView(database, source, names, cells, hints);
 }
 
 function asText(column: string, type: string): string {
@@ -32,7 +33,7 @@ function asText(column: string, type: string): string {
 }
 
 /** An object a line, or one array of them. Each key is a column, and nested values are JSON text. */
-export async function openJson(database: Database, path: string): Promise<Format> {
+export async function openJson(database: Database, path: string, hints: Hints): Promise<Format> {
   blameFile(database, path, 'JSON');
   const compression = (await isGzip(path)) ? 'gzip' : 'uncompressed';
   if (compression === 'gzip') await checkGzip(path, database.signal);
@@ -50,7 +51,7 @@ export async function openJson(database: Database, path: string): Promise<Format
   const types = keys.map((key) => `${quoteText(key)}: 'VARCHAR'`);
   const source = `read_json(${file}, records = true, columns = {${types.join(', ')}})`;
   const cells = keys.map((key) => `nullif(${quoteName(key)}, '')`);
-  return throughView(database, source, keys, cells);
+  return throughView(database, source, keys, cells, hints);
 }
 
 function blameFile(database: Database, path: string, format: string): void {
@@ -60,7 +61,14 @@ function blameFile(database: Database, path: string, format: string): void {
   });
 }
 
-function throughView(database: Database, source: string, names: string[], cells: string[]): Format {
+function throughView(
+  database: Database,
+  source: string,
+  names: string[],
+  cells: string[],
+  { verbatim }: Hints,
+): Format {
+  const trim = (cell: string) => (verbatim ? cell.trimEnd() : cell.trim());
   const columns = distinctNames(names);
   const relation = once(async () => {
     const view = database.uniqueName('file');
@@ -78,7 +86,7 @@ function throughView(database: Database, source: string, names: string[], cells:
         database,
         `SELECT ${selected.join(', ')} FROM ${await relation()}`,
       )) {
-        yield rows.map((row) => ({ cells: row.map((cell) => String(cell ?? '').trim()), line: ++line }));
+        yield rows.map((row) => ({ cells: row.map((cell) => trim(String(cell ?? ''))), line: ++line }));
       }
     },
   };

@@ -75,9 +75,9 @@ async function openFormat(database: Database, path: string, hints: Hints): Promi
     start = bytes.toString('latin1', 0, 256);
     break;
   }
-  if (/^PAR1[^\w,;|\t ]/.test(start)) return openParquet(database, path);
+  if (/^PAR1[^\w,;|\t ]/.test(start)) return openParquet(database, path, hints);
   if (start.startsWith('PK\x03\x04')) return openWorkbook(database, path, hints);
-  if (/^(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"/.test(start)) return openJson(database, path);
+  if (/^(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"/.test(start)) return openJson(database, path, hints);
   const refusal = unreadable.find(([signature]) => signature.test(start));
   if (refusal) throw new InputError(`${path} is ${refusal[1]}.`);
   return openDelimited(database, path, hints);

@@ -7,6 +7,8 @@ export interface TextOptions {
   signal?: AbortSignal;
   /** In characters, of which an accented one may count as several: the longest line for `readLines`, or the longest file for `readText`. */
   limit?: number;
+  /** A line keeps the CR of its line end. */
+  keepReturns?: boolean;
 }
 
 export const longestLine = 2 ** 24;
@@ -53,7 +55,7 @@ export async function readText(path: string, { signal, limit = longestText }: Te
 /** As `readLines`, many lines at a time, which is several times faster. */
 export async function* readLineBatches(
   path: string,
-  { signal, limit = longestLine }: TextOptions = {},
+  { signal, limit = longestLine, keepReturns }: TextOptions = {},
 ): AsyncGenerator<string[]> {
   let unfinished = '';
   let afterReturn = false;
@@ -61,7 +63,11 @@ export async function* readLineBatches(
   for await (const piece of readPieces(path, signal)) {
     const text: string = afterReturn && piece.startsWith('\n') ? piece.slice(1) : piece;
     afterReturn = piece.endsWith('\r');
-    const lines = text.includes('\r') ? text.split(/\r\n?|\n/) : text.split('\n');
+    const lines = text.includes('\r')
+      ? text.split(keepReturns ? /\n|(?<=\r)(?!\n)/ : /\r\n?|\n/)
+      : text.split('\n');
+    // A split on nothing finds no line end at the very end.
+    if (keepReturns && afterReturn) lines.push('');
     lines[0] = unfinished + lines[0];
     const long = lines.findIndex((line) => line.length > limit);
     if (long >= 0) throw new InputError(tooLong(`${path}:${count + long + 1}: This line`, limit));

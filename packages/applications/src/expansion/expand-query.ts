@@ -1,4 +1,4 @@
-import { InputError, type NormaliserModel } from '@medvec/core';
+import { InputError, type Candidate, type TextReader } from '@medvec/core';
 import type { ConceptSpace, Neighbour } from '@medvec/vectors';
 
 export interface Query {
@@ -6,7 +6,7 @@ export interface Query {
   seeds?: readonly string[];
   /** Someone's own words for a further seed, with the normaliser that reads them. */
   phrase?: string;
-  normaliser?: Pick<NormaliserModel, 'rank'>;
+  normaliser?: Pick<TextReader, 'rank'> & Partial<Pick<TextReader, 'read'>>;
   /** Concepts to steer away from. */
   avoid?: readonly string[];
   /** How many concepts of each code system to add. The default is 10. */
@@ -70,10 +70,20 @@ function meanDirection(space: ConceptSpace, keys: readonly string[]): Float64Arr
 async function readPhrase(space: ConceptSpace, { phrase, normaliser }: Query): Promise<string[]> {
   if (phrase === undefined) return [];
   if (!normaliser) throw new InputError('A phrase needs a normaliser to read it.');
-  const [[best]] = await normaliser.rank([phrase], 1);
-  if (!best) throw new InputError(`The normaliser has no concept for "${phrase}".`);
+  const [reading] = (await normaliser.read?.([phrase], 1)) ?? [];
+  const meant = reading ? (reading.findings ?? reading.candidates) : (await normaliser.rank([phrase], 1))[0];
+  if (meant.length > 0) return meant.map((candidate) => keyFor(space, phrase, candidate));
+  const denied = reading?.negated.map(({ name }) => name).join(' and ');
+  throw new InputError(
+    denied
+      ? `"${phrase}" denies ${denied}, and so gives no seed.`
+      : `The normaliser has no concept for "${phrase}".`,
+  );
+}
+
+function keyFor(space: ConceptSpace, phrase: string, best: Candidate): string {
   const keys = space.keysForCode(best.concept);
-  if (keys.length === 1) return keys;
+  if (keys.length === 1) return keys[0];
   throw new InputError(
     `The normaliser reads "${phrase}" as ${best.concept} (${best.name}), which ` +
       (keys.length > 1

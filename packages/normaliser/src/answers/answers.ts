@@ -1,9 +1,11 @@
 import { canonicalKey, countOf, InputError, remember } from '@medvec/sdk';
-import type { Candidate, NormaliserModel } from '@medvec/sdk';
+import type { NormaliserModel, PhraseReading, TextReader } from '@medvec/sdk';
 import type { ConceptSpace, Neighbour } from '@medvec/sdk/vectors';
+import { PhraseReader } from '../phrases/phrase-reader.js';
 
 /** A loaded model, or a normaliser of a run. */
-export type Ranker = Pick<NormaliserModel, 'rank' | 'calibrated' | 'names'>;
+export type Ranker = Pick<NormaliserModel, 'rank' | 'calibrated' | 'names'> &
+  Partial<Pick<TextReader, 'read'>>;
 
 export interface AnswerOptions {
   /** The most candidates for a phrase. */
@@ -20,10 +22,8 @@ export interface AnswerOptions {
   };
 }
 
-export interface Answer {
+export interface Answer extends PhraseReading {
   phrase: string;
-  /** The likeliest first. None where the model has no answer. */
-  candidates: Candidate[];
   /** Present only where the probabilities were checked against no examples. */
   calibrated?: false;
   /** Present where asked for. Empty where there is no candidate, or the embedding lacks it. */
@@ -35,10 +35,13 @@ export function answerer(model: Ranker, { k = 5, related }: AnswerOptions) {
   if (!Number.isInteger(k) || k < 1)
     throw new InputError(`k must be a whole number, 1 or more, but is ${k}.`);
   const relatedTo = related && relatedCodes(model, related);
+  // A model that came straight from a plugin only ranks.
+  const reader = model.read ? (model as TextReader) : new PhraseReader(model, new Map());
   return async (phrases: readonly string[]): Promise<Answer[]> =>
-    (await model.rank(phrases, k)).map((candidates, row) => ({
+    (await reader.read(phrases, k)).map(({ candidates, ...rest }, row) => ({
       phrase: phrases[row],
       candidates,
+      ...rest,
       ...(!model.calibrated && { calibrated: false }),
       ...(relatedTo && { related: candidates.length > 0 ? relatedTo(candidates[0].concept) : [] }),
     }));

@@ -1,11 +1,12 @@
 import { NestedPlugin, Options, Path, Type, type Fault, type Static } from '@medvec/sdk';
+import { ontologyOptions } from '@medvec/sdk/ontologies';
 
 export const foldMark = '{fold}';
 
 const column = (description: string) => Type.Optional(Type.String({ minLength: 1, description }));
 
 const tableOptions = {
-  path: Path('A table, or a glob of several. With `folds`, {fold} stands for each fold in turn.'),
+  path: Path('A file, or a glob of several. With `folds`, {fold} stands for each fold in turn.'),
   columns: Type.Optional(
     Type.Array(Type.String(), { minItems: 2, description: 'For a file with no header: all of its columns.' }),
   ),
@@ -20,13 +21,19 @@ function examplesOptions(description: string) {
 
 /** One entry of `normalisers`. */
 export const normaliserEntry = Options({
-  train: examplesOptions('Phrases and their concepts. A column of names, if any, adds to the terminology.'),
+  train: examplesOptions(
+    'Phrases and their concepts, or a PubTator file. A column of names, if any, adds to the terminology.',
+  ),
   validation: examplesOptions('Phrases to calibrate on. Without it, parts of `train` are held out in turn.'),
   test: examplesOptions('Phrases to score the model on.'),
   terminology: Type.Optional(
-    Options(tableOptions, {
-      description: 'Concepts and their names, a name a row. The first is the one shown.',
-    }),
+    Options(
+      { ...ontologyOptions.terminology.properties, ...tableOptions },
+      {
+        description:
+          "Concepts and their names: OBO, MRCONSO.RRF, Athena's CONCEPT, or a table with a name a row. The first is the one shown.",
+      },
+    ),
   ),
   folds: Type.Optional(
     Type.Array(Type.Union([Type.Integer(), Type.String({ minLength: 1 })]), {

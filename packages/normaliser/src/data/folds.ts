@@ -1,15 +1,17 @@
 import { realpathSync } from 'node:fs';
 import { countOf, formatCount, InputError, matchPaths } from '@medvec/sdk';
-import type { Example, Log, NormaliserData, Tables, Term } from '@medvec/sdk';
+import type { Example, LabelledDocument, Log, NormaliserData, Tables, Term } from '@medvec/sdk';
 import { foldMark, type NormaliserEntry, type TableRole } from './entry.js';
 import { plainForm } from '../lexical/words.js';
-import { readPhraseTable, type PhraseTable } from './phrase-table.js';
+import { emptyTable, inTermsOf, readPhraseTable, type PhraseTable } from './phrase-table.js';
 
 export interface Fold {
   /** Absent where the entry has no `folds`. */
   name: string | undefined;
   data: NormaliserData;
   test: Example[];
+  /** Those that `test` was marked in, if any. */
+  documents: LabelledDocument[];
 }
 
 /** Fewer test rows than this may all occur in training by chance. */
@@ -23,7 +25,7 @@ export async function readFolds(entry: NormaliserEntry, tables: Tables, log: Log
   for (const name of entry.folds?.map(String) ?? [undefined]) {
     const read = async (role: TableRole): Promise<PhraseTable> => {
       const options = entry[role];
-      if (!options) return { paths: [], examples: [], terms: [] };
+      if (!options) return emptyTable();
       const pattern = options.path.replaceAll(foldMark, () => name ?? foldMark);
       const paths = matchPaths(pattern);
       if (paths.length === 0) throw new InputError(`No file matches ${pattern}.`, { option: [role, 'path'] });
@@ -31,8 +33,9 @@ export async function readFolds(entry: NormaliserEntry, tables: Tables, log: Log
       if (!known.has(key)) known.set(key, readPhraseTable(role, paths, options, tables, log));
       return known.get(key)!;
     };
-    const [train, validation] = [await read('train'), await read('validation')];
-    const [test, terminology] = [await read('test'), await read('terminology')];
+    const labelled = [await read('train'), await read('validation'), await read('test')];
+    const terminology = await read('terminology');
+    const [train, validation, test] = labelled.map((table) => inTermsOf(terminology, table));
     refuseLeaks(train, validation, test);
     const listed = new Set(terminology.terms.map(({ concept }) => concept));
     const answersOf = (concept: string) => (listed.has(concept) ? [concept] : splitAnswers(concept));
@@ -41,6 +44,7 @@ export async function readFolds(entry: NormaliserEntry, tables: Tables, log: Log
     const data = {
       examples: rowEach(train.examples),
       validation: rowEach(validation.examples),
+      documents: train.documents,
       terminology: [
         ...terminology.terms,
         ...train.terms.flatMap((term) => termsOf(term, answersOf(term.concept))),
@@ -53,7 +57,7 @@ export async function readFolds(entry: NormaliserEntry, tables: Tables, log: Log
       const [concept, ...alternatives] = answersOf(row.concept);
       return { ...row, concept, ...(alternatives.length > 0 && { alternatives }) };
     });
-    folds.push({ name, data, test: cases });
+    folds.push({ name, data, test: cases, documents: test.documents });
   }
   return folds;
 }

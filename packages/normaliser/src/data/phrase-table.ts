@@ -1,10 +1,24 @@
-import { countOf, InputError, type Example, type Log, type Tables, type Term } from '@medvec/sdk';
+import { countOf, InputError, isInputError } from '@medvec/sdk';
+import type { Example, LabelledDocument, Log, Tables, Term } from '@medvec/sdk';
+import { readTerminology, type TerminologyFile } from '@medvec/sdk/ontologies';
+import { isPubTator, unguarded } from '@medvec/sdk/tables';
+import { believedNames, codedColumns } from './coded-table.js';
 import type { NormaliserEntry, TableRole } from './entry.js';
+import { readLabelledDocuments } from './labelled-documents.js';
 
 export interface PhraseTable {
   paths: string[];
   examples: Example[];
   terms: Term[];
+  /** The names in tables that `normalise` wrote, which may be out of date. */
+  codedTerms: Term[];
+  documents: LabelledDocument[];
+  /** From an alternative or a retired id to its concept. */
+  otherIds: Map<string, string>;
+}
+
+export function emptyTable(paths: string[] = []): PhraseTable {
+  return { paths, examples: [], terms: [], codedTerms: [], documents: [], otherIds: new Map() };
 }
 
 const roundedNumber = /^\d([.,]\d+)?E\+\d+$/i;
@@ -17,21 +31,36 @@ export async function readPhraseTable(
   tables: Tables,
   log: Log,
 ): Promise<PhraseTable> {
-  const { concept = 'concept', name = 'name', phrase = 'phrase', columns } = options;
+  const { phrase = 'phrase', columns } = options;
   const isTerminology = role === 'terminology';
-  const read: PhraseTable = { paths, examples: [], terms: [] };
+  const read = emptyTable(paths);
   const incomplete: string[] = [];
   for (const path of paths) {
-    const table = await tables.open(path, { columns, expect: [concept, name, phrase] });
+    const published = isTerminology && (await readPublished({ ...options, path }, tables, log));
+    if (published) {
+      read.terms = read.terms.concat(published.terms);
+      for (const [id, concept] of published.otherIds) read.otherIds.set(id, concept);
+      continue;
+    }
+    if (!isTerminology && (await isPubTator(path))) {
+      const { documents, examples } = await readLabelledDocuments(path, role);
+      [read.documents, read.examples] = [read.documents.concat(documents), read.examples.concat(examples)];
+      continue;
+    }
+    const table = await tables.open(path, {
+      columns,
+      expect: [options.concept ?? 'concept', options.name ?? 'name', phrase],
+    });
+    const coded = isTerminology ? undefined : codedColumns(table);
+    const { concept = coded?.concept ?? 'concept', name = coded?.name ?? 'name' } = options;
+    const hasNames = role === 'train' && (options.name || table.find(name).length > 0);
     const wanted = [
       table.column(concept, [role]),
       table.column(isTerminology ? name : phrase, [role]),
-      ...(role === 'train' && (options.name || table.find(name).length > 0)
-        ? [table.column(name, [role])]
-        : []),
+      ...(hasNames ? [table.column(name, [role])] : isTerminology ? table.find('other_ids') : []),
     ];
     for await (const { cells, line } of table.rows(wanted)) {
-      const [concept, text, name] = cells;
+      const [concept, text, more] = coded ? cells.map(unguarded) : cells;
       if (roundedNumber.test(concept)) {
         const advice = 'A spreadsheet has rounded it. Export the table again, with this column as text.';
         throw table.fault(line, `The concept ${concept} has lost digits. ${advice}`, [role]);
@@ -39,9 +68,12 @@ export async function readPhraseTable(
       if (!concept || !text) incomplete.push(`${path}:${line}`);
       else if (isTerminology) read.terms.push({ concept, name: text });
       else read.examples.push({ concept, phrase: text });
-      if (concept && name) read.terms.push({ concept, name });
+      if (!concept || !more) continue;
+      if (isTerminology) for (const id of more.split('|')) read.otherIds.set(id.trim(), concept);
+      else (coded ? read.codedTerms : read.terms).push({ concept, name: more });
     }
   }
+  if (read.otherIds.size > 0) for (const { concept } of read.terms) read.otherIds.delete(concept);
   const needs = `a concept and a ${isTerminology ? 'name' : 'phrase'}`;
   if ((isTerminology ? read.terms : read.examples).length === 0) {
     throw new InputError(`No row of ${paths.join(', ')} has both ${needs}.`, { option: [role, 'path'] });
@@ -51,4 +83,35 @@ export async function readPhraseTable(
     log.detail(`For example: ${incomplete.slice(0, 3).join(', ')}.`);
   }
   return read;
+}
+
+async function readPublished(
+  file: TerminologyFile & Partial<NormaliserEntry['train']>,
+  tables: Tables,
+  log: Log,
+) {
+  // Whoever names its columns means the file as a plain table, unless they narrow it too.
+  const isNarrowed = file.branch ?? file.domain ?? file.source ?? file.language;
+  if ((file.columns ?? file.concept ?? file.name) && !isNarrowed) return undefined;
+  try {
+    return await readTerminology(file, { tables, log });
+  } catch (cause) {
+    if (!isInputError(cause)) throw cause;
+    throw new InputError(cause.message, { option: ['terminology', ...(cause.option ?? [])], cause });
+  }
+}
+
+/** A table with its concepts as the terminology spells them now, and with only the names that can be believed. */
+export function inTermsOf({ otherIds, terms }: PhraseTable, table: PhraseTable): PhraseTable {
+  const current = <Row extends { concept: string }>(row: Row): Row => ({
+    ...row,
+    concept: row.concept.replace(/[^|]+/g, (id) => otherIds.get(id.trim()) ?? id),
+  });
+  const own = table.terms.map(current);
+  return {
+    ...table,
+    examples: table.examples.map(current),
+    terms: [...own, ...believedNames(table.codedTerms.map(current), terms.concat(own))],
+    documents: table.documents.map(({ text, mentions }) => ({ text, mentions: mentions.map(current) })),
+  };
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { confusionsOf } from './confusions.js';
 import { examplesOf, start } from '../normaliser.fixtures.js';
-import { withThreshold } from '../answers/threshold.js';
+import { textReader } from '../answers/text-reader.js';
 
 const candidate = (concept, probability) => ({ concept, name: concept.toUpperCase(), probability });
 const answers = {
@@ -33,7 +33,7 @@ test('scores as worked out on paper', async () => {
 
 test('counts confusions over the folds, but not what the threshold withholds', async () => {
   expect(await confusionsOf([trial, trial])).toEqual([{ expected: 'A', answered: 'B', count: 4 }]);
-  expect(await confusionsOf([{ ...trial, model: withThreshold(model, 0.5) }])).toMatchObject([{ count: 1 }]);
+  expect(await confusionsOf([{ ...trial, model: textReader(model, undefined, 0.5) }])).toMatchObject([{ count: 1 }]);
 });
 
 async function scoresOf(changes) {

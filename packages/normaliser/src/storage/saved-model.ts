@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { InputError, messageOf } from '@medvec/sdk';
-import type { NormaliserModel, PluginChoice, PluginFactory } from '@medvec/sdk';
+import { InputError, messageOf, type PluginChoice, type PluginFactory } from '@medvec/sdk';
+import { textReader, type FittedModel, type Glossary } from '../answers/text-reader.js';
 import type { NormaliserEntry } from '../data/entry.js';
-import { checkFormatVersion, formatVersion } from './state-file.js';
-import { withThreshold } from '../answers/threshold.js';
+import { checkFormatVersion, formatVersion, readState, writeState } from './state-file.js';
 
 interface Manifest {
   formatVersion: number;
@@ -14,17 +13,24 @@ interface Manifest {
   threshold: number;
   calibrated: boolean;
   holdsPhrases: boolean;
+  /** Whether there is a glossary/ folder. */
+  glossary?: boolean;
 }
 
-/** Writes manifest.json, and the plugin's own files under model/, into an empty folder. */
+/** Writes manifest.json, the plugin's own files under model/ and the glossary, into an empty folder. */
 export async function saveModel(
   folder: string,
-  model: NormaliserModel,
+  model: FittedModel,
   entry: Pick<NormaliserEntry, 'model' | 'threshold'>,
 ): Promise<void> {
   const { calibrated, holdsPhrases } = model;
   const { threshold } = entry;
   const manifest: Manifest = { formatVersion, model: entry.model, threshold, calibrated, holdsPhrases };
+  if (model.glossary) {
+    manifest.glossary = true;
+    await mkdir(join(folder, 'glossary'));
+    await writeState(join(folder, 'glossary'), model.glossary);
+  }
   await mkdir(join(folder, 'model'));
   await model.save(join(folder, 'model'));
   await writeFile(join(folder, 'manifest.json'), `${JSON.stringify(manifest, null, 2)}\n`);
@@ -35,13 +41,14 @@ export async function loadModel(
   folder: string,
   plugins: PluginFactory,
   threshold?: number,
-): Promise<NormaliserModel> {
+): Promise<FittedModel> {
   if (threshold !== undefined && !(threshold >= 0 && threshold <= 1)) {
     throw new InputError('The threshold must be a number from 0 to 1, such as 0.5.');
   }
   const manifest = await readManifest(folder);
   const model = await plugins.create('normaliser', manifest.model, 'model').load(join(folder, 'model'));
-  return withThreshold(model, threshold ?? manifest.threshold);
+  const glossary = manifest.glossary ? await readState<Glossary>(join(folder, 'glossary')) : undefined;
+  return textReader(model, glossary, threshold ?? manifest.threshold);
 }
 
 async function readManifest(folder: string): Promise<Manifest> {

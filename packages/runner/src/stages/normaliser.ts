@@ -1,22 +1,25 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { NormaliserModel, NormaliserRecord, NormaliserTrial, StageRecord } from '@medvec/core';
+import type { NormaliserRecord, NormaliserTrial, StageRecord } from '@medvec/core';
 import {
   confusionsOf,
+  learnGlossary,
   loadModel,
   readFolds,
   saveModel,
-  withThreshold,
+  textReader,
+  type FittedModel,
   type NormaliserEntry,
 } from '@medvec/normaliser';
 import type { Stage, StageType } from '../graph/stage.js';
 
 type NormaliserStage = Stage<NormaliserEntry>;
+type Trial = NormaliserTrial & { model: FittedModel };
 
 /** Its product is the first fold's model, which is the only one stored. */
 export const normaliserStage: StageType<
   NormaliserEntry,
-  NormaliserModel,
+  FittedModel,
   Omit<NormaliserRecord, keyof StageRecord>
 > = {
   section: 'normalisers',
@@ -40,23 +43,25 @@ export const normaliserStage: StageType<
   },
 };
 
-const savedModels = new WeakMap<NormaliserStage, NormaliserModel>();
+const savedModels = new WeakMap<NormaliserStage, FittedModel>();
 
 export function foldsOf({ options, services }: NormaliserStage) {
   return readFolds(options, services.tables, services.log);
 }
 
 /** Each fold's model, with its examples. */
-export async function trialsOf(stage: NormaliserStage): Promise<NormaliserTrial[]> {
+export async function trialsOf(stage: NormaliserStage): Promise<Trial[]> {
   const { options, scope, graph } = stage;
   const folds = await stage.once(foldsOf);
-  const trials: NormaliserTrial[] = [];
-  for (const [index, { data, test }] of folds.entries()) {
+  const trials: Trial[] = [];
+  for (const [index, { data, test, documents }] of folds.entries()) {
     if (folds.length > 1) stage.services.progress('folds', index, folds.length);
-    const fit = async () =>
-      withThreshold(await graph.host.create('normaliser', options.model, scope).fit(data), options.threshold);
+    const fit = async () => {
+      const fitted = await graph.host.create('normaliser', options.model, scope).fit(data);
+      return textReader(fitted, await learnGlossary(data, stage.services), options.threshold);
+    };
     const model = (index === 0 && savedModels.get(stage)) || (await stage.attempt(fit, 'model'));
-    trials.push({ model, train: data.examples, test, terminology: data.terminology });
+    trials.push({ model, train: data.examples, test, documents, terminology: data.terminology });
   }
   return trials;
 }

@@ -1,0 +1,117 @@
+import { closing, denying, scopesOf } from '../context/scopes.js';
+import { sentencesOf, textOf, type Token } from '../context/tokens.js';
+import { negated } from '../context/triggers.js';
+import { wordSet } from '../context/word-forms.js';
+import { completionsOf, links } from '../mentions/coordination.js';
+import { senseOf, type Sense } from './senses.js';
+
+/** A stretch of a phrase that may be a complaint of its own. */
+export interface Part {
+  /** Without the words that deny it. */
+  text: string;
+  sense: Sense;
+  /** With the words that it may share with its neighbours in a list: "neck pain" in "neck and back pain". */
+  completed?: { text: string; sense: Sense };
+  denial?: Denial;
+  /** Words that say whether it has ended were taken out. */
+  isReworded?: boolean;
+}
+
+export interface Denial {
+  /** The part with the words that deny it. */
+  text: string;
+  /** "Denies" never tells of a lack, as "no" may. */
+  isCertain: boolean;
+  /** Where a verb is denied, what comes before it: "weight" in "weight did not go up". */
+  subject?: { text: string; sense: Sense };
+}
+
+const verbal = /^(not|never|\w+nt)$/;
+/** Denied or not, these tell of a complaint that there has been: "never stopped", "has subsided". */
+const endings =
+  wordSet(`stop stops stopped stopping end ends ending ended away subside subsided subsiding ease eased
+  easing relief relieved better improve improved improving improvement heal healed healing resolved resolution`);
+/** To deny one of these is to complain: "not feeling well". */
+const comforts = wordSet(
+  'help helped helps control good well right normal normally properly enough able myself same anything anyone',
+);
+const certain = /\b(den(y|ies|ied|ying)|neg|negative|ruled?|excluded|free|unlikely|evidence|signs?)\b/i;
+const fillers = wordSet('any do does did');
+
+export function partsOf(phrase: string): Part[] {
+  return [...sentencesOf(phrase)].flatMap((tokens) => {
+    const scopes = scopesOf(tokens, []);
+    // What has ended did happen, so the words before "resolved" are not denied.
+    tokens.forEach(({ word }, at) => {
+      if (!(scopes[at] & denying && endings.has(word.lower))) return;
+      for (let before = at; before >= 0 && scopes[before] & (denying | negated); before--)
+        scopes[before] &= ~negated;
+    });
+    const runs = runsOf(tokens, scopes);
+    const items = runs.map((run) => run.filter((at) => !(scopes[at] & denying)).map((at) => tokens[at]));
+    let trigger = 'no';
+    const parts = runs.map((run, index): Part => {
+      const pick = (wanted: (at: number) => unknown) => run.filter(wanted).map((at) => tokens[at]);
+      const denied = pick((at) => scopes[at] & negated);
+      const own = pick((at) => scopes[at] & denying);
+      if (own.length > 0) trigger = textOf(own);
+      const isCertain = certain.test(own.length > 0 ? textOf(pick(() => true)) : trigger);
+      const isEnding = (at: number) => endings.has(tokens[at].word.lower);
+      if (run.some((at) => isEnding(at) && scopes[at] & (denying | negated | closing))) {
+        return {
+          ...wording(pick((at) => !isEnding(at) && !(scopes[at] & (denying | closing)))),
+          isReworded: true,
+        };
+      }
+      if (denied.length === 0 || (!isCertain && denied.some(({ word }) => comforts.has(word.lower)))) {
+        return { ...wording(pick(() => true)), ...completion(items, index) };
+      }
+      const subject = pick((at) => at < run.find((at) => scopes[at] & (denying | negated))!);
+      const hasSubject = senseOf(subject).topic.size > 0;
+      const text = own[0]?.start < denied[0].start ? textOf(pick(() => true)) : `no ${textOf(denied)}`;
+      const said = [...(hasSubject ? subject : []), ...denied].filter(({ word }) => !fillers.has(word.lower));
+      return {
+        ...wording(said),
+        ...completion(items, index),
+        denial: { text, isCertain, subject: hasSubject ? wording(subject) : undefined },
+      };
+    });
+    return parts.filter(({ sense, denial }) => sense.topic.size > 0 || denial);
+  });
+}
+
+/** The positions of each part's tokens. Links, and the words that open or close a denial, set parts apart. */
+function runsOf(tokens: readonly Token[], scopes: Uint8Array): number[][] {
+  const runs: number[][] = [[]];
+  tokens.forEach(({ word }, at) => {
+    const startsDenial =
+      scopes[at] & denying && !(scopes[at - 1] & (denying | negated)) && !verbal.test(word.lower);
+    const followsLabel =
+      !(scopes[at] & denying) &&
+      scopes[at - 1] & denying &&
+      runs.at(-1)!.some((own) => scopes[own] & negated);
+    const isLink = !(scopes[at] & denying) && (links.has(word.lower) || /^(plus|[;+.!])$/.test(word.lower));
+    // A word that closes a denial may begin a false one, such as "can't" or "no change", which stays in its part.
+    const isBreak =
+      scopes[at] & closing && /^(but|however|although|though|with|except|just|only|;)$/.test(word.lower);
+    const leavesDenial = scopes[at - 1] & negated && !(scopes[at] & (negated | denying));
+    const repeatsDenial = scopes[at] & denying && scopes[at - 1] & negated && scopes[at + 1] & negated;
+    if (isLink || isBreak || startsDenial || followsLabel || leavesDenial || repeatsDenial) runs.push([]);
+    if (!isLink && !isBreak) runs.at(-1)!.push(at);
+  });
+  return runs.filter((run) => run.some((at) => tokens[at].word.kind === 'content'));
+}
+
+function wording(tokens: readonly Token[]) {
+  return { text: textOf(tokens), sense: senseOf(tokens) };
+}
+
+function completion(items: Token[][], index: number): Pick<Part, 'completed'> {
+  const completions = items[index].length <= 2 ? completionsOf(items, index) : [];
+  // The last words are shared where the item is not the last; the first, where they end in "in" or "of".
+  const words =
+    index < items.length - 1
+      ? completions.findLast((tokens) => tokens[0] === items[index][0])
+      : completions.find((tokens) => tokens.at(-1 - items[index].length)?.word.kind === 'function');
+  return words ? { completed: wording(words) } : {};
+}
