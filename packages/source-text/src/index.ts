@@ -1,13 +1,14 @@
-import { definePlugin } from '@medvec/sdk';
-import { textOptions } from './options.js';
-import { TextSource } from './text-source.js';
+import { definePlugin, servicesOf } from '@medvec/sdk';
+import { checkTextOptions, textOptions } from './options.js';
+import { textSource } from './text-source.js';
 
 export default [
   definePlugin({
     kind: 'source',
     name: 'text',
-    description: 'Documents, one a line, as ordered sequences of concepts or of plain words.',
+    description: 'Notes or articles, as ordered sequences of concepts or of plain words.',
     options: textOptions,
-    create: (_, container) => container.resolve(TextSource),
+    check: checkTextOptions,
+    create: (options, container) => textSource(options, servicesOf(container)),
   }),
 ] as const;

@@ -1,8 +1,20 @@
-import { OneOrMany, Options, Path, Type, type Static } from '@medvec/sdk';
+import { NormaliserName, OneOrMany, Options, Path, Type, type Fault, type Static } from '@medvec/sdk';
 import { SystemRule } from '@medvec/sdk/codes';
 
 export const textOptions = Options({
-  path: OneOrMany(Path('A text file or a glob.'), { description: 'Text files with one document a line.' }),
+  path: OneOrMany(Path('A file or a glob.'), {
+    description: 'Text files with one document a line, PubTator files, or tables.',
+  }),
+  text: Type.Optional(Type.String({ minLength: 1, description: 'In a table, the column of documents.' })),
+  patient: Type.Optional(
+    Type.String({
+      minLength: 1,
+      description: 'In a table, the column of patients, in whom rarity is then counted.',
+    }),
+  ),
+  annotate: Type.Optional(
+    NormaliserName('A normaliser. Each document becomes the concepts that it finds, less the negated.'),
+  ),
   system: Type.Optional(
     SystemRule(
       'The code system of bare codes, such as CUI; or how to tell it. Left out, the documents hold full keys or plain words.',
@@ -13,6 +25,32 @@ export const textOptions = Options({
     default: 11,
     description: 'A concept or word that occurs in fewer documents is left out.',
   }),
+  minPatients: Type.Optional(
+    Type.Integer({
+      minimum: 1,
+      description: 'With `patient`, the same in patients. By default, as many as `minDocuments`.',
+    }),
+  ),
 });
 
 export type TextOptions = Static<typeof textOptions>;
+
+export function checkTextOptions({ text, patient, minPatients, annotate, system }: TextOptions): Fault[] {
+  const faults: Fault[] = [];
+  if (patient !== undefined && text === undefined) {
+    faults.push({ option: ['patient'], message: "Name the table's column of documents too, with `text`." });
+  }
+  if (minPatients !== undefined && patient === undefined) {
+    faults.push({
+      option: ['minPatients'],
+      message: 'Name the column of patients with `patient`, or use `minDocuments`.',
+    });
+  }
+  if (annotate !== undefined && typeof system === 'object') {
+    faults.push({
+      option: ['system'],
+      message: "With `annotate`, give the one system of the normaliser's bare codes.",
+    });
+  }
+  return faults;
+}

@@ -3,6 +3,8 @@ import type { Corpus, DataReport } from '@medvec/sdk';
 
 interface Settings {
   gate: Gate;
+  /** What stands in a report for the system of keys that have none. */
+  plainSystem: string;
   /** Where the new corpus is kept. */
   prefix: string;
   signal: AbortSignal;
@@ -10,21 +12,18 @@ interface Settings {
 
 interface Recoded {
   corpus: Corpus;
-  /** The documents that have a concept of a system. */
-  documentsOf: (system: string) => number;
+  /** The patients who have a concept of a system. */
+  patientsOf: (system: string) => number;
   rare: NonNullable<DataReport['rare']>;
   /** The places of the documents that were left with no term. */
   emptied: number[];
 }
 
-/** What stands for the system of plain words in a report. */
-export const plainSystem = 'words';
-
-/** Turns terms as written into their keys, and leaves out those that have none or are in too few documents. */
+/** Turns terms as written into their keys, and leaves out those that have none or too few patients have. */
 export async function recodeCorpus(
   written: Corpus,
   keyOf: (term: string) => string | undefined,
-  { gate, prefix, signal }: Settings,
+  { gate, plainSystem, prefix, signal }: Settings,
 ): Promise<Recoded> {
   const termKeys = written.vocabulary.keys.map(keyOf);
   const keys = [...new Set(termKeys)].filter((key) => key !== undefined);
@@ -33,25 +32,25 @@ export async function recodeCorpus(
   const names = [...new Set(keySystems)];
   const systems = positionsIn(names, keySystems);
 
-  // Counted after recoding, so that a document with two spellings of one code counts once.
+  // Counted after recoding, so that a patient with two spellings of one code counts once.
   const mentions = new Float64Array(keys.length);
-  const [ofConcept, ofSystem] = [new DocumentCounter(keys.length), new DocumentCounter(names.length)];
-  await forEachDocument(written, signal, (terms, document) => {
+  const [ofConcept, ofSystem] = [new PatientCounter(keys.length), new PatientCounter(names.length)];
+  await forEachDocument(written, signal, (terms, patient) => {
     for (const term of terms) {
       const concept = concepts[term];
       if (concept < 0) continue;
       mentions[concept]++;
-      ofConcept.add(concept, document);
-      ofSystem.add(systems[concept], document);
+      ofConcept.add(concept, patient);
+      ofSystem.add(systems[concept], patient);
     }
   });
-  const systemDocuments = new Map(names.map((name, system) => [name, ofSystem.documents[system]]));
-  const documentsOf = (system: string) => systemDocuments.get(system) ?? 0;
-  const isKept = (concept: number) => gate.passes(ofConcept.documents[concept]);
+  const systemPatients = new Map(names.map((name, system) => [name, ofSystem.patients[system]]));
+  const patientsOf = (system: string) => systemPatients.get(system) ?? 0;
+  const isKept = (concept: number) => gate.passes(ofConcept.patients[concept]);
 
   const removed = new Map<string, { concepts: number; mentions: number; all: number }>();
   keySystems.forEach((name, concept) => {
-    const totals = remember(removed, gate.system(name, documentsOf(name)), () => ({
+    const totals = remember(removed, gate.system(name, patientsOf(name)), () => ({
       concepts: 0,
       mentions: 0,
       all: 0,
@@ -77,27 +76,29 @@ export async function recodeCorpus(
   const ids = positionsIn(vocabulary.keys, termKeys);
   const writer = new CorpusWriter(prefix);
   const emptied: number[] = [];
-  await forEachDocument(written, signal, (terms, document) => {
+  let previous = -1;
+  await forEachDocument(written, signal, (terms, patient, document) => {
     const sequence: number[] = [];
     for (const term of terms) if (ids[term] >= 0) sequence.push(ids[term]);
-    if (sequence.length > 0) writer.add(sequence, true);
-    else emptied.push(document);
+    if (sequence.length === 0) return void emptied.push(document);
+    writer.add(sequence, patient !== previous);
+    previous = patient;
   });
-  return { corpus: writer.finish(vocabulary, { ordered: true }), documentsOf, rare, emptied };
+  return { corpus: writer.finish(vocabulary, { ordered: true }), patientsOf, rare, emptied };
 }
 
-class DocumentCounter {
-  readonly documents: Float64Array;
+class PatientCounter {
+  readonly patients: Float64Array;
   private readonly last: Float64Array;
 
   constructor(size: number) {
-    this.documents = new Float64Array(size);
+    this.patients = new Float64Array(size);
     this.last = new Float64Array(size).fill(-1);
   }
 
-  add(id: number, document: number): void {
-    if (this.last[id] !== document) this.documents[id]++;
-    this.last[id] = document;
+  add(id: number, patient: number): void {
+    if (this.last[id] !== patient) this.patients[id]++;
+    this.last[id] = patient;
   }
 }
 
@@ -110,11 +111,12 @@ function positionsIn(keys: string[], wanted: (string | undefined)[]): Int32Array
 async function forEachDocument(
   corpus: Corpus,
   signal: AbortSignal,
-  visit: (terms: Uint32Array, document: number) => void,
+  visit: (terms: Uint32Array, patient: number, document: number) => void,
 ) {
   for (let block = 0, document = 0; block < corpus.blocks; block++) {
     signal.throwIfAborted();
-    const { offsets, concepts } = await corpus.readBlock(block);
-    for (let i = 1; i < offsets.length; i++) visit(concepts.subarray(offsets[i - 1], offsets[i]), document++);
+    const { offsets, concepts, patients } = await corpus.readBlock(block);
+    for (let i = 1; i < offsets.length; i++)
+      visit(concepts.subarray(offsets[i - 1], offsets[i]), patients[i - 1], document++);
   }
 }
