@@ -34,6 +34,11 @@ const optionsOf = {
   'statistical-power': [pairs],
   'pair-auc': [pairs],
   'rating-correlation': [{ ratings: 'ratings.csv' }],
+  'masked-concept': [{ source: 's' }],
+  prediction: [
+    { source: 's', sizes: [], outcomes: { codes: 'Sample:1*', within: '1 day', indexDate: '1970-01-04' } },
+  ],
+  membership: [{ source: 's' }],
   accuracy: [{}],
   mentions: [{}],
   ngrams: [{}],

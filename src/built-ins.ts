@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { once } from '@medvec/core';
 import evaluators from '@medvec/eval-ontology';
+import patientEvaluators from '@medvec/eval-patients';
 import normalisers from '@medvec/normaliser';
 import { codeVersion, type BuiltIns } from '@medvec/runner';
 import claims from '@medvec/source-claims';
@@ -9,7 +10,16 @@ import text from '@medvec/source-text';
 import sgd from '@medvec/trainer-sgd';
 import svd from '@medvec/trainer-svd';
 
-const plugins = [...claims, ...graph, ...text, ...svd, ...sgd, ...evaluators, ...normalisers] as const;
+const plugins = [
+  ...claims,
+  ...graph,
+  ...text,
+  ...svd,
+  ...sgd,
+  ...evaluators,
+  ...patientEvaluators,
+  ...normalisers,
+] as const;
 
 export type BuiltInPlugin = (typeof plugins)[number];
 

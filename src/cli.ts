@@ -6,6 +6,7 @@ import { analogyCommand } from './commands/analogy.js';
 import { annotateCommand } from './commands/annotate.js';
 import { checkCommand } from './commands/check.js';
 import { countsCommand } from './commands/counts.js';
+import { eventsCommand } from './commands/events.js';
 import { expandCommand } from './commands/expand.js';
 import { exportCommand } from './commands/export.js';
 import { initCommand } from './commands/init.js';
@@ -27,6 +28,7 @@ const commands = [
   runCommand,
   checkCommand,
   planCommand,
+  eventsCommand,
   countsCommand,
   reportCommand,
   // Using what they made

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
-import { InputError, listOf } from '@medvec/core';
+import { InputError, listOf, remember } from '@medvec/core';
 import type { Services } from '@medvec/sdk';
 import { readPatientRows } from '@medvec/source-claims';
 import { onlyFile } from '@medvec/tables';
 
-/** A table with an index date for each patient. */
+/** A table with index dates for each patient. */
 export interface IndexDateFile {
   path: string;
   /** The column of ids, or the columns, as in the source. By default `patient`, or the first of two. */
@@ -15,7 +15,10 @@ export interface IndexDateFile {
 }
 
 /** The table is read as claims are, so that its ids and dates mean just what they do there. */
-export async function readIndexDates(file: IndexDateFile, services: Services): Promise<Map<string, number>> {
+export async function readIndexDates(
+  file: IndexDateFile,
+  services: Services,
+): Promise<Map<string, number[]>> {
   const path = onlyFile(resolve(file.path), []);
   const table = await services.tables.open(path, {
     expect: [...listOf(file.patient ?? 'patient'), file.date ?? 'date'],
@@ -24,15 +27,9 @@ export async function readIndexDates(file: IndexDateFile, services: Services): P
     table.columns.length === 2 && table.find(name).length === 0 ? table.columns[place] : name;
   const { patient = usual('patient', 0), date = usual('date', 1), dateFormat } = file;
 
-  const days = new Map<string, number>();
-  for await (const row of readPatientRows({ path, patient, date, dateFormat }, services)) {
-    if (days.has(row.patient)) {
-      throw new InputError(
-        `${path} gives patient "${row.patient}" more than one index date. Keep one row a patient.`,
-      );
-    }
-    days.set(row.patient, row.day!);
-  }
+  const days = new Map<string, number[]>();
+  for await (const row of readPatientRows({ path, patient, date, dateFormat }, services))
+    remember(days, row.patient, () => []).push(row.day!);
   if (days.size === 0) throw new InputError(`${path} holds no index dates.`);
   return days;
 }

@@ -13,7 +13,7 @@ export type {
 } from '@medvec/applications';
 export { expandQuery, saveExpansion } from './code-lists.js';
 export { exportEmbedding, loadEmbedding } from './embedding-files.js';
-export { indexPatients, writePatientFeatures, type PatientOptions } from './patients.js';
+export { exportEvents, indexPatients, writePatientFeatures, type PatientOptions } from './patients.js';
 export type { ExperimentConfig, OpenExperimentConfig } from './experiment-config.js';
 export { initExperiment, type InitOptions } from './init-experiment.js';
 export { tokens } from '@medvec/sdk';

@@ -38,6 +38,7 @@ test('files of the same columns become one table, which reads as it is drafted',
   expect(choices).toBe(0);
   expect((await checkExperiment(out, { threads: 1 })).sources.claims).toEqual({
     patients: 11,
+    heldOut: 0,
     bags: 22,
     concepts: 3,
     mentions: 66,

@@ -23,7 +23,12 @@ async function firstLine(path: string, tables: Tables): Promise<string> {
 
 export const patientFeatures: OutputKind = {
   name: 'patient features that medvec wrote',
-  recognises: (path, tables) => hasHeader(path, /^patient,concepts,known(,v\d+)+$/, tables),
+  recognises: (path, tables) => hasHeader(path, /^patient(,date)?(,side)?,concepts,known(,v\d+)+$/, tables),
+};
+
+export const patientEvents: OutputKind = {
+  name: 'events that medvec wrote',
+  recognises: (path, tables) => hasHeader(path, /^patient,date,known_at,concept$/, tables),
 };
 
 export const codeList: OutputKind = {

@@ -1,5 +1,5 @@
-import { existsSync, symlinkSync } from 'node:fs';
-import { exportEmbedding, indexPatients, loadEmbedding, writePatientFeatures } from 'medvec';
+import { existsSync, statSync, symlinkSync } from 'node:fs';
+import { exportEmbedding, exportEvents, indexPatients, loadEmbedding, writePatientFeatures } from 'medvec';
 import { expect, test } from 'vitest';
 import { project } from './experiments.fixtures.js';
 
@@ -14,7 +14,7 @@ const claims = `patient,date,known,code
 9,2010-01-01,2010-01-01,rare
 `;
 
-async function setUp(files = {}, columns = { date: 'date', knownAt: 'known' }) {
+async function setUp(files = {}, columns = { date: 'date', knownAt: 'known' }, source = {}) {
   const table = {
     path: 'claims.csv',
     patient: 'patient',
@@ -24,7 +24,7 @@ async function setUp(files = {}, columns = { date: 'date', knownAt: 'known' }) {
   const { at, read } = project({
     'claims.csv': claims,
     'vectors.txt': '2 2\nX:a 1 0\nX:b 0 1\n',
-    'experiment.yaml': { sources: { visits: { use: 'claims', tables: [table] } } },
+    'experiment.yaml': { sources: { visits: { use: 'claims', tables: [table], ...source } } },
     ...files,
   });
   const vectors = await loadEmbedding(at('vectors.txt'));
@@ -38,7 +38,7 @@ async function setUp(files = {}, columns = { date: 'date', knownAt: 'known' }) {
     const [header, ...rows] = read('out.csv').trimEnd().split('\n');
     return [header, ...rows.sort()];
   }
-  return { at, vectors, features };
+  return { at, read, vectors, features };
 }
 
 test('every patient gets the mean over their distinct concepts, however rare', async () => {
@@ -76,20 +76,103 @@ test('each patient may have an index date, and one without gets no features', as
     'index.csv': 'id;start\n007;02/02/2010\n8;31/01/2010\nnew;31/01/2010\n',
   });
   expect((await features({ indexDate: { path: at('index.csv') } })).slice(1)).toEqual([
-    '007,3,2,0.5,0.5',
-    '7,0,0,,',
-    '8,0,0,,',
-    '9,0,0,,',
-    'new,0,0,,',
+    '007,2010-02-02,3,2,0.5,0.5',
+    '7,,0,0,,',
+    '8,2010-01-31,0,0,,',
+    '9,,0,0,,',
+    'new,2010-01-31,0,0,,',
   ]);
 });
 
-test.each([
-  ['patient,date\n7,2010-01-01\n7,2011-01-01\n', 'more than one index date'],
-  ['patient,date\nP7,2010-01-01\n', '0 of 1 patient with an index date matched'],
-])('index dates that cannot be used are refused (%#)', async (index, message) => {
-  const { at, features } = await setUp({ 'index.csv': index });
-  await expect(features({ indexDate: { path: at('index.csv') } })).rejects.toThrow(message);
+test('index dates that match nobody are refused', async () => {
+  const { at, features } = await setUp({ 'index.csv': 'patient,date\nP7,2010-01-01\n' });
+  await expect(features({ indexDate: { path: at('index.csv') } })).rejects.toThrow(
+    '0 of 1 patient with an index',
+  );
+});
+
+test('a patient has a row for each index date, of what lies between the look-back and the gap', async () => {
+  const { at, vectors, features } = await setUp({
+    'index.csv': 'patient,date\n007,2010-01-12\n007,2010-02-11\n',
+  });
+  const indexDate = { path: at('index.csv') };
+  const own = async (options) => (await features({ indexDate, ...options })).slice(1, 3);
+  expect(await own({})).toEqual(['007,2010-01-12,1,1,1,0', '007,2010-02-11,3,2,0.5,0.5']);
+  // The last a is 31 days before the second date, and b was known 10 days before it.
+  expect((await own({ lookBack: '1 month' }))[1]).toBe('007,2010-02-11,3,2,0.5,0.5');
+  expect((await own({ lookBack: '30 days' }))[1]).toBe('007,2010-02-11,2,1,0,1');
+  expect((await own({ gap: '9 days' }))[1]).toBe('007,2010-02-11,3,2,0.5,0.5');
+  expect((await own({ gap: '10 days' }))[1]).toBe('007,2010-02-11,2,1,1,0');
+  expect((await own({ lookBack: ['1 week', '30 days', '1 year'] }))[1]).toBe(
+    '007,2010-02-11,3,2,,,0,1,0.5,0.5',
+  );
+  await expect(own({ lookBack: '1 week', gap: '7 days' })).rejects.toThrow('longer than the gap');
+  await expect(features({ lookBack: '1 year' })).rejects.toThrow('needs an index date');
+  await expect(indexPatients(at('experiment.yaml'), { vectors, indexDate })).rejects.toThrow(
+    'more than one index',
+  );
+});
+
+test('several poolings stand side by side', async () => {
+  const { features } = await setUp({ 'vectors.txt': '2 2\nX:a 3 -1\nX:b 0 2\n' });
+  const cells = (await features({ pooling: ['max', 'min', 'unit'] }))[1].split(',').slice(3).map(Number);
+  const idf = 1 + Math.log(4 / 3);
+  const length = Math.hypot(3 * idf, 2 - idf);
+  expect(cells).toEqual([
+    3,
+    2,
+    0,
+    -1,
+    expect.closeTo((3 * idf) / length, 6),
+    expect.closeTo((2 - idf) / length, 6),
+  ]);
+});
+
+test('held-out patients are covered and marked, and have no say in the weights', async () => {
+  const { at, vectors, features } = await setUp({ 'test.csv': 'patient\n8\n' }, undefined, {
+    holdOut: { path: 'test.csv' },
+  });
+  // Without patient 8, a and b are equally common.
+  expect(await features({ pooling: 'idf' })).toEqual([
+    'patient,side,concepts,known,v1,v2',
+    '007,training,3,2,0.5,0.5',
+    '7,training,2,2,0.5,0.5',
+    '8,held-out,1,1,0,1',
+    '9,training,1,0,,',
+  ]);
+  const index = await indexPatients(at('experiment.yaml'), { vectors });
+  expect(index.similar('7').map(({ patient, side }) => `${patient} ${side}`)).toEqual([
+    '007 training',
+    '8 held-out',
+  ]);
+});
+
+test('events from `until` on have no say in the weights', async () => {
+  const { features } = await setUp({}, undefined, { until: '2010-01-15' });
+  // By then two patients had a, and none was known to have b.
+  const idf = 1 + Math.log(3);
+  expect(Number((await features({ pooling: 'idf' }))[1].split(',')[4])).toBeCloseTo(idf / (idf + 1), 6);
+});
+
+test('events are written as they were read, for their owner alone, and replace no other file', async () => {
+  const { at, read } = await setUp({ 'notes.csv': 'mine\n1\n' });
+  const write = (out) => exportEvents(at('experiment.yaml'), { out: at(out), threads: 1 });
+  await write('events.csv');
+  expect(await write('events.csv')).toEqual({ patients: 4, events: 8 });
+  expect(
+    read('events.csv')
+      .split('\n')
+      .filter((line) => /^(patient|7|8),/.test(line))
+      .sort(),
+  ).toEqual([
+    '7,2010-01-01,2010-01-01,X:a',
+    '7,2010-01-02,,X:b',
+    '8,2010-02-01,2010-02-01,X:b',
+    'patient,date,known_at,concept',
+  ]);
+  expect(statSync(at('events.csv')).mode & 0o077).toBe(0);
+  await expect(write('notes.csv')).rejects.toThrow('is not events that medvec wrote');
+  await expect(write('claims.csv')).rejects.toThrow('one of the inputs');
 });
 
 test('an index date with an undated table is an error, and leaves no file', async () => {

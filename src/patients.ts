@@ -1,14 +1,21 @@
 import { resolve } from 'node:path';
 import {
-  dayOf,
   knownBefore,
   PatientIndex,
+  writeEvents,
   writeFeatures,
   type FeatureOptions,
   type FeatureTotals,
   type Histories,
 } from '@medvec/applications';
-import { InputError, type Embedding } from '@medvec/core';
+import {
+  InputError,
+  listOf,
+  requireDay,
+  type ConceptSource,
+  type Embedding,
+  type HistoryWindow,
+} from '@medvec/core';
 import { withStages } from '@medvec/runner';
 import type { Services } from '@medvec/sdk';
 import { ConceptSpace } from '@medvec/vectors';
@@ -16,60 +23,103 @@ import { builtIns } from './built-ins.js';
 import { filesBehind } from './embedding-files.js';
 import type { OpenExperimentConfig } from './experiment-config.js';
 import { readIndexDates, type IndexDateFile } from './index-dates.js';
-import { patientFeatures } from './output-kinds.js';
+import { patientEvents, patientFeatures, type OutputKind } from './output-kinds.js';
 import { prepareOutputs, type ReplaceOptions } from './prepare-outputs.js';
 import type { ServiceOptions } from './services.js';
 
-export interface PatientOptions extends ServiceOptions {
+export interface SourceOptions extends ServiceOptions {
   /** The name of one of the experiment's sources. It may be left out where there is only one. */
   source?: string;
+}
+
+export interface PatientOptions extends SourceOptions, HistoryWindow {
   vectors: Embedding;
-  /** Nothing known on or after it is used: one day for all, such as `2010-01-31`, or a table with one a patient. */
+  /** Nothing known on or after it is used: one day for all, such as `2010-01-31`, or a table of patients and dates. */
   indexDate?: string | IndexDateFile;
 }
 
 type Config = string | OpenExperimentConfig;
 
-/** Writes a row for each patient of a source, with the pooled vectors of their concepts. */
+/** Writes a row for each patient of a source, or each patient and index date, with their concepts' pooled vectors. */
 export function writePatientFeatures(
   config: Config,
   options: PatientOptions & FeatureOptions & ReplaceOptions,
 ): Promise<FeatureTotals> {
-  return withHistories(config, options, (histories, services) =>
-    writeFeatures(histories, options.vectors, options, services),
+  const { vectors, indexDate, lookBack } = options;
+  const hasDates = typeof indexDate === 'object';
+  const inputs = [...filesBehind(vectors), ...(hasDates ? [resolve(indexDate.path)] : [])];
+  return withSource(
+    config,
+    options,
+    { ...options, kind: patientFeatures, inputs },
+    async (source, services) => {
+      const { holdsOut, until } = source;
+      const cohort = { holdsOut, until, hasDates, windows: listOf(lookBack).length || 1 };
+      return writeFeatures(await historiesOf(source, options, services), cohort, vectors, options, services);
+    },
   );
 }
 
 /** Reads a source's patients into memory, to search for similar ones. */
 export function indexPatients(config: Config, options: PatientOptions): Promise<PatientIndex> {
-  return withHistories(config, options, (histories, services) =>
-    PatientIndex.of(histories, new ConceptSpace(options.vectors), services),
+  return withSource(config, options, undefined, async (source, services) => {
+    if (listOf(options.lookBack).length > 1) throw new InputError('To compare patients, give one look-back.');
+    const histories = await historiesOf(source, options, services);
+    return PatientIndex.of(histories, new ConceptSpace(options.vectors), services, source);
+  });
+}
+
+/** Writes a source's events as they were read: of every patient, after recoding and before `minPatients`. */
+export function exportEvents(
+  config: Config,
+  options: SourceOptions & ReplaceOptions & { out: string },
+): Promise<{ patients: number; events: number }> {
+  return withSource(config, options, { ...options, kind: patientEvents, inputs: [] }, (source, services) =>
+    writeEvents(source.events, options.out, services),
   );
 }
 
-function withHistories<Value>(
+type PatientSource = ConceptSource & { events: Histories };
+
+function withSource<Value>(
   config: Config,
-  { source, vectors, indexDate, out, force, ...options }: PatientOptions & ReplaceOptions & { out?: string },
-  use: (histories: Histories, services: Services) => Promise<Value>,
+  { source, plugins, threads, signal, onProgress, container }: SourceOptions,
+  output: (ReplaceOptions & { out: string; kind: OutputKind; inputs: string[] }) | undefined,
+  use: (source: PatientSource, services: Services) => Promise<Value>,
 ): Promise<Value> {
-  const { plugins, threads, signal, onProgress, container } = options;
-  const serviceOptions = { plugins, threads, signal, onProgress, container };
-  return withStages(builtIns, config, serviceOptions, async (graph) => {
-    const { experiment, host } = graph;
-    const services = host.services('patients');
-    const inputs = [
-      ...experiment.references.flatMap((reference) => (reference.to === 'path' ? reference.pattern : [])),
-      ...filesBehind(vectors),
-      ...(typeof config === 'string' ? [resolve(config)] : []),
-      ...(typeof indexDate === 'object' ? [resolve(indexDate.path)] : []),
-    ];
-    if (out !== undefined)
-      await prepareOutputs([out], { kind: patientFeatures, inputs, force }, services.tables);
-    const { name, events: histories } = await graph.source(source);
-    if (!histories) throw new InputError(`The source "${name}" has no patients. Name a source of claims.`);
-    if (indexDate === undefined) return use(histories, services);
-    const index =
-      typeof indexDate === 'string' ? dayOf(indexDate) : await readIndexDates(indexDate, services);
-    return use(knownBefore(histories, index, services.log), services);
+  return withStages(builtIns, config, { plugins, threads, signal, onProgress, container }, async (graph) => {
+    const services = graph.host.services('patients');
+    if (output) {
+      const { out, kind, force } = output;
+      if (!/\.([ct]sv(\.gz)?|parquet)$/i.test(out))
+        throw new InputError(`End the name ${out} in .csv, .tsv or .parquet.`);
+      const inputs = [
+        ...graph.experiment.references.flatMap((reference) =>
+          reference.to === 'path' ? reference.pattern : [],
+        ),
+        ...(typeof config === 'string' ? [resolve(config)] : []),
+        ...output.inputs,
+      ];
+      await prepareOutputs([out], { kind, inputs, force }, services.tables);
+    }
+    const { events, ...rest } = await graph.source(source);
+    if (!events) throw new InputError(`The source "${rest.name}" has no patients. Name a source of claims.`);
+    return use({ ...rest, events }, services);
   });
+}
+
+async function historiesOf(
+  { events }: PatientSource,
+  options: PatientOptions,
+  services: Services,
+): Promise<Histories> {
+  const { indexDate, lookBack, gap } = options;
+  if (indexDate === undefined) {
+    if ((lookBack ?? gap) !== undefined)
+      throw new InputError('A look-back or a gap needs an index date to count from.');
+    return events;
+  }
+  const index =
+    typeof indexDate === 'string' ? requireDay(indexDate) : await readIndexDates(indexDate, services);
+  return knownBefore(events, index, options, services.log);
 }

@@ -1,6 +1,7 @@
-import { poolings, type FeatureOptions } from '@medvec/applications';
+import type { FeatureOptions } from '@medvec/applications';
 import { countOf } from '@medvec/core';
-import { Command, Option } from 'commander';
+import { poolings } from '@medvec/vectors';
+import { Command } from 'commander';
 import { writePatientFeatures } from '../patients.js';
 import { patientOptions, withPatientOptions, type PatientFlags } from '../terminal/patients.js';
 import { forceOption, positiveInteger, type Terminal } from '../terminal/terminal.js';
@@ -11,10 +12,10 @@ export function patientsCommand(terminal: Terminal): Command {
     .description("Pools the vectors of each patient's distinct concepts into a row of features.")
     .requiredOption('--out <file>', 'a .csv, .tsv or .parquet file')
     .addOption(forceOption())
-    .addOption(
-      new Option('--pooling <name>', 'weigh concepts equally, by rarity or by recency')
-        .choices(poolings)
-        .default('mean'),
+    .option(
+      '--pooling <names>',
+      `one of ${poolings.join(', ')}, or several, such as unit,max,min, which predicts best (default: mean)`,
+      (names, earlier: string[] = []) => [...earlier, ...names.split(',').map((name) => name.trim())],
     )
     .option(
       '--half-life <days>',
@@ -28,7 +29,15 @@ export function patientsCommand(terminal: Terminal): Command {
     .action(async (file: string, flags: PatientFlags & FeatureOptions & { force?: boolean }) => {
       const { out, force, pooling, halfLife } = flags;
       const options = await patientOptions(flags, terminal);
-      const { patients } = await writePatientFeatures(file, { ...options, out, force, pooling, halfLife });
-      terminal.say(`Wrote ${countOf(patients, 'patient')} to ${out}.`);
+      const { patients, rows } = await writePatientFeatures(file, {
+        ...options,
+        out,
+        force,
+        pooling,
+        halfLife,
+      });
+      terminal.say(
+        `Wrote ${rows > patients ? `${countOf(rows, 'row')} of ` : ''}${countOf(patients, 'patient')} to ${out}.`,
+      );
     });
 }

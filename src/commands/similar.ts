@@ -48,7 +48,7 @@ export function similarCommand(terminal: Terminal): Command {
 }
 
 function formatPatient(
-  { patient, distance, matches }: SimilarPatient,
+  { patient, side, distance, matches }: SimilarPatient,
   most: number,
   { labels }: Embedding,
 ): string {
@@ -60,5 +60,5 @@ function formatPatient(
       from === to ? `both have ${named(from, labels)}` : `${named(from, labels)} → ${named(to, labels)}`,
     ]);
   const more = matches.length > most ? `\nand ${matches.length - most} more` : '';
-  return `Patient ${patient}, at ${distance.toFixed(4)}\n${formatTable(['Share', 'Distance', 'Match'], rows)}${more}`;
+  return `Patient ${patient}${side ? ` (${side})` : ''}, at ${distance.toFixed(4)}\n${formatTable(['Share', 'Distance', 'Match'], rows)}${more}`;
 }

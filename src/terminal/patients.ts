@@ -11,6 +11,8 @@ export interface PatientFlags extends VectorFlags {
   patientColumn?: string[];
   dateColumn?: string;
   dateFormat?: string;
+  lookBack?: string[];
+  gap?: string;
   threads?: number;
 }
 
@@ -25,10 +27,16 @@ export function withPatientOptions(command: Command): Command {
         'indexDates',
       ),
     )
-    .option('--index-dates <file>', 'a table of patient and date, for an index date of their own')
+    .option('--index-dates <file>', 'a table of patient and date, for index dates of their own')
     .option('--patient-column <name>', "that table's column of ids; may be repeated", collect)
     .option('--date-column <name>', "that table's column of dates")
-    .option('--date-format <format>', "that table's dateFormat, such as DD/MM/YYYY");
+    .option('--date-format <format>', "that table's dateFormat, such as DD/MM/YYYY")
+    .option(
+      '--look-back <time>',
+      'use nothing older than this at the index date, such as "365 days"',
+      collect,
+    )
+    .option('--gap <time>', 'use nothing from this long before the index date on, such as "30 days"');
   return withVectorOptions(command).addOption(threadsOption());
 }
 
@@ -43,6 +51,8 @@ export async function patientOptions(flags: PatientFlags, terminal: Terminal) {
     ...terminal.controls,
     threads,
     source,
+    lookBack: flags.lookBack,
+    gap: flags.gap,
     vectors: await loadVectors(flags.vectors, flags, terminal),
     indexDate: path === undefined ? flags.indexDate : { path, patient, date, dateFormat },
   };

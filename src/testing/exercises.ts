@@ -96,7 +96,9 @@ async function exerciseEvaluator(evaluator: Evaluator): Promise<Exercise> {
   const inspect = (answer: unknown) =>
     checkMeasurements(answer).map(({ statistic, ...measurement }) => ({
       ...measurement,
-      onAllQueries: statistic?.(Uint32Array.from({ length: measurement.n }, (_, query) => query)),
+      onAllQueries: statistic?.(
+        Uint32Array.from({ length: measurement.clusters ?? measurement.n }, (_, query) => query),
+      ),
     }));
   if (evaluator.subject === 'normaliser') {
     const { data, test } = samplePhrases();

@@ -7,8 +7,10 @@ import {
   type ConceptSource,
   type Corpus,
   type Embedding,
+  type EventQuery,
   type Example,
   type LabelledDocument,
+  type PatientEvents,
   type NormaliserData,
   type NormaliserModel,
   type TextReader,
@@ -98,11 +100,30 @@ export function sampleModel(): TextReader {
   return textReader(model, { wordings: wordingsOf(samplePhrases().data) }, 0);
 }
 
+/** The corpus's patients, and a quarter as many held out who are like them. A bag's concepts come a day apart. */
+async function* sampleEvents({ patients, limits }: EventQuery = {}): AsyncGenerator<PatientEvents> {
+  const { concepts } = await sampleCorpus().corpus.readBlock(0);
+  const room = [limits?.training ?? Infinity, limits?.heldOut ?? Infinity];
+  for (let ordinal = 0; ordinal < 1.25 * bags; ordinal++) {
+    const [patient, heldOut, first] = [String(ordinal), ordinal >= bags, (ordinal % bags) * bagSize];
+    const events = Array.from(concepts.subarray(first, first + bagSize), (concept, day) => ({
+      concept: `Sample:${concept}`,
+      day,
+      knownAt: day,
+      bag: 0,
+    }));
+    if ((patients?.has(patient) ?? true) && room[Number(heldOut)]-- > 0) yield { patient, heldOut, events };
+  }
+}
+
 /** What stands in for any stage that a plugin's options name. */
 export const sampleStages = {
   sources: (): ConceptSource => ({
     corpus: () => Promise.resolve(sampleCorpus().corpus),
     graph: (counting) => countCooccurrences(sampleCorpus().corpus, counting),
+    vocabulary: () => Promise.resolve(sampleCorpus().corpus.vocabulary),
+    events: sampleEvents,
+    holdsOut: true,
   }),
   embeddings: () => sampleEmbedding(sampleKeys()),
   normalisers: sampleModel,

@@ -6,6 +6,7 @@ export {
   type ValueSet,
   type ValueSetOptions,
 } from './expansion/value-set.js';
-export { poolings, writeFeatures, type FeatureOptions, type FeatureTotals } from './patients/features.js';
-export { dayOf, knownBefore, type Histories, type IndexDays } from './patients/histories.js';
+export { writeEvents } from './patients/events.js';
+export { writeFeatures, type FeatureOptions, type FeatureTotals } from './patients/features.js';
+export { knownBefore, type Histories, type IndexDays } from './patients/histories.js';
 export { PatientIndex, type ConceptMatch, type SimilarPatient } from './patients/patient-index.js';

@@ -15,6 +15,8 @@ export interface Measurement {
   queries?: { ids: readonly string[]; values: ArrayLike<number> };
   /** Where it is not: the value on a resample of the queries `0` to `n − 1`, the same ones for every subject. */
   statistic?: (indices: Uint32Array) => number;
+  /** Where queries go together, as a patient's do: `statistic` is then given a resample of so many clusters. */
+  clusters?: number;
   /** How much of the ontology was used, such as `{ concepts: 2837, pairs: 1600 }`. */
   covered?: Record<string, number>;
   /** Too few candidates to judge by. The runner also sets it below 30 queries. */
@@ -32,7 +34,7 @@ export interface EmbeddingEvaluator {
   concepts?(): Promise<ReadonlySet<string>>;
   /** Every subject arrives cut to the keys that they all share, in the same order and with the same counts. */
   evaluate(embedding: Embedding): Measurements;
-  /** What methods that need no vectors get on these keys, by name. The runner adds random vectors. */
+  /** What methods that need no vectors get on these keys, by name. The runner adds `random` unless it is given. */
   baselines?(keys: readonly string[]): Promise<Record<string, Measurement[]>>;
   /** One group's name for each key, by which the report can colour its map. */
   groups?(): Promise<ReadonlyMap<string, string>>;

@@ -4,6 +4,7 @@ export * from './checks/check-graph.js';
 export * from './checks/check-measurements.js';
 export * from './keys.js';
 export * from './corpus-writer.js';
+export * from './days.js';
 export * from './embedding.js';
 export * from './errors.js';
 export * from './gate.js';

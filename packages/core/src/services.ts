@@ -54,6 +54,8 @@ export const tokens = {
   /** `Kernels`, the SIMD numerics. */
   kernels: token<unknown>('kernels'),
   random: token<RandomStreams>('random'),
+  /** The seed itself, for a choice on which stages must agree, such as who is held out. */
+  seed: token<number>('seed'),
   log: token<Log>('log'),
   progress: token<Progress>('progress'),
   signal: token<AbortSignal>('signal'),

@@ -1,14 +1,27 @@
-import type { Corpus } from './corpus.js';
+import type { Corpus, Vocabulary } from './corpus.js';
+import type { OptionPath } from './errors.js';
 import type { Gate } from './gate.js';
 import type { Counting, Graph } from './graph.js';
+import type { Log } from './services.js';
 
 /** Offers at least one of `corpus` and `graph`, and reads nothing until asked. */
 export interface ConceptSource {
   corpus?: () => Promise<Corpus>;
   /** Left out, the runner counts the corpus. */
   graph?: (counting: Counting) => Promise<Graph>;
-  /** Every patient's events, before `minPatients`. */
-  events?: () => AsyncIterable<PatientEvents>;
+  /** The concepts that training sees, and their mentions. Left out, the runner takes the corpus's or the graph's. */
+  vocabulary?(): Promise<Vocabulary>;
+  /**
+   * Every patient's events, held out or not, before `minPatients` and `until`. A source that ignores the query has
+   * it applied by the runner, and should then give its patients in a random order.
+   */
+  events?: (query?: EventQuery) => AsyncIterable<PatientEvents>;
+  /** The distinct rows of a table about its patients, by patient and day, with ids and dates read as its own are. */
+  patientRows?(table: PatientTable, log: Log, option?: OptionPath): AsyncIterable<PatientRow>;
+  /** Whether it keeps some patients from all that is learnt. */
+  holdsOut?: boolean;
+  /** Training sees only what was known before this day, counted from 1970-01-01. */
+  until?: number;
   /** Names for the source's concepts, by key. One taken from the records must pass its own gate, and this one. */
   labels?(gate?: Gate): Promise<ReadonlyMap<string, string>>;
   /** Every name that its dictionaries have in these systems. The answer must not depend on the records. */
@@ -28,13 +41,45 @@ export interface ConceptSource {
   close?(): Promise<void>;
 }
 
+export interface EventQuery {
+  /** Only these. */
+  patients?: ReadonlySet<string>;
+  /** The most patients of each side: a fair sample, and the same one each time. */
+  limits?: { training?: number; heldOut?: number };
+}
+
 export interface PatientEvents {
   patient: string;
-  /**
-   * `day` counts from 1970-01-01, and is null in an undated table. `knownAt` is the first day on which the
-   * event was on record, and is null where that cannot be told.
-   */
-  events: { concept: string; day: number | null; knownAt: number | null }[];
+  heldOut?: boolean;
+  events: PatientEvent[];
+}
+
+export interface PatientEvent {
+  concept: string;
+  /** From 1970-01-01, or null in an undated table. */
+  day: number | null;
+  /** The first day on which it was on record, or null where that cannot be told. */
+  knownAt: number | null;
+  /** Equal for those of a patient's events that share a bag. Left out, a day is a bag. */
+  bag?: number;
+}
+
+export interface PatientTable {
+  path: string | string[];
+  /** The column of ids, or the columns that make one together. */
+  patient: string | string[];
+  date?: string;
+  dateFormat?: string;
+  /** Further columns, by the options that name them. */
+  cells?: Record<string, string>;
+}
+
+export interface PatientRow {
+  patient: string;
+  /** Days from 1970-01-01, or null where the table has no `date`. */
+  day: number | null;
+  /** The columns that `cells` names, by its keys: trimmed, and null where empty. */
+  cells: Record<string, string | null>;
 }
 
 /** Counted after de-duplication and `minPatients`. Null where a source of counts cannot know. */
@@ -43,6 +88,8 @@ export interface SourceSummary {
   bags: number | null;
   concepts: number;
   mentions: number | null;
+  /** The patients whom it keeps from training. The other totals leave them out. */
+  heldOut?: number;
 }
 
 /** What a source read and left out. It reaches results.json, all but `dates`, so it holds only totals. */

@@ -6,10 +6,14 @@ export interface DataTable {
 }
 
 /** `155 patients, 240 bags, 654 concepts, 2,112 mentions`. */
-export function describeSummary({ patients, bags, concepts, mentions }: SourceSummary, gate: Gate): string {
-  return Object.entries({ patient: patients, bag: bags, concept: concepts, mention: mentions })
+export function describeSummary(
+  { patients, bags, concepts, mentions, heldOut }: SourceSummary,
+  gate: Gate,
+): string {
+  const totals = Object.entries({ patient: patients, bag: bags, concept: concepts, mention: mentions })
     .flatMap(([noun, count]) => (count === null ? [] : gate.format(count, noun)))
     .join(', ');
+  return heldOut === undefined ? totals : `${totals}; ${gate.format(heldOut, 'more patient')} held out`;
 }
 
 /** The largest bag is one patient's. */

@@ -157,6 +157,7 @@ export class Host {
     // A checkpoint is found by a fingerprint, which knows nothing of the caller's services.
     const resumes = !Object.values(tokens).some((token) => this.isReplaced(token));
     this.provide(container, tokens.random, randomStreams(scope));
+    this.provide<unknown>(container, tokens.seed, seed[0] ?? 0);
     this.provide(container, tokens.log, this.log(stage));
     this.provide(container, tokens.progress, progress);
     this.provide(container, tokens.checkpoint, (resumes && scope.checkpoint) || noCheckpoint);

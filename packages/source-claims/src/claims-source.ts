@@ -1,5 +1,5 @@
 import { Gate, InputError, once } from '@medvec/sdk';
-import type { ConceptSource, DataReport, Services, SourceSummary } from '@medvec/sdk';
+import type { ConceptSource, DataReport, Services, SourceSummary, Vocabulary } from '@medvec/sdk';
 import { describeSizes, type BagSizes } from './bags/bag-sizes.js';
 import { fullKey } from './events/code-cells.js';
 import type { Engine } from './engines/engine.js';
@@ -7,6 +7,7 @@ import { DuckDbEngine } from './engines/duckdb/duckdb-engine.js';
 import { readCodeBook, readNames } from './events/labels.js';
 import type { ClaimsOptions } from './options/options.js';
 import { readEvents } from './events/read-events.js';
+import { Split } from './events/split.js';
 import type { Selection } from './bags/vocabulary.js';
 
 /** What either engine knows of the bags once it has made them. */
@@ -23,9 +24,13 @@ const noPairs =
 export abstract class ClaimsSource implements ConceptSource {
   readonly minPatients: number;
   readonly interval: string;
+  readonly holdsOut: boolean;
+  readonly until: number | undefined;
+  protected readonly split: Split;
   /** Dictionaries of labels are read on this machine, whatever the engine. */
   protected readonly duckDb: DuckDbEngine;
   protected abstract readonly engine: Engine;
+  protected abstract countHeldOut(): Promise<number>;
   protected abstract bags(): Promise<Bags>;
 
   constructor(
@@ -34,12 +39,16 @@ export abstract class ClaimsSource implements ConceptSource {
   ) {
     this.minPatients = options.minPatients;
     this.interval = options.interval!;
-    this.duckDb = new DuckDbEngine(services.tables);
+    this.split = new Split(options, services);
+    this.holdsOut = this.split.holdsOut;
+    this.until = this.split.until;
+    this.duckDb = new DuckDbEngine(services.tables, this.split);
   }
 
   protected readonly read = once(() => {
     const { tables, log, progress } = this.services;
-    return readEvents(this.options, { engine: this.engine, duckDb: this.duckDb, tables, log, progress });
+    const { engine, duckDb, split } = this;
+    return readEvents(this.options, { engine, duckDb, split, tables, log, progress });
   });
 
   private readonly names = once(async () =>
@@ -51,9 +60,10 @@ export abstract class ClaimsSource implements ConceptSource {
     if (!this.options.labels) return labels;
     const gate = new Gate(Math.max(this.minPatients, stricter?.minPatients ?? 0));
     const nameOf = await this.names();
-    for (const [index, concept] of (await this.read()).concepts.entries()) {
+    const { concepts, learnt } = await this.read();
+    for (const [index, concept] of concepts.entries()) {
       const name = nameOf(concept.key, gate);
-      if (name === undefined) continue;
+      if (name === undefined || !learnt.has(fullKey(concept))) continue;
       if (concept.suffix === undefined) labels.set(concept.key, name);
       else if (gate.passes((await this.bags()).selection.patients[index]))
         labels.set(fullKey(concept), `${name} (${concept.suffix})`);
@@ -67,10 +77,20 @@ export abstract class ClaimsSource implements ConceptSource {
 
   readonly codeBook = (systems: readonly string[]) => readCodeBook(this.duckDb, this.options, systems);
 
+  async vocabulary(): Promise<Vocabulary> {
+    return (await this.bags()).selection.vocabulary;
+  }
+
   async summary(): Promise<SourceSummary> {
     const { patients, sizes, selection } = await this.bags();
     const { bags, mentions } = describeSizes(sizes);
-    return { patients, bags, concepts: selection.vocabulary.keys.length, mentions };
+    return {
+      patients,
+      bags,
+      concepts: selection.vocabulary.keys.length,
+      mentions,
+      ...(this.holdsOut && { heldOut: await this.countHeldOut() }),
+    };
   }
 
   readonly report = once(async (): Promise<DataReport> => {

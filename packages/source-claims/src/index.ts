@@ -20,5 +20,5 @@ const claims = definePlugin({
 });
 
 export default [claims] as const;
-export { readPatientRows, type PatientRow, type PatientTable } from './rows/patient-rows.js';
+export { readPatientRows } from './rows/patient-rows.js';
 export { draftExperiment, type Draft } from './init/draft-experiment.js';

@@ -13,7 +13,8 @@ export interface DatabaseSettings {
   signal?: AbortSignal;
 }
 
-export type ColumnType = 'VARCHAR' | 'INTEGER' | 'UINTEGER' | 'FLOAT' | 'DOUBLE' | 'BOOLEAN';
+/** A DATE is given as text, such as 2010-01-31. */
+export type ColumnType = 'VARCHAR' | 'INTEGER' | 'UINTEGER' | 'FLOAT' | 'DOUBLE' | 'BOOLEAN' | 'DATE';
 export type Value = string | number | boolean | null;
 
 /** Given the message of a failed statement: whether it has mended the cause. It may throw a better error. */
@@ -117,7 +118,7 @@ export class Database {
         types.forEach((type, index) => {
           const value = row[index];
           if (value == null) appender.appendNull();
-          else if (type === 'VARCHAR') appender.appendVarchar(String(value));
+          else if (type === 'VARCHAR' || type === 'DATE') appender.appendVarchar(String(value));
           else if (type === 'BOOLEAN') appender.appendBoolean(Boolean(value));
           else appender.appendDouble(Number(value));
         });

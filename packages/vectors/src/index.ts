@@ -13,3 +13,4 @@ export { encodeInBatches } from './encoders/batches.js';
 export { cachedModel, copyModel } from './encoders/model-folder.js';
 export { checkEncoder, encoderOptions, type EncoderOptions } from './encoders/options.js';
 export { Transformers, type Encode, type Pooling } from './encoders/transformer.js';
+export { Pooler, poolings, type PoolingOptions } from './pooling.js';

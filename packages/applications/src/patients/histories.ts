@@ -1,64 +1,81 @@
-import { countOf, formatCount, formatShare, InputError, type Log, type PatientEvents } from '@medvec/core';
+import { countOf, formatCount, formatShare, historiesWithin, InputError } from '@medvec/core';
+import type { HistoryWindow, Log, PatientEvent, PatientEvents } from '@medvec/core';
 
-/** Every patient's events, as often as asked. */
-export type Histories = () => AsyncIterable<PatientEvents> | Iterable<PatientEvents>;
-
-/** Days from 1970-01-01: one for all, or one a patient. */
-export type IndexDays = number | ReadonlyMap<string, number>;
-
-const millisecondsPerDay = 86_400_000;
-
-export function dayOf(date: string): number {
-  const time = /^\d{4}-\d\d-\d\d$/.test(date) ? Date.parse(date) : NaN;
-  if (Number.isNaN(time) || !new Date(time).toISOString().startsWith(date)) {
-    throw new InputError(`The index date "${date}" is not a day of the calendar, written as 2010-01-31.`);
-  }
-  return time / millisecondsPerDay;
+/** A patient's events, or those that may be used on one of their index dates. */
+export interface History extends PatientEvents {
+  indexDay?: number;
+  /** The part of `events` within each look-back. */
+  windows?: PatientEvent[][];
 }
 
-/** Only the events that had happened, and were on record, before the index date. A patient with none keeps none. */
-export function knownBefore(histories: Histories, index: IndexDays, log: Log): Histories {
+/** Every patient's history, as often as asked. */
+export type Histories = () => AsyncIterable<History> | Iterable<History>;
+
+/** Days from 1970-01-01: one for all, or each patient's own. */
+export type IndexDays = number | ReadonlyMap<string, readonly number[]>;
+
+export type Side = 'training' | 'held-out';
+
+/** Undefined for someone whom the source lacks. */
+export function sideOf({ heldOut }: History): Side | undefined {
+  return heldOut === undefined ? undefined : heldOut ? 'held-out' : 'training';
+}
+
+/** A history for each patient and index date, of what was on record by then. A patient with none keeps no event. */
+export function knownBefore(
+  histories: Histories,
+  index: IndexDays,
+  window: HistoryWindow,
+  log: Log,
+): Histories {
+  const cut = historiesWithin(window);
   return async function* () {
-    const absent = new Set(typeof index === 'number' ? [] : index.keys());
+    const absent = new Map(typeof index === 'number' ? [] : index);
     const unindexed = { count: 0, example: '' };
     let neverKnown = 0;
-    for await (const { patient, events } of histories()) {
-      requireDates(events, 'An index date');
-      const indexDay = typeof index === 'number' ? index : index.get(patient);
-      if (indexDay === undefined) Object.assign(unindexed, { count: unindexed.count + 1, example: patient });
+    for await (const { patient, heldOut, events } of histories()) {
+      const days = typeof index === 'number' ? [index] : index.get(patient);
       absent.delete(patient);
-      const isEarlier = (day: number | null) => day !== null && indexDay !== undefined && day < indexDay;
-      neverKnown += events.filter(({ day, knownAt }) => isEarlier(day) && knownAt === null).length;
-      yield { patient, events: events.filter(({ day, knownAt }) => isEarlier(day) && isEarlier(knownAt)) };
+      if (!days) {
+        Object.assign(unindexed, { count: unindexed.count + 1, example: patient });
+        yield { patient, heldOut, events: [] };
+        continue;
+      }
+      for (const indexDay of days) {
+        const windows = cut(events, indexDay);
+        const longest = windows.reduce((a, b) => (b.length > a.length ? b : a));
+        yield { patient, heldOut, indexDay, windows, events: longest };
+      }
+      const last = days.reduce((a, b) => Math.max(a, b));
+      neverKnown += events.filter(({ day, knownAt }) => day! < last && knownAt === null).length;
     }
 
     if (typeof index !== 'number' && absent.size === index.size) {
       throw new InputError(
         `0 of ${countOf(index.size, 'patient')} with an index date matched the source. ` +
-          `Their ids look like "${[...absent][0]}", and the source's like "${unindexed.example}".`,
+          `Their ids look like "${[...absent.keys()][0]}", and the source's like "${unindexed.example}".`,
       );
     }
     if (neverKnown > 0) log.warn(`Left out ${countOf(neverKnown, 'event')} with an empty "knownAt".`);
     if (unindexed.count > 0)
       log.warn(`Used no events of ${countOf(unindexed.count, 'patient')} with no index date.`);
     if (absent.size > 0) log.warn(`The source lacks ${countOf(absent.size, 'patient')} with an index date.`);
-    for (const patient of absent) yield { patient, events: [] };
+    for (const [patient, days] of absent)
+      for (const indexDay of days) yield { patient, indexDay, events: [] };
   };
 }
 
-export function requireDates(events: PatientEvents['events'], what: string): void {
-  const undated = events.find(({ day }) => day === null);
-  if (!undated) return;
-  throw new InputError(
-    `${what} needs the day of every event, but the table that holds ${undated.concept} has no "date". ` +
-      'Give it one, or leave the table out.',
-  );
+/** The rows of the distinct concepts that have a vector, in ascending order. */
+export function rowsOf(events: readonly PatientEvent[], rowOf: ReadonlyMap<string, number>): number[] {
+  const rows = new Set(events.map(({ concept }) => rowOf.get(concept)));
+  return [...rows].filter((row) => row !== undefined).sort((a, b) => a - b);
 }
 
 /** Finds the rows of each patient's concepts, and keeps count of those that have none. */
 export class Coverage {
+  /** One for each patient and index date. */
   patients = 0;
-  /** Patients none of whose concepts has a vector. */
+  /** Those none of whose concepts has a vector. */
   empty = 0;
   private concepts = 0;
   private known = 0;
@@ -66,24 +83,20 @@ export class Coverage {
 
   constructor(private readonly rowOf: ReadonlyMap<string, number>) {}
 
-  /** The rows of the distinct concepts that have a vector, in ascending order, and how many concepts there are. */
-  add(events: PatientEvents['events']): { rows: number[]; concepts: number } {
+  add(events: PatientEvent[]): { rows: number[]; concepts: number } {
     const concepts = new Set(events.map(({ concept }) => concept));
-    const rows: number[] = [];
-    for (const concept of concepts) {
-      const row = this.rowOf.get(concept);
-      if (row !== undefined) rows.push(row);
-      else if (this.unknown.size < 3) this.unknown.add(concept);
-    }
+    const rows = rowsOf(events, this.rowOf);
+    for (const concept of this.known === 0 ? concepts : [])
+      if (this.unknown.size < 3) this.unknown.add(concept);
     this.patients++;
     this.empty += Number(rows.length === 0);
     this.concepts += concepts.size;
     this.known += rows.length;
-    return { rows: rows.sort((a, b) => a - b), concepts: concepts.size };
+    return { rows, concepts: concepts.size };
   }
 
   /** Says how much the vectors covered. Nothing at all is an error. */
-  conclude(log: Log): void {
+  conclude(log: Log, noun = 'patient'): void {
     if (this.concepts === 0) return log.warn('No patient has an event to use.');
     if (this.known === 0) {
       throw new InputError(
@@ -92,8 +105,8 @@ export class Coverage {
       );
     }
     log.info(
-      `${formatShare(this.known / this.concepts)} of the concepts of ${countOf(this.patients, 'patient')} have a vector.` +
-        (this.empty > 0 ? ` Patients with none: ${formatCount(this.empty)}.` : ''),
+      `${formatShare(this.known / this.concepts)} of the concepts of ${countOf(this.patients, noun)} have a vector.` +
+        (this.empty > 0 ? ` Those with none: ${formatCount(this.empty)}.` : ''),
     );
   }
 }

@@ -10,7 +10,7 @@ import {
   type Progress,
 } from '@medvec/core';
 import type { ConceptSpace } from '@medvec/vectors';
-import { Coverage, type Histories } from './histories.js';
+import { Coverage, sideOf, type Histories, type Side } from './histories.js';
 import { Transport } from './transport.js';
 
 /** A part of one of the query's concepts that was moved to one of the other patient's. */
@@ -24,6 +24,8 @@ export interface ConceptMatch {
 
 export interface SimilarPatient {
   patient: string;
+  /** Where the source holds some patients out. */
+  side?: Side;
   distance: number;
   /** The closest first. */
   matches: ConceptMatch[];
@@ -38,6 +40,7 @@ const mostCosts = 2 ** 27;
 export class PatientIndex {
   private readonly rowOf: Map<string, number>;
   private readonly ids: string[] = [];
+  private readonly sides: (Side | undefined)[] = [];
   /** The embedding's rows that any patient has. */
   private readonly used: number[] = [];
   /** Patient `p` has the concepts from `starts[p]` up to `starts[p + 1]`, each a place in `used`. */
@@ -52,11 +55,18 @@ export class PatientIndex {
     histories: Histories,
     space: ConceptSpace,
     { log, progress }: { log: Log; progress: Progress },
+    { holdsOut = false } = {},
   ): Promise<PatientIndex> {
     const index = new PatientIndex(space);
     const coverage = new Coverage(index.rowOf);
     const places = new Int32Array(space.keys.length).fill(-1);
-    for await (const { patient, events } of histories()) {
+    for await (const history of histories()) {
+      const { patient, events } = history;
+      if (patient === index.ids.at(-1))
+        throw new InputError(
+          `Patient "${patient}" has more than one index date. To compare patients, keep one each.`,
+        );
+      if (holdsOut) index.sides.push(sideOf(history));
       const { rows } = coverage.add(events);
       for (const row of rows) if (places[row] < 0) places[row] = index.used.push(row) - 1;
       index.add(
@@ -100,6 +110,7 @@ export class PatientIndex {
     }
     return trim().map(({ patient, distance }) => ({
       patient: this.ids[patient],
+      ...(this.sides[patient] && { side: this.sides[patient] }),
       distance,
       matches: this.matches(transport, costs, rows, this.conceptsOf(patient)),
     }));

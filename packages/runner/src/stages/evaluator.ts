@@ -94,9 +94,12 @@ async function scoreEmbeddings(stage: EvaluatorStage, evaluator: EmbeddingEvalua
   const estimates = new Map<string, Estimate[]>();
   for (const [index, subject] of chosen.subjects.entries())
     estimates.set(subject, estimate([await measure(selectKeys(wholes[index], keys), index)], random));
+  const own = await evaluator.baselines?.(keys);
   const baselines: Record<string, Measurement[]> = {
-    random: await measure(randomEmbedding(keys, dimensionsOf(wholes[0]), random('baseline')), wholes.length),
-    ...(await evaluator.baselines?.(keys)),
+    random:
+      own?.random ??
+      (await measure(randomEmbedding(keys, dimensionsOf(wholes[0]), random('baseline')), wholes.length)),
+    ...own,
   };
   Object.values(baselines).forEach(checkMeasurements);
 

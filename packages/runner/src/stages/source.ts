@@ -1,12 +1,16 @@
 import { checkCorpus, checkGraph, once, sumOf } from '@medvec/core';
 import type { ConceptSource, Counting, Graph, PluginChoice, Results, SourceSummary } from '@medvec/core';
+import type { EventQuery, PatientEvents } from '@medvec/core';
 import { countCooccurrences } from '@medvec/graphs';
 import { storedReport } from '../graph/inputs.js';
 import type { Stage, StageType } from '../graph/stage.js';
 
 /** A source that is read once however many use it, whose answers are checked, and that can always give a graph. */
 export type SharedSource = ConceptSource &
-  Required<Pick<ConceptSource, 'graph' | 'labels' | 'summary'>> & { name: string; keys(): Promise<string[]> };
+  Required<Pick<ConceptSource, 'graph' | 'labels' | 'summary' | 'vocabulary'>> & {
+    name: string;
+    keys(): Promise<string[]>;
+  };
 
 export interface SourceResult {
   summary: SourceSummary;
@@ -49,9 +53,12 @@ export function openSource(stage: Stage<PluginChoice>): SharedSource {
       last = { counting: JSON.stringify(counting), graph: lazily(() => count(counting)) };
     return last.graph();
   };
-  const keys = lazily(
-    async () => (await (corpus?.() ?? last?.graph() ?? graph({ per: 'bin' }))).vocabulary.keys,
+  const vocabulary = lazily(
+    async () =>
+      (await source.vocabulary?.()) ??
+      (await (corpus?.() ?? last?.graph() ?? graph({ per: 'bin' }))).vocabulary,
   );
+  const keys = async () => (await vocabulary()).keys;
   const summarise = async (): Promise<SourceSummary> => {
     const { patients = null, bags = null, vocabulary } = (await corpus?.()) ?? {};
     return {
@@ -72,7 +79,11 @@ export function openSource(stage: Stage<PluginChoice>): SharedSource {
     corpus,
     graph,
     keys,
-    events: source.events?.bind(source),
+    vocabulary,
+    holdsOut: source.holdsOut,
+    until: source.until,
+    events: source.events && ((query) => within(query, source.events!(query))),
+    patientRows: source.patientRows?.bind(source),
     recoding: source.recoding?.bind(source),
     labels: (gate) => (gate ? labels(gate) : usualLabels()),
     codeBook: source.codeBook && ((systems) => stage.attempt(() => source.codeBook!(systems))),
@@ -80,4 +91,14 @@ export function openSource(stage: Stage<PluginChoice>): SharedSource {
     report: source.report && lazily(() => source.report!()),
     patientsPerConcept: source.patientsPerConcept && lazily(() => source.patientsPerConcept!()),
   };
+}
+
+/** Holds a source to the query, whether or not it has looked at it. */
+async function* within({ patients, limits }: EventQuery = {}, all: AsyncIterable<PatientEvents>) {
+  const room = [limits?.training ?? Infinity, limits?.heldOut ?? Infinity];
+  for await (const one of all) {
+    if (typeof one?.patient !== 'string' || !Array.isArray(one.events))
+      throw new Error('A source\'s "events" must give a { patient, events } for each patient.');
+    if ((patients?.has(one.patient) ?? true) && room[one.heldOut ? 1 : 0]-- > 0) yield one;
+  }
 }

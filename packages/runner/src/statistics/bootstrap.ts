@@ -44,8 +44,8 @@ interface Plan {
   statistic: (indices: Uint32Array) => number;
 }
 
-function planFor({ queries, statistic, n }: Measurement): Plan | undefined {
-  if (statistic) return n > 0 ? { size: n, statistic } : undefined;
+function planFor({ queries, statistic, n, clusters = n }: Measurement): Plan | undefined {
+  if (statistic) return clusters > 0 ? { size: clusters, statistic } : undefined;
   if (!queries || queries.ids.length === 0) return undefined;
 
   const ids = Array.from(queries.ids, String);

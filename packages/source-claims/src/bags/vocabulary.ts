@@ -27,7 +27,7 @@ export function selectConcepts(events: Events, tally: Tally, minPatients: number
     const most = tally.patients.reduce((a, b) => Math.max(a, b), 0);
     throw new InputError(
       `No concept is left: minPatients is ${formatCount(minPatients)}, and the commonest has ` +
-        `${countOf(most, 'patient')}. Lower minPatients, or check that \`patient\` names the right column.`,
+        `${countOf(most, 'patient')} in training. Lower minPatients or any \`holdOut\`, or check that \`patient\` names the right column.`,
       { option: ['minPatients'] },
     );
   }
@@ -54,6 +54,7 @@ export function selectConcepts(events: Events, tally: Tally, minPatients: number
 function rareBySystem({ keys, shown }: Events, mentions: Float64Array, ids: Int32Array): Selection['rare'] {
   const systems = new Map<string, { concepts: number; mentions: number; all: number }>();
   keys.forEach((key, concept) => {
+    if (mentions[concept] === 0) return;
     const name = shown(systemOf(key));
     const system = systems.get(name) ?? { concepts: 0, mentions: 0, all: 0 };
     systems.set(name, system);

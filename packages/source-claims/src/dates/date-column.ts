@@ -1,5 +1,6 @@
 import { formatShare, InputError, type OptionPath } from '@medvec/sdk';
-import { dayOf, hasShortYear, isInRange, isoDay, orderOf, possibleOrders, type Order } from './day.js';
+import { isoDay } from '@medvec/sdk/patients';
+import { dayOf, hasShortYear, isInRange, orderOf, possibleOrders, type Order } from './day.js';
 
 /** Past this share of unreadable dates, the fault is in the column and not in stray rows. */
 const mostUnreadable = 0.2;

@@ -1,4 +1,4 @@
-import { millisecondsPerDay } from './interval.js';
+import { millisecondsPerDay } from '@medvec/sdk/patients';
 
 /** The order of a date's fields, such as `dmy`. With no `d`, a date stands for the first of its month. */
 export type Order = string;
@@ -48,10 +48,6 @@ export function hasShortYear(text: string): boolean {
 export function isInRange(day: number): boolean {
   const year = new Date(day * millisecondsPerDay).getUTCFullYear();
   return year >= years.first && year <= years.last;
-}
-
-export function isoDay(day: number): string {
-  return new Date(day * millisecondsPerDay).toISOString().slice(0, 10);
 }
 
 function fieldsOf(text: string): string[] {

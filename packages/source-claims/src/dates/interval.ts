@@ -1,9 +1,9 @@
+import { millisecondsPerDay } from '@medvec/sdk/patients';
+
 /** `7 days`, `1 month`, `all`, `encounter`. */
 export const intervalPattern = /^(?:([1-9]\d{0,4}) *(day|week|month|year)s?|all|encounter)$/;
 
 export const defaultInterval = '1 month';
-
-export const millisecondsPerDay = 86_400_000;
 
 interface Length {
   count: number;

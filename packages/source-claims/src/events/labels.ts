@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { conceptKey, listOf, systemOf, type Gate, type OptionPath } from '@medvec/sdk';
+import { conceptKey, InputError, listOf, systemOf, type Gate, type OptionPath } from '@medvec/sdk';
 import { placeCode, readCode } from '@medvec/sdk/codes';
 import type { Header } from '@medvec/sdk/tables';
 import type { Concept } from './code-cells.js';
@@ -31,8 +31,10 @@ export async function readNames(
     const keyOf = keysAmong(entry, (key) => wanted.has(key));
     const files = entry.patient ? [] : await openNames(engine, entry, option);
     const patients = entry.patient ? {} : await patientsOf(engine, entry, files[0].header, tables);
-    if (patients) records.push(await selectWordings(engine, { ...patients, ...entry }, keyOf, option));
-    else {
+    if (patients) {
+      const dates = engine.split.until === undefined ? {} : await datesOf(engine, entry, tables, option);
+      records.push(await selectWordings(engine, { ...dates, ...patients, ...entry }, keyOf, option));
+    } else {
       const reading = addNames(engine, entry, files, keyOf, records.length > 0 ? after : before, option);
       await (entry.sql === undefined ? reading : blameSql([...option, 'sql'], reading));
     }
@@ -82,18 +84,12 @@ async function openNames(engine: DuckDbEngine, labels: LabelsOptions, option: Op
 
 /** How to tell the patients of a table of names that the source also reads patients from. */
 async function patientsOf(
-  { parts }: DuckDbEngine,
+  engine: DuckDbEngine,
   labels: LabelsOptions,
   header: Header,
   tables: TableOptions[],
 ) {
-  const own = (await parts.files(labels)).map((file) => realpathSync(file));
-  // Spark takes a folder for the files below it.
-  const places = new Set<string>();
-  for (let path of own) for (; !places.has(path); path = dirname(path)) places.add(path);
-  const shares = async (location: Location = {}) =>
-    (await parts.files(location)).some((file) => places.has(realpathSync(file)));
-
+  const shares = await sharingFiles(engine, labels);
   for (const { patient, join, sql, ...table } of tables) {
     const isOwn = await shares(table);
     if (!isOwn && !(await shares(join))) continue;
@@ -102,6 +98,30 @@ async function patientsOf(
     if (isOwn) return { patient, join, sql };
   }
   return undefined;
+}
+
+/** How the source dates the rows of a table of names, so that wordings from `until` on do not count. */
+async function datesOf(
+  engine: DuckDbEngine,
+  labels: LabelsOptions,
+  tables: TableOptions[],
+  option: OptionPath,
+) {
+  const shares = await sharingFiles(engine, labels);
+  for (const { date, knownAt, dateFormat, join, sql, ...table } of tables)
+    if (table.part === labels.part && (await shares(table))) return { date, knownAt, dateFormat, join, sql };
+  throw new InputError('With `until`, names from the records must be in one of `tables`, which dates them.', {
+    option,
+  });
+}
+
+async function sharingFiles({ parts }: DuckDbEngine, labels: LabelsOptions) {
+  const own = (await parts.files(labels)).map((file) => realpathSync(file));
+  // Spark takes a folder for the files below it.
+  const places = new Set<string>();
+  for (let path of own) for (; !places.has(path); path = dirname(path)) places.add(path);
+  return async (location: Location = {}) =>
+    (await parts.files(location)).some((file) => places.has(realpathSync(file)));
 }
 
 const systemColumnOf = ({ system }: LabelsOptions) =>
@@ -114,7 +134,8 @@ async function selectWordings(engine: DuckDbEngine, labels: LabelsOptions, keyOf
   const table = { ...labels, patient: labels.patient!, codes: [], cells };
   const read = await readRows(table, option, { engine, tables: engine.tables, attrition: new Attrition() });
   const columns = ['x0 AS code', 'x1 AS wording', `${system ? "coalesce(x2, '')" : "''"} AS told`];
-  const rows = `(FROM (${read.select(columns)}) WHERE code <> '' AND wording <> '')`;
+  const mark = await engine.split.marking(engine, read.staged.name);
+  const rows = `(FROM (${mark(read.select(columns))}) WHERE learnt AND code <> '' AND wording <> '')`;
   const codes = await engine.query<{ told: string; code: string }>(`SELECT DISTINCT told, code FROM ${rows}`);
   const keys = await engine.load(
     { told: 'VARCHAR', code: 'VARCHAR', concept: 'VARCHAR' },

@@ -10,6 +10,7 @@ import { readTable } from './read-table.js';
 import { recode, type Recoding } from './recode.js';
 import { recordsOf } from './recoding-records.js';
 import { skips } from '../rows/stage-table.js';
+import type { Split } from './split.js';
 import { gateSystems } from './system-names.js';
 
 export interface Services {
@@ -18,6 +19,7 @@ export interface Services {
   duckDb: DuckDbEngine;
   /** Reads recoding tables, whatever the engine. */
   tables: Tables;
+  split: Split;
   log: Log;
   progress: Progress;
 }
@@ -26,11 +28,15 @@ export interface Services {
 export interface Events {
   /** SQL for `patient`, `day`, `known`, `bin` and `concept`, repeats and all. `bin` is text for encounters. */
   select: string;
+  /** The same for the events that training may see. */
+  training: string;
   /** SQL for the ids of all patients, with repeats, and with those who have no event. */
   patients: string;
   /** `concept` is a position in these, which are in the order of their keys. */
   concepts: Concept[];
   keys: string[];
+  /** The keys of the concepts that training sees. */
+  learnt: ReadonlySet<string>;
   report: DataReport;
   choices: Recoding['choices'];
   /** A system's name as it may be stored. */
@@ -38,7 +44,7 @@ export interface Events {
 }
 
 export async function readEvents(options: ClaimsOptions, services: Services): Promise<Events> {
-  const { engine, log, progress } = services;
+  const { engine, split, log, progress } = services;
   const tables = options.tables!;
 
   const attrition = new Attrition(log);
@@ -59,14 +65,18 @@ export async function readEvents(options: ClaimsOptions, services: Services): Pr
   );
   const targets = ({ key, suffix }: Concept) => recoded.get(key)!.map((target) => ({ key: target, suffix }));
   const byKey = new Map<string, Concept>();
-  for (const { concept } of coded.flatMap(({ concepts }) => concepts)) {
-    for (const target of targets(concept)) byKey.set(fullKey(target), target);
+  const learnt = new Set<string>();
+  for (const found of coded.flatMap(({ concepts }) => concepts)) {
+    for (const target of targets(found.concept)) {
+      byKey.set(fullKey(target), target);
+      if (found.learnt) learnt.add(fullKey(target));
+    }
   }
   const keys = [...byKey.keys()].sort(compareText);
   const shown = await gateSystems(coded, recoded, options, services);
   const report = attrition.finish(shown);
   if (keys.length === 0) throw nothingRead(report);
-  warnOfMixedRevisions(new Set(keys.map((key) => shown(systemOf(key)))), log);
+  warnOfMixedRevisions(new Set([...learnt].map((key) => shown(systemOf(key)))), log);
 
   const ids = indexKeys(keys);
   const selects = [];
@@ -78,15 +88,19 @@ export async function readEvents(options: ClaimsOptions, services: Services): Pr
       ),
     );
     selects.push(
-      `SELECT patient, day, known, bin, concept FROM (${cells}) AS cells JOIN ${codes} USING (field, cell)`,
+      `SELECT patient, day, known, bin, concept, learnt FROM (${cells}) AS cells JOIN ${codes} USING (field, cell)`,
     );
   }
   const patients = coded.map(
     ({ staged }) =>
       `SELECT patient FROM ${staged.name} WHERE patient IS NOT NULL AND skipped IS DISTINCT FROM '${skips.filtered}'`,
   );
+  await split.requireListedPatients(engine, patients.join(' UNION ALL '));
+  if (learnt.size === 0) throw nothingToLearn(split, report);
   return {
     select: selects.join(' UNION ALL '),
+    training: selects.map((select) => `${select} WHERE learnt`).join(' UNION ALL '),
+    learnt,
     patients: patients.join(' UNION ALL '),
     concepts: keys.map((key) => byKey.get(key)!),
     keys,
@@ -110,6 +124,15 @@ function nothingRead({ tables, systems }: DataReport): InputError {
   return new InputError(`No event could be read. Check the columns and their systems.\n${lines.join('\n')}`, {
     option: ['tables'],
   });
+}
+
+function nothingToLearn({ until }: Split, { dates }: DataReport): InputError {
+  return until === undefined
+    ? new InputError('Every patient is held out, so there is nothing to learn from.', { option: ['holdOut'] })
+    : new InputError(
+        `No training patient has an event that was known before \`until\`. The dates run from ${dates?.first} to ${dates?.last}.`,
+        { option: ['until'] },
+      );
 }
 
 function warnOfMixedRevisions(systems: Set<string>, log: Log): void {

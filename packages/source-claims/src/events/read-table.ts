@@ -1,5 +1,6 @@
 import { sumOf, type OptionPath } from '@medvec/sdk';
 import { namesSystems, readCells, type Cell, type Concept } from './code-cells.js';
+import type { Split } from './split.js';
 import { distinctValues } from '../rows/distinct-values.js';
 import { nameOf } from '../engines/engine.js';
 import { Attrition } from '../rows/attrition.js';
@@ -16,9 +17,9 @@ const spoilers = [
 ] as const;
 
 export interface CodedRows extends Rows {
-  /** SQL for a row a filled cell: `patient`, `day`, `known`, `bin`, `field` and `cell`. */
+  /** SQL for a row a filled cell: `patient`, `day`, `known`, `bin`, `learnt`, `field` and `cell`. */
   cells: string;
-  concepts: { field: string; cell: string; concept: Concept }[];
+  concepts: { field: string; cell: string; concept: Concept; learnt: boolean }[];
   /** The systems that the config names. */
   declared: string[];
   /** The cells whose system is named by the records. */
@@ -29,7 +30,7 @@ export interface CodedRows extends Rows {
 export async function readTable(
   table: TableOptions,
   option: OptionPath,
-  reading: Reading,
+  reading: Reading & { split: Split },
 ): Promise<CodedRows> {
   const { isSuspect, ...coded } = await readCodes(await readRows(table, option, reading), reading);
   reading.attrition.finishTable();
@@ -44,32 +45,39 @@ export async function readTable(
   return coded;
 }
 
-async function readCodes(rows: Rows, { engine, attrition }: Reading) {
+async function readCodes(rows: Rows, { engine, attrition, split }: Reading & { split: Split }) {
   const { table, option, staged } = rows;
   const names = staged.fields.map(({ name }) => name);
+  const mark = await split.marking(engine, staged.name);
   const cells =
     names.length === 1
-      ? rows.select([`'${names[0]}' AS field`, `${names[0]} AS cell`])
-      : `SELECT * FROM (${rows.select(names)}) UNPIVOT (cell FOR field IN (${names.join(', ')}))`;
-  const select = `SELECT field, cell AS text, count(*) AS n FROM (${cells}) GROUP BY 1, 2`;
+      ? mark(rows.select([`'${names[0]}' AS field`, `${names[0]} AS cell`]))
+      : `SELECT * FROM (${mark(rows.select(names))}) UNPIVOT (cell FOR field IN (${names.join(', ')}))`;
+  const select = `
+    SELECT field, cell AS text, count(*) AS n, count(CASE WHEN learnt THEN 1 END) AS seen FROM (${cells}) GROUP BY 1, 2`;
   const byField = new Map(
-    staged.fields.map((field) => [field.name, { ...field, values: [] as (Cell & { field: string })[] }]),
+    staged.fields.map((field) => [
+      field.name,
+      { ...field, values: [] as (Cell & { field: string; seen: number })[] },
+    ]),
   );
-  for (const { field, text, n } of await distinctValues<{ field: string; text: string; n: number }>(
-    engine,
-    rows,
-    'codes',
-    select,
-  )) {
+  type Group = { field: string; text: string; n: number; seen: number };
+  for (const { field, text, n, seen } of await distinctValues<Group>(engine, rows, 'codes', select)) {
     const { column, values } = byField.get(field)!;
-    values.push({ field, column, text, count: n });
+    values.push({ field, column, text, count: n, seen });
   }
 
   const coded: CodedRows = { ...rows, cells, concepts: [], declared: [], recorded: [] };
   let isSuspect = false;
   table.codes.forEach((options, entry) => {
     const own = [...byField.values()].flatMap((field) => (field.entry === entry ? field.values : []));
-    const read = readCells(own, options, nameOf(table), [...option, 'codes', entry, 'system']);
+    const judge = (cells: Cell[]) =>
+      readCells(cells, options, nameOf(table), [...option, 'codes', entry, 'system']);
+    const read = judge(own);
+    // How a code is read may turn on the rest of its column, in which only training's rows may have a say.
+    const seenCells = own.flatMap((cell) => (cell.seen > 0 ? { ...cell, count: cell.seen } : []));
+    const inTraining = own.every(({ count, seen }) => seen === count) ? read : judge(seenCells);
+    const seenTexts = new Set(seenCells.map(({ text }) => text));
     const filled = attrition.countCodes(read.systems, read.unlisted, options);
     // Some systems have their own way to write "no code", such as NDC 0.
     const empty = sumOf(own.map(({ count }) => count)) - filled;
@@ -78,10 +86,10 @@ async function readCodes(rows: Rows, { engine, attrition }: Reading) {
       isSuspect ||= system.startsWith('ICD') && spoilers.some((problem) => leftOut[problem]);
       if (!namesSystems(options.system)) coded.declared.push(system);
     }
-    for (const { field, text } of own) {
+    for (const { field, text, seen } of own) {
       if (read.recorded.has(text)) coded.recorded.push([field, text, read.recorded.get(text)!]);
-      if (read.concepts.has(text))
-        coded.concepts.push({ field, cell: text, concept: read.concepts.get(text)! });
+      const concept = (seenTexts.has(text) ? inTraining : read).concepts.get(text);
+      if (concept) coded.concepts.push({ field, cell: text, concept, learnt: seen > 0 });
     }
   });
   return { ...coded, isSuspect };

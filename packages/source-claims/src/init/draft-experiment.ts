@@ -35,7 +35,12 @@ export async function draftExperiment(tables: Tables, given: string, folder: str
       `path: ${flow(local(path))}`,
       '# include: [diagnoses, drugs] # or procedures, labs. Left out: all',
     ];
-    return { text: experimentText(source, '1 month'), layout: layout.name, choices: 0, unread: [] };
+    return {
+      text: experimentText(source, '1 month', layout.hasSplits),
+      layout: layout.name,
+      choices: 0,
+      unread: [],
+    };
   }
 
   const { groups, unreadable } = await groupFiles(tables, path);

@@ -1,5 +1,8 @@
 /** An experiment around the lines of one claims source. */
-export function experimentText(source: string[], interval: string): string {
+export function experimentText(source: string[], interval: string, hasSplits = false): string {
+  const holdOut = hasSplits
+    ? "# holdOut: 0.2 # in place of the data set's own splits, of which only train is trained on"
+    : 'holdOut: 0.2 # this share of patients is kept from training, to score on. 0 trains on all';
   return `# Look over what follows. Then \`medvec check\` reports on the data, and \`medvec run\` trains.
 # \`medvec schema --help\` shows how to have an editor complete and check this file.
 seed: 1
@@ -10,14 +13,19 @@ sources:
 ${indent(indent(source)).join('\n')}
     interval: ${interval} # what makes one bag: 7 days, 1 month, 1 year or all
     minPatients: 11 # rarer concepts are left out
+    ${holdOut}
 
 embeddings:
   default: { source: claims } # from the records alone
   informed: { source: claims, trainer: { use: informed } } # also from the codes' hierarchy and names
 
-# To score the embeddings, name a file of groups, such as AHRQ's CCS or CCSR:
-# evaluators:
-#   groups: { use: group-relatedness, groups: groups.csv }
+evaluators:
+  # Hides a concept of a held-out patient, and looks for it from their others.
+  masked: { use: masked-concept, source: claims, required: false }
+  # Whether the vectors predict an outcome better than the codes do. The table has patient, outcome and date:
+  # outcome: { use: prediction, source: claims, outcomes: { path: outcomes.csv } }
+  # Whether neighbours share a group, such as AHRQ's CCS or CCSR:
+  # groups: { use: group-relatedness, groups: groups.csv }
 `;
 }
 

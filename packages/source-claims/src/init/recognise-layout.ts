@@ -9,16 +9,16 @@ import { namedColumns } from '../rows/table-columns.js';
 
 /** The layout with the most tables here, if each of them has its columns: a file's name alone proves little. */
 export async function recogniseLayout(tables: Tables, path: string) {
-  let best: { name: LayoutName; tables: TableOptions[] } | undefined;
+  let best: { name: LayoutName; tables: TableOptions[]; hasSplits: boolean } | undefined;
   const listing = listFiles(path);
   for (const name of Object.keys(layouts) as LayoutName[]) {
     try {
-      const found = (await expandLayout(name, path, {}, tables, listing)).tables;
+      const { tables: found, holdOut } = await expandLayout(name, path, {}, tables, listing);
       if (
         found.length > (best?.tables.length ?? 0) &&
         (layouts[name].flatten || (await allFit(tables, found)))
       )
-        best = { name, tables: found };
+        best = { name, tables: found, hasSplits: holdOut !== undefined };
     } catch (error) {
       if (!isInputError(error)) throw error;
     }

@@ -1,10 +1,16 @@
 import { statSync } from 'node:fs';
 import { InputError, type Tables } from '@medvec/sdk';
 import { listFiles, type Listing } from './data-files.js';
-import type { EventKind, LabelsOptions, LayoutName, TableOptions } from '../options/options.js';
+import type {
+  ClaimsOptions,
+  EventKind,
+  LabelsOptions,
+  LayoutName,
+  TableOptions,
+} from '../options/options.js';
 import { mentions } from './file-names.js';
 import { layouts } from './index.js';
-import type { Choices, Contents, Found, Layout, LayoutLabels, LayoutTable } from './layout.js';
+import type { Choices, Contents, Found, Layout, LayoutTable } from './layout.js';
 
 /** The ordinary `tables` and `labels` that a layout stands for, given the files that are at `path`. */
 export async function expandLayout(
@@ -13,7 +19,7 @@ export async function expandLayout(
   choices: Choices,
   reader: Tables,
   listing = listFiles(path),
-): Promise<{ tables: TableOptions[]; labels: LabelsOptions[] }> {
+): Promise<{ tables: TableOptions[]; labels: LabelsOptions[]; holdOut?: ClaimsOptions['holdOut'] }> {
   const layout = layouts[name];
   const found = await layout.find(listing.readable, path);
   const contents = await layout.contents(found, choices, reader);
@@ -25,7 +31,11 @@ export async function expandLayout(
   refuseUnusable({ tables, labels }, found, listing);
   requireKinds(layout, contents.tables, found, path, choices);
 
-  const locate = <Entry extends LayoutTable | LayoutLabels>({ name: table, join, ...options }: Entry) => {
+  const locate = <Entry extends Pick<LayoutTable, 'name' | 'join'>>({
+    name: table,
+    join,
+    ...options
+  }: Entry) => {
     if (join && !found.has(join.name))
       throw fault(`The table ${table} takes its dates from ${join.name}, which is missing.`);
     return {
@@ -44,6 +54,7 @@ export async function expandLayout(
   return {
     tables: tables.filter(isThere).map(withBag).map(locate),
     labels: labels.filter(isThere).map(locate),
+    holdOut: contents.holdOut && locate(contents.holdOut),
   };
 }
 

@@ -37,7 +37,12 @@ export type Found = ReadonlyMap<string, string[]>;
 export interface Contents {
   tables: LayoutTable[];
   labels: LayoutLabels[];
+  /** The patients whom the data set itself keeps from training. */
+  holdOut?: Pick<LayoutTable, 'name' | 'patient' | 'where'>;
 }
+
+/** `Split.marking`, for a layout that decides something from the rows. */
+export type Marking = (among: string) => Promise<(select: string) => string>;
 
 export interface Layout {
   title: string;
@@ -51,6 +56,7 @@ export interface Layout {
   flatten?(
     found: Found,
     tables: Tables,
+    marking: Marking,
   ): Promise<(table: string) => Omit<Relation, 'header'> & { columns: string[] }>;
 }
 

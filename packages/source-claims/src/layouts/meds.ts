@@ -44,11 +44,23 @@ export const meds: Layout = {
   expects: 'Parquet files with subject_id, time and code, usually in data/',
   find(files) {
     const events = eventsFolder(files);
-    return groupFiles(files, (file) => {
+    const found = groupFiles(files, (file) => {
+      if (/[/\\]metadata[/\\](subject|patient)_splits\.parquet$/.test(file)) return 'splits';
       if (/[/\\]metadata[/\\]codes\.parquet$/.test(file)) return 'codes';
       if (!/\.parquet$/i.test(file) || /[/\\]metadata[/\\][^/\\]+$/.test(file)) return undefined;
       return file.startsWith(events) ? 'data' : undefined;
     });
+    const shards = found.get('data') ?? [];
+    const isIn = (split: RegExp) => (file: string) =>
+      split.test(file.slice(events.length).split(sep).find(Boolean)!);
+    const apart = shards.filter(isIn(/^(tuning|held_out)$/));
+    if (apart.length === 0 || !shards.some(isIn(/^train$/))) return found;
+    // The first shard shows how codes are spelt, so it is one of training's.
+    return new Map([
+      ...found,
+      ['data', [...shards.filter((file) => !apart.includes(file)), ...apart]],
+      ['held_out', apart],
+    ]);
   },
   async contents(found, { include }, tables) {
     if (!found.has('data')) return { tables: [], labels: [] };
@@ -87,6 +99,11 @@ export const meds: Layout = {
         },
       ],
       labels: has(metadata, 'description') ? [labels] : [],
+      holdOut: found.has('splits')
+        ? { name: 'splits', patient, where: [{ column: 'split', not: 'train' }] }
+        : found.has('held_out')
+          ? { name: 'held_out', patient }
+          : undefined,
     };
   },
 };

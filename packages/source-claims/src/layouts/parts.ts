@@ -4,7 +4,7 @@ import { listFiles } from './data-files.js';
 import { filesOf, nameOf, type Location, type Relation } from '../engines/engine.js';
 import type { LayoutName } from '../options/options.js';
 import { layouts } from './index.js';
-import type { Found, Layout } from './layout.js';
+import type { Found, Layout, Marking } from './layout.js';
 
 /** Finds what `part` stands for when it is read, because a file may be named after its patient and options are stored. */
 export class Parts {
@@ -21,11 +21,11 @@ export class Parts {
   }
 
   /** The rows of a part whose files are no tables as they stand. */
-  async flat(location: Location): Promise<Relation | undefined> {
+  async flat(location: Location, marking: Marking): Promise<Relation | undefined> {
     if (location.part === undefined) return undefined;
     const { layout, found, table } = await this.find(location);
     if (!layout.flatten) return undefined;
-    const rowsOf = await remember(this.flattened, found, () => layout.flatten!(found, this.tables));
+    const rowsOf = await remember(this.flattened, found, () => layout.flatten!(found, this.tables, marking));
     const { columns, ...rows } = rowsOf(table);
     return { header: new Header(nameOf(location), columns), ...rows };
   }

@@ -1,5 +1,6 @@
 import { conceptKey, listOf, type Fault, type OptionPath } from '@medvec/sdk';
 import { canonicalSystem, categoryOf, checkSystemRule, knownSystems, patternFault } from '@medvec/sdk/codes';
+import { fromIsoDay } from '@medvec/sdk/patients';
 import { notAFormat, readerFor } from '../dates/date-column.js';
 import { defaultInterval, intervalPattern, isCalendarInterval } from '../dates/interval.js';
 import type { ClaimsOptions, RecodingOptions, SystemOptions, TableOptions } from './options.js';
@@ -36,7 +37,7 @@ export function checkOptions(options: ClaimsOptions): Fault[] {
 }
 
 function checkSource(
-  { layout, path, include, drugsBy, tables, interval, engine }: ClaimsOptions,
+  { layout, path, include, drugsBy, tables, interval, until, engine }: ClaimsOptions,
   complain: Complain,
 ): void {
   complain(!layout && !tables, [], 'Give `tables`, or a `layout` and its `path`.');
@@ -62,6 +63,16 @@ function checkSource(
       `Bags of ${interval} need dates, and no table has \`date\`. Name the column, or set \`interval: all\`.`,
     );
   }
+  complain(
+    until !== undefined && fromIsoDay(until) === undefined,
+    ['until'],
+    `"${until}" is not a day of the calendar, written as 2019-01-01.`,
+  );
+  complain(
+    until !== undefined && tables?.some(({ date }) => !date),
+    ['until'],
+    '`until` needs the day of every event, and a table has no `date`.',
+  );
   for (const key of ['master', 'home', 'arguments', 'timeout'] as const) {
     complain(engine?.use === 'duckdb' && engine[key], ['engine', key], `\`${key}\` is for Spark only.`);
   }

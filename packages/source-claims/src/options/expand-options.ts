@@ -9,13 +9,19 @@ export async function expandOptions(options: ClaimsOptions, container: Container
   const { layout, path, include, drugsBy, ...plain } = options;
   if (layout) {
     const choices = { include, drugsBy, interval: options.interval };
-    const { tables, labels } = await expandLayout(layout, path!, choices, container.resolve(tokens.tables));
+    const { tables, labels, holdOut } = await expandLayout(
+      layout,
+      path!,
+      choices,
+      container.resolve(tokens.tables),
+    );
     if (options.engine?.use === 'spark' && layouts[layout].flatten) {
       throw new InputError(`The layout ${layout} runs on DuckDB only.`, { option: ['engine'] });
     }
     // The user's own come first, so that a fault is placed where they wrote it, and their names win.
     plain.tables = [...(options.tables ?? []), ...tables];
     if (labels.length > 0) plain.labels = [...(options.labels ?? []), ...labels];
+    if (holdOut) plain.holdOut ??= holdOut;
   }
   if (plain.tables!.some(({ bag }) => bag)) return { ...plain, interval: 'encounter' };
   return {

@@ -148,6 +148,22 @@ const EngineChoice = Options(
   { description: 'What reads and counts the tables. Left out: DuckDB.' },
 );
 
+const HoldOut = Type.Union(
+  [
+    Type.Number({ minimum: 0, exclusiveMaximum: 1 }),
+    Options({
+      path: Files('A table of the patients to hold out.'),
+      part: Optional(Part),
+      patient: Optional(Columns('Its column of ids, or its columns. Left out: patient.')),
+      where: Optional(Type.Array(Filter, { description: 'Hold out only the rows that pass all of these.' })),
+    }),
+  ],
+  {
+    description:
+      "Patients whom training does not see: a share, by a seeded hash of the id, or a table of them. Left out: none, or a MEDS folder's own.",
+  },
+);
+
 export const eventKinds = ['diagnoses', 'procedures', 'drugs', 'labs'] as const;
 
 export const ClaimsOptions = Options({
@@ -177,6 +193,8 @@ export const ClaimsOptions = Options({
         'Ids that differ are different people, though tables share next to none, or have 007 and 7.',
     }),
   ),
+  holdOut: Optional(HoldOut),
+  until: Optional(Text('Training sees only what was known before this day, written as 2019-01-01.')),
   minPatients: Type.Integer({
     minimum: 1,
     default: 11,

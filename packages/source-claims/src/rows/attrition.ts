@@ -1,7 +1,7 @@
 import { countOf, formatCount, Gate, sumOf, type DataReport, type Log } from '@medvec/sdk';
 import { describeLeftOut, type CodeColumn } from '@medvec/sdk/codes';
+import { isoDay } from '@medvec/sdk/patients';
 import { namesSystems } from '../events/code-cells.js';
-import { isoDay } from '../dates/day.js';
 import { shortName } from '../engines/engine.js';
 import type { CodesOptions } from '../options/options.js';
 import { skips } from './stage-table.js';

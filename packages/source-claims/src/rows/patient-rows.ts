@@ -1,25 +1,15 @@
-import type { Log, OptionPath, Tables } from '@medvec/sdk';
+import type { Log, OptionPath, PatientRow, PatientTable, Tables } from '@medvec/sdk';
 import { DuckDbEngine } from '../engines/duckdb/duckdb-engine.js';
 import { Attrition } from './attrition.js';
 import type { RowsOptions } from '../options/options.js';
 import { readRows } from './read-rows.js';
-
-export type PatientTable = Pick<RowsOptions, 'path' | 'patient' | 'date' | 'dateFormat' | 'cells'>;
-
-export interface PatientRow {
-  patient: string;
-  /** Days from 1970-01-01, or null where the table has no `date`. */
-  day: number | null;
-  /** The columns that `cells` names, by its keys: trimmed, and null where empty. */
-  cells: Record<string, string | null>;
-}
 
 /**
  * A table's distinct rows, in order of patient and day. Ids and dates are read exactly as a claims source reads them,
  * and the rows that lack one are left out and counted in `log`. `option` is the table's place in the config.
  */
 export async function* readPatientRows(
-  table: PatientTable,
+  table: PatientTable & Pick<RowsOptions, 'part' | 'where'>,
   { tables, log }: { tables: Tables; log: Log },
   option: OptionPath = [],
 ): AsyncGenerator<PatientRow> {

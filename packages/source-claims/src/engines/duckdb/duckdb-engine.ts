@@ -1,21 +1,30 @@
 import type { Tables } from '@medvec/sdk';
 import { quoteName, quotePath, quoteText, type Value } from '@medvec/sdk/tables';
 import type { Engine, Location, Relation } from '../engine.js';
+import type { Split } from '../../events/split.js';
 import { Parts } from '../../layouts/parts.js';
 
 /** DuckDB unpacks a gzipped file on one thread, so several are read side by side. */
 const filesAtOnce = 4;
 
+const everything: Pick<Split, 'marking' | 'until'> = {
+  until: undefined,
+  marking: () => Promise.resolve((select) => `SELECT *, true AS learnt FROM (${select})`),
+};
+
 export class DuckDbEngine implements Engine {
   readonly text = quoteText;
   readonly parts: Parts;
 
-  constructor(readonly tables: Tables) {
+  constructor(
+    readonly tables: Tables,
+    readonly split = everything,
+  ) {
     this.parts = new Parts(tables);
   }
 
   async open(location: Location, expect: string[]): Promise<Relation[]> {
-    const flat = await this.parts.flat(location);
+    const flat = await this.parts.flat(location, (among) => this.split.marking(this, among));
     if (flat) return [flat];
     const relations: Relation[] = [];
     for (const file of await this.parts.files(location)) {

@@ -96,7 +96,7 @@ describe('patients', () => {
     );
     const patients = {};
     for await (const { patient, events } of source.events()) patients[patient] = events;
-    expect(patients).toEqual({ 1: [{ concept: 'X:a', day: null, knownAt: null }], 2: [] });
+    expect(patients).toEqual({ 1: [{ concept: 'X:a', day: null, knownAt: null, bag: 0 }], 2: [] });
     expect(source.interval).toBe('all');
   });
 });

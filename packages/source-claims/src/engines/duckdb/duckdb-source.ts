@@ -1,5 +1,15 @@
-import { once, type Corpus, type PatientEvents } from '@medvec/sdk';
+import {
+  once,
+  type Corpus,
+  type EventQuery,
+  type Log,
+  type OptionPath,
+  type PatientEvents,
+  type PatientRow,
+  type PatientTable,
+} from '@medvec/sdk';
 import { ClaimsSource } from '../../claims-source.js';
+import { readPatientRows } from '../../rows/patient-rows.js';
 import { streamPatients } from './patient-events.js';
 import { numberPatients, writeBags } from './write-bags.js';
 
@@ -12,11 +22,24 @@ export class DuckDbSource extends ClaimsSource {
     return (await this.bags()).corpus;
   }
 
-  async *events(): AsyncGenerator<PatientEvents> {
-    yield* streamPatients(this.services.tables, await this.read(), await this.patients());
+  async *events(query: EventQuery = {}): AsyncGenerator<PatientEvents> {
+    const byEncounter = this.interval === 'encounter';
+    yield* streamPatients(this.services.tables, await this.read(), await this.patients(), {
+      ...query,
+      byEncounter,
+    });
   }
 
-  private readonly patients = once(async () => numberPatients(this.services.tables, await this.read()));
+  patientRows(table: PatientTable, log: Log, option?: OptionPath): AsyncIterable<PatientRow> {
+    return readPatientRows(table, { tables: this.services.tables, log }, option);
+  }
+
+  protected async countHeldOut(): Promise<number> {
+    const select = `SELECT count(*) AS n FROM ${await this.patients()} WHERE held_out`;
+    return (await this.engine.query<{ n: number }>(select))[0].n;
+  }
+
+  private readonly patients = once(async () => numberPatients(this.duckDb, await this.read(), this.split));
 
   protected readonly bags = once(async () =>
     writeBags(await this.read(), await this.patients(), this.options, this.services),

@@ -3,19 +3,24 @@ import { CorpusWriter, type Services, type Tables } from '@medvec/sdk';
 
 import type { ClaimsOptions } from '../../options/options.js';
 import type { Events } from '../../events/read-events.js';
+import type { Split } from '../../events/split.js';
+import type { DuckDbEngine } from './duckdb-engine.js';
 import { selectBags } from '../../bags/select-bags.js';
 import { selectConcepts, type Tally } from '../../bags/vocabulary.js';
 
 /**
- * Makes a table of `patient` and `ordinal`. The order is that of a hash, so that any stretch of patients is a
+ * Makes a table of `patient`, `held_out` and `ordinal`. The order is that of a hash, so that any stretch of patients is a
  * fair sample, however the files were sorted.
  */
-export async function numberPatients(tables: Tables, events: Events): Promise<string> {
-  const name = tables.uniqueName('patients');
-  await tables.run(`
+export async function numberPatients(engine: DuckDbEngine, events: Events, split: Split): Promise<string> {
+  const name = engine.tables.uniqueName('patients');
+  const all = `(SELECT DISTINCT patient FROM (${events.patients}))`;
+  const held = await split.heldOut(engine, all);
+  await engine.tables.run(`
     CREATE TABLE ${name} AS
-    SELECT patient, (row_number() OVER (ORDER BY md5_number(patient), patient) - 1)::INTEGER AS ordinal
-    FROM (SELECT DISTINCT patient FROM (${events.patients}))`);
+    SELECT patient, ${held ? `patient IN (FROM ${held})` : 'false'} AS held_out,
+      (row_number() OVER (ORDER BY md5_number(patient), patient) - 1)::INTEGER AS ordinal
+    FROM ${all}`);
   return name;
 }
 
@@ -30,7 +35,7 @@ export async function writeBags(
 
   const bin = options.interval === 'encounter' ? 'dense_rank() OVER (ORDER BY bin)' : 'bin';
   const sorted = `
-    SELECT ordinal, (${bin})::INTEGER, concept FROM (${events.select}) JOIN ${patients} USING (patient)
+    SELECT ordinal, (${bin})::INTEGER, concept FROM (${events.training}) JOIN ${patients} USING (patient)
     ORDER BY 1, 2, 3`;
   const { all, tally } = await writeDistinct(sorted, events, join(scratch, 'bags'), services);
   const selection = selectConcepts(events, tally, options.minPatients, log);

@@ -38,6 +38,13 @@ export class SparkSource extends ClaimsSource {
     await (await this.session?.catch(() => undefined))?.close();
   }
 
+  protected async countHeldOut(): Promise<number> {
+    const all = `(${(await this.read()).patients})`;
+    const held = await this.split.heldOut(this.engine, all);
+    const select = `SELECT count(*) AS n FROM ${held} LEFT SEMI JOIN ${all} ON held = patient`;
+    return (await this.engine.query<{ n: number }>(select))[0].n;
+  }
+
   private async start(): Promise<SparkSession> {
     const { options } = this;
     const { scratch, signal, progress } = this.services;
@@ -54,9 +61,9 @@ export class SparkSource extends ClaimsSource {
   protected readonly bags = once(async () => {
     const { engine } = this;
     const events = await this.read();
-    const { select, keys } = events;
+    const { training, keys } = events;
     const mentions = await engine.keep([
-      `SELECT DISTINCT patient, bin, concept FROM (SELECT * FROM (${select}) DISTRIBUTE BY patient)`,
+      `SELECT DISTINCT patient, bin, concept FROM (SELECT * FROM (${training}) DISTRIBUTE BY patient)`,
     ]);
     const tally = { mentions: new Float64Array(keys.length), patients: new Float64Array(keys.length) };
     for (const row of await engine.query<Record<'concept' | 'mentions' | 'patients', number>>(

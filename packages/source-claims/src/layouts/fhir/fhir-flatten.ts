@@ -23,7 +23,7 @@ const columns = {
 };
 
 /** One pass over the files, since a Bundle holds a part of every table. */
-export const flatten: NonNullable<Layout['flatten']> = async (found, tables) => {
+export const flatten: NonNullable<Layout['flatten']> = async (found, tables, marking) => {
   async function* rows() {
     let number = 0;
     for (const file of new Set([...found.values()].flat())) {
@@ -33,7 +33,12 @@ export const flatten: NonNullable<Layout['flatten']> = async (found, tables) => 
     }
   }
   const codings = await keep(tables, await tables.load(rowColumns, rows()), withReferences);
-  const events = await keep(tables, codings, inOneSystem);
+  const mark = await marking(codings);
+  const dayOf = (date: string) => `try_cast(substr(${date}, 1, 10) AS DATE) - DATE '1970-01-01'`;
+  const known = `if(known IS NULL, NULL, greatest(${dayOf(columns.known)}, ${dayOf(columns.year)}))`;
+  const events = await keep(tables, codings, (rows) =>
+    inOneSystem(rows, `(FROM (${mark(`SELECT * REPLACE (${known} AS known) FROM ${rows}`)}) WHERE learnt)`),
+  );
   const cells = Object.entries(columns).map(([name, value]) => `${value} AS ${name}`);
   return (type) => ({
     columns: Object.keys(columns),
@@ -68,14 +73,15 @@ function withReferences(rows: string): string {
 /**
  * A resource's codings are translations of each other, so it keeps those of one system: the one that most resources
  * of its kind have. But a code that some resource has alone comes first, or its concept would be split in two.
+ * Only the rows that training sees, `learnt`, have a say.
  */
-function inOneSystem(rows: string): string {
+function inOneSystem(rows: string, learnt: string): string {
   return `
-    WITH known AS NOT MATERIALIZED (FROM ${rows} WHERE preference IS NOT NULL),
+    WITH known AS NOT MATERIALIZED (FROM ${learnt} WHERE preference IS NOT NULL),
     alone AS (
       SELECT DISTINCT kind, system, code, true AS alone FROM known
       WHERE resource IN (SELECT resource FROM known GROUP BY 1 HAVING min(system) = max(system))
-    ), coverage AS (SELECT kind, system, count(DISTINCT resource) AS resources FROM ${rows} GROUP BY ALL)
+    ), coverage AS (SELECT kind, system, count(DISTINCT resource) AS resources FROM ${learnt} GROUP BY ALL)
     SELECT * FROM ${rows} LEFT JOIN alone USING (kind, system, code) LEFT JOIN coverage USING (kind, system)
     QUALIFY system IS NOT DISTINCT FROM first_value(system) OVER (
       PARTITION BY resource ORDER BY preference IS NULL, alone IS NULL, resources DESC NULLS LAST, preference, system)`;

@@ -1,0 +1,64 @@
+import { expect, test } from 'vitest';
+import { embeddingOf, evaluatorOf, patientOf, range, sourceOf, valuesOf } from '../patients.fixtures.js';
+import { maskedConcept } from './masked-concept.js';
+
+const at = (degrees, length = 1) =>
+  [Math.cos, Math.sin].map((part) => length * part((degrees * Math.PI) / 180));
+// Twelve fillers lie between b and c.
+const fillers = range(12).map((n) => [`D:f${n}`, at(40 + n)]);
+const embedding = embeddingOf({
+  'D:a': at(0, 9),
+  'D:b': at(10),
+  'R:c': at(90),
+  ...Object.fromEntries(fillers),
+});
+const counts = Object.fromEntries(embedding.keys.map((key, row) => [key, 100 - row]));
+const held = (count, ...bags) => range(count).map((id) => patientOf(id, true, ...bags));
+
+test('ranks worked out on paper, by system, and against popularity and chance', async () => {
+  const patients = [...held(11, ['D:a', 'D:b', 'R:c', 'D:unknown']), patientOf('t', false, ['D:a', 'D:b'])];
+  const masked = await evaluatorOf(maskedConcept, sourceOf(patients, counts));
+  // From 50° and 45° all fillers are nearer than a and b, and from 5° than c.
+  expect(valuesOf(await masked.evaluate(embedding))).toEqual({
+    'top-10': 0,
+    mrr: expect.closeTo(1 / 13),
+    'top-10:D': 0,
+    'top-10:R': 0,
+  });
+  const { popularity, random } = await masked.baselines(embedding.keys);
+  expect(valuesOf(popularity)).toMatchObject({ 'top-10': 1, mrr: 1 });
+  expect(valuesOf(random)['top-10']).toBeCloseTo(10 / 13);
+});
+
+test('a hidden concept is no part of its own query, and a resample takes whole patients', async () => {
+  const patients = [...held(11, ['D:a', 'D:b']), patientOf('x', true, ['D:a', 'R:c'], ['D:a', 'R:c'])];
+  const [hits] = await (await evaluatorOf(maskedConcept, sourceOf(patients, counts))).evaluate(embedding);
+  expect(hits).toMatchObject({ value: 22 / 26, n: 26, clusters: 12, tooSmall: true });
+  expect(hits.statistic([0, 11])).toBe(2 / 6);
+});
+
+test('only what is new in a later bag is looked for, from what was known by then', async () => {
+  const patients = held(11, ['D:a', 'R:c'], ['D:a', 'D:b']);
+  const next = async () =>
+    valuesOf(await (await evaluatorOf(maskedConcept, sourceOf(patients, counts))).evaluate(embedding));
+  expect((await next())['next-mrr']).toBeCloseTo(1 / 13);
+  for (const { events } of patients) events[1].knownAt = 30;
+  expect((await next())['next-mrr']).toBe(1);
+});
+
+test('with `until` alone, the later bags are scored', async () => {
+  const patients = range(11).map((id) => patientOf(id, false, ['D:a', 'R:c'], ['D:a', 'D:b']));
+  const masked = await evaluatorOf(maskedConcept, sourceOf(patients, counts, { holdsOut: false, until: 30 }));
+  expect(valuesOf(await masked.evaluate(embedding)).mrr).toBe(1);
+});
+
+test.each([
+  [held(10, ['D:a', 'D:b']), {}, 'Too few held-out patients'],
+  [held(11, ['D:a', 'D:b']), { holdsOut: false }, 'has no held-out patients'],
+])('a lack of held-out patients never gives a score (%#)', async (patients, more, message) => {
+  const source = sourceOf(patients, counts, more);
+  await expect((await evaluatorOf(maskedConcept, source)).concepts()).rejects.toThrow(message);
+  const optional = await evaluatorOf(maskedConcept, source, { required: false });
+  expect(await optional.evaluate(embedding)).toEqual([]);
+  expect(optional.log.warn.join()).toContain(message);
+});

@@ -1,0 +1,113 @@
+import { definePlugin, indexKeys, once, Options, remember, servicesOf, Type, vectorAt } from '@medvec/sdk';
+import type { Embedding } from '@medvec/sdk';
+import { log } from '@medvec/sdk/kernels';
+import { isKnownBefore } from '@medvec/sdk/patients';
+import { rowsOf, sampleBags, type PatientBags } from './bags.js';
+import { placementsOf, Resampling, shareBelow } from './resampling.js';
+import { countsOf, fewestPatients, openSource, sourceOption, tooFewPatients } from './sides.js';
+import { unitRows } from './unit-rows.js';
+
+/** Pairs of rare concepts carry the trace, so only the rarest of a bag and of a patient are looked at. */
+const most = { conceptsOfBag: 40, pairsOfPatient: 200 };
+
+interface Suspect {
+  isMember: boolean;
+  /** Rows of the embedding. */
+  pairs: [number, number][];
+}
+
+export const membership = definePlugin({
+  kind: 'evaluator',
+  name: 'membership',
+  description: 'How far the vectors tell training patients from held-out ones. 0.5 is no trace.',
+  options: Options({
+    source: sourceOption,
+    patients: Type.Integer({
+      minimum: 100,
+      maximum: 100_000,
+      default: 10_000,
+      description: 'The most patients of each side to try.',
+    }),
+  }),
+  create({ source: name, patients: size }, container) {
+    const services = servicesOf(container);
+    const source = once(() => openSource(services, name));
+    const sample = once(async () => {
+      const { until } = await source();
+      const limits = { training: size, heldOut: size };
+      return sampleBags(
+        await source(),
+        limits,
+        (event) => until === undefined || isKnownBefore(event, until),
+      );
+    });
+
+    return {
+      async concepts() {
+        const { keys, counts } = await (await source()).vocabulary();
+        suspectsAmong(await sample(), keys, counts);
+        return new Set(keys);
+      },
+      async evaluate(embedding) {
+        services.signal.throwIfAborted();
+        const given = embedding.counts ?? (await countsOf(await source(), embedding.keys));
+        const counts = Float64Array.from(given, (count) => Math.max(1, count));
+        const suspects = suspectsAmong(await sample(), embedding.keys, counts);
+        const isMember = suspects.map(({ isMember }) => Number(isMember));
+        const placements = placementsOf(evidenceFor(suspects, unitRows(embedding), counts), isMember);
+        const auc = new Resampling([...suspects.keys()]).auc('auc', placements, isMember);
+        return [{ ...auc, lowerIsBetter: true }];
+      },
+    };
+  },
+});
+
+function suspectsAmong(patients: PatientBags[], keys: readonly string[], counts: Float64Array): Suspect[] {
+  const rowOf = indexKeys(keys);
+  const chance = ([a, b]: [number, number]) => counts[a] * counts[b];
+  const suspects = patients.flatMap(({ heldOut, bags }) => {
+    const pairs = new Map<number, [number, number]>();
+    for (const bag of bags) {
+      const rows = rowsOf(bag, rowOf)
+        .sort((a, b) => counts[a] - counts[b] || a - b)
+        .slice(0, most.conceptsOfBag);
+      rows.forEach((a, place) =>
+        rows.slice(place + 1).forEach((b) => pairs.set(a * keys.length + b, [a, b])),
+      );
+    }
+    const rarest = [...pairs.values()].sort((x, y) => chance(x) - chance(y)).slice(0, most.pairsOfPatient);
+    return rarest.length > 0 ? { isMember: !heldOut, pairs: rarest } : [];
+  });
+  for (const side of ['held-out', 'training'] as const) {
+    const { length } = suspects.filter(({ isMember }) => isMember === (side === 'training'));
+    if (length < fewestPatients) throw tooFewPatients(length, side, 'two known concepts in one bag');
+  }
+  return suspects;
+}
+
+/**
+ * Training draws a member's unlikely pairs together. So each pair's cosine becomes its quantile among the pairs of
+ * concepts about as common, and a patient scores the sum of 1 + ln(quantile), each divided by the product of the two
+ * counts. By chance that is 0. Which side a patient is on is never used.
+ */
+function evidenceFor(suspects: Suspect[], units: Embedding, counts: Float64Array): number[] {
+  const octave = (row: number) => 32 - Math.clz32(Math.min(counts[row], 2 ** 31));
+  const stratumOf = ([a, b]: [number, number]) => 33 * octave(a) + octave(b);
+  const strata = new Map<number, number[]>();
+  const cosines = suspects.map(({ pairs }) =>
+    pairs.map((pair) => {
+      const [a, b] = [vectorAt(units, pair[0]), vectorAt(units, pair[1])];
+      let cosine = 0;
+      for (let column = 0; column < a.length; column++) cosine += a[column] * b[column];
+      remember(strata, stratumOf(pair), () => []).push(cosine);
+      return cosine;
+    }),
+  );
+  const sorted = new Map([...strata].map(([stratum, own]) => [stratum, Float64Array.from(own).sort()]));
+  return suspects.map(({ pairs }, suspect) =>
+    pairs.reduce((sum, pair, place) => {
+      const quantile = shareBelow(sorted.get(stratumOf(pair))!, cosines[suspect][place]);
+      return sum + (1 + log(quantile)) / (counts[pair[0]] * counts[pair[1]]);
+    }, 0),
+  );
+}

@@ -1,0 +1,139 @@
+import { exp, log } from '@medvec/sdk/kernels';
+import type { Design } from './design.js';
+
+/** Some rows of a design, and the outcome, 0 or 1, of each of its rows. */
+export interface Labelled {
+  design: Design;
+  outcomes: Uint8Array;
+  rows: Uint32Array;
+}
+
+const most = { steps: 40, halvings: 20, directions: 30 };
+/** Newton's method stops when its next step would gain less than this share of the loss. */
+const tolerance = 1e-4;
+/** The Hessian is estimated from about this many rows, drawn in proportion to their curvature. */
+const hessianRows = 8_000;
+const leastCurvature = 0.02;
+/** Keeps the intercept finite where the rows are all of one class. */
+const interceptPenalty = 1e-3;
+
+/**
+ * Minimises the summed log loss plus `penalty · |w|² / 2`, by Newton's method with conjugate gradients. The last
+ * weight is the intercept.
+ */
+export function fitLogistic(data: Labelled, penalty: number, start?: Float64Array): Float64Array {
+  const { design, outcomes, rows } = data;
+  const penalties = new Float64Array(design.width).fill(penalty).fill(interceptPenalty, -1);
+  let weights = start ?? priorWeights(data);
+  let margins = marginsOf(design, rows, weights);
+  const objective = (margins: Float64Array, weights: Float64Array) =>
+    logLoss(data, margins) +
+    weights.reduce((sum, weight, at) => sum + penalties[at] * weight * weight, 0) / 2;
+  let loss = objective(margins, weights);
+
+  for (let iteration = 0; iteration < most.steps; iteration++) {
+    const probabilities = margins.map((margin) => 1 / (1 + exp(-margin)));
+    const descent = weights.map((weight, at) => -penalties[at] * weight);
+    rows.forEach((row, place) => design.addRow(descent, row, outcomes[row] - probabilities[place]));
+    const step = solve(hessianAt(data, probabilities, penalties), descent);
+    const gain = dot(step, descent);
+    if (!(gain / 2 > tolerance * loss)) break;
+
+    const shifts = marginsOf(design, rows, step);
+    for (let halvings = 0, length = 1; halvings < most.halvings; halvings++, length /= 2) {
+      const moved = [addScaled(margins.slice(), shifts, length), addScaled(weights.slice(), step, length)];
+      const trial = objective(moved[0], moved[1]);
+      if (trial > loss - 0.01 * length * gain) continue;
+      [margins, weights, loss] = [moved[0], moved[1], trial];
+      break;
+    }
+  }
+  return weights;
+}
+
+/** The log odds that the weights give each row. */
+export function marginsOf(design: Design, rows: Uint32Array, weights: Float64Array): Float64Array {
+  const margins = new Float64Array(rows.length);
+  rows.forEach((row, place) => (margins[place] = design.dotRow(weights, row)));
+  return margins;
+}
+
+export function logLoss({ outcomes, rows }: Labelled, margins: Float64Array): number {
+  return margins.reduce((sum, margin, place) => {
+    const against = outcomes[rows[place]] ? -margin : margin;
+    return sum + Math.max(against, 0) + log(1 + exp(-Math.abs(against)));
+  }, 0);
+}
+
+function priorWeights({ design, outcomes, rows }: Labelled): Float64Array {
+  const cases = rows.reduce((sum, row) => sum + outcomes[row], 0);
+  return new Float64Array(design.width).fill(log((cases + 0.5) / (rows.length - cases + 0.5)), -1);
+}
+
+interface Hessian {
+  times(vector: Float64Array): Float64Array;
+  diagonal: Float64Array;
+}
+
+/** Most rows of a rare outcome have next to no curvature, so one stands for many. The optimum stays exact. */
+function hessianAt(
+  { design, rows }: Labelled,
+  probabilities: Float64Array,
+  penalties: Float64Array,
+): Hessian {
+  const curvatures = probabilities.map((probability) => probability * (1 - probability));
+  const quantum = Math.max(leastCurvature, curvatures.reduce((a, b) => a + b, 0) / hessianRows);
+  const drawn: { row: number; weight: number }[] = [];
+  let carried = quantum / 2;
+  curvatures.forEach((curvature, place) => {
+    if (curvature >= quantum) return drawn.push({ row: rows[place], weight: curvature });
+    if ((carried += curvature) < quantum) return;
+    carried -= quantum;
+    drawn.push({ row: rows[place], weight: quantum });
+  });
+  const diagonal = penalties.slice();
+  for (const { row, weight } of drawn) design.addSquares(diagonal, row, weight);
+  return {
+    diagonal,
+    times(vector) {
+      const product = new Float64Array(vector.length);
+      for (let at = 0; at < vector.length; at++) product[at] = penalties[at] * vector[at];
+      for (const { row, weight } of drawn) design.addRow(product, row, weight * design.dotRow(vector, row));
+      return product;
+    },
+  };
+}
+
+/** Conjugate gradients, preconditioned by the diagonal, until the residual has shrunk about sevenfold. */
+function solve(hessian: Hessian, target: Float64Array): Float64Array {
+  const { diagonal } = hessian;
+  const [solution, direction] = [new Float64Array(target.length), new Float64Array(target.length)];
+  const residual = target.slice();
+  let [first, previous] = [0, Infinity];
+  for (let count = 0; count < most.directions; count++) {
+    let size = 0;
+    for (let at = 0; at < residual.length; at++) size += (residual[at] * residual[at]) / diagonal[at];
+    first ||= size;
+    if (size <= 0.02 * first) break;
+    const kept = size / previous;
+    for (let at = 0; at < residual.length; at++)
+      direction[at] = residual[at] / diagonal[at] + kept * direction[at];
+    const bent = hessian.times(direction);
+    const length = size / dot(direction, bent);
+    addScaled(solution, direction, length);
+    addScaled(residual, bent, -length);
+    previous = size;
+  }
+  return solution;
+}
+
+function dot(a: Float64Array, b: Float64Array): number {
+  let sum = 0;
+  for (let at = 0; at < a.length; at++) sum += a[at] * b[at];
+  return sum;
+}
+
+function addScaled(target: Float64Array, values: Float64Array, scale: number): Float64Array {
+  for (let at = 0; at < target.length; at++) target[at] += scale * values[at];
+  return target;
+}

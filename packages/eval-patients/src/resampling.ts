@@ -1,0 +1,111 @@
+import type { Measurement } from '@medvec/sdk';
+
+/** Patients come in the order of a hash, so a cluster is a random set of them. More would only cost time. */
+const mostClusters = 1_000;
+const fewestToJudge = 30;
+
+type Statistic = (clusters: Iterable<number>) => number;
+
+/** Scores over rows, with intervals that resample patients: a patient's rows are alike, and go together. */
+export class Resampling {
+  private readonly clusterOf: Uint32Array;
+  private readonly clusters: number;
+  readonly patients: number;
+
+  /** @param owners The patient of each row. */
+  constructor(owners: ArrayLike<number>) {
+    const ordinals = new Map<number, number>();
+    this.clusterOf = Uint32Array.from(owners, (owner) => {
+      if (!ordinals.has(owner)) ordinals.set(owner, ordinals.size);
+      return ordinals.get(owner)! % mostClusters;
+    });
+    this.patients = ordinals.size;
+    this.clusters = Math.min(ordinals.size, mostClusters);
+  }
+
+  mean(metric: string, values: ArrayLike<number>): Measurement {
+    return this.measure(
+      metric,
+      this.meanOf(values, () => true),
+    );
+  }
+
+  /** The AUC, from the rows' `placements`. It is resampled to first order, as in DeLong's variance. */
+  auc(metric: string, placements: ArrayLike<number>, isCase: ArrayLike<number>): Measurement {
+    const statistic = this.aucOf(placements, isCase);
+    return this.measure(metric, (clusters) => Math.min(1, Math.max(0, statistic(clusters))));
+  }
+
+  /** One AUC less another on the same rows. */
+  gain(metric: string, [a, b]: Float64Array[], isCase: ArrayLike<number>): Measurement {
+    const differences = a.map((placement, row) => placement - b[row]);
+    return this.measure(metric, this.aucOf(differences, isCase));
+  }
+
+  private aucOf(placements: ArrayLike<number>, isCase: ArrayLike<number>): Statistic {
+    const ofCases = this.meanOf(placements, (row) => isCase[row] === 1);
+    const ofControls = this.meanOf(placements, (row) => isCase[row] === 0);
+    const auc = ofControls(this.all());
+    return (clusters) => ofCases(clusters) + (ofControls(clusters) - auc);
+  }
+
+  private meanOf(values: ArrayLike<number>, counts: (row: number) => boolean): Statistic {
+    const [sums, sizes] = [new Float64Array(this.clusters), new Float64Array(this.clusters)];
+    this.clusterOf.forEach((cluster, row) => {
+      if (!counts(row)) return;
+      sums[cluster] += values[row];
+      sizes[cluster]++;
+    });
+    return (clusters) => {
+      let [sum, size] = [0, 0];
+      for (const cluster of clusters) {
+        sum += sums[cluster];
+        size += sizes[cluster];
+      }
+      return sum / size;
+    };
+  }
+
+  private measure(metric: string, statistic: Statistic): Measurement {
+    const { clusters, patients } = this;
+    return {
+      metric,
+      value: statistic(this.all()),
+      n: this.clusterOf.length,
+      clusters,
+      statistic,
+      covered: { patients },
+      tooSmall: patients < fewestToJudge,
+    };
+  }
+
+  private all(): Uint32Array {
+    return new Uint32Array(this.clusters).map((_, cluster) => cluster);
+  }
+}
+
+/** For each row, the share of the other class that it is rightly ordered against. Either class's mean is the AUC. */
+export function placementsOf(scores: ArrayLike<number>, isCase: ArrayLike<number>): Float64Array {
+  const [controls, cases] = [0, 1].map((kind) =>
+    Float64Array.from(scores)
+      .filter((_, row) => isCase[row] === kind)
+      .sort(),
+  );
+  return Float64Array.from(scores, (score, row) =>
+    isCase[row] ? shareBelow(controls, score) : 1 - shareBelow(cases, score),
+  );
+}
+
+/** A tie counts as a half. */
+export function shareBelow(sorted: Float64Array, value: number): number {
+  const countWhile = (holds: (other: number) => boolean) => {
+    let [low, high] = [0, sorted.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (holds(sorted[middle])) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  return (countWhile((other) => other < value) + countWhile((other) => other <= value)) / 2 / sorted.length;
+}
