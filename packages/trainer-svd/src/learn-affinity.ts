@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Gate, type Counting, type Graph, type Services, type WeightedSource } from '@medvec/sdk';
-import { asMatrix, type Matrix } from '@medvec/sdk/kernels';
+import { asMatrix, type Matrix, type Workspace } from '@medvec/sdk/kernels';
 import { aboveChance } from './above-chance.js';
 import type { AffinityOptions } from './affinity-options.js';
 import { affinityBytes, affinityVectors, recount } from './affinity-vectors.js';
@@ -37,20 +37,18 @@ export async function estimateGraph(
   return { graph, bytes: graphBytes(counted) + recounts + graphBytes(graph) };
 }
 
-export async function learnAffinity(
+export function learnAffinity(
   graph: Graph,
   options: AffinityOptions & { dimensions: number },
   { kernels, random, signal, progress }: Services,
 ): Promise<Matrix> {
   const bytes = affinityBytes(graph, options.dimensions);
-  const workspace = kernels.workspace(bytes, 'Raise minPatients or lower dimensions.');
-  try {
+  const learn = async (workspace: Workspace) => {
     const settings = { ...options, random: random('basis'), signal, progress };
     const { data, rows, columns } = await affinityVectors(workspace, graph, settings);
     return asMatrix(data.slice(), rows, columns);
-  } finally {
-    await workspace.close();
-  }
+  };
+  return kernels.withWorkspace(bytes, learn, 'Raise minPatients or lower dimensions.');
 }
 
 /** What to do about concepts that have no pair. */

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { canonicalKey, Hierarchy, parentOf } from '@medvec/codes';
-import { compareText, InputError, remember } from '@medvec/core';
+import { compareText, InputError, listOf, remember } from '@medvec/core';
 import { expandPath } from '@medvec/tables';
 import { isOboFile, readObo } from '../obo.js';
 import type { FileOf } from '../options.js';
@@ -19,11 +19,8 @@ export async function readHierarchy(
   keys: readonly string[],
   services: ReadingServices,
 ): Promise<Hierarchy> {
-  const listed = new Map<string, Set<string>>();
-  const hierarchy = new Hierarchy((key) => {
-    const [parents, own] = [listed.get(key), parentOf(key)];
-    return [...new Set([...(own ? [own] : []), ...(parents ?? [])])].sort(compareText);
-  });
+  const listed = new Map<string, string[]>();
+  const hierarchy = new Hierarchy((key) => listed.get(key) ?? listOf(parentOf(key)));
 
   const linked: [HierarchyFile, Link[]][] = [];
   const reached = () => {
@@ -36,10 +33,12 @@ export async function readHierarchy(
       const file = { ...pattern, path };
       const links = await readLinks(file, reached, services);
       for (const [child, parent] of links)
-        if (child !== parent) remember(listed, child, () => new Set()).add(parent);
+        if (child !== parent) remember(listed, child, () => listOf(parentOf(child))).push(parent);
       linked.push([file, links]);
     }
   }
+
+  for (const [child, parents] of listed) listed.set(child, [...new Set(parents)].sort(compareText));
 
   const nodes = linked.length > 0 ? reached() : new Set<string>();
   for (const [{ path }, links] of linked) {

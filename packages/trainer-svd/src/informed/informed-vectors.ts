@@ -1,5 +1,5 @@
 import type { Graph, Services } from '@medvec/sdk';
-import { asMatrix, type Matrix } from '@medvec/sdk/kernels';
+import { asMatrix, type Matrix, type Workspace } from '@medvec/sdk/kernels';
 import { addTo, normaliseRows, rowAt } from '../rows.js';
 import { bookBytes, bookVectors } from './book-vectors.js';
 import type { CodeBook } from './code-book.js';
@@ -25,7 +25,7 @@ export function informedBytes({ features, graph, dimensions }: Plan): number {
 }
 
 /** Rows of unit length: what the records say of each concept, and then what the book says. A concept of which neither says anything gets zeros. */
-export async function informedVectors(
+export function informedVectors(
   plan: Plan,
   own: Matrix,
   { bookShare, halfTrust }: InformedOptions,
@@ -36,8 +36,7 @@ export async function informedVectors(
   const trust = mentions.map((count, row) =>
     rowAt(own, row).some(Boolean) ? count / (count + halfTrust) : 0,
   );
-  const workspace = kernels.workspace(informedBytes(plan), 'Lower dimensions, or cover fewer codes.');
-  try {
+  const join = async (workspace: Workspace) => {
     const [rows, columns] = [book.keys.length, dimensions.records + dimensions.book];
     const vectors = asMatrix(new Float32Array(rows * columns), rows, columns);
     const bookShares = book.keys.map((_, row) => bookShare * (1 - constants.bookFade * (trust[row] ?? 0)));
@@ -60,7 +59,6 @@ export async function informedVectors(
     }
     normaliseRows(vectors);
     return vectors;
-  } finally {
-    await workspace.close();
-  }
+  };
+  return kernels.withWorkspace(informedBytes(plan), join, 'Lower dimensions, or cover fewer codes.');
 }

@@ -181,6 +181,14 @@ test('foresees more memory for the codes that it covers', async () => {
   );
 });
 
+test('refuses more codes than it can hold, before it encodes any', async () => {
+  const codeBook = async () => Array.from({ length: 150_000 }, (_, n) => [`Drug:x${n}`, 'Name']);
+  const options = { cover: 'labels', encoder: { path: folder } };
+  await expect(train(informed, [{ ...sourceOf(bags), codeBook }], options)).rejects.toThrow(
+    /150,096 codes to cover, and the limit is 150,000 with an encoder/,
+  );
+});
+
 test('asks for one of model and path in an encoder', async () => {
   await expect(start(informed, { encoder: {} })).rejects.toThrow(/Give either `model`/);
 });

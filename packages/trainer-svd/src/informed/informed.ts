@@ -1,4 +1,12 @@
-import { compareText, definePlugin, listOf, servicesOf, systemOf } from '@medvec/sdk';
+import {
+  compareText,
+  definePlugin,
+  formatCount,
+  InputError,
+  listOf,
+  servicesOf,
+  systemOf,
+} from '@medvec/sdk';
 import type { Graph, Services, WeightedSource } from '@medvec/sdk';
 import { readHierarchy } from '@medvec/sdk/ontologies';
 import { checkEncoder, Transformers } from '@medvec/sdk/vectors';
@@ -12,6 +20,10 @@ import { informedBytes, informedVectors } from './informed-vectors.js';
 import { meaningsOf } from './meanings.js';
 import { informedOptions, type InformedOptions } from './options.js';
 import { operatorBytes } from './sparse-rows.js';
+
+/** What fits in a workspace at the usual dimensions. An encoder gives each code hundreds of features more. */
+const mostCodes = 500_000;
+const mostEncodedCodes = 150_000;
 
 export const informed = definePlugin({
   kind: 'trainer',
@@ -68,7 +80,7 @@ export const informed = definePlugin({
 async function readCodeBook(
   sources: WeightedSource[],
   { vocabulary }: Graph,
-  { cover, hierarchy }: InformedOptions,
+  { cover, hierarchy, encoder }: InformedOptions,
   services: Services,
 ) {
   const labels = new Map<string, string>();
@@ -86,6 +98,14 @@ async function readCodeBook(
   if (cover === 'labels' && others.length === 0)
     services.log.warn('`cover: labels` adds no codes: `labels` names none but those that the records have.');
   const keys = [...vocabulary.keys, ...others];
+  const most = encoder ? mostEncodedCodes : mostCodes;
+  if (keys.length > most) {
+    throw new InputError(
+      `There are ${formatCount(keys.length)} codes to cover, and the limit is ${formatCount(most)}` +
+        `${encoder ? ' with an encoder' : ''}. Give \`labels\` fewer codes, or set \`cover: records\`.`,
+      { option: ['cover'] },
+    );
+  }
   return { labels, book: codeBookOf(keys, labels, await readHierarchy(listOf(hierarchy), keys, services)) };
 }
 
