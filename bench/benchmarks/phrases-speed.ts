@@ -20,11 +20,6 @@ export default async function (bench: Bench) {
     ],
     { rounds: 1 },
   );
-  await bench.compare(
-    '25,000 concepts with 100,000 simulated names',
-    [ours('medvec ngrams', import.meta.url, fitTerminology, { stem })],
-    { rounds: 1 },
-  );
 
   const title = 'Fitting on a file of 3 million simulated word vectors of 100 dimensions';
   if (!bench.wants(title)) return;
@@ -50,22 +45,6 @@ export async function fitFold({ stem }: { stem: string }) {
   );
   const right = test.filter(({ concept }, row) => answers[row].at(0)?.concept === concept);
   return { ...cost, Accuracy: right.length / test.length, 'Phrases a second': await rateOf(model, examples) };
-}
-
-/** Names of two to five words, drawn as often as they occur in AskAPatient, with examples of 1,036 concepts. */
-export async function fitTerminology({ stem }: { stem: string }) {
-  const [examples, validation] = await Promise.all(
-    ['train', 'validation'].map((part) => readRows(stem, part)),
-  );
-  const words = [...new Set(examples.map(({ phrase }) => phrase))].flatMap((phrase) => phrase.split(' '));
-  const taught = [...new Set(examples.map(({ concept }) => concept))];
-  const random = new Random('names');
-  const terminology = Array.from({ length: 100_000 }, (_, row) => ({
-    concept: taught[row >> 2] ?? `concept-${row >> 2}`,
-    name: Array.from({ length: 2 + (row % 4) }, () => words[random.below(words.length)]).join(' '),
-  }));
-  const { value: model, ...cost } = await fit(ngrams, {}, { examples, validation, terminology });
-  return { ...cost, 'Phrases a second': await rateOf(model, examples) };
 }
 
 /** The examples' words lie at the end of the file. */
