@@ -39,12 +39,23 @@ export async function fitNames({ medic, size }: { medic: string; size: number })
 
 async function fit(data: NormaliserData, asked: { phrase: string }[]) {
   const started = await startPlugin<'normaliser'>(normalisers[0], {});
-  const { value: model, ...cost } = await timed(() => started.product.fit(data)).finally(() => started.close());
-  const { cpuSeconds } = await timed(() => model.rank(asked.map(({ phrase }) => phrase), 5));
+  const { value: model, ...cost } = await timed(() => started.product.fit(data)).finally(() =>
+    started.close(),
+  );
+  const { cpuSeconds } = await timed(() =>
+    model.rank(
+      asked.map(({ phrase }) => phrase),
+      5,
+    ),
+  );
   return { ...cost, 'Phrases a CPU second': asked.length / cpuSeconds };
 }
 
 async function readMedic(path: string) {
-  const lines = gunzipSync(await readFile(path)).toString().trim().split('\n').slice(1);
+  const lines = gunzipSync(await readFile(path))
+    .toString()
+    .trim()
+    .split('\n')
+    .slice(1);
   return lines.map((line) => line.split('\t')).map(([concept, phrase]) => ({ concept, phrase }));
 }

@@ -13,7 +13,10 @@ const quiet = { info() {}, warn() {}, detail() {} };
 /** The accuracy of scikit-learn's character SVM, on the same folds and by the same evaluator as medvec's models. */
 export default async function (bench: Bench) {
   const tables = createTables({ scratch: bench.folder, threads: 1 });
-  const accuracy = await startPlugin<'evaluator'>(plugins.find(({ name }) => name === 'accuracy') as never, {});
+  const accuracy = await startPlugin<'evaluator'>(
+    plugins.find(({ name }) => name === 'accuracy') as never,
+    {},
+  );
   try {
     for (const [title, set] of Object.entries(labelledSets(bench))) {
       if (!bench.wants(title)) continue;
@@ -46,5 +49,7 @@ async function answersOf({ data, test }: Fold, bench: Bench): Promise<Pick<Norma
   const input = { rows, phrases: test.map(({ phrase }) => phrase), out };
   await runEntrant(peer('The SVM', 'character_svm.answer', input), bench.folder, bench.threads);
   const concepts = JSON.parse(await readFile(out, 'utf8')) as string[];
-  return { rank: () => Promise.resolve(concepts.map((concept) => [{ concept, name: concept, probability: 1 }])) };
+  return {
+    rank: () => Promise.resolve(concepts.map((concept) => [{ concept, name: concept, probability: 1 }])),
+  };
 }

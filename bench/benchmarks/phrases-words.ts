@@ -3,12 +3,12 @@ import { scoreModels } from './phrases/score.js';
 import { askAPatient } from './phrases/sets.js';
 import { glove } from './phrases/vector-files.js';
 
-/** The paper's models on the first fold of AskAPatient, and what each lexical step adds. */
+/** The paper's models on AskAPatient, and what each lexical step adds on its first fold. */
 export default async function (bench: Bench) {
   const set = askAPatient(bench, [0]);
   const vectors = await glove();
   const [logistic, bigru] = ['logistic', 'bigru'].map((use) => ({ use, vectors }));
-  await scoreModels(bench, 'Models over GloVe', set, {
+  await scoreModels(bench, 'Models over GloVe', askAPatient(bench), {
     logistic,
     bigru,
     ensemble: { use: 'ensemble', members: [logistic, bigru] },

@@ -14,7 +14,10 @@ export async function scoreModels(
   const normalisers = Object.fromEntries(
     names.map((name, index) => [`model-${index}`, { ...set, model: models[name] }]),
   );
-  const { scores } = await runExperiment({ normalisers } as ExperimentConfig, { threads: bench.threads });
+  const { scores } = await runExperiment(
+    { normalisers, evaluators: { accuracy: { use: 'accuracy' } } } as ExperimentConfig,
+    { threads: bench.threads },
+  );
   const rows = names.map((name, index) => {
     const own = scores.filter(({ subject }) => subject === `model-${index}`);
     const { n, interval } = own.find(({ metric }) => metric === 'all')!;

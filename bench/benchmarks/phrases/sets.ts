@@ -17,6 +17,7 @@ export function labelledSets(bench: Bench): Record<string, PhraseSet> {
     path: bench.data('phrases', 'psytar', 'fold_{fold}', file),
     columns: ['concept', text],
   });
+  const ncbi = (file: string) => ({ path: bench.data('texts', 'ncbi-disease', file) });
   return {
     AskAPatient: askAPatient(bench),
     PsyTAR: {
@@ -26,6 +27,12 @@ export function labelledSets(bench: Bench): Record<string, PhraseSet> {
       terminology: psytar('standard.txt', 'name'),
     },
     'TwADR-L': officialFolds(bench.data('phrases', 'twadr-l', 'TwADR-L'), tenFolds),
+    NCBI: {
+      terminology: ncbi('medic-2012.tsv.gz'),
+      train: ncbi('NCBItrainset_corpus.txt'),
+      validation: ncbi('NCBIdevelopset_corpus.txt'),
+      test: ncbi('NCBItestset_corpus.txt'),
+    },
   };
 }
 

@@ -37,6 +37,9 @@ interface State extends Reading {
 const shape = { kernel: { linear: 0, square: 1, cube: 0 }, neighbours: 100 };
 const indexSettings = { termShare: 0.3, budget: 30_000 };
 
+/** A piece with more than this share of a search's postings is passed over. */
+const commonestPiece = 1 / 6;
+
 const priorOf = (means: number[], deviation: number) => means.map((mean) => ({ mean, deviation }));
 /** For the runs of characters, the terms and the contrasts. Without examples, these are the weights. */
 const furtherPrior = [
@@ -74,12 +77,14 @@ class NgramNormaliser extends CalibratedNormaliser<State> {
 
   protected async scorer(state: State): Promise<Scorer> {
     const { machine } = state;
-    const { search, tables, contrasts, textOf } = {
-      ...(await this.indexesOf(machine.texts, state.index, machine.neighbours)),
-      textOf: textReader(state),
-    };
+    const { search, tables, contrasts } = await this.indexesOf(
+      machine.texts,
+      state.index,
+      machine.neighbours,
+    );
+    const textOf = textReader(state);
     const score = machineScorer(machine, search, [
-      ...tables.map((table) => new WordPieces(table, machine)),
+      ...tables.map((table) => new WordPieces(table, machine, state.index.budget * commonestPiece)),
       contrasts,
     ]);
     return (phrases) => score(phrases.map(textOf));

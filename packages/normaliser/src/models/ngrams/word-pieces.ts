@@ -88,9 +88,11 @@ export class WordPieces implements Evidence {
   /** By place: the last piece met, the weight of that piece, the highest such weight, and the IDF covered. */
   private readonly byPlace = Array.from({ length: 4 }, () => new Float64Array(mostCandidates));
 
+  /** @param mostLinks A commoner piece says little and takes long to read, so it is passed over. */
   constructor(
     private readonly table: PieceTable,
     { examples, names, concepts }: KernelMachine,
+    mostLinks = Infinity,
   ) {
     const joined = (field: keyof typeof examples) => {
       const both = new Uint32Array(examples[field].length + names[field].length);
@@ -114,12 +116,14 @@ export class WordPieces implements Evidence {
     const starts = (this.starts = new Uint32Array(size + 1));
     eachPiece((piece) => starts[piece + 1]++);
     for (let piece = 0; piece < size; piece++) {
+      if (starts[piece + 1] > mostLinks) starts[piece + 1] = 0;
       if (starts[piece + 1] > 0) this.idfs[piece] = log(1 + textOf.length / starts[piece + 1]);
       starts[piece + 1] += starts[piece];
     }
     this.links = new Uint32Array(starts[size]);
     const next = starts.slice();
     eachPiece((piece, link) => {
+      if (this.idfs[piece] === 0) return;
       this.links[next[piece]++] = link;
       this.totals[piece] += this.weightOf[link];
       this.sizeOf[link] += this.idfs[piece];
