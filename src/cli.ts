@@ -7,6 +7,7 @@ import { annotateCommand } from './commands/annotate.js';
 import { checkCommand } from './commands/check.js';
 import { countsCommand } from './commands/counts.js';
 import { eventsCommand } from './commands/events.js';
+import { driftCommand } from './commands/drift.js';
 import { expandCommand } from './commands/expand.js';
 import { exportCommand } from './commands/export.js';
 import { initCommand } from './commands/init.js';
@@ -34,6 +35,7 @@ const commands = [
   // Using what they made
   neighboursCommand,
   analogyCommand,
+  driftCommand,
   expandCommand,
   patientsCommand,
   similarCommand,

@@ -1,7 +1,7 @@
 export { InputError, isInputError, rootContainer as container } from '@medvec/core';
 export type { Candidate, Difference, Embedding, Results, Score, SourceSummary } from '@medvec/core';
 export type { Checked, PlannedStage, RunEvent } from '@medvec/runner';
-export { ConceptSpace, type Neighbour, type NeighbourOptions } from '@medvec/vectors';
+export { ConceptSpace, type Drift, type Neighbour, type NeighbourOptions } from '@medvec/vectors';
 export { toValueSet } from '@medvec/applications';
 export type {
   ConceptMatch,
@@ -12,6 +12,7 @@ export type {
   ValueSet,
 } from '@medvec/applications';
 export { expandQuery, saveExpansion } from './code-lists.js';
+export { findDrift } from './drift.js';
 export { exportEmbedding, loadEmbedding } from './embedding-files.js';
 export { exportEvents, indexPatients, writePatientFeatures, type PatientOptions } from './patients.js';
 export type { ExperimentConfig, OpenExperimentConfig } from './experiment-config.js';

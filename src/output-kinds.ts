@@ -72,8 +72,8 @@ export const exportedVectors: OutputKind = {
     if (/^(vectors|metadata)\.tsv$/.test(basename(path)))
       return (await firstLine(join(folder, 'metadata.tsv'), tables)) === 'label\tconcept\tsystem\tcount';
     const isTable = path.endsWith('.concepts.tsv');
-    if ((await firstLine(isTable ? path : conceptsPath(path), tables)) !== 'concept\tlabel\tcount')
-      return false;
+    const header = await firstLine(isTable ? path : conceptsPath(path), tables);
+    if (!/^concept\tlabel\tcount(\tpatients)?$/.test(header)) return false;
     if (isTable) return true;
     for await (const bytes of readBytes(path)) return /^\d+ \d+\n/.test(bytes.toString('latin1', 0, 40));
     return false;

@@ -8,6 +8,8 @@ export interface Embedding {
   labels?: ReadonlyMap<string, string>;
   /** Mentions of each key in the training data. */
   counts?: Float64Array;
+  /** The distinct patients who have each key, where that is known and has passed the gate. */
+  patients?: ReadonlyMap<string, number>;
 }
 
 /** Wraps values that lie row after row. */
@@ -27,7 +29,7 @@ export function vectorAt(embedding: Embedding, row: number): Float32Array {
 
 /** A copy with just these keys, in this order. The embedding must have them all. */
 export function selectKeys(embedding: Embedding, keys: readonly string[]): Embedding {
-  const { labels, counts } = embedding;
+  const { labels, counts, patients } = embedding;
   const dimensions = dimensionsOf(embedding);
   const rowOf = indexKeys(embedding.keys);
   const rows = keys.map((key) => rowOf.get(key)!);
@@ -36,6 +38,7 @@ export function selectKeys(embedding: Embedding, keys: readonly string[]): Embed
   return {
     ...createEmbedding([...keys], values, dimensions),
     labels,
+    patients,
     counts: counts && Float64Array.from(rows, (row) => counts[row]),
   };
 }

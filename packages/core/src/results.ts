@@ -49,6 +49,17 @@ export interface EmbeddingRecord extends StageRecord {
   seen?: readonly Knowledge[];
   /** For a mapped embedding: how many of the original's keys had a target. */
   mapped?: { keys: number; of: number };
+  aligned?: Alignment;
+}
+
+/** How well an embedding was rotated into another's space, on shared keys that were held out of the fit. */
+export interface Alignment {
+  shared: number;
+  heldOut: number;
+  /** The mean cosine of a key's two vectors. */
+  cosine: number;
+  /** The share whose own vector in the other space is among the 10 nearest of the shared keys. */
+  top10: number;
 }
 
 export interface NormaliserRecord extends StageRecord {

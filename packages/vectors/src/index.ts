@@ -1,3 +1,5 @@
+export { alignEmbedding } from './comparing/align-embedding.js';
+export { measureDrift, type Drift } from './comparing/drift.js';
 export { conceptsPath } from './files/concepts-file.js';
 export { shortened } from './files/decimal.js';
 export { exportedFiles, exportFormats, writeExport, type ExportFormat } from './files/export-embedding.js';

@@ -1,7 +1,13 @@
 import { isRecord, listOf, suggest, type Fault } from '@medvec/core';
 import { checkEntry } from '@medvec/normaliser';
 import { startsWith, type Reference } from '../config/resolve-options.js';
-import { sections, type ResolvedConfig, type Section, type TrainedEntry } from './schema.js';
+import {
+  sections,
+  type EmbeddingEntry,
+  type ResolvedConfig,
+  type Section,
+  type TrainedEntry,
+} from './schema.js';
 
 /** Faults between the entries of a config. It also runs on configs that failed their schema. */
 export function crossCheck(config: ResolvedConfig, references: Reference[], known: Fault[]): Fault[] {
@@ -12,6 +18,7 @@ export function crossCheck(config: ResolvedConfig, references: Reference[], know
   return [
     ...sections.flatMap((section) => nameFaults(section, namesIn(section))),
     ...sound('embeddings').flatMap((name) => weightFaults(name, config.embeddings[name] as TrainedEntry)),
+    ...sound('embeddings').flatMap((name) => derivationFaults(name, config.embeddings[name])),
     ...referenceFaults(references, namesIn),
     ...sound('normalisers').flatMap((name) =>
       checkEntry(config.normalisers[name]).map(({ option, message }) => ({
@@ -41,6 +48,11 @@ function nameFaults(section: Section, names: string[]): Fault[] {
 function weightFaults(name: string, { source, weights }: TrainedEntry): Fault[] {
   if (!weights || weights.length === listOf(source).length) return [];
   return [{ option: ['embeddings', name, 'weights'], message: 'Give one weight for each source.' }];
+}
+
+function derivationFaults(name: string, entry: EmbeddingEntry): Fault[] {
+  if (!('from' in entry) || entry.map || entry.align) return [];
+  return [{ option: ['embeddings', name], message: 'With "from", give "map", "align" or both.' }];
 }
 
 /** Each reference must name a stage, and none may lead back to its own. */

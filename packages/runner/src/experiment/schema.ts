@@ -23,11 +23,18 @@ const trainedEntry = Options({
 });
 
 const mappedEntry = Options({
-  from: EmbeddingName('The embedding to map to another vocabulary.'),
-  map: Type.Array(ontologyOptions.map, {
-    minItems: 1,
-    description: 'Tables from old keys to new ones. They add up.',
-  }),
+  from: EmbeddingName('The embedding to map to another vocabulary, to align, or both.'),
+  map: Type.Optional(
+    Type.Array(ontologyOptions.map, {
+      minItems: 1,
+      description: 'Tables from old keys to new ones. They add up.',
+    }),
+  ),
+  align: Type.Optional(
+    EmbeddingName(
+      'The embedding into whose space it is rotated, by the keys that they share, after any `map`.',
+    ),
+  ),
 });
 
 export type TrainedEntry = Static<typeof trainedEntry>;

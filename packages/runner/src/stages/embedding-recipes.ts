@@ -1,15 +1,18 @@
-import { checkEmbedding, createEmbedding, listOf } from '@medvec/core';
+import { checkEmbedding, countOf, createEmbedding, formatShare, listOf } from '@medvec/core';
 import type { Checkpoint, Embedding, EmbeddingRecord, Trainer, WeightedSource } from '@medvec/core';
 import { matchPaths } from '@medvec/tables';
-import { conceptsPath, mapEmbedding, readEmbedding } from '@medvec/vectors';
+import { alignEmbedding, conceptsPath, mapEmbedding, readEmbedding } from '@medvec/vectors';
 import type { EmbeddingEntry, FileEntry, MappedEntry, TrainedEntry } from '../experiment/schema.js';
 import type { Stage } from '../graph/stage.js';
+import { conceptPatients } from './concept-patients.js';
 import { labelsFor } from './labels.js';
 import { openSource, sourceStage, type SharedSource } from './source.js';
 
 /** One way to come by an embedding. */
 interface Recipe {
-  make(checkpoint?: Checkpoint): Promise<Embedding & Pick<EmbeddingRecord, 'loss' | 'mapped' | 'seen'>>;
+  make(
+    checkpoint?: Checkpoint,
+  ): Promise<Embedding & Pick<EmbeddingRecord, 'loss' | 'mapped' | 'aligned' | 'seen'>>;
   /** The keys that it will have, found without training. */
   keys(): Promise<string[]>;
   /** Roughly the most bytes that making it would hold. */
@@ -21,7 +24,7 @@ interface Recipe {
 export function recipeOf(stage: Stage<EmbeddingEntry>): Recipe {
   if ('file' in stage.options) return fromFile(stage as Stage<FileEntry>);
   return 'from' in stage.options
-    ? mapped(stage as Stage<MappedEntry>)
+    ? derived(stage as Stage<MappedEntry>)
     : trained(stage as Stage<TrainedEntry>);
 }
 
@@ -53,11 +56,14 @@ function trained(stage: Stage<TrainedEntry>): Recipe {
     );
   };
   return {
-    make: (checkpoint) =>
-      withTrainer(
-        async (trainer, sources) => ({ ...checkEmbedding(await trainer.train(sources)), seen }),
+    make: async (checkpoint) => ({
+      ...(await withTrainer(
+        async (trainer, sources) => checkEmbedding(await trainer.train(sources)),
         checkpoint,
-      ),
+      )),
+      patients: await conceptPatients(await sources()),
+      seen,
+    }),
     sees: () => seesNames && graph.labels.hash(),
     memory: () => withTrainer(async (trainer, sources) => trainer.memory?.(sources)),
     keys: async () => [
@@ -86,27 +92,42 @@ function fromFile(stage: Stage<FileEntry>): Recipe {
   };
 }
 
-function mapped(stage: Stage<MappedEntry>): Recipe {
-  const original = stage.graph.named('embeddings', stage.options.from) as Stage<
-    EmbeddingEntry,
-    Embedding,
-    { facts: Pick<EmbeddingRecord, 'seen'> }
-  >;
+function derived(stage: Stage<MappedEntry>): Recipe {
+  const { options, graph, services } = stage;
+  const named = (name: string) =>
+    graph.named('embeddings', name) as Stage<
+      EmbeddingEntry,
+      Embedding,
+      { facts: Pick<EmbeddingRecord, 'seen'> }
+    >;
   const map = async (from: Embedding) => {
+    if (!options.map) return from;
     const { embedding, mapped } = await stage.attempt(
-      () => mapEmbedding(from, stage.options.map, stage.services),
+      () => mapEmbedding(from, options.map!, services),
       'map',
     );
     return { ...embedding, mapped };
   };
+  const align = async (from: Embedding) => {
+    if (!options.align) return from;
+    const target = await named(options.align).product();
+    const { embedding, aligned } = await stage.attempt(() => alignEmbedding(from, target, services), 'align');
+    services.log.info(
+      `Aligned by ${countOf(aligned.shared, 'shared key')}. Of ${aligned.heldOut} held out of the fit, ` +
+        `${formatShare(aligned.top10)} have themselves among the 10 nearest, at a mean cosine of ${aligned.cosine.toFixed(3)}.`,
+    );
+    return { ...from, ...embedding, aligned };
+  };
   return {
     async make() {
-      const { product, result } = await original.outcome();
-      return { ...(await map(product)), seen: result.facts.seen };
+      const { product, result } = await named(options.from).outcome();
+      return { ...(await align(await map(product))), seen: result.facts.seen };
     },
     async keys() {
-      const keys = await recipeOf(original).keys();
+      const keys = await recipeOf(named(options.from)).keys();
       return (await map(createEmbedding(keys, new Float32Array(keys.length), 1))).keys;
     },
+    // Its keys are the original's, whose names it keeps when the experiment's labels change.
+    labels: async () => (options.map ? [] : [(await named(options.from).product()).labels]),
   };
 }

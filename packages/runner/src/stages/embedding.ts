@@ -26,8 +26,8 @@ export const embeddingStage: StageType<EmbeddingEntry, Embedding, EmbeddingResul
   sees: (stage) => recipeOf(stage).sees?.(),
   shows: ({ graph }) => graph.labels.hash(),
   async make(stage, checkpoint) {
-    const { keys, vectors, counts, labels, ...more } = await recipeOf(stage).make(checkpoint);
-    const embedding = { keys, vectors, counts, labels };
+    const { keys, vectors, counts, labels, patients, ...more } = await recipeOf(stage).make(checkpoint);
+    const embedding = { keys, vectors, counts, labels, patients };
     const facts = { concepts: keys.length, dimensions: dimensionsOf(embedding), seed: stage.seed, ...more };
     return { ...(await labelled(stage, embedding, facts)), digest: hashEmbedding(embedding) };
   },

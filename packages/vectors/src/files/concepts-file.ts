@@ -20,35 +20,42 @@ export function describeRow({ keys, labels, counts }: Embedding, row: number): V
 }
 
 export function writeConcepts(path: string, embedding: Embedding): Promise<void> {
-  const rows = embedding.keys.map((key, row) => [escapeKey(key), ...describeRow(embedding, row)]);
-  return writeDelimited(path, ['concept', 'label', 'count'], rows);
+  const { keys, patients } = embedding;
+  const header = ['concept', 'label', 'count', ...(patients?.size ? ['patients'] : [])];
+  const rows = keys.map((key, row) =>
+    [escapeKey(key), ...describeRow(embedding, row), patients?.get(key) ?? null].slice(0, header.length),
+  );
+  return writeDelimited(path, header, rows);
 }
 
-/** The labels and counts of these keys, from a table of vectors or the file beside them. Counts are all or none. */
+export interface Described {
+  label?: string;
+  count?: number;
+  patients?: number;
+}
+
+/** What a table of vectors, or the file beside them, says of each of these keys. */
 export async function readConcepts(
   { table, keyColumn, isBeside }: ConceptTable,
   keys: readonly string[],
-): Promise<{ labels: (string | undefined)[]; counts: Float64Array | undefined; listsAll: boolean }> {
-  const columns = [keyColumn, ...table.find('label'), ...table.find('count')];
-  const [labelAt, countAt] = ['label', 'count'].map((name) => columns.indexOf(table.find(name)[0]));
-  const byKey = new Map<string, { label?: string; count?: number }>();
+): Promise<(Described | undefined)[]> {
+  const names = ['label', 'count', ...(isBeside ? ['patients'] : [])];
+  const columns = [keyColumn, ...names.flatMap((name) => table.find(name))];
+  const [labelAt, countAt, patientsAt = -1] = names.map((name) => columns.indexOf(table.find(name)[0]));
+  const byKey = new Map<string, Described>();
   for await (const rows of table.batches(columns)) {
     for (const { cells, line } of rows) {
-      const count = cells[countAt] ? parseDecimal(cells[countAt]) : undefined;
-      if (count !== undefined && !(count >= 0))
-        throw table.fault(line, `"${cells[countAt]}" is not a count.`);
-      const entry = { label: cells[labelAt] ? unguarded(cells[labelAt]) : undefined, count };
+      const [count, patients] = [cells[countAt], cells[patientsAt]].map((cell) => {
+        const number = cell ? parseDecimal(cell) : undefined;
+        if (number !== undefined && !(number >= 0)) throw table.fault(line, `"${cell}" is not a count.`);
+        return number;
+      });
+      const entry = { label: cells[labelAt] ? unguarded(cells[labelAt]) : undefined, count, patients };
       const cell = isBeside ? unescapeKey(cells[0]) : cells[0];
       byKey.set(cell, entry);
       const key = unguarded(cell);
       if (!byKey.has(key)) byKey.set(key, entry);
     }
   }
-  const entries = keys.map((key) => byKey.get(key));
-  const counts = entries.map((entry) => entry?.count);
-  return {
-    labels: entries.map((entry) => entry?.label),
-    counts: counts.every((count) => count !== undefined) ? Float64Array.from(counts) : undefined,
-    listsAll: entries.every(Boolean),
-  };
+  return keys.map((key) => byKey.get(key));
 }

@@ -5,7 +5,7 @@ import type { ReadingServices } from '@medvec/ontologies';
 import { onlyFile } from '@medvec/tables';
 import Type from 'typebox';
 import { keepTwinsApart, toConceptKeys } from './concept-keys.js';
-import { conceptsPath, readConcepts, type ConceptTable } from './concepts-file.js';
+import { conceptsPath, readConcepts, type ConceptTable, type Described } from './concepts-file.js';
 import { formatOf, readVectors, withoutRepeats } from './read-vectors.js';
 import { openVectorTable } from './table-vectors.js';
 
@@ -32,7 +32,7 @@ export async function readEmbedding(
   const concepts = table && (await readConcepts(table, written.keys));
 
   // What medvec saved has its keys as they should be, even where they only look like codes.
-  const isOurs = concepts?.listsAll && system === undefined && table?.isBeside;
+  const isOurs = concepts?.every(Boolean) && system === undefined && table?.isBeside;
   const canonical = isOurs
     ? written.keys.map(currentKey)
     : toConceptKeys(written.keys, system, path, services);
@@ -41,13 +41,20 @@ export async function readEmbedding(
   if (!concepts) return embedding;
 
   const firstRows = new Map(keys.map((key, row) => [key, row] as const).reverse());
-  const rows = embedding.keys.map((key) => firstRows.get(key)!);
-  const { labels, counts } = concepts;
-  const labelled = rows.filter((row) => labels[row]).map((row) => [keys[row], labels[row]!] as const);
+  const described = embedding.keys.map((key) => concepts[firstRows.get(key)!] ?? {});
+  const byKey = <Value>(valueOf: (entry: Described) => Value | undefined) => {
+    const values = new Map<string, Value>();
+    described
+      .map(valueOf)
+      .forEach((value, row) => value !== undefined && values.set(embedding.keys[row], value));
+    return values.size > 0 ? values : undefined;
+  };
+  const counts = described.map(({ count }) => count);
   return {
     ...embedding,
-    labels: labelled.length > 0 ? new Map(labelled) : undefined,
-    counts: counts && Float64Array.from(rows, (row) => counts[row]),
+    labels: byKey(({ label }) => label),
+    counts: counts.every((count) => count !== undefined) ? Float64Array.from(counts) : undefined,
+    patients: byKey(({ patients }) => patients),
   };
 }
 

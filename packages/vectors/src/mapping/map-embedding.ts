@@ -60,6 +60,7 @@ function meanVectors(original: Embedding, sources: Map<string, Set<number>>): Em
   const rowsOf = targets.map((target) => [...sources.get(target)!].sort((a, b) => a - b));
   const values = new Float32Array(targets.length * dimensions);
   const labels = new Map<string, string>();
+  const patients = new Map<string, number>();
   rowsOf.forEach((rows, index) => {
     const sum = new Float64Array(dimensions);
     for (const row of rows) vectorAt(original, row).forEach((value, column) => (sum[column] += value));
@@ -70,11 +71,15 @@ function meanVectors(original: Embedding, sources: Map<string, Set<number>>): Em
     // A target is seldom just what was mapped to it, so it never takes that concept's label.
     const label = original.labels?.get(targets[index]);
     if (label) labels.set(targets[index], label);
+    // The patients of several keys overlap, so they cannot be added.
+    const own = rows.length === 1 && original.patients?.get(original.keys[rows[0]]);
+    if (own) patients.set(targets[index], own);
   });
   const { counts } = original;
   return {
     ...createEmbedding(targets, values, dimensions),
     labels,
+    patients,
     counts: counts && Float64Array.from(rowsOf, (rows) => rows.reduce((sum, row) => sum + counts[row], 0)),
   };
 }

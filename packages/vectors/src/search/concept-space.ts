@@ -43,14 +43,16 @@ export class ConceptSpace implements Embedding {
   readonly vectors: Embedding['vectors'];
   readonly labels: Embedding['labels'];
   readonly counts: Embedding['counts'];
+  readonly patients: Embedding['patients'];
   readonly #rowOf = once(() => indexKeys(this.keys));
   readonly #lookup = once(() => new Lookup(this, this.#rowOf()));
 
-  constructor({ keys, vectors, labels, counts }: Embedding) {
+  constructor({ keys, vectors, labels, counts, patients }: Embedding) {
     this.keys = keys;
     this.vectors = vectors;
     this.labels = labels;
     this.counts = counts;
+    this.patients = patients;
   }
 
   get dimensions(): number {
@@ -122,7 +124,7 @@ export class ConceptSpace implements Embedding {
         `The vector has ${vector.length} dimensions, and the embedding ${this.dimensions}.`,
       );
     }
-    const systems = listOf(system).map((name) => this.#systemNamed(name));
+    const systems = listOf(system).map((name) => this.systemNamed(name));
     if (Array.from(vector).every((value) => value === 0)) return [];
     const found: Neighbour[] = [];
     this.keys.forEach((key, row) => {
@@ -144,7 +146,8 @@ export class ConceptSpace implements Embedding {
     return lines.map((line) => `\n  ${line}`).join('');
   }
 
-  #systemNamed(name: string): string {
+  /** One of `systems`, from any spelling of its name. */
+  systemNamed(name: string): string {
     const wanted = canonicalSystem(name);
     const system =
       this.systems.find((own) => own === wanted) ??
