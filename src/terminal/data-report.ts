@@ -1,14 +1,23 @@
-import { formatCount, Gate, type DataReport } from '@medvec/core';
+import { bareCode } from '@medvec/codes';
+import { formatCount, formatShare, Gate, type DataReport } from '@medvec/core';
 import { describeBags, describeSummary, tabulateData } from '@medvec/report';
 import type { Checked } from '@medvec/runner';
 import { formatBytes, formatTable } from './text.js';
 
 /** What `medvec check` prints. */
-export function formatChecked({ sources, data, embeddings, evaluators, normalisers }: Checked): string {
+export function formatChecked({
+  sources,
+  data,
+  names,
+  embeddings,
+  evaluators,
+  normalisers,
+}: Checked): string {
   const sourceSections = Object.entries(sources).map(([name, summary]) =>
-    [`Source ${name}: ${describeSummary(summary, Gate.open)}`, ...formatData(data[name]).map(indent)].join(
-      '\n\n',
-    ),
+    [
+      `Source ${name}: ${describeSummary(summary, Gate.open)}`,
+      ...[...formatData(data[name]), ...formatNames(names[name])].map(indent),
+    ].join('\n\n'),
   );
   const embeddingTable = table(
     ['embedding', 'concepts', 'memory to train'],
@@ -52,6 +61,24 @@ function formatData(report: DataReport | undefined): string[] {
   ];
   const tables = tabulateData(report, Gate.open).map(({ header, rows }) => formatTable(header, rows));
   return [...tables, facts.filter(Boolean).join('\n')].filter(Boolean);
+}
+
+function formatNames(systems: Checked['names'][string]): string[] {
+  const rows = systems
+    .filter(({ publishedIn }) => !publishedIn)
+    .map(({ system, concepts, lacking, examples }) => [
+      system,
+      ...[concepts, lacking].map(formatCount),
+      formatShare(lacking / concepts),
+      examples.map(bareCode).join(', '),
+    ]);
+  const advice = systems.flatMap(({ system, publishedIn }) =>
+    publishedIn ? `${system} has no names. For \`labels\`, they are in ${publishedIn}.` : [],
+  );
+  return [
+    ...table(['system', 'concepts', 'not in the labels', 'share', 'such as'], rows),
+    advice.join('\n'),
+  ].filter(Boolean);
 }
 
 function table(header: string[], rows: string[][]): string[] {

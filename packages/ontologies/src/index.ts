@@ -5,6 +5,8 @@ export { openLabels, type LabelFile, type Labels } from './labels.js';
 export type { Wanted } from './umls-names.js';
 export { readMap, type ConceptMap, type MapFile } from './maps.js';
 export { isOboFile, readObo, type OboTerm } from './obo.js';
+export { codeBookSources } from './code-books/published.js';
+export { readOmopConcepts, type OmopConcept } from './omop-concepts.js';
 export { ontologyOptions } from './options.js';
 export { readPairs, type PairFile, type Pairs } from './pairs.js';
 export { readRatings, type RatedPair, type RatingFile } from './ratings.js';

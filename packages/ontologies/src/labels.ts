@@ -1,7 +1,10 @@
 import { basename } from 'node:path';
-import { systemOf } from '@medvec/codes';
-import { InputError, type OptionPath } from '@medvec/core';
-import { expandPath, firstLinesOf } from '@medvec/tables';
+import { categoryOf, systemOf } from '@medvec/codes';
+import { InputError, isInputError, type OptionPath } from '@medvec/core';
+import { expandPath } from '@medvec/tables';
+import { unpack, type NamedFile } from './code-books/archive.js';
+import { publishedFiles, readCmsList } from './code-books/published.js';
+import { isConceptTable, readOmopNames } from './omop-concepts.js';
 import type { FileOf } from './options.js';
 import { columnsBeside, openPlainTable, readKeyedRows, withKeys } from './plain-table.js';
 import type { ReadingServices } from './services.js';
@@ -10,35 +13,31 @@ import { isUmlsFile } from './umls.js';
 
 export type LabelFile = FileOf<'labels'>;
 
-/** A code, then spaces, then its description, as in CMS32_DESC_LONG_DX.txt and icd10cm_codes_2025.txt. */
-const cmsLine = /^([A-Z]?\d[0-9A-Z]{1,6}) +([^\t|,;][^\t|]*)$/;
-
-/** CMS's lists differ only in their names. */
-const cmsSystems: [RegExp, string][] = [
-  [/^CMS\d+_DESC_(LONG|SHORT)_DX\./i, 'ICD9CM'],
-  [/^CMS\d+_DESC_(LONG|SHORT)_SG\./i, 'ICD9Proc'],
-  [/^icd10cm[-_]codes/i, 'ICD10CM'],
-  [/^icd10pcs[-_]codes/i, 'ICD10PCS'],
-];
-
 /** Gives the names that it has for these keys. */
 export type Labels = (keys: readonly string[]) => Promise<Map<string, string>>;
 
-/** Tables are read at once. MRCONSO has millions of names, so it is searched each time. The first file wins. */
+/** Gives at least the names that are wanted. */
+type Search = (wanted: Wanted) => Map<string, string> | Promise<Map<string, string>>;
+
+/** Tables are read at once. MRCONSO and CONCEPT have millions of names, so they are searched each time. The first file wins. */
 export async function openLabels(specs: readonly LabelFile[], services: ReadingServices) {
-  const files: ((wanted: Wanted) => Promise<Map<string, string>>)[] = [];
+  const searches: Search[] = [];
   for (const [index, spec] of specs.entries()) {
     for (const path of expandPath(spec.path)) {
-      const table = (await isUmlsFile(path))
-        ? undefined
-        : await readLabelTable({ ...spec, path }, [index], services);
-      files.push(async (wanted) => table ?? readPreferredNames(path, wanted, services.tables));
+      for (const file of await unpack(path, services.tables)) {
+        const blameArchive = (error: unknown): never => {
+          if (file.path === path || !isInputError(error)) throw error;
+          const message = error.message.replaceAll(file.path, `${file.name} in ${path}`);
+          throw new InputError(message, { option: error.option, cause: error });
+        };
+        searches.push(await openFile(file, spec, [index], services).catch(blameArchive));
+      }
     }
   }
   return async (wanted: Wanted): Promise<Map<string, string>> => {
     const labels = new Map<string, string>();
-    for (const file of files) {
-      const names = await file(wanted);
+    for (const search of searches) {
+      const names = await search(wanted);
       const keys =
         'systems' in wanted
           ? [...names.keys()].filter((key) => wanted.systems.includes(systemOf(key)))
@@ -49,12 +48,38 @@ export async function openLabels(specs: readonly LabelFile[], services: ReadingS
   };
 }
 
-async function readLabelTable(spec: LabelFile, option: OptionPath, services: ReadingServices) {
-  const [first = ''] = await firstLinesOf(spec.path);
-  const isList = !spec.code && !spec.label && cmsLine.test(first);
-  const system = spec.system ?? cmsSystems.find(([name]) => name.test(basename(spec.path)))?.[1];
-  const rows = await (isList ? readCmsList : readColumns)({ ...spec, system }, option, services);
-  return new Map(rows.reverse().map(([key, label]) => [key, label]));
+async function openFile(
+  { path, name }: NamedFile,
+  spec: LabelFile,
+  option: OptionPath,
+  services: ReadingServices,
+): Promise<Search> {
+  const { tables, log } = services;
+  if (await isUmlsFile(path)) return (wanted) => readPreferredNames(path, wanted, tables);
+  const hasColumns = Boolean(spec.code ?? spec.label);
+  if (!hasColumns && (await isConceptTable(path))) return (wanted) => readOmopNames(path, wanted, services);
+
+  const published = publishedFiles.find((file) => file.name.test(name));
+  const listed = hasColumns ? [] : await (published?.read ?? readCmsList)(path, tables);
+  // One archive may hold two systems, and the option can name only one.
+  const isUnpacked = basename(path) !== name;
+  const system = isUnpacked ? (published?.system ?? spec.system) : (spec.system ?? published?.system);
+  const rows =
+    listed.length > 0
+      ? withKeys(listed, [{ column: '', system, option: [...option, 'system'] }], name, log)
+      : await readColumns({ ...spec, path, system }, option, services);
+  const names = new Map(rows.reverse().flatMap(([key, label]) => (label ? [[key, label] as const] : [])));
+  return listed.length > 0 && published?.system === 'NDC' ? byProduct(names) : () => names;
+}
+
+/** Names each package of a drug by its product. */
+function byProduct(packages: Map<string, string>): Search {
+  const products = new Map([...packages].map(([key, name]) => [categoryOf(key)!, name]));
+  return (wanted) => {
+    if ('systems' in wanted) return products;
+    const named = wanted.map((key) => [key, products.get(categoryOf(key)!)] as const);
+    return new Map(named.flatMap(([key, name]) => (name ? [[key, name] as const] : [])));
+  };
 }
 
 async function readColumns(
@@ -84,17 +109,4 @@ async function readColumns(
     { codes: [{ column: codes, system, option: [...option, 'system'] }], filled: [names] },
     log,
   );
-}
-
-async function readCmsList(
-  { path, system }: LabelFile,
-  option: OptionPath,
-  { tables, log }: ReadingServices,
-) {
-  const rows: string[][] = [];
-  for await (const line of tables.lines(path)) {
-    const [code, ...words] = line.trim().split(/\s+/);
-    if (words.length > 0) rows.push([code, words.join(' ')]);
-  }
-  return withKeys(rows, [{ column: '', system, option: [...option, 'system'] }], path, log);
 }

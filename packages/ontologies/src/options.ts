@@ -37,7 +37,9 @@ function side(description: string) {
 /** The schema of each reader's options. A plugin spreads the `properties` of one among its own. */
 export const ontologyOptions = {
   labels: Options({
-    path: Path("A table of codes and their names, CMS's list of descriptions, or MRCONSO.RRF."),
+    path: Path(
+      "A table of codes and their names, a publisher's file or its zip, OMOP's CONCEPT, or MRCONSO.RRF.",
+    ),
     code: Text('The column of codes. By default `concept` or `code`, or the first.'),
     label: Text('The column of names. By default `label`, or the second of two.'),
     system,

@@ -1,5 +1,6 @@
 import type { DataReport, EvaluatorRecord, Results } from '@medvec/core';
 import { byName, type StageGraph } from './graph/stage-graph.js';
+import { nameCoverage, type NameCoverage } from './name-coverage.js';
 import { recipeOf } from './stages/embedding-recipes.js';
 import { embeddingStage } from './stages/embedding.js';
 import { candidatesOf, conceptsOf, createEvaluator, evaluatorStage, sharedKeys } from './stages/evaluator.js';
@@ -10,6 +11,8 @@ import { openSource, sourceStage } from './stages/source.js';
 /** What can be known of an experiment without training. */
 export interface Checked extends Pick<Results, 'sources' | 'warnings'> {
   data: Record<string, DataReport | undefined>;
+  /** For each source, how much of each code system the labels name. */
+  names: Record<string, NameCoverage[]>;
   /** `memory` is roughly the most bytes that training will hold, where the trainer can tell. */
   embeddings: Record<string, { concepts: number; memory?: number }>;
   evaluators: Record<string, Pick<EvaluatorRecord, 'subjects' | 'skipped' | 'coverage'>>;
@@ -24,6 +27,9 @@ export async function check(graph: StageGraph): Promise<Checked> {
   return {
     sources: await byName(graph.all(sourceStage), async (stage) => (await stage.once(openSource)).summary()),
     data: await byName(graph.all(sourceStage), async (stage) => (await stage.once(openSource)).report?.()),
+    names: await byName(graph.all(sourceStage), async (stage) =>
+      nameCoverage(await stage.once(openSource), graph),
+    ),
     embeddings: await byName(graph.all(embeddingStage), async (stage) => ({
       concepts: (await stage.once(expectedKeys)).length,
       memory: await recipeOf(stage).memory?.(),
