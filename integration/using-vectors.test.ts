@@ -68,7 +68,7 @@ test('an expansion, from a phrase to a ValueSet and from codes to a table', asyn
   ]);
   await succeed('expand v.txt 25000 --system ICD9CM -k 1 --out list.csv');
   expect(files.read('list.csv')).toBe(
-    'concept,system,code,label,similarity,seed\nICD9CM:250.00,ICD9CM,250.00,,1,true\nICD9CM:250.02,ICD9CM,250.02,,0.8,false\n',
+    'concept,system,code,label,similarity,seed,reason,patients,decision\nICD9CM:250.00,ICD9CM,250.00,,1,true,seed,,\nICD9CM:250.02,ICD9CM,250.02,,0.8,false,hierarchy,,\n',
   );
 });
 

@@ -2,16 +2,15 @@ export { InputError, isInputError, rootContainer as container } from '@medvec/co
 export type { Candidate, Difference, Embedding, Results, Score, SourceSummary } from '@medvec/core';
 export type { Checked, PlannedStage, RunEvent } from '@medvec/runner';
 export { ConceptSpace, type Drift, type Neighbour, type NeighbourOptions } from '@medvec/vectors';
-export { toValueSet } from '@medvec/applications';
+export { toSql, toValueSet } from '@medvec/applications';
 export type {
   ConceptMatch,
   ExpandedConcept,
   PatientIndex,
-  Query,
   SimilarPatient,
   ValueSet,
 } from '@medvec/applications';
-export { expandQuery, saveExpansion } from './code-lists.js';
+export { expandQuery, saveExpansion, type Query } from './code-lists.js';
 export { findDrift } from './drift.js';
 export { exportEmbedding, loadEmbedding } from './embedding-files.js';
 export { exportEvents, indexPatients, writePatientFeatures, type PatientOptions } from './patients.js';

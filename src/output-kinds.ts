@@ -31,10 +31,19 @@ export const patientEvents: OutputKind = {
   recognises: (path, tables) => hasHeader(path, /^patient,date,known_at,concept$/, tables),
 };
 
+/** A decision makes the file its reviewer's. */
+async function isUnreviewedList(path: string, tables: Tables): Promise<boolean> {
+  const header = /^concept,system,code,label,similarity,seed(,reason,patients,decision)?$/;
+  if (!(await hasHeader(path, header, tables))) return false;
+  for await (const { cells } of (await tables.open(path)).rows()) if (cells[8]) return false;
+  return true;
+}
+
 export const codeList: OutputKind = {
   name: 'a code list as medvec wrote it',
   async recognises(path, tables) {
-    if (!/\.json$/i.test(path)) return hasHeader(path, /^concept,system,code,label,similarity,seed$/, tables);
+    if (/\.sql$/i.test(path)) return (await firstLine(path, tables)) === `-- ${valueSetDescription}`;
+    if (!/\.json$/i.test(path)) return isUnreviewedList(path, tables);
     const text = await tables.text(path);
     return text.includes(valueSetDescription) && text.includes('"status": "draft"');
   },

@@ -63,7 +63,9 @@ export function diagnosesOf({ keys }: Embedding): string[] {
 
 export function byExpansion(space: ConceptSpace): Method {
   return async (seeds, k) =>
-    (await expandQuery(space, { seeds, k, system: 'ICD9CM' })).flatMap(({ key, seed }) => (seed ? [] : key));
+    (await expandQuery(space, { seeds, k, system: 'ICD9CM' }))
+      .flatMap(({ key }) => (seeds.includes(key) ? [] : key))
+      .slice(0, k);
 }
 
 /** For each category, by its first code: the share found of all its other codes, and of the distant ones. */

@@ -1,5 +1,8 @@
+export { CodeBook } from './expansion/code-book.js';
 export { expandQuery, type ExpandedConcept, type Query } from './expansion/expand-query.js';
-export { saveExpansion } from './expansion/save-expansion.js';
+export { readReview } from './expansion/read-review.js';
+export { saveExpansion, type ListOptions } from './expansion/save-expansion.js';
+export { toSql } from './expansion/sql-condition.js';
 export {
   toValueSet,
   valueSetDescription,

@@ -22,7 +22,7 @@ const reading = (...concepts) => ({
 });
 
 test('seeds weigh the same whatever their length, and each system gives k', async () => {
-  expect(await expandQuery(space, { seeds, k: 1 })).toEqual([
+  expect(await expandQuery(space, { seeds, k: 1 })).toMatchObject([
     { key: 'ICD9CM:250.00', label: 'Diabetes', similarity: expect.closeTo(Math.SQRT1_2, 9), seed: true },
     { key: 'ICD9CM:250.02', label: null, similarity: expect.closeTo(Math.SQRT1_2, 9), seed: true },
     { key: 'ICD9CM:250.40', label: null, similarity: 1, seed: false },

@@ -34,12 +34,11 @@ export async function alignEmbedding(
   if (from > to)
     log.warn(`Projecting ${from} dimensions onto ${to} changes the cosines between the vectors.`);
 
-  const workspace = kernels.workspace(
+  const bytes =
     4 * (from + to) * (2 * keys.length + original.keys.length + heldOut) +
-      16 * from * to +
-      16 * heldOut * places,
-  );
-  try {
+    16 * from * to +
+    16 * heldOut * places;
+  return kernels.withWorkspace(bytes, async (workspace) => {
     const [ours, theirs] = [original, target].map((own) => selectKeys(own, keys));
     const [ourRows, theirRows] = [ours, theirs].map((own) => unitRows(own, [...keys.keys()], workspace));
     const trialRows = [...keys.keys()].slice(heldOut);
@@ -63,9 +62,7 @@ export async function alignEmbedding(
     };
     const rotation = await procrustes(ourRows, theirRows, workspace);
     return { embedding: (await rotated(original, rotation, workspace)).embedding, aligned };
-  } finally {
-    await workspace.close();
-  }
+  });
 }
 
 /** The orthogonal R that brings `a · R` nearest to `b`: U · Vᵀ, where aᵀ · b = U · S · Vᵀ. */
