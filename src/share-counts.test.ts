@@ -97,3 +97,16 @@ test("sites that chose differently among a GEM's alternatives are not added up",
     /recoded ICD9CM:424\.0 to ICD10CM:I34\.0 and .* to ICD10CM:I34\.8/,
   );
 });
+
+test('a folder records how its common codes were recoded, and never a rare one', async () => {
+  const rows = Array.from({ length: 12 }, (_, id) => `${id},25000,${id === 0 ? '40101' : '4019'}\n`);
+  const { at } = project({ 'c.csv': `id,a,b\n${rows.join('')}` });
+  const table = { path: at('c.csv'), patient: 'id', codes: [{ system: 'ICD9CM', columns: ['a', 'b'] }] };
+  const own = { use: 'claims', minPatients: 1, tables: [table], recode: [{ category: 'ICD9CM' }] };
+  const { recoding } = await shareCounts({ sources: { own } }, { out: at('counts'), threads: 1 });
+  expect(recoding).toEqual({
+    'ICD9CM:*': 'categories',
+    'ICD9CM:250.00': 'ICD9CM:250',
+    'ICD9CM:401.9': 'ICD9CM:401',
+  });
+});

@@ -33,7 +33,7 @@ export interface ConceptSource {
   report?(): Promise<DataReport>;
   /** What one bag spans, spelled one way only so that sites can compare: `1 month`, `7 days`, `all`, `encounter`. */
   interval?: string;
-  /** What it chose for each code that could be recoded in several ways and passes the gate, so that sites can compare. */
+  /** The keys that each recoded code became, if it passes the gate, so that sites can compare. */
   recoding?(gate: Gate): Promise<Record<string, string>>;
   /** Distinct patients for each concept of `graph`, in the order of its keys. Left out, the corpus is counted. */
   patientsPerConcept?(): Promise<Float64Array>;

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { InputError, messageOf, type MaskedTotal } from '@medvec/core';
+import { InputError, isRecord, messageOf, type MaskedTotal } from '@medvec/core';
 import { readText } from '@medvec/tables';
 
 /** The files of a counts folder. */
@@ -11,7 +11,7 @@ export interface CountsManifest {
   note: string;
   /** What one bin spans, such as `1 month` or `encounter`. */
   interval: string;
-  /** What was chosen for each code that a GEM gives alternatives for. Left out where there is none. */
+  /** What each recoded code became, and `SYSTEM:*` for a system cut to its categories. Left out if nothing was recoded. */
   recoding?: Record<string, string>;
   /** The smallest number of distinct patients in any cell. */
   minPatients: number;
@@ -43,6 +43,10 @@ export async function readManifest(folder: string): Promise<CountsManifest> {
   const sound = {
     formatVersion: manifest?.formatVersion === 1,
     interval: typeof manifest?.interval === 'string',
+    recoding:
+      manifest?.recoding === undefined ||
+      (isRecord(manifest.recoding) &&
+        Object.values(manifest.recoding).every((own) => typeof own === 'string')),
     concepts: isCount(manifest?.concepts),
     pairs: isCount(manifest?.pairs),
     patients: manifest?.patients === null || isCount(manifest?.patients),

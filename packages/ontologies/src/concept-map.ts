@@ -7,6 +7,4 @@ export interface ConceptMap {
   links: Link[];
   /** The names that the file gives its targets. */
   names?: Map<string, string>;
-  /** The keys for which a GEM had alternatives. */
-  chosenFor?: string[];
 }

@@ -55,7 +55,6 @@ export async function readGem(
   );
   return {
     links: choices.map(({ key, list }): Link => [key, choose(key, list)]),
-    chosenFor: open.map(({ key }) => key),
   };
 }
 

@@ -25,7 +25,6 @@ export async function readMap(
     maps.push(await readMapFile({ ...file, path }, wanted, option, services));
   return {
     links: maps.flatMap(({ links }) => links),
-    chosenFor: maps.flatMap(({ chosenFor = [] }) => chosenFor),
     names: new Map(maps.flatMap(({ names = [] }) => [...names])),
   };
 }

@@ -8,4 +8,10 @@ export {
   type CountsManifest,
 } from '@medvec/graphs';
 // For a trainer
-export { apportionMentions, combineGraphs, combineVocabularies, filterPairs } from '@medvec/graphs';
+export {
+  apportionMentions,
+  combineGraphs,
+  combineVocabularies,
+  filterPairs,
+  mergeGraphs,
+} from '@medvec/graphs';

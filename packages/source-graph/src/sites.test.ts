@@ -71,3 +71,25 @@ test('spaces around a key do not matter, and a thousands point is never read as 
   expect(pairsOf(await read([' X:a ', 'X:b', 12, '30.0']))).toEqual({ 'X:a X:b': 30, 'X:a X:z': 20 });
   await expect(read(['X:a', 'X:b', 12, '1.000'])).rejects.toThrow(/pairs\.tsv.*thousand/s);
 });
+
+test.each([
+  [{ 'X:c': 'X:b' }, undefined, /north recoded X:c to X:b and .*south kept it as it is/],
+  [undefined, { 'X:b': 'X:c' }, /south recoded X:b to X:c and .*north kept it as it is/],
+  [{ 'Y:1': 'X:a' }, { 'Y:1': 'X:z' }, /north recoded Y:1 to X:a and .*south to X:z/],
+  [{ 'ICD9CM:*': 'categories' }, undefined, /to categories and .*south kept ICD9CM:250.00/, 'ICD9CM:250.00'],
+  [{ 'Y:1': 2 }, undefined, /no valid "recoding"/],
+])('sites that recoded %j and %j are refused', async (ours, theirs, message, key = 'X:c') => {
+  const files = {
+    ...site('north', ['X:a', 'X:b', 12, 30], { recoding: ours }),
+    ...site('south', ['X:a', key, 15, 16], { recoding: theirs }),
+  };
+  await expect((await graphSource(files, { path: '.' })).product.summary()).rejects.toThrow(message);
+});
+
+test("sites may recode codes of their own, and a concept's patients add up", async () => {
+  const { product } = await graphSource(
+    { ...north, ...south({ recoding: { 'Local:1': 'X:a' } }) },
+    { path: '.' },
+  );
+  expect([...(await product.patientsPerConcept())]).toEqual([180, 100, 60, 60]);
+});

@@ -4,19 +4,21 @@ import { isDeepStrictEqual } from 'node:util';
 import { countOf, formatCount, indexKeys, InputError, once, sumOf } from '@medvec/sdk';
 import type { ConceptSource, Counting, Graph, Services, Vocabulary } from '@medvec/sdk';
 import { currentKey } from '@medvec/sdk/codes';
-import { combineGraphs, countsFiles, filterPairs, readManifest } from '@medvec/sdk/graphs';
+import { combineGraphs, countsFiles, filterPairs, mergeGraphs, readManifest } from '@medvec/sdk/graphs';
 import type { CountsManifest } from '@medvec/sdk/graphs';
 import { unguarded, type Table } from '@medvec/sdk/tables';
 import { loadEdges, readCount, surveyEdges } from './edges.js';
+import { requireSameRecoding } from './same-recoding.js';
 
 interface Site {
   folder: string;
   manifest: CountsManifest;
   vocabulary: Vocabulary;
   labels: Map<string, string>;
+  patients: Map<string, number>;
 }
 
-/** Folders from `medvec counts`, added up. */
+/** Folders from `medvec counts`, merged. */
 export class Sites implements ConceptSource {
   private readonly graphs = {
     bin: once(() => this.merge('bins')),
@@ -32,7 +34,7 @@ export class Sites implements ConceptSource {
     const graph = await this.graphs[per]();
     const floors = (await this.sites()).map(({ manifest }) => manifest.minPatients);
     if (minPairPatients === 1 || floors.every((floor) => floor >= minPairPatients)) return graph;
-    const patients = await this.graphs.patient();
+    const patients = await this.pairPatients();
     if (!isDeepStrictEqual([patients.rowStarts, patients.columns], [graph.rowStarts, graph.columns])) {
       throw new InputError(
         `A pair in ${countsFiles.pairs} has patients but no bins, or bins but no patients. Ask for the folder again.`,
@@ -44,6 +46,12 @@ export class Sites implements ConceptSource {
 
   async labels() {
     return new Map((await this.sites()).toReversed().flatMap((site) => [...site.labels]));
+  }
+
+  async patientsPerConcept() {
+    const sites = await this.sites();
+    const { keys } = (await this.graphs.bin()).vocabulary;
+    return Float64Array.from(keys, (key) => sumOf(sites.map(({ patients }) => patients.get(key) ?? 0)));
   }
 
   async summary() {
@@ -99,14 +107,19 @@ export class Sites implements ConceptSource {
 
   private async readSite(folder: string): Promise<Site> {
     const manifest = await readManifest(folder);
-    const columns = ['concept', 'bins', 'label'];
+    const columns = ['concept', 'bins', 'label', 'patients'];
     const table = await this.services.tables.open(join(folder, countsFiles.concepts), { expect: columns });
     const mentions = new Map<string, number>();
     const labels = new Map<string, string>();
+    const patients = new Map<string, number>();
     for await (const { cells, line } of table.rows(columns)) {
-      const [key, bins, label] = cells;
-      if (/\.\d{3}/.test(bins)) throw table.fault(line, `Write ${bins} with no thousands separator.`);
-      mentions.set(key, readCount(table, line, bins));
+      const [key, , label] = cells;
+      const [bins, distinct] = [cells[1], cells[3]].map((cell) => {
+        if (/\.\d{3}/.test(cell)) throw table.fault(line, `Write ${cell} with no thousands separator.`);
+        return readCount(table, line, cell);
+      });
+      mentions.set(key, bins);
+      patients.set(currentKey(key), Math.max(distinct, patients.get(currentKey(key)) ?? 0));
       if (label) labels.set(currentKey(key), unguarded(label));
     }
     checkWhole(table, mentions.size, manifest.concepts);
@@ -118,18 +131,27 @@ export class Sites implements ConceptSource {
           'Their counts are added, and the pair of the two keys is left out, since no concept pairs with itself.',
       );
     }
-    return { folder, manifest, vocabulary, labels };
+    return { folder, manifest, vocabulary, labels, patients };
   }
 
   private async merge(column: 'bins' | 'patients'): Promise<Graph> {
-    let merged: Graph | undefined;
-    for (const site of await this.sites()) {
-      const graph = await this.readPairs(site, column);
-      const parts = (merged ? [merged, graph] : [graph]).map((graph) => ({ graph, weight: 1 }));
-      merged = await combineGraphs(parts, this.services);
-    }
-    return merged!;
+    const parts = (await this.sites()).map((site) => ({
+      graph: () => this.readPairs(site, column),
+      weight: 1,
+    }));
+    return mergeGraphs(parts, this.services);
   }
+
+  /** Each pair's patients at all the sites together, which balancing must not change. */
+  private readonly pairPatients = once(async () => {
+    let sum: Graph | undefined;
+    for (const site of await this.sites()) {
+      const graph = await this.readPairs(site, 'patients');
+      const parts = (sum ? [sum, graph] : [graph]).map((graph) => ({ graph, weight: 1 }));
+      sum = await combineGraphs(parts, this.services);
+    }
+    return sum!;
+  });
 
   private async readPairs({ folder, manifest, vocabulary }: Site, column: string): Promise<Graph> {
     const names = ['a', 'b', column];
@@ -144,18 +166,6 @@ export class Sites implements ConceptSource {
     for (const { name } of nodes) listed.set(name, listed.get(name.trim())!);
     const current = { ...vocabulary, keys: vocabulary.keys.map(currentKey) };
     return loadEdges([edges], current, listed, rows, this.services);
-  }
-}
-
-function requireSameRecoding(a: Site, b: Site): void {
-  const theirs = new Map(Object.entries(b.manifest.recoding ?? {}));
-  for (const [code, target] of Object.entries(a.manifest.recoding ?? {})) {
-    if ((theirs.get(code) ?? target) === target) continue;
-    throw new InputError(
-      `${a.folder} recoded ${code} to ${target} and ${b.folder} to ${theirs.get(code)}, so their counts cannot be ` +
-        'added up. Have every site use one GEM, with `chooseBy: codes`.',
-      { option: ['path'] },
-    );
   }
 }
 

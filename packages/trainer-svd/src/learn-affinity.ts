@@ -10,7 +10,7 @@ import { graphBytes, trainingGraph } from './training-graph.js';
 export async function affinityGraph(
   sources: WeightedSource[],
   options: AffinityOptions,
-  { signal, progress }: Services,
+  { signal, progress, log }: Services,
 ): Promise<Graph> {
   const recounted = (source: WeightedSource) => async (counting: Counting) => {
     let graph = await source.graph(counting);
@@ -22,7 +22,7 @@ export async function affinityGraph(
     return graph;
   };
   const parts = sources.map((source) => ({ ...source, graph: recounted(source) }));
-  return aboveChance(await trainingGraph(parts, (source) => countingOf(source, options), signal));
+  return aboveChance(await trainingGraph(parts, (source) => countingOf(source, options), { signal, log }));
 }
 
 /** For estimates: the graph before the passes, and the bytes that counting holds. */
@@ -31,7 +31,7 @@ export async function estimateGraph(
   options: AffinityOptions,
   { signal }: Services,
 ) {
-  const counted = await trainingGraph(sources, (source) => countingOf(source, options), signal);
+  const counted = await trainingGraph(sources, (source) => countingOf(source, options), { signal });
   const graph = aboveChance(counted);
   const recounts = options.passes > 0 && sources.some(({ corpus }) => corpus) ? counted.counts.byteLength : 0;
   return { graph, bytes: graphBytes(counted) + recounts + graphBytes(graph) };

@@ -85,7 +85,7 @@ class SvdTrainer implements Trainer {
 
   private async graph(sources: WeightedSource[]): Promise<Graph> {
     const { dimensions, per, window } = this.options;
-    const graph = await trainingGraph(sources, () => ({ per, window }), this.services.signal);
+    const graph = await trainingGraph(sources, () => ({ per, window }), this.services);
     checkDimensions(dimensions, graph);
     return graph;
   }

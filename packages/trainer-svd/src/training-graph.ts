@@ -1,6 +1,6 @@
-import { countOf, createEmbedding, InputError, Type } from '@medvec/sdk';
+import { countOf, createEmbedding, InputError, once, Type } from '@medvec/sdk';
 import type { Counting, Embedding, Graph, Log, WeightedSource } from '@medvec/sdk';
-import { combineGraphs } from '@medvec/sdk/graphs';
+import { mergeGraphs } from '@medvec/sdk/graphs';
 import type { Matrix } from '@medvec/sdk/kernels';
 import { filledRows } from './rows.js';
 
@@ -14,12 +14,13 @@ export const windowOption = Type.Integer({
 export async function trainingGraph(
   sources: WeightedSource[],
   countingOf: (source: WeightedSource) => Counting,
-  signal: AbortSignal,
+  services: { signal: AbortSignal; log?: Log },
 ): Promise<Graph> {
-  const parts = [];
-  for (const source of sources)
-    parts.push({ graph: await source.graph(countingOf(source)), weight: source.weight });
-  const graph = await combineGraphs(parts, { signal });
+  const parts = sources.map((source) => ({
+    graph: once(() => source.graph(countingOf(source))),
+    weight: source.weight,
+  }));
+  const graph = await mergeGraphs(parts, services);
   if (graph.vocabulary.keys.length === 0) {
     throw new InputError('There are no concepts to train. Lower minPatients in the source.');
   }

@@ -1,4 +1,4 @@
-import { countOf, formatCount, Gate, listOf, systemOf, type OptionPath } from '@medvec/sdk';
+import { compareText, countOf, formatCount, Gate, listOf, systemOf, type OptionPath } from '@medvec/sdk';
 import { canonicalSystem, categoryOf } from '@medvec/sdk/codes';
 import { readGem, readMap } from '@medvec/sdk/ontologies';
 import type { ConceptMap, GemEvidence, Labels, ReadingServices } from '@medvec/sdk/ontologies';
@@ -16,7 +16,7 @@ export interface Records {
 export interface Recoding {
   /** What each key becomes after all the steps. A key that no step replaces stays itself. */
   recoded: Map<string, string[]>;
-  /** What was chosen for each code that had alternatives in a GEM, if the code passes the gate. */
+  /** What became of each code that changed and passes the gate, and which systems were cut to their categories. */
   choices: (gate: Gate) => Promise<Record<string, string>>;
 }
 
@@ -26,10 +26,10 @@ export async function recode(
   services: ReadingServices,
 ): Promise<Recoding> {
   const recoded = new Map([...records.keys].map((key) => [key, [key]]));
-  const choosers: ((gate: Gate) => Promise<(readonly [string, string])[]>)[] = [];
   for (const [index, { chooseBy, ...step }] of steps.entries()) {
     const before = new Map(recoded);
-    const common = async (keys: readonly string[], gate = new Gate(records.minPatients)) => {
+    const common = async (keys: readonly string[]) => {
+      const gate = new Gate(records.minPatients);
       const wanted = new Set(keys);
       const counted = await records.patients((key) => before.get(key)!.filter((own) => wanted.has(own)));
       return new Map([...counted].filter(([, patients]) => gate.passes(patients)));
@@ -39,15 +39,9 @@ export async function recode(
       keys: present,
       ...(chooseBy !== 'codes' && { patients: common, labels: records.labels }),
     };
-    const { links, chosenFor = [] } = await mapOf(step, evidence, ['recode', index], services);
+    const { links } = await mapOf(step, evidence, ['recode', index], services);
     const replacements = new Map(present.map((key) => [key, [] as string[]]));
     for (const [from, to] of links) replacements.get(from)?.push(to);
-    choosers.push(async (gate) =>
-      [...(await common(chosenFor, gate)).keys()].map((key) => [
-        key,
-        replacements.get(key)!.toSorted().join(' '),
-      ]),
-    );
 
     const replaced = present.filter((key) => replacements.get(key)!.length > 0);
     const systems = new Set(replaced.map(systemOf));
@@ -65,9 +59,15 @@ export async function recode(
     for (const [key, targets] of recoded) recoded.set(key, [...new Set(targets.flatMap(replace))]);
   }
   async function choices(gate: Gate) {
-    const chosen = [];
-    for (const chooser of choosers) chosen.push(...(await chooser(gate)));
-    return Object.fromEntries(chosen);
+    if (steps.length === 0) return {};
+    const isChanged = (key: string) => recoded.get(key)!.length > 1 || recoded.get(key)![0] !== key;
+    const counted = await records.patients((key) => (isChanged(key) ? [key] : []));
+    const common = [...counted].flatMap(([key, patients]) => (gate.passes(patients) ? key : []));
+    const cut = steps.flatMap(({ category }) => listOf(category).map(canonicalSystem));
+    return Object.fromEntries([
+      ...cut.map((system) => [`${system}:*`, 'categories'] as const),
+      ...common.sort(compareText).map((key) => [key, recoded.get(key)!.toSorted().join(' ')] as const),
+    ]);
   }
   return { recoded, choices };
 }
