@@ -26,6 +26,8 @@ export interface CodeColumn {
   examples: Partial<Record<CodeProblem, string[]>>;
   /** Doubts about codes that were read all the same. They hold no data. */
   warnings: string[];
+  /** Where the column has passed through numbers: the keys that its codes may have been, to look up for `listed`. */
+  padded: string[];
 }
 
 /** Where a column is, as in `claims.csv, column dx1`, and the option that declares its system. */
@@ -34,6 +36,8 @@ interface Place {
   option?: OptionPath;
   /** Where the values are only one system's part of a column: the filled cells of all of it. */
   among?: number;
+  /** The keys that the code book has, among `padded` of an earlier reading. They restore zeros lost at the end. */
+  listed?: { has(key: string): boolean };
 }
 
 /** Above this share, codes of the other ICD revision are not slips of the keyboard. */
@@ -87,6 +91,7 @@ export function readCodeColumn(
     systems: [],
     examples: {},
     warnings: [],
+    padded: [],
   };
   for (const [name, own] of bySystem)
     readSystem(name, own, { ...place, among: place.among ?? filled }, column);
@@ -177,10 +182,32 @@ function readSystem(system: string, values: Value[], place: Place, column: CodeC
     throw refuse('leading zeros dropped', `has lost its leading zeros, as in a spreadsheet, so ${doubt}`);
   }
   const lostLeadingZeros = count(system === 'ICD9CM' ? /^\s*\d\d?\.\d/ : /^\s*\d\.\d/) > 0;
-  if (lostLeadingZeros && count(/^\s*\d+\.\d0\s*$/) === 0) {
+  // Codes that were cut to one decimal have no zero in second place either, but then none has a second place.
+  const hasTwoPlaces = dotted && count(/^\s*\d+\.\d\d\s*$/) > 0;
+  if (count(/^\s*\d+\.\d0\s*$/) > 0 || !(lostLeadingZeros || hasTwoPlaces)) return;
+  if (restoreLastZeros(values, place, column)) {
     column.warnings.push(
-      `${place.where} was once read as numbers. Its leading zeros are restored, but those at the end cannot ` +
-        `be, so a code such as 250.10 now counts as 250.1. ${codeAdvice['leading zeros dropped']}`,
+      `${place.where} was once read as numbers. Its zeros are restored from the labels, as in 250.10 for 250.1.`,
+    );
+  } else if (lostLeadingZeros) {
+    column.warnings.push(
+      `${place.where} was once read as numbers. Its leading zeros are restored, but a code such as 250.10 now ` +
+        `counts as 250.1. To restore those at the end, give the code book among the \`labels\`.`,
     );
   }
+}
+
+/** A code that has codes below it is not billable, so the longest form in the code book is the one that was written. */
+function restoreLastZeros(values: Value[], { listed }: Place, column: CodeColumn): boolean {
+  let isRestored = false;
+  for (const { raw, text } of values) {
+    const key = column.keys.get(raw);
+    if (key === undefined || !/^\s*\d+(\.\d)?\s*$/.test(text)) continue;
+    const forms = (key.includes('.') ? ['0'] : ['.00', '.0']).map((zeros) => key + zeros);
+    column.padded.push(...forms);
+    const restored = forms.find((form) => listed?.has(form));
+    if (restored) column.keys.set(raw, restored);
+    isRestored ||= restored !== undefined;
+  }
+  return isRestored;
 }

@@ -62,6 +62,8 @@ export const tokens = {
   /** A folder of the plugin's own, which only the user can read and which is removed after the run. */
   scratch: token<string>('scratch'),
   checkpoint: token<Checkpoint>('checkpoint'),
+  /** For a source: the names that the experiment's `labels` have for these keys. To other plugins it gives none. */
+  labels: token<(keys: readonly string[]) => Promise<Map<string, string>>>('labels'),
   plugins: token<PluginFactory>('plugins'),
   sources: token<(name: string) => Promise<ConceptSource>>('sources'),
   normalisers: token<(name: string) => Promise<TextReader>>('normalisers'),

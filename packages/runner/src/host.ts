@@ -45,6 +45,7 @@ export interface Scope {
   checkpoint?: Checkpoint;
   /** The product of a stage that it refers to. */
   fetch?: (section: StageSection, name: string) => Promise<unknown>;
+  labels?: Services['labels'];
   /** Every token that they have asked for. */
   used?: Set<InjectionToken>;
 }
@@ -148,7 +149,7 @@ export class Host {
   }
 
   containerFor(scope: Scope): DependencyContainer {
-    const { stage, seed, fetch, used } = scope;
+    const { stage, seed, fetch, labels = () => Promise.resolve(new Map<string, string>()), used } = scope;
     const container = this.container.createChildContainer();
     const create: PluginFactory['create'] = (kind, choice, role) =>
       this.create(kind, choice, { stage, seed: [...seed, role], fetch, used });
@@ -161,6 +162,7 @@ export class Host {
     this.provide(container, tokens.log, this.log(stage));
     this.provide(container, tokens.progress, progress);
     this.provide(container, tokens.checkpoint, (resumes && scope.checkpoint) || noCheckpoint);
+    this.provide(container, tokens.labels, labels);
     this.provide(container, tokens.plugins, { create });
     for (const [format, section] of Object.entries(stageFormats)) {
       this.provide<unknown>(container, tokens[section], async (name: string) => {

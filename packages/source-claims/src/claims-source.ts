@@ -48,7 +48,9 @@ export abstract class ClaimsSource implements ConceptSource {
   protected readonly read = once(() => {
     const { tables, log, progress } = this.services;
     const { engine, duckDb, split } = this;
-    return readEvents(this.options, { engine, duckDb, split, tables, log, progress });
+    // Only a source that has asked for the labels is read again when they change.
+    const labels = (keys: readonly string[]) => this.services.labels(keys);
+    return readEvents(this.options, { engine, duckDb, split, labels, tables, log, progress });
   });
 
   private readonly names = once(async () =>

@@ -17,6 +17,8 @@ export interface StageType<Options = never, Product = unknown, Result = unknown>
   sees?(stage: Stage<Options>): unknown;
   /** What the stages that refer to it can see besides, and that is added to its product without redoing it. */
   shows?(stage: Stage<Options>): unknown;
+  /** Whether a stored result still holds, where what its work sees is known only once it has run. */
+  isCurrent?(stage: Stage<Options>, result: Result): Promise<boolean>;
   make(stage: Stage<Options>, checkpoint?: Checkpoint): Promise<Made<Product, Result>>;
   /** The product again, from the files below `root`. With `write`, it is stored anew. */
   load(stage: Stage<Options>, root: string, result: Result): Promise<Made<Product, Result>>;
@@ -118,7 +120,8 @@ export class Stage<Options = unknown, Product = unknown, Result = unknown> exten
     const { out, host } = this.graph;
     const stored =
       out === undefined ? undefined : await findStage<StageData<Result>>(out, this.path, fingerprint);
-    return stored?.data.services?.every((name) => !host.isReplaced(name)) ? stored : undefined;
+    if (!stored?.data.services?.every((name) => !host.isReplaced(name))) return undefined;
+    return ((await this.type.isCurrent?.(this.own, stored.data.result)) ?? true) ? stored : undefined;
   }
 
   private get own(): Stage<never> {

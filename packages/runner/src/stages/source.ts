@@ -1,9 +1,10 @@
-import { checkCorpus, checkGraph, once, sumOf } from '@medvec/core';
+import { checkCorpus, checkGraph, once, sumOf, tokens } from '@medvec/core';
 import type { ConceptSource, Counting, Graph, PluginChoice, Results, SourceSummary } from '@medvec/core';
 import type { EventQuery, PatientEvents } from '@medvec/core';
 import { countCooccurrences } from '@medvec/graphs';
 import { storedReport } from '../graph/inputs.js';
 import type { Stage, StageType } from '../graph/stage.js';
+import { labelsFor } from './labels.js';
 
 /** A source that is read once however many use it, whose answers are checked, and that can always give a graph. */
 export type SharedSource = ConceptSource &
@@ -15,6 +16,8 @@ export type SharedSource = ConceptSource &
 export interface SourceResult {
   summary: SourceSummary;
   data?: Results['data'][string];
+  /** A hash of the experiment's labels, if the source has consulted them. */
+  labels?: string;
 }
 
 /** Only totals are stored, so a source that is reused is still read if another stage needs its records. */
@@ -24,13 +27,19 @@ export const sourceStage: StageType<PluginChoice, SharedSource, SourceResult> = 
     const product = await stage.once(openSource);
     const summary = await product.summary();
     const report = await product.report?.();
-    return { product, result: { summary, data: report && storedReport(report, stage.graph.inputs.conceal) } };
+    const data = report && storedReport(report, stage.graph.inputs.conceal);
+    const labels = stage.scope.used?.has(tokens.labels) ? await stage.graph.labels.hash() : undefined;
+    return { product, result: { summary, data, labels }, digest: labels };
   },
+  isCurrent: async ({ graph }, { labels }) => labels === undefined || labels === (await graph.labels.hash()),
   load: async (stage, _, result) => ({ product: await stage.once(openSource), result }),
 };
 
 export function openSource(stage: Stage<PluginChoice>): SharedSource {
-  const source = stage.graph.host.create('source', stage.options, stage.scope);
+  const source = stage.graph.host.create('source', stage.options, {
+    ...stage.scope,
+    labels: (keys) => labelsFor(stage.graph, keys),
+  });
   if (!source.corpus && !source.graph) throw new Error('A source must offer "corpus" or "graph".');
   const lazily = <Value>(work: () => Value | Promise<Value>) => once(() => stage.attempt(work));
 

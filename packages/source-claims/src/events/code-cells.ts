@@ -30,7 +30,13 @@ export function fullKey({ key, suffix }: Concept): string {
 }
 
 /** Turns the cells of one entry of `codes` into concepts. */
-export function readCells(cells: Cell[], options: CodesOptions, file: string, option: OptionPath) {
+export function readCells(
+  cells: Cell[],
+  options: CodesOptions,
+  file: string,
+  option: OptionPath,
+  listed?: ReadonlyMap<string, string>,
+) {
   const bySystem = new Map<string, (Cell & { code: string; suffix: string })[]>();
   const unlisted = new Map<string, number>();
   for (const cell of cells) {
@@ -58,6 +64,7 @@ export function readCells(cells: Cell[], options: CodesOptions, file: string, op
         {
           where: `${file}, ${columns.length > 1 ? `columns ${columns[0]} to ` : 'column '}${columns.at(-1)}`,
           option,
+          listed,
           // A name in the config is never a stray.
           ...(namesSystems(options.system) && { among: filled }),
         },

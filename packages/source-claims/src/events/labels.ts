@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { conceptKey, InputError, listOf, systemOf, type Gate, type OptionPath } from '@medvec/sdk';
+import { conceptKey, Gate, InputError, listOf, systemOf, type OptionPath } from '@medvec/sdk';
 import { placeCode, readCode } from '@medvec/sdk/codes';
 import type { Header } from '@medvec/sdk/tables';
 import type { Concept } from './code-cells.js';
@@ -48,6 +48,22 @@ export async function readNames(
   for (const { concept, wording, patients } of records.length > 0 ? await engine.query<Row>(counted) : [])
     wordings.set(concept, [...(wordings.get(concept) ?? []), [wording, patients]]);
   return (key, gate) => before.get(key) ?? gate.commonest(wordings.get(key) ?? []) ?? after.get(key);
+}
+
+/** The names of these keys in the dictionaries. The records' own wordings are not a code's official name. */
+export async function readDictionaries(
+  engine: DuckDbEngine,
+  options: ClaimsOptions,
+  keys: readonly string[],
+) {
+  const labels = options.labels?.filter(({ patient }) => !patient);
+  const nameOf = await readNames(
+    engine,
+    { ...options, labels },
+    keys.map((key) => ({ key })),
+  );
+  const named = keys.map((key) => [key, nameOf(key, new Gate(Infinity))] as const);
+  return new Map(named.flatMap(([key, name]) => (name ? [[key, name] as const] : [])));
 }
 
 /** Every name in these systems that the dictionaries have. Tables of records are left out: they show who has what. */

@@ -1,10 +1,12 @@
 import { compareText, formatCount, indexKeys, InputError, systemOf } from '@medvec/sdk';
 import type { DataReport, Log, Progress, Tables } from '@medvec/sdk';
+import type { Labels } from '@medvec/sdk/ontologies';
 import { fullKey, type Concept } from './code-cells.js';
 import type { DuckDbEngine } from '../engines/duckdb/duckdb-engine.js';
 import type { Engine } from '../engines/engine.js';
 import { Attrition } from '../rows/attrition.js';
 import type { ClaimsOptions } from '../options/options.js';
+import { readDictionaries } from './labels.js';
 import { requireSamePatients } from './patient-ids.js';
 import { readTable } from './read-table.js';
 import { recode, type Recoding } from './recode.js';
@@ -20,6 +22,8 @@ export interface Services {
   /** Reads recoding tables, whatever the engine. */
   tables: Tables;
   split: Split;
+  /** The names in the experiment's `labels`. */
+  labels: Labels;
   log: Log;
   progress: Progress;
 }
@@ -48,11 +52,18 @@ export async function readEvents(options: ClaimsOptions, services: Services): Pr
   const tables = options.tables!;
 
   const attrition = new Attrition(log);
+  const labels: Labels = async (keys) =>
+    new Map([...(await readDictionaries(services.duckDb, options, keys)), ...(await services.labels(keys))]);
   const coded = [];
   for (const [index, table] of tables.entries()) {
     progress('Reading tables', index, tables.length);
     coded.push(
-      await readTable(table, ['tables', index], { ...services, attrition, interval: options.interval }),
+      await readTable(table, ['tables', index], {
+        ...services,
+        attrition,
+        labels,
+        interval: options.interval,
+      }),
     );
   }
   progress('Reading tables', tables.length, tables.length);

@@ -1,4 +1,5 @@
 import { sumOf, type OptionPath } from '@medvec/sdk';
+import type { Labels } from '@medvec/sdk/ontologies';
 import { namesSystems, readCells, type Cell, type Concept } from './code-cells.js';
 import type { Split } from './split.js';
 import { distinctValues } from '../rows/distinct-values.js';
@@ -16,6 +17,12 @@ const spoilers = [
   'looks like ICD-10-CM',
 ] as const;
 
+interface CodeReading extends Reading {
+  split: Split;
+  /** The code book, which is opened only for a column that has lost zeros. */
+  labels: Labels;
+}
+
 export interface CodedRows extends Rows {
   /** SQL for a row a filled cell: `patient`, `day`, `known`, `bin`, `learnt`, `field` and `cell`. */
   cells: string;
@@ -30,7 +37,7 @@ export interface CodedRows extends Rows {
 export async function readTable(
   table: TableOptions,
   option: OptionPath,
-  reading: Reading & { split: Split },
+  reading: CodeReading,
 ): Promise<CodedRows> {
   const { isSuspect, ...coded } = await readCodes(await readRows(table, option, reading), reading);
   reading.attrition.finishTable();
@@ -45,7 +52,7 @@ export async function readTable(
   return coded;
 }
 
-async function readCodes(rows: Rows, { engine, attrition, split }: Reading & { split: Split }) {
+async function readCodes(rows: Rows, { engine, attrition, split, labels }: CodeReading) {
   const { table, option, staged } = rows;
   const names = staged.fields.map(({ name }) => name);
   const mark = await split.marking(engine, staged.name);
@@ -69,14 +76,18 @@ async function readCodes(rows: Rows, { engine, attrition, split }: Reading & { s
 
   const coded: CodedRows = { ...rows, cells, concepts: [], declared: [], recorded: [] };
   let isSuspect = false;
-  table.codes.forEach((options, entry) => {
+  for (const [entry, options] of table.codes.entries()) {
     const own = [...byField.values()].flatMap((field) => (field.entry === entry ? field.values : []));
-    const judge = (cells: Cell[]) =>
-      readCells(cells, options, nameOf(table), [...option, 'codes', entry, 'system']);
-    const read = judge(own);
+    const judge = async (cells: Cell[]) => {
+      const place = [nameOf(table), [...option, 'codes', entry, 'system']] as const;
+      const plain = readCells(cells, options, ...place);
+      const padded = [...plain.systems.values()].flatMap((column) => column.padded);
+      return padded.length > 0 ? readCells(cells, options, ...place, await labels(padded)) : plain;
+    };
+    const read = await judge(own);
     // How a code is read may turn on the rest of its column, in which only training's rows may have a say.
     const seenCells = own.flatMap((cell) => (cell.seen > 0 ? { ...cell, count: cell.seen } : []));
-    const inTraining = own.every(({ count, seen }) => seen === count) ? read : judge(seenCells);
+    const inTraining = own.every(({ count, seen }) => seen === count) ? read : await judge(seenCells);
     const seenTexts = new Set(seenCells.map(({ text }) => text));
     const filled = attrition.countCodes(read.systems, read.unlisted, options);
     // Some systems have their own way to write "no code", such as NDC 0.
@@ -91,6 +102,6 @@ async function readCodes(rows: Rows, { engine, attrition, split }: Reading & { s
       const concept = (seenTexts.has(text) ? inTraining : read).concepts.get(text);
       if (concept) coded.concepts.push({ field, cell: text, concept, learnt: seen > 0 });
     }
-  });
+  }
   return { ...coded, isSuspect };
 }

@@ -1,6 +1,5 @@
-import { Gate } from '@medvec/sdk';
 import { countPatients } from './count-patients.js';
-import { readNames } from './labels.js';
+import { readDictionaries } from './labels.js';
 import type { ClaimsOptions } from '../options/options.js';
 import type { DuckDbEngine } from '../engines/duckdb/duckdb-engine.js';
 import type { Engine } from '../engines/engine.js';
@@ -25,16 +24,6 @@ export function recordsOf(
       );
     },
 
-    async labels(keys) {
-      // Only dictionaries count: the records' own wordings are not a code's official name.
-      const labels = options.labels?.filter(({ patient }) => !patient);
-      const nameOf = await readNames(
-        duckDb,
-        { ...options, labels },
-        keys.map((key) => ({ key })),
-      );
-      const named = keys.map((key) => [key, nameOf(key, new Gate(Infinity))] as const);
-      return new Map(named.flatMap(([key, name]) => (name ? [[key, name] as const] : [])));
-    },
+    labels: (keys) => readDictionaries(duckDb, options, keys),
   };
 }
