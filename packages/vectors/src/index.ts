@@ -16,3 +16,4 @@ export { cachedModel, copyModel } from './encoders/model-folder.js';
 export { checkEncoder, encoderOptions, type EncoderOptions } from './encoders/options.js';
 export { Transformers, type Encode, type Pooling } from './encoders/transformer.js';
 export { Pooler, poolings, type PoolingOptions } from './pooling.js';
+export { Lookup } from './search/lookup.js';
