@@ -5,6 +5,10 @@ import type { TextReader } from './text-reader.js';
 /** One score of one subject. With `queries` or `statistic`, the runner adds intervals and paired differences. */
 export interface Measurement {
   metric: string;
+  /** One sentence for the report: what it measures, and its range. */
+  meaning?: string;
+  /** What a subject that does well is good for, such as `finding related codes`. The report's summary advises by it. */
+  task?: string;
   value: number;
   /** The number of queries. */
   n: number;

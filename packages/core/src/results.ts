@@ -8,6 +8,9 @@ export interface Score {
   subject: string;
   evaluator: string;
   metric: string;
+  /** As the evaluator's measurement gave them. */
+  meaning?: string;
+  task?: string;
   value: number;
   /** The number of queries. */
   n: number;
@@ -67,6 +70,8 @@ export interface NormaliserRecord extends StageRecord {
   holdsPhrases: boolean;
   /** The commonest wrong answers on the test set, by the concepts' names. */
   confusions: { expected: string; answered: string; count: number }[];
+  /** At each threshold, the share of the test phrases that get an answer, and the share of those that are right. */
+  thresholds?: { threshold: number; coverage: number; accuracy: number }[];
 }
 
 export interface EvaluatorRecord extends StageRecord {

@@ -60,6 +60,7 @@ export const conceptualSimilarity = definePlugin({
           const squares = gains.map((gain) => (gain - mean.value) * (gain - mean.value));
           return {
             ...mean,
+            meaning: `How many of the ${k} nearest neighbours of a concept of this type have the type too, the nearest counting most, from 0 to ${sumOf(discounts).toFixed(2)}.`,
             sd: Math.sqrt(sumOf(squares) / gains.length),
             covered: { concepts: rows.size, candidates: keys.length },
             tooSmall: areTooFew(keys.length, k),

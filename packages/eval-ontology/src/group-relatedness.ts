@@ -74,6 +74,10 @@ function poseQueries(keys: readonly string[], groups: Groups, k: number) {
         queries.map((row) => keys[row]),
         values,
       ),
+      meaning:
+        `How many of a code's ${k} nearest neighbours are in its group, the nearest counting most, from 0 (none) to 1 (all that could be); ` +
+        '`spelling` takes the codes that are written most like it.',
+      task: 'finding codes of the same group',
       covered: {
         concepts: groupsOf.filter((ids) => ids.length > 0).length,
         groups: members.size,

@@ -9,6 +9,9 @@ import { readOnce } from './read-once.js';
 const drawsPerPair = 20;
 const stratumSize = 10;
 
+const meaning =
+  'The chance that a known pair is closer than a random pair of the same types and frequencies: 0.5 is a guess, and 1 is perfect.';
+
 export const pairAuc = definePlugin({
   kind: 'evaluator',
   name: 'pair-auc',
@@ -45,12 +48,11 @@ export const pairAuc = definePlugin({
         if (controls.length === 0) throw noRandomPairs();
         const sorted = Float64Array.from(controls).sort();
         const shareBeaten = (cosine: number) => countBelow(sorted, cosine) / sorted.length;
-        return [
-          meanOverPairs(
-            'auc',
-            cosines.map((own) => own.map(shareBeaten)),
-          ),
-        ];
+        const auc = meanOverPairs(
+          'auc',
+          cosines.map((own) => own.map(shareBeaten)),
+        );
+        return [{ ...auc, meaning, task: 'telling related pairs from others' }];
       },
     };
   },

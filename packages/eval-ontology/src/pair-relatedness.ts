@@ -1,5 +1,5 @@
 import { definePlugin, nearestNeighbours, Options, servicesOf, Type } from '@medvec/sdk';
-import type { Embedding, Services } from '@medvec/sdk';
+import type { Embedding, Measurement, Services } from '@medvec/sdk';
 import { readPairs } from '@medvec/sdk/ontologies';
 import { searchShifted } from '@medvec/sdk/vectors';
 import { areTooFew, meanOver } from './measurement.js';
@@ -40,6 +40,7 @@ export const pairRelatedness = definePlugin({
             queries.map(({ row }) => keys[row]),
             values,
           ),
+          ...explain(metric, k),
           covered: { pairs: targets.length, targets: new Set(targets).size, candidates: keys.length },
           tooSmall: areTooFew(keys.length, k),
         }));
@@ -47,6 +48,14 @@ export const pairRelatedness = definePlugin({
     };
   },
 });
+
+function explain(metric: string, k: number): Pick<Measurement, 'meaning' | 'task'> {
+  const share = `The share of queries, such as drugs, with a known partner, such as a disease that they treat, among the ${k} concepts nearest to`;
+  if (metric === 'neighbours') return { meaning: `${share} them.`, task: 'finding known pairs' };
+  const which =
+    metric === 'best-seed' ? 'the known pair that works best' : 'a known pair, averaged over the pairs';
+  return { meaning: `${share} their analogy with ${which}.` };
+}
 
 async function hitsByNeighbours(embedding: Embedding, queries: Query[], k: number, { kernels }: Services) {
   const nearest = await nearestNeighbours(embedding, { k, queries: queries.map(({ row }) => row) }, kernels);

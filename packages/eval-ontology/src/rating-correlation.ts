@@ -5,6 +5,9 @@ import { nothingToScore } from './measurement.js';
 import { spearman } from './ranks.js';
 import { readOnce } from './read-once.js';
 
+const meaning =
+  "The rank correlation between the cosines of pairs and people's ratings of them: 0 is none, and 1 is the same order.";
+
 export const ratingCorrelation = definePlugin({
   kind: 'evaluator',
   name: 'rating-correlation',
@@ -34,7 +37,17 @@ export const ratingCorrelation = definePlugin({
             'no two of their pairs differ in rating and cosine',
           );
         }
-        return [{ metric: 'spearman', value, n: pairs.length, statistic, covered: { pairs: pairs.length } }];
+        return [
+          {
+            metric: 'spearman',
+            meaning,
+            task: 'ranking pairs as people do',
+            value,
+            n: pairs.length,
+            statistic,
+            covered: { pairs: pairs.length },
+          },
+        ];
       },
     };
   },

@@ -8,6 +8,9 @@ import { readOnce } from './read-once.js';
 const draws = 10_000;
 const percentile = 0.95;
 
+const meaning =
+  'The share of known pairs that are closer than 95% of random pairs of the same types: 0.05 is chance, and 1 is all.';
+
 export const statisticalPower = definePlugin({
   kind: 'evaluator',
   name: 'statistical-power',
@@ -41,7 +44,7 @@ export const statisticalPower = definePlugin({
         );
         const power = meanOverPairs('power', detected);
         if (power.n === 0) throw noRandomPairs();
-        return [power];
+        return [{ ...power, meaning, task: 'detecting known pairs' }];
       },
     };
   },

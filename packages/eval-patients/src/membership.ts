@@ -10,6 +10,9 @@ import { unitRows } from './unit-rows.js';
 /** Pairs of rare concepts carry the trace, so only the rarest of a bag and of a patient are looked at. */
 const most = { conceptsOfBag: 40, pairsOfPatient: 200 };
 
+const meaning =
+  'The chance that the vectors tell a training patient from a held-out one: 0.5 is no trace, and 1 gives every patient away.';
+
 interface Suspect {
   isMember: boolean;
   /** Rows of the embedding. */
@@ -56,7 +59,9 @@ export const membership = definePlugin({
         const isMember = suspects.map(({ isMember }) => Number(isMember));
         const placements = placementsOf(evidenceFor(suspects, unitRows(embedding), counts), isMember);
         const auc = new Resampling([...suspects.keys()]).auc('auc', placements, isMember);
-        return [{ ...auc, lowerIsBetter: true }];
+        return [
+          { ...auc, meaning, task: 'leaving the least trace of the training patients', lowerIsBetter: true },
+        ];
       },
     };
   },

@@ -12,7 +12,9 @@ export { annotateRows, mentionLine, mentionTable } from './answers/mention-rows.
 export { byDoubt, mergeRepeats } from './answers/review.js';
 export { learnGlossary, textReader, type FittedModel } from './answers/text-reader.js';
 export { openTexts } from './answers/text-rows.js';
+export { bestAnswersOf } from './evaluation/best-answers.js';
 export { confusionsOf } from './evaluation/confusions.js';
+export { thresholdsOf } from './evaluation/thresholds.js';
 export { checkEntry, normaliserEntry, type NormaliserEntry } from './data/entry.js';
 export { readFolds, type Fold } from './data/folds.js';
 export { wordingsOf } from './mentions/wordings.js';

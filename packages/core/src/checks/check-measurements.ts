@@ -7,9 +7,11 @@ export function checkMeasurements(given: unknown): Measurement[] {
     throw new Error('"evaluate" must return a list of { metric, value, n }.');
   }
   const measurements = given as Measurement[];
-  for (const { metric, value, n, sd = 0, queries } of measurements) {
+  for (const { metric, meaning = '', task = '', value, n, sd = 0, queries } of measurements) {
     const fault = (what: string) => new Error(`It gave ${what} for "${metric}".`);
     if (!Number.isFinite(value)) throw fault(`the value ${value}`);
+    if (typeof meaning !== 'string' || typeof task !== 'string')
+      throw fault('a meaning or a task that is not text');
     if (!Number.isFinite(sd)) throw fault(`an sd of ${sd}`);
     if (!Number.isInteger(n) || n < 0) throw fault(`an n of ${n}`);
     if (measurements.filter((other) => other.metric === metric).length > 1) throw fault('two values');

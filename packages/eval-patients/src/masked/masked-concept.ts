@@ -130,11 +130,31 @@ function measure(
   const bySystem = (prefix === '' && names.length > 1 ? names : []).flatMap((name) => {
     const isOwn = (_: unknown, query: number) => systems[query] === name;
     const own = new Resampling(queries.filter(isOwn).map(({ patient }) => patient));
-    return own.patients < fewestPatients ? [] : own.mean(`top-${top}:${name}`, hits.filter(isOwn));
+    return own.patients < fewestPatients
+      ? []
+      : {
+          ...own.mean(`top-${top}:${name}`, hits.filter(isOwn)),
+          meaning: `As top-${top}, where the hidden concept is of ${name}.`,
+        };
   });
+  const [target, clues, task] =
+    prefix === ''
+      ? [
+          "a concept hidden from a held-out patient's bag",
+          'the rest of it',
+          'finding what else a record holds',
+        ]
+      : ["a concept of a held-out patient's next bag", 'the one before', 'predicting what comes next'];
   const measurements = [
-    all.mean(`${prefix}top-${top}`, hits),
-    all.mean(`${prefix}mrr`, reciprocals),
+    {
+      ...all.mean(`${prefix}top-${top}`, hits),
+      meaning: `How often ${target} is among the ${top} best guesses from ${clues}, from 0 to 1; \`popularity\` guesses the commonest concepts.`,
+      task,
+    },
+    {
+      ...all.mean(`${prefix}mrr`, reciprocals),
+      meaning: `The mean of 1 / rank of ${target} among the guesses, which is 1 if it always comes first.`,
+    },
     ...bySystem,
   ];
   // Among so few concepts, most are in the top ten.

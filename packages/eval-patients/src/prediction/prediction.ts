@@ -13,6 +13,13 @@ import { fitTuned } from './tuning.js';
 const most = { draws: 5, drawnRows: 10_000 };
 const fewestToJudge = 10;
 
+const meanings: Record<string, string> = {
+  auc: 'The chance that a model of pooled vectors ranks a held-out case above a control: 0.5 is a guess, and 1 is perfect; `one-hot` fits the codes themselves.',
+  gain: "The vectors' AUC less that of one-hot codes, on the same patients: the vectors are better if the interval is above 0.",
+  'auc-both': 'The AUC of one model of the vectors and the one-hot codes together.',
+  'gain-both': 'What the vectors add to the AUC of one-hot codes: they help if the interval is above 0.',
+};
+
 /** Disjoint training sets of one size. */
 interface Size {
   /** Ends the names of its metrics. */
@@ -131,6 +138,8 @@ class Trial {
     const cases = isCase.reduce((sum, outcome) => sum + outcome, 0);
     return {
       ...measured,
+      meaning: meanings[name],
+      task: metric === 'auc' ? 'predicting the outcome' : undefined,
       covered: { ...measured.covered, cases, labels: draws[0].length },
       tooSmall: measured.tooSmall || smallerClass(cohort.outcomes, cohort.heldOut) < fewestToJudge,
     };

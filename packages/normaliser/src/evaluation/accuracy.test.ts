@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { bestAnswersOf } from './best-answers.js';
 import { confusionsOf } from './confusions.js';
 import { examplesOf, start } from '../normaliser.fixtures.js';
 import { textReader } from '../answers/text-reader.js';
@@ -32,8 +33,12 @@ test('scores as worked out on paper', async () => {
 });
 
 test('counts confusions over the folds, but not what the threshold withholds', async () => {
-  expect(await confusionsOf([trial, trial])).toEqual([{ expected: 'A', answered: 'B', count: 4 }]);
-  expect(await confusionsOf([{ ...trial, model: textReader(model, undefined, 0.5) }])).toMatchObject([{ count: 1 }]);
+  expect(confusionsOf(await bestAnswersOf([trial, trial]))).toEqual([
+    { expected: 'A', answered: 'B', count: 4 },
+  ]);
+  expect(
+    confusionsOf(await bestAnswersOf([{ ...trial, model: textReader(model, undefined, 0.5) }])),
+  ).toMatchObject([{ count: 1 }]);
 });
 
 async function scoresOf(changes) {
@@ -51,7 +56,7 @@ test('any of several right answers counts, in one row or in two', async () => {
     { phrase: 'wrong', concept: 'a', alternatives: ['b'] },
   ];
   expect(await scoresOf({ test })).toMatchObject({ all: [1, 3], 'by-row': [2 / 3, 3] });
-  expect(await confusionsOf([{ ...trial, test }])).toEqual([]);
+  expect(confusionsOf(await bestAnswersOf([{ ...trial, test }]))).toEqual([]);
 });
 
 test('a phrase is seen if training has it in another spelling, or if it is a name', async () => {

@@ -4,6 +4,19 @@ import { answersOf, rightAnswersOf } from './right-answers.js';
 
 const bins = 10;
 
+const meanings: Record<string, string> = {
+  all: 'The share of test phrases whose best candidate is right; no answer counts as wrong.',
+  unseen:
+    'The share that is right among the test phrases that are neither training phrases nor names of the terminology.',
+  'top-5': 'The share of test phrases with a right answer among the five best candidates.',
+  'calibration-error':
+    "The mean gap between the best candidate's probability and how often it is right: at 0, the probabilities can be taken at face value.",
+  coverage: 'The share of test phrases that get an answer.',
+  answered: 'The share that is right among the test phrases that get an answer.',
+  'by-row':
+    "As `all`, but a phrase that the test set labels in several ways is held to each row's own label.",
+};
+
 async function evaluate(
   { model, train, test, terminology = [] }: NormaliserTrial,
   signal: AbortSignal,
@@ -23,14 +36,16 @@ async function evaluate(
   const answered = rows.filter((row) => answers[row].length > 0);
   const isOwn = (row: number) => answersOf(test[row]).includes(answers[row].at(0)?.concept ?? '');
   return [
-    share('all', rows, (row) => places[row] === 0),
+    { ...share('all', rows, (row) => places[row] === 0), task: 'coding phrases' },
     share('unseen', unseen, (row) => places[row] === 0),
     share('top-5', rows, (row) => places[row] >= 0),
     calibrationError(answered.map((row) => ({ ...answers[row][0], isRight: isOwn(row) }))),
     share('coverage', rows, (row) => answers[row].length > 0),
     share('answered', answered, (row) => places[row] === 0),
     share('by-row', rows, isOwn),
-  ].filter(({ n }) => n > 0);
+  ]
+    .filter(({ n }) => n > 0)
+    .map((measurement) => ({ ...measurement, meaning: meanings[measurement.metric] }));
 }
 
 function share(metric: string, rows: number[], isRight: (row: number) => boolean): Measurement {

@@ -12,6 +12,13 @@ type Found = { start: number; end: number; concept: string };
 /** For each document: the items that are right, those given, and those wanted. */
 type Counts = [right: number, given: number, wanted: number][];
 
+const meanings: Record<string, string> = {
+  f1: "The harmonic mean of precision and recall over each document's set of concepts, from 0 to 1.",
+  precision: 'The share of the concepts found in a document that are labelled in it.',
+  recall: 'The share of the concepts labelled in a document that are found in it.',
+  'span-f1': 'The F1 of where mentions start and end, whatever their concepts, from 0 to 1.',
+};
+
 async function evaluate(
   { model, documents = [] }: NormaliserTrial,
   signal: AbortSignal,
@@ -31,7 +38,7 @@ async function evaluate(
   const concepts = countsBy(({ concept }) => concept);
   const spans = countsBy(({ start, end }) => `${start} ${end}`);
   return [
-    ratio('f1', concepts, 1, 1),
+    { ...ratio('f1', concepts, 1, 1), task: 'finding concepts in text' },
     ratio('precision', concepts, 1, 0),
     ratio('recall', concepts, 0, 1),
     ratio('span-f1', spans, 1, 1),
@@ -48,7 +55,13 @@ function ratio(metric: string, counts: Counts, ofGiven: number, ofWanted: number
     }
     return all > 0 ? right / all : 0;
   };
-  return { metric, value: statistic(Uint32Array.from(counts.keys())), n: counts.length, statistic };
+  return {
+    metric,
+    meaning: meanings[metric],
+    value: statistic(Uint32Array.from(counts.keys())),
+    n: counts.length,
+    statistic,
+  };
 }
 
 export const mentions = definePlugin({

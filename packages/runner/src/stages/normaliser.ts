@@ -2,12 +2,14 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { NormaliserRecord, NormaliserTrial, StageRecord } from '@medvec/core';
 import {
+  bestAnswersOf,
   confusionsOf,
   learnGlossary,
   loadModel,
   readFolds,
   saveModel,
   textReader,
+  thresholdsOf,
   type FittedModel,
   type NormaliserEntry,
 } from '@medvec/normaliser';
@@ -27,9 +29,11 @@ export const normaliserStage: StageType<
     const trials = await stage.once(trialsOf);
     const [{ model }] = trials;
     const { calibrated, holdsPhrases } = model;
+    const answers = await bestAnswersOf(trials);
+    const thresholds = thresholdsOf(answers, stage.options.threshold);
     return {
       product: model,
-      result: { calibrated, holdsPhrases, confusions: await confusionsOf(trials) },
+      result: { calibrated, holdsPhrases, confusions: confusionsOf(answers), thresholds },
       async write(root) {
         await mkdir(join(root, stage.path), { recursive: true });
         await saveModel(join(root, stage.path), model, stage.options);

@@ -7,7 +7,7 @@ const fewestQueries = 30;
 /** One metric of one subject, over all its folds. */
 export type Estimate = Pick<
   Score,
-  'metric' | 'value' | 'n' | 'sd' | 'covered' | 'lowerIsBetter' | 'tooSmall'
+  'metric' | 'meaning' | 'task' | 'value' | 'n' | 'sd' | 'covered' | 'lowerIsBetter' | 'tooSmall'
 > & { replicates?: Replicates };
 
 /**
@@ -22,6 +22,8 @@ export function estimate(folds: Measurement[][], random: RandomStreams, testSet:
     const replicates = bootstrap(parts, (...purpose) => random('bootstrap', metric, ...purpose));
     return {
       metric,
+      meaning: parts[0].meaning,
+      task: parts[0].task,
       value: parts.reduce((sum, part) => sum + part.value, 0) / parts.length,
       n,
       ...(parts.length === 1 && { sd: parts[0].sd, covered: parts[0].covered }),
