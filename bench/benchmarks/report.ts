@@ -21,7 +21,7 @@ export default async function (bench: Bench) {
   const out = join(bench.folder, 'run');
   let stored = 0;
   await runExperiment(
-    { embeddings: { simulated: { file } } },
+    { embeddings: { simulated: { file }, again: { file } } },
     {
       out,
       threads: bench.threads,
@@ -33,23 +33,29 @@ export default async function (bench: Bench) {
   const path = join(out, 'report.html');
   const browser = await launchChromium();
   const openings = [];
+  const efforts = [];
   try {
     while (openings.length < 5) {
       const page = await browser.newPage();
+      const session = await page.context().newCDPSession(page);
+      await session.send('Performance.enable');
       await page.goto(pathToFileURL(path).href);
       // The map is painted in the first frame, so it is on the screen by the second.
       const twoFrames =
         'new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(performance.now()))))';
       openings.push((await page.evaluate<number>(twoFrames)) / 1000);
+      const { metrics } = await session.send('Performance.getMetrics');
+      efforts.push(metrics.find(({ name }) => name === 'ProcessTime')!.value);
       await page.close();
     }
   } finally {
     await browser.close();
   }
-  bench.table('A report of 20,000 concepts at d300', [
+  bench.table('A report with two maps of 20,000 concepts at d300', [
     {
       'Seconds to draw': drawing,
       'Seconds to open in Chromium': median(openings),
+      'CPU seconds to open': median(efforts),
       MB: (await stat(path)).size / 2 ** 20,
     },
   ]);

@@ -10,10 +10,7 @@ export function reportCommand({ controls, print }: Terminal): Command {
       'Draws report.html again from what a run folder holds, and prints its path. It reads no patient data.',
     )
     .argument('<dir>', 'a run folder')
-    .option(
-      '--map <names...>',
-      'the embeddings to draw a map of (default: the one that leads in most scores)',
-    )
+    .option('--map <names...>', 'the embeddings to draw a map of (default: the two that lead in most scores)')
     .addOption(threadsOption())
     .addHelpText('after', '\nExample:\n  medvec report runs/first --map default mcemc')
     .action(async (folder: string, { map, threads }: { map?: string[]; threads?: number }) => {

@@ -1,21 +1,17 @@
 import { Gate, type Results } from '@medvec/core';
-import { contestsOf, intervalCaveat, tabulateScores, verdictOf } from '@medvec/report';
+import { codeBookNotes, contestsOf, intervalCaveat, tabulateScores, verdictOf } from '@medvec/report';
 import { formatTable } from './text.js';
 
-/** The table of scores, and which differences are real. */
-export function formatScores(results: Pick<Results, 'scores' | 'differences'>): string {
-  const contests = contestsOf(results.scores);
-  const scores = contests.flatMap((contest) => contest.scores);
-  const { header, rows } = tabulateScores(scores, Gate.open);
-  const table = formatTable(
-    ['evaluator', 'metric', ...header],
-    scores.map(({ evaluator, metric }, row) => [evaluator, metric, ...rows[row]]),
-  );
+/** The table of scores, which differences are real, and which embeddings had the advantage of a code book. */
+export function formatScores(results: Results): string {
+  const contests = contestsOf(results);
+  const { header, rows } = tabulateScores(contests, results, Gate.open);
   const verdicts = contests.flatMap((contest) => {
-    const verdict = verdictOf(contest, results.differences);
+    const verdict = verdictOf(contest);
     return verdict ? `${contest.evaluator}, ${contest.metric}: ${verdict}` : [];
   });
-  return [table, verdicts.join('\n'), scores.some((score) => score.interval) && intervalCaveat]
+  const caveat = results.scores.some((score) => score.interval) && intervalCaveat;
+  return [formatTable(header, rows), verdicts.join('\n'), ...codeBookNotes(results), caveat]
     .filter(Boolean)
     .join('\n\n');
 }

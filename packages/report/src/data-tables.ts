@@ -33,36 +33,43 @@ export function tabulateData({ tables, systems, rare = [] }: DataReport, gate: G
   // A share would give away a total that is masked.
   const share = (value: number, ...totals: number[]) =>
     Number.isFinite(value) && totals.every((total) => gate.total(total) === total) ? formatShare(value) : '';
-  const listReasons = (leftOut: Record<string, number>) =>
-    Object.entries(leftOut)
-      .flatMap(([reason, count]) => (count > 0 ? `${reason}: ${gate.format(count)}` : []))
-      .join('; ') || 'none';
+  const reasonsOf = (leftOut: Record<string, number>) =>
+    Object.entries(leftOut).flatMap(([reason, count]) =>
+      count > 0 ? `${reason}: ${gate.format(count)}` : [],
+    );
+  const tooRare = (name: string) =>
+    rare
+      .filter(({ system, concepts }) => system === name && concepts > 0)
+      .map(({ system, concepts, mentions, shareOfMentions }) => {
+        const part = share(shareOfMentions, mentions);
+        const what = gate.format(concepts, system === 'words' ? 'word' : 'concept');
+        return `too rare: ${what} with ${gate.format(mentions, 'mention')}${part && ` (${part})`}`;
+      });
+  const list = (reasons: string[]) => reasons.join('; ') || 'none';
+  // Codes may be read in one system and recoded to another.
+  const recoded = [...new Set(rare.map(({ system }) => system))].filter(
+    (name) => !systems.some(({ system }) => system === name),
+  );
   return [
     {
-      header: ['table', 'rows', 'left out'],
-      rows: tables.map(({ path, rows, leftOut }) => [path, gate.format(rows), listReasons(leftOut)]),
+      header: ['table', 'rows', 'rows left out'],
+      rows: tables.map(({ path, rows, leftOut }) => [path, gate.format(rows), list(reasonsOf(leftOut))]),
     },
     {
       header: ['system', 'codes', 'well formed', 'left out'],
-      rows: systems.map(({ system, codes, leftOut }) => {
-        const bad = Object.values(leftOut);
-        const wellFormed = codes - sumOf(bad);
-        return [
-          system,
-          gate.format(codes),
-          share(wellFormed / codes, wellFormed, ...bad),
-          listReasons(leftOut),
-        ];
-      }),
-    },
-    {
-      header: ['below minPatients', 'concepts', 'mentions', 'share of mentions'],
-      rows: rare.map(({ system, concepts, mentions, shareOfMentions }) => [
-        system,
-        gate.format(concepts),
-        gate.format(mentions),
-        share(shareOfMentions, mentions),
-      ]),
+      rows: [
+        ...systems.map(({ system, codes, leftOut }) => {
+          const bad = Object.values(leftOut);
+          const wellFormed = codes - sumOf(bad);
+          return [
+            system,
+            gate.format(codes),
+            share(wellFormed / codes, wellFormed, ...bad),
+            list([...reasonsOf(leftOut), ...tooRare(system)]),
+          ];
+        }),
+        ...recoded.map((system) => [system, '', '', list(tooRare(system))]),
+      ],
     },
   ].filter(({ rows }) => rows.length > 0);
 }

@@ -1,5 +1,7 @@
 export { describeBags, describeSummary, tabulateData } from './data-tables.js';
 export type { Groupings } from './map/draw-map.js';
-export { leadingEmbedding, renderReport } from './render-report.js';
-export { intervalCaveat, tabulateScores } from './score-table.js';
-export { contestsOf, verdictOf } from './verdicts.js';
+export { leadingEmbeddings, renderReport } from './render-report.js';
+export { codeBookNotes } from './scores/code-book.js';
+export { contestsOf } from './scores/contests.js';
+export { intervalCaveat, tabulateScores } from './scores/score-table.js';
+export { verdictOf } from './scores/verdicts.js';

@@ -4,11 +4,12 @@ import { basename, isAbsolute } from 'node:path';
 import { Gate, type Results } from '@medvec/core';
 import { Markup, markup, table, type Content } from './html.js';
 import type { ConceptMap } from './map/map-data.js';
-import { comparisonSection } from './sections/comparison.js';
 import { dataSection, warningsSection } from './sections/data.js';
 import { embeddingsSection } from './sections/embeddings.js';
 import { mapSection } from './sections/map.js';
 import { normalisersSection } from './sections/normalisers.js';
+import { scoresSection } from './sections/scores.js';
+import { summarySection } from './sections/summary.js';
 
 export function renderPage(stored: Results, maps: ConceptMap[]): string {
   const results = withoutFolders(stored);
@@ -19,8 +20,9 @@ export function renderPage(stored: Results, maps: ConceptMap[]): string {
   const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`;
 
   const sections = Object.entries<Content>({
+    Summary: summarySection(results, gate),
     Warnings: warningsSection(results, gate),
-    Scores: comparisonSection(results, gate),
+    Scores: scoresSection(results, gate),
     Map: mapSection(maps),
     Embeddings: embeddingsSection(results, gate),
     Normalisers: normalisersSection(results, gate),
@@ -39,6 +41,7 @@ export function renderPage(stored: Results, maps: ConceptMap[]): string {
 <meta charset="utf-8">
 <meta name="generator" content="medvec">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <link rel="icon" href="data:,">
 <title>medvec report</title>
@@ -53,7 +56,7 @@ export function renderPage(stored: Results, maps: ConceptMap[]): string {
 <main>
 ${sections.map(([title, content]) => markup`<section id="${title.toLowerCase()}"><h2>${title}</h2>${content}</section>\n`)}
 </main>
-${maps.length > 0 && markup`<script>${new Markup(script)}</script>`}
+${maps.length > 0 && markup`<script type="module">${new Markup(script)}</script>`}
 </body>
 </html>
 `.text;

@@ -1,94 +1,57 @@
-import type { Score } from '@medvec/core';
+import type { Interval } from '@medvec/core';
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
-import { Markup, markup } from './html.js';
+import { breakable, Markup, markup } from './html.js';
+
+export interface Line {
+  name: string;
+  isBaseline?: boolean;
+  points: { x: number; y: number; interval?: Interval }[];
+}
 
 /** A plot that was scaled down for a phone could not be read, so it is drawn for one. */
-const widths = { wide: 540, narrow: 320 };
+const width = 330;
+const colours = 8;
+const mostDots = 30;
 
-const ink = { mark: 'var(--accent)', quiet: 'var(--quiet)' };
-
-/** Each subject's score and interval, with the baselines beneath. */
-export function plotScores(scores: Score[], description: string): Markup {
-  const rows = [
-    ...scores.map(({ subject, value, interval }) => ({ name: subject, value, interval, colour: ink.mark })),
-    ...Object.entries(scores[0].baselines).map(([name, value]) => ({
-      name,
-      value,
-      interval: null,
-      colour: ink.quiet,
-    })),
-  ].map(({ interval, ...row }, y) => ({
-    ...row,
-    y,
-    low: interval?.[0] ?? row.value,
-    high: interval?.[1] ?? row.value,
-  }));
-  const at = (width: number) =>
-    draw(description, {
-      width,
-      height: 34 * rows.length + 36,
-      marginTop: 10,
-      marginLeft: 14,
-      x: { label: null, ticks: 5, nice: true, zero: true },
-      y: { type: 'point', axis: null, padding: 0.5 },
-      color: { type: 'identity' },
-      marks: [
-        Plot.text(rows, {
-          y: 'y',
-          text: 'name',
-          frameAnchor: 'left',
-          dy: -11,
-          lineWidth: width / 13,
-          textOverflow: 'ellipsis-middle',
-        }),
-        Plot.ruleY(rows, { y: 'y', stroke: 'var(--line)' }),
-        Plot.ruleY(rows, {
-          y: 'y',
-          x1: 'low',
-          x2: 'high',
-          stroke: 'colour',
-          strokeWidth: 3,
-          strokeOpacity: 0.55,
-        }),
-        Plot.dot(rows, { y: 'y', x: 'value', fill: 'colour', r: 3 }),
-      ],
-    });
-  return markup`<div class="wide">${at(widths.wide)}</div><div class="narrow">${at(widths.narrow)}</div>`;
-}
-
-export function plotLoss(loss: number[], description: string): Markup {
-  const steps = loss.map((value, index) => ({ step: index + 1, value }));
-  return draw(description, {
-    width: widths.narrow,
-    height: 180,
-    marginTop: 24,
+/** A figure of lines with their intervals, and a legend unless the only line has no name. */
+export function plotLines(title: string, lines: Line[], axes: Record<'x' | 'y', Plot.ScaleOptions>): Markup {
+  const colourOf = (index: number) =>
+    lines[index].isBaseline ? 'var(--quiet)' : `var(--class-${index % colours})`;
+  const marks = lines.flatMap(({ points, isBaseline }, index) => [
+    Plot.areaY(
+      points.flatMap(({ x, interval }) => (interval ? { x, low: interval[0], high: interval[1] } : [])),
+      { x: 'x', y1: 'low', y2: 'high', fill: colourOf(index), fillOpacity: 0.15 },
+    ),
+    Plot.line(points, {
+      x: 'x',
+      y: 'y',
+      stroke: colourOf(index),
+      strokeDasharray: isBaseline ? '5 3' : undefined,
+    }),
+    Plot.dot(points.length > mostDots ? [] : points, { x: 'x', y: 'y', fill: colourOf(index), r: 2.5 }),
+  ]);
+  const plot = Plot.plot({
+    document: parseHTML('<!doctype html><html></html>').document,
+    ariaLabel: title,
+    className: 'plot',
+    width,
+    height: 210,
+    marginTop: 26,
     marginBottom: 38,
     marginLeft: 48,
-    x: {
-      label: 'epoch, or block of samples',
-      labelAnchor: 'center',
-      labelArrow: false,
-      ticks: Math.min(6, loss.length - 1),
-      tickFormat: 'd',
-    },
-    y: { label: 'mean loss', labelArrow: false, grid: true, ticks: 4, nice: true },
-    marks: [
-      Plot.line(steps, {
-        x: 'step',
-        y: 'value',
-        stroke: ink.mark,
-        marker: loss.length <= 30 ? 'dot' : 'none',
-      }),
-    ],
+    x: { labelAnchor: 'center', labelArrow: false, ticks: 5, ...axes.x },
+    y: { labelArrow: false, grid: true, ticks: 4, nice: true, ...axes.y },
+    marks,
   });
-}
-
-function draw(ariaLabel: string, options: Plot.PlotOptions): Markup {
-  const { document } = parseHTML('<!doctype html><html></html>');
-  const plot = Plot.plot({ ...options, document, ariaLabel, className: 'plot' });
   plot.setAttribute('role', 'img');
-  // Each plot would repeat the same rules, which report.css has.
+  // Each plot would repeat the same rules, which the page's styles have.
   plot.querySelector('style')?.remove();
-  return new Markup(plot.outerHTML);
+  const legend = lines.map(
+    ({ name }, index) =>
+      name &&
+      markup`<li><span class="swatch" style="background: ${colourOf(index)}"></span>${breakable(name)}</li>`,
+  );
+  return markup`<figure class="card"><figcaption>${breakable(title)}</figcaption>${new Markup(plot.outerHTML)}
+    ${legend.some(Boolean) && markup`<ul class="legend">${legend}</ul>`}</figure>`;
 }

@@ -1,6 +1,6 @@
 import type { Embedding, Results } from '@medvec/core';
 import { drawMap, type Groupings, type MapServices } from './map/draw-map.js';
-import { contestsOf } from './verdicts.js';
+import { rankEmbeddings } from './scores/contests.js';
 
 export interface ReportContent {
   results: Results;
@@ -21,13 +21,7 @@ export async function renderReport(
   return renderPage(results, maps);
 }
 
-/** The embedding that comes first in the most scores, as a list of one, or of none if there is no embedding. */
-export function leadingEmbedding({ embeddings, scores, evaluators }: Results): string[] {
-  const winners = contestsOf(scores)
-    .filter(({ evaluator }) => evaluators[evaluator].coverage)
-    .map((contest) => contest.scores[0].subject);
-  const wins = (name: string) => winners.filter((winner) => winner === name).length;
-  return Object.keys(embeddings)
-    .sort((a, b) => wins(b) - wins(a))
-    .slice(0, 1);
+/** The two that do best, so that their neighbours can be set side by side. */
+export function leadingEmbeddings(results: Results): string[] {
+  return rankEmbeddings(results).slice(0, 2);
 }

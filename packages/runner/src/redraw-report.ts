@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError, suggest, type Embedding } from '@medvec/core';
-import { leadingEmbedding, renderReport } from '@medvec/report';
+import { leadingEmbeddings, renderReport } from '@medvec/report';
 import type { Services } from '@medvec/sdk';
 import { writeAtomically } from '@medvec/tables';
 import { readEmbedding } from '@medvec/vectors';
@@ -15,7 +15,7 @@ import type { Evaluation } from './stages/evaluator.js';
 
 /**
  * Draws a run folder's report again from what the folder holds, and gives its path.
- * @param mapped The embeddings to draw a map of. By default, the one that did best.
+ * @param mapped The embeddings to draw a map of. By default, the two that did best.
  */
 export async function redrawReport(
   folder: string,
@@ -33,7 +33,7 @@ export async function redrawReport(
 
   const names = Object.keys(results.embeddings);
   const embeddings = new Map<string, Embedding>();
-  for (const name of mapped ?? leadingEmbedding(results)) {
+  for (const name of mapped ?? leadingEmbeddings(results)) {
     if (!names.includes(name))
       throw new InputError(`The run has no embedding named "${name}". ${suggest(name, names)}`);
     embeddings.set(name, await readEmbedding(join(folder, embeddingFiles(name)[0]), {}, services));

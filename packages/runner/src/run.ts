@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { mapValues, type Embedding, type TextReader, type Results } from '@medvec/core';
-import { leadingEmbedding, renderReport } from '@medvec/report';
+import { leadingEmbeddings, renderReport } from '@medvec/report';
 import { stringify } from 'yaml';
 import { rehearse } from './check.js';
 import { resultsVersion } from './folder/results-file.js';
@@ -109,7 +109,7 @@ async function writeRunFiles(
   );
   const content = {
     results,
-    embeddings: new Map(leadingEmbedding(results).map((name) => [name, embeddings[name]])),
+    embeddings: new Map(leadingEmbeddings(results).map((name) => [name, embeddings[name]])),
     groupings: new Map(Object.entries(groupings)),
   };
   const config = stringify(experiment.config, {

@@ -1,3 +1,5 @@
+import { formatCount, Gate, indexKeys, once } from '@medvec/core';
+import { Lookup } from '@medvec/vectors';
 import type { Colouring, ConceptMap } from '../map/map-data.js';
 
 export interface Neighbourhood {
@@ -5,17 +7,18 @@ export interface Neighbourhood {
   neighbours: { concept: number; similarity: number }[];
 }
 
-const mostMatches = 30;
-
 /** One embedding's map, unpacked. A concept is its place in the order of frequency. */
 export class Concepts {
+  readonly embedding: string;
   readonly keys: string[];
   readonly colourings: Colouring[];
   readonly positions: Float32Array;
   private readonly lists;
-  private searchable: string[] | undefined;
+  private readonly places = once(() => indexKeys(this.keys));
+  private lookup: Lookup | undefined;
 
   constructor(private readonly map: ConceptMap) {
+    this.embedding = map.embedding;
     this.keys = map.keys;
     this.colourings = map.colourings;
     this.positions = new Float32Array(decode(map.positions));
@@ -47,32 +50,42 @@ export class Concepts {
       .filter(({ neighbours }) => neighbours.length > 0);
   }
 
-  /** Concepts in whose key or label every word occurs: an exact code or name first, and then the commonest. */
+  /** The best matches first, as on the command line. */
   search(query: string): number[] {
-    const wanted = plain(query).trim();
-    if (wanted === '') return [];
-    const words = wanted.split(/\s+/);
-    const texts = (this.searchable ??= this.keys.map((key, concept) =>
-      plain(`${key}\n${this.map.labels[concept]}`),
-    ));
-    const found = [...texts.keys()].filter((concept) => words.every((word) => texts[concept].includes(word)));
-    const isExact = (concept: number) => {
-      const [key, label] = texts[concept].split('\n');
-      return label === wanted || `:${key}`.endsWith(`:${wanted}`);
-    };
-    return [...new Set([...found.filter(isExact), ...found])].slice(0, mostMatches);
+    const { keys, labels } = this.map;
+    this.lookup ??= new Lookup(
+      { keys, labels: new Map(keys.flatMap((key, at) => (labels[at] ? [[key, labels[at]]] : []))) },
+      this.places(),
+    );
+    return this.lookup.suggestions(query).map((key) => this.placeOf(key)!);
   }
-}
 
-/** Without case, accents, or the marks that codes are written with or without. */
-function plain(text: string): string {
-  return text
-    .normalize('NFKD')
-    .replace(/\p{M}|[.'’-]/gu, '')
-    .toLowerCase();
+  labelOf(key: string): string {
+    return this.map.labels[this.placeOf(key) ?? -1] ?? '';
+  }
+
+  placeOf(key: string): number | undefined {
+    return this.places().get(key);
+  }
+
+  /** Why a concept may be missing though it has a vector, if any is. */
+  get notDrawn(): string | undefined {
+    const { total, keys, embedding } = this.map;
+    if (total === keys.length) return undefined;
+    return `Only the commonest ${formatCount(keys.length)} concepts of ${embedding} are drawn. The rarer ones have vectors too, and "medvec neighbours" finds them.`;
+  }
+
+  get description(): string {
+    const { total, keys, embedding } = this.map;
+    return total === keys.length
+      ? `The ${new Gate().format(total, 'concept')} of ${embedding}.`
+      : `The commonest ${formatCount(keys.length)} of the ${formatCount(total)} concepts of ${embedding}.`;
+  }
 }
 
 function decode(base64: string): ArrayBuffer {
   const text = atob(base64);
-  return new Uint8Array(text.length).map((_, at) => text.charCodeAt(at)).buffer;
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes.buffer;
 }

@@ -1,45 +1,113 @@
+import { remember } from '@medvec/core';
 import type { ConceptMap } from '../map/map-data.js';
+import { Address } from './address.js';
 import { Chart } from './chart.js';
+import { showCodeList } from './code-list.js';
 import { legendItems } from './colours.js';
+import type { Actions } from './concept-row.js';
 import { Concepts } from './concepts.js';
 import { caption, details } from './details.js';
 import { byId } from './dom.js';
 import type { Point, Scene } from './paint.js';
 import { connectSearch } from './search-box.js';
+import { wholeMap, type Camera, type View } from './view.js';
 
-const maps = JSON.parse(byId('maps').textContent) as ConceptMap[];
 const canvas = byId<HTMLCanvasElement>('canvas');
-const embeddingMenu = byId<HTMLSelectElement>('embedding');
-const colouringMenu = byId<HTMLSelectElement>('colouring');
+const [embeddingMenu, besideMenu, colouringMenu] = ['embedding', 'beside', 'colouring'].map(
+  byId<HTMLSelectElement>,
+);
 const panel = byId('concept');
 const tooltip = byId('tooltip');
 
-const scene = sceneOf(maps[embeddingMenu.selectedIndex]);
-const chart = new Chart(canvas, scene, { choose, hover });
+const embeddings = Array.from(embeddingMenu.options, ({ value }) => value);
+const unpacked = new Map<string, Concepts>();
+const address = new Address(show);
+const scene = sceneOf(address.view);
+const chart = new Chart(canvas, scene, { choose, hover, move: (camera) => address.amend({ camera }) });
+const actions: Actions = { visit, tick };
 
-function sceneOf(map: ConceptMap): Scene {
-  const concepts = new Concepts(map);
-  const [drawn, total] = [map.keys.length, map.total].map((count) => count.toLocaleString('en-GB'));
-  const which = drawn === total ? `The ${total} concepts` : `The commonest ${drawn} of the ${total} concepts`;
-  byId('map-note').textContent = `${which} of ${map.embedding}.`;
-  colouringMenu.replaceChildren(...concepts.colourings.map(({ name }) => new Option(name)));
-  return { concepts, colouring: concepts.colourings[0], chosen: undefined };
+/** A map is unpacked when it is first wanted, so that many open as fast as one. */
+function conceptsOf(embedding: string): Concepts {
+  return remember(
+    unpacked,
+    embedding,
+    () => new Concepts(JSON.parse(byId(`map:${embedding}`).textContent) as ConceptMap),
+  );
 }
 
-function choose(concept: number | undefined): void {
+function sceneOf(view: View): Scene {
+  const concepts = conceptsOf(embeddings.includes(view.embedding) ? view.embedding : embeddings[0]);
+  const colouring = concepts.colourings.find(({ name }) => name === view.colouring) ?? concepts.colourings[0];
+  return { concepts, colouring, chosen: view.concept ? concepts.placeOf(view.concept) : undefined };
+}
+
+/** Everything is drawn from the view, so the controls and the map cannot disagree. */
+function show(view: View): void {
+  const { concepts, colouring } = Object.assign(scene, sceneOf(view));
+  const isComparing = embeddings.includes(view.beside) && view.beside !== concepts.embedding;
+  embeddingMenu.value = concepts.embedding;
+  besideMenu.value = isComparing ? view.beside : '';
+  for (const option of besideMenu.options) option.disabled = option.value === concepts.embedding;
+  colouringMenu.replaceChildren(...concepts.colourings.map(({ name }) => new Option(name, name)));
+  colouringMenu.value = colouring.name;
+  byId('map-note').textContent = concepts.description;
+  byId('legend').replaceChildren(...legendItems(colouring));
+  byId('atlas').classList.toggle('comparing', isComparing);
+
   const hadFocus = panel.contains(document.activeElement);
-  scene.chosen = concept;
-  panel.replaceChildren(...details(scene, visit));
+  panel.replaceChildren(
+    ...details(view.concept, scene, isComparing ? conceptsOf(view.beside) : undefined, actions),
+  );
   panel.scrollTop = 0;
   // The button that had the focus is gone.
   if (hadFocus) panel.focus({ preventScroll: true });
-  byId('legend').replaceChildren(...legendItems(scene.colouring));
-  chart.redraw();
+  showTicked(view.ticked);
+  tooltip.hidden = true;
+  chart.look(view.camera ?? closeUp(scene));
 }
 
-function visit(concept: number): void {
-  choose(concept);
-  chart.centreOn(concept);
+function closeUp({ concepts: { keys, positions }, chosen }: Scene, least = 1): Camera {
+  if (chosen === undefined) return wholeMap;
+  return {
+    x: positions[2 * chosen],
+    y: positions[2 * chosen + 1],
+    zoom: Math.max(least, Math.sqrt(keys.length) / 10),
+  };
+}
+
+function showTicked(keys: string[]): void {
+  const labelOf = (key: string) =>
+    embeddings.reduce((label, name) => label || conceptsOf(name).labelOf(key), '');
+  showCodeList(
+    keys.map((key) => ({ key, label: labelOf(key) })),
+    actions,
+  );
+}
+
+/** Leaves the map where it is. */
+function choose(concept: number | undefined): void {
+  const key = concept === undefined ? '' : scene.concepts.keys[concept];
+  if (key !== address.view.concept)
+    address.go({ concept: key, camera: address.view.camera ?? closeUp(scene) });
+}
+
+/** Brings the concept to the middle, and zooms out no further than the reader has. */
+function visit(concept: string): void {
+  const { camera } = address.view;
+  address.go({
+    concept,
+    camera: camera && closeUp({ ...scene, chosen: scene.concepts.placeOf(concept) }, camera.zoom),
+  });
+}
+
+function tick(key: string, isTicked: boolean): void {
+  const others = address.view.ticked.filter((other) => other !== key);
+  setTicked(isTicked ? [...others, key] : others);
+}
+
+function setTicked(ticked: string[]): void {
+  address.amend({ ticked });
+  showTicked(ticked);
 }
 
 function hover(concept: number | undefined, [x, y]: Point): void {
@@ -52,18 +120,18 @@ function hover(concept: number | undefined, [x, y]: Point): void {
 }
 
 embeddingMenu.onchange = () => {
-  const key = scene.chosen === undefined ? '' : scene.concepts.keys[scene.chosen];
-  Object.assign(scene, sceneOf(maps[embeddingMenu.selectedIndex]));
-  chart.showAll();
-  const same = scene.concepts.keys.indexOf(key);
-  choose(same < 0 ? undefined : same);
+  // To choose the embedding that is being compared swaps the two.
+  const beside = besideMenu.value === embeddingMenu.value ? scene.concepts.embedding : besideMenu.value;
+  address.go({ embedding: embeddingMenu.value, beside, camera: undefined });
 };
-colouringMenu.onchange = () => {
-  scene.colouring = scene.concepts.colourings[colouringMenu.selectedIndex];
-  choose(scene.chosen);
-};
+besideMenu.onchange = () => address.go({ beside: besideMenu.value });
+colouringMenu.onchange = () => address.go({ colouring: colouringMenu.value });
 byId('zoom-in').onclick = () => chart.zoomBy(2);
 byId('zoom-out').onclick = () => chart.zoomBy(0.5);
 byId('zoom-reset').onclick = () => chart.showAll();
-connectSearch(scene, visit);
-choose(undefined);
+byId('clear').onclick = () => {
+  byId('code-list').focus();
+  setTicked([]);
+};
+connectSearch(scene, (concept) => visit(scene.concepts.keys[concept]));
+address.open();

@@ -1,5 +1,5 @@
 import type { Colouring } from '../map/map-data.js';
-import { colourOf } from './colours.js';
+import { currentColours, type Colours } from './colours.js';
 import type { Concepts } from './concepts.js';
 
 export type Point = [x: number, y: number];
@@ -17,7 +17,6 @@ export interface Viewport {
   place: (concept: number) => Point;
 }
 
-const ink = '#1c2430';
 const lineHeight = 15;
 
 export function paint(
@@ -26,25 +25,27 @@ export function paint(
   viewport: Viewport,
 ): void {
   const { width, height, zoom, place } = viewport;
+  const colours = currentColours();
   const visible = [...concepts.keys.keys()].filter((concept) => {
     const [x, y] = place(concept);
     return x >= 0 && x <= width && y >= 0 && y <= height;
   });
   const radius = Math.min(5, Math.max(1.1, Math.sqrt((zoom * width * height) / concepts.keys.length) / 5));
   const dot = (concept: number, size: number) => {
-    pen.fillStyle = colourOf(colouring.classOf[concept]);
+    pen.fillStyle = colours.ofClass(colouring.classOf[concept]);
     pen.beginPath();
     pen.arc(...place(concept), size, 0, 2 * Math.PI);
     pen.fill();
   };
 
-  pen.clearRect(0, 0, width, height);
+  pen.fillStyle = colours.paper;
+  pen.fillRect(0, 0, width, height);
   pen.globalAlpha = chosen === undefined ? 0.8 : 0.4;
   for (const concept of visible) if (colouring.classOf[concept] < 0) dot(concept, radius);
   for (const concept of visible) if (colouring.classOf[concept] >= 0) dot(concept, radius);
 
   pen.globalAlpha = 1;
-  pen.strokeStyle = ink;
+  pen.strokeStyle = colours.ink;
   const near =
     chosen === undefined ? [] : concepts.neighbourhoods(chosen).flatMap(({ neighbours }) => neighbours);
   const marked = chosen === undefined ? [] : [chosen, ...near.map(({ concept }) => concept)];
@@ -53,7 +54,7 @@ export function paint(
     pen.lineWidth = concept === chosen ? 2.5 : 1;
     pen.stroke();
   }
-  writeNames(pen, concepts, marked, visible.slice(0, 600), viewport);
+  writeNames(pen, concepts, marked, visible.slice(0, 600), viewport, colours);
 }
 
 /** Names the marked concepts and then the commonest in view, leaving out any that would crowd another. */
@@ -63,9 +64,10 @@ function writeNames(
   marked: number[],
   others: number[],
   viewport: Viewport,
+  { ink, quiet, paper }: Colours,
 ): void {
   const written: { left: number; right: number; y: number }[] = [];
-  Object.assign(pen, { textBaseline: 'middle', lineJoin: 'round', lineWidth: 5, strokeStyle: '#ffffffe8' });
+  Object.assign(pen, { textBaseline: 'middle', lineJoin: 'round', lineWidth: 5, strokeStyle: paper });
   for (const concept of new Set([...marked, ...others])) {
     const isMarked = marked.includes(concept);
     pen.font = `${isMarked ? 600 : 400} 12px system-ui, sans-serif`;
@@ -87,7 +89,7 @@ function writeNames(
     )
       continue;
     written.push({ left, right, y });
-    pen.fillStyle = isMarked || marked.length === 0 ? ink : '#667085';
+    pen.fillStyle = isMarked || marked.length === 0 ? ink : quiet;
     pen.strokeText(name, left, y);
     pen.fillText(name, left, y);
   }

@@ -1,11 +1,14 @@
 import { byId, element } from './dom.js';
 import type { Scene } from './paint.js';
 
+const mostMatches = 30;
+
 /** A combobox: the arrow keys move through the matches, Enter picks one and Escape closes the list. */
 export function connectSearch(scene: Scene, choose: (concept: number) => void): void {
   const input = byId<HTMLInputElement>('search');
   const list = byId('matches');
   let matches: number[] = [];
+  let options: HTMLElement[] = [];
   let active = 0;
 
   const setOpen = (isOpen: boolean) => {
@@ -18,14 +21,14 @@ export function connectSearch(scene: Scene, choose: (concept: number) => void): 
   };
   const activate = (index: number) => {
     active = (index + matches.length) % matches.length;
-    [...list.children].forEach((option, place) => (option.ariaSelected = String(place === active)));
-    list.children[active]?.scrollIntoView({ block: 'nearest' });
-    input.setAttribute('aria-activedescendant', list.children[active]?.id ?? '');
+    options.forEach((option, place) => (option.ariaSelected = String(place === active)));
+    options[active]?.scrollIntoView({ block: 'nearest' });
+    input.setAttribute('aria-activedescendant', options[active]?.id ?? '');
   };
   const search = () => {
     const { concepts } = scene;
-    matches = concepts.search(input.value);
-    const options = matches.map((concept, place) =>
+    matches = concepts.search(input.value).slice(0, mostMatches);
+    options = matches.map((concept, place) =>
       element(
         'li',
         { id: `match-${place}`, role: 'option', onclick: () => pick(concept) },
@@ -33,9 +36,9 @@ export function connectSearch(scene: Scene, choose: (concept: number) => void): 
         element('small', {}, concepts.code(concept)),
       ),
     );
-    list.replaceChildren(
-      ...(options.length > 0 ? options : [element('li', { className: 'quiet' }, 'No concept matches.')]),
-    );
+    const none = concepts.notDrawn ? 'No concept on the map matches.' : 'No concept matches.';
+    const note = [matches.length === 0 && none, concepts.notDrawn].filter(Boolean).join(' ');
+    list.replaceChildren(...options, ...(note ? [element('li', { className: 'quiet note' }, note)] : []));
     setOpen(input.value.trim() !== '');
     activate(0);
   };

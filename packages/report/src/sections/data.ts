@@ -1,19 +1,16 @@
-import type { Gate, Results } from '@medvec/core';
+import { remember, type Gate, type Results } from '@medvec/core';
 import { describeBags, describeSummary, tabulateData } from '../data-tables.js';
-import { markup, table, type Content } from '../html.js';
+import { markup, table, withCode, type Content } from '../html.js';
+import { listInWords } from '../wording.js';
 
 export function warningsSection({ warnings }: Results, gate: Gate): Content {
-  const items = warnings.map(
-    ({ stage, message }) => markup`<li><b>${stage}</b> ${withCode(gate.totalsIn(message))}</li>`,
+  // Every member of a sweep may give the same one.
+  const stagesOf = new Map<string, string[]>();
+  for (const { stage, message } of warnings) remember(stagesOf, gate.totalsIn(message), () => []).push(stage);
+  const items = [...stagesOf].map(
+    ([message, stages]) => markup`<li><b>${listInWords(stages, 'and', 3)}:</b> ${withCode(message)}</li>`,
   );
   return items.length > 0 && markup`<ul class="warnings">${items}</ul>`;
-}
-
-/** Messages put the names of options in backticks. */
-function withCode(message: string): Content {
-  return message
-    .split(/`([^`]+)`/)
-    .map((part, index) => (index % 2 === 1 ? markup`<code>${part}</code>` : part));
 }
 
 export function dataSection({ sources, data }: Results, gate: Gate): Content {

@@ -1,10 +1,12 @@
 import { jsonElement, markup, type Content } from '../html.js';
 import type { ConceptMap } from '../map/map-data.js';
 
-/** The frame that the page's script fills. */
+/** The frame that the page's script fills. The address holds the view, so the browser must not restore the controls. */
 export function mapSection(maps: ConceptMap[]): Content {
   if (maps.length === 0) return undefined;
-  const options = maps.map(({ embedding }, index) => markup`<option value="${index}">${embedding}</option>`);
+  const options = maps.map(({ embedding }) => markup`<option value="${embedding}">${embedding}</option>`);
+  const menu = (id: string, label: string, items: Content, isHidden: boolean) =>
+    markup`<div ${isHidden && 'hidden'}><label for="${id}">${label}</label><select id="${id}" autocomplete="off">${items}</select></div>`;
   return markup`<p class="quiet"><span id="map-note"></span> Concepts that are neighbours lie close together; longer
       distances mean little. Similarities are cosines of the whole vectors.</p>
     <noscript><p>The map needs JavaScript.</p></noscript>
@@ -15,10 +17,11 @@ export function mapSection(maps: ConceptMap[]): Content {
           role="combobox" aria-autocomplete="list" aria-controls="matches" aria-expanded="false">
         <ul id="matches" role="listbox" aria-label="Matching concepts" tabindex="-1" hidden></ul>
       </div>
-      <div ${maps.length === 1 && 'hidden'}><label for="embedding">Embedding</label><select id="embedding">${options}</select></div>
-      <div><label for="colouring">Colour by</label><select id="colouring"></select></div>
+      ${menu('embedding', 'Embedding', options, maps.length === 1)}
+      ${menu('beside', 'Compare with', [markup`<option value="">nothing</option>`, options], maps.length === 1)}
+      ${menu('colouring', 'Colour by', [], false)}
     </div>
-    <div class="atlas">
+    <div id="atlas">
       <div>
         <div class="chart">
           <canvas id="canvas" tabindex="0" role="application"
@@ -30,9 +33,15 @@ export function mapSection(maps: ConceptMap[]): Content {
           </div>
           <div id="tooltip" role="tooltip" hidden></div>
         </div>
-        <ul id="legend" aria-label="Colours"></ul>
+        <ul id="legend" class="legend" aria-label="Colours"></ul>
       </div>
       <aside id="concept" class="card" tabindex="-1" aria-live="polite" aria-label="The chosen concept"></aside>
     </div>
-    ${jsonElement('maps', maps)}`;
+    <div id="code-list" class="card" tabindex="-1">
+      <h3>Code list</h3>
+      <p class="quiet">Tick concepts to add them. <code>medvec expand VECTORS --seeds code-list.csv</code> finds more like them.</p>
+      <ul id="ticked" aria-label="Code list"></ul>
+      <div class="toolbar"><button id="download">Download CSV</button><button id="clear">Clear the list</button></div>
+    </div>
+    ${maps.map((map) => jsonElement(`map:${map.embedding}`, map))}`;
 }
