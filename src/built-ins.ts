@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { once } from '@medvec/core';
 import evaluators from '@medvec/eval-ontology';
 import patientEvaluators from '@medvec/eval-patients';
@@ -9,6 +8,7 @@ import graph from '@medvec/source-graph';
 import text from '@medvec/source-text';
 import sgd from '@medvec/trainer-sgd';
 import svd from '@medvec/trainer-svd';
+import { version } from './version.js';
 
 const plugins = [
   ...claims,
@@ -23,14 +23,8 @@ const plugins = [
 
 export type BuiltInPlugin = (typeof plugins)[number];
 
-const manifest = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8')) as {
-  version: string;
-};
-
 export const builtIns: BuiltIns = {
   plugins,
-  version: manifest.version,
-  codeVersion: once(
-    () => manifest.version + codeVersion(import.meta.url, (name) => /^(\.|@medvec\/)/.test(name)),
-  ),
+  version,
+  codeVersion: once(() => version + codeVersion(import.meta.url, (name) => /^(\.|@medvec\/)/.test(name))),
 };

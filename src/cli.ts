@@ -1,52 +1,33 @@
 import { inspect } from 'node:util';
 import { codeOf, isInputError, messageOf } from '@medvec/core';
 import { Command, CommanderError } from 'commander';
-import { builtIns } from './built-ins.js';
-import { analogyCommand } from './commands/analogy.js';
-import { annotateCommand } from './commands/annotate.js';
-import { checkCommand } from './commands/check.js';
-import { countsCommand } from './commands/counts.js';
-import { eventsCommand } from './commands/events.js';
-import { driftCommand } from './commands/drift.js';
-import { expandCommand } from './commands/expand.js';
-import { exportCommand } from './commands/export.js';
-import { initCommand } from './commands/init.js';
-import { neighboursCommand } from './commands/neighbours.js';
-import { normaliseCommand } from './commands/normalise.js';
-import { patientsCommand } from './commands/patients.js';
-import { planCommand } from './commands/plan.js';
-import { pluginsCommand } from './commands/plugins.js';
-import { reportCommand } from './commands/report.js';
-import { runCommand } from './commands/run.js';
-import { schemaCommand } from './commands/schema.js';
-import { similarCommand } from './commands/similar.js';
-import { simulateCommand } from './commands/simulate.js';
 import { createTerminal, type Terminal } from './terminal/terminal.js';
+import { version } from './version.js';
 
-const commands = [
+const commands = {
   // Experiments
-  initCommand,
-  runCommand,
-  checkCommand,
-  planCommand,
-  eventsCommand,
-  countsCommand,
-  reportCommand,
+  init: async () => (await import('./commands/init.js')).initCommand,
+  run: async () => (await import('./commands/run.js')).runCommand,
+  check: async () => (await import('./commands/check.js')).checkCommand,
+  plan: async () => (await import('./commands/plan.js')).planCommand,
+  events: async () => (await import('./commands/events.js')).eventsCommand,
+  counts: async () => (await import('./commands/counts.js')).countsCommand,
+  report: async () => (await import('./commands/report.js')).reportCommand,
   // Using what they made
-  neighboursCommand,
-  analogyCommand,
-  driftCommand,
-  expandCommand,
-  patientsCommand,
-  similarCommand,
-  exportCommand,
-  normaliseCommand,
-  annotateCommand,
+  neighbours: async () => (await import('./commands/neighbours.js')).neighboursCommand,
+  analogy: async () => (await import('./commands/analogy.js')).analogyCommand,
+  drift: async () => (await import('./commands/drift.js')).driftCommand,
+  expand: async () => (await import('./commands/expand.js')).expandCommand,
+  patients: async () => (await import('./commands/patients.js')).patientsCommand,
+  similar: async () => (await import('./commands/similar.js')).similarCommand,
+  export: async () => (await import('./commands/export.js')).exportCommand,
+  normalise: async () => (await import('./commands/normalise.js')).normaliseCommand,
+  annotate: async () => (await import('./commands/annotate.js')).annotateCommand,
   // For trying and extending medvec
-  simulateCommand,
-  pluginsCommand,
-  schemaCommand,
-];
+  simulate: async () => (await import('./commands/simulate.js')).simulateCommand,
+  plugins: async () => (await import('./commands/plugins.js')).pluginsCommand,
+  schema: async () => (await import('./commands/schema.js')).schemaCommand,
+};
 
 /** How long a stage gets to stop by itself after Ctrl-C. */
 const graceMilliseconds = 3_000;
@@ -60,17 +41,24 @@ export async function main(argv: string[]): Promise<void> {
 
   const program = new Command('medvec')
     .description("Learn, score and use embeddings of medical concepts, and map patients' own words to them.")
-    .version(builtIns.version)
+    .version(version)
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .addHelpText('after', '\nExit status: 0 on success, 2 for a fault in the config or data, 1 otherwise.')
     .exitOverride();
-  for (const command of commands) program.addCommand(command(terminal).exitOverride());
+  for (const command of await loadCommands(argv[2])) program.addCommand(command(terminal).exitOverride());
 
   try {
     await program.parseAsync(argv);
   } catch (error) {
     process.exitCode = explain(error, interruption, terminal);
   }
+}
+
+/** Loading every command takes longer than a short one runs, so only help and misspellings do. */
+function loadCommands(name: string | undefined) {
+  const all = Object.entries(commands);
+  const named = all.filter(([own]) => own === name);
+  return Promise.all((named.length > 0 ? named : all).map(([, load]) => load()));
 }
 
 /** Says what went wrong, and gives the exit status. */

@@ -6,7 +6,7 @@ import { ConceptSpace, conceptsPath, exportedFiles, readEmbedding, writeExport }
 import type { ExportFormat } from '@medvec/vectors';
 import { exportedVectors } from './output-kinds.js';
 import { prepareOutputs, type ReplaceOptions } from './prepare-outputs.js';
-import { withServices, type ServiceOptions } from './services.js';
+import { withFileServices, type ServiceOptions } from './services.js';
 
 export interface VectorFileOptions {
   /** The code system of the file's keys, where they are bare codes. */
@@ -22,7 +22,7 @@ export function loadEmbedding(
   path: string,
   options: VectorFileOptions & ServiceOptions = {},
 ): Promise<ConceptSpace> {
-  return withServices('vectors', options, (services) => readSpace(path, options, services));
+  return withFileServices('vectors', options, (services) => readSpace(path, options, services));
 }
 
 /** Writes an embedding for other tools, and gives the paths written. For the Projector, `path` is a folder. */
@@ -33,7 +33,7 @@ export async function exportEmbedding(
 ): Promise<string[]> {
   const files = exportedFiles(path, options.format);
   const outputs = { kind: exportedVectors, inputs: filesBehind(embedding), force: options.force };
-  await withServices('export', options, async ({ tables }) => {
+  await withFileServices('export', options, async ({ tables }) => {
     await prepareOutputs(files, outputs, tables);
     await writeExport(path, embedding, options.format, tables);
   });

@@ -3,7 +3,7 @@ import { InputError, nearestFirst } from '@medvec/core';
 import { readTypes } from '@medvec/ontologies';
 import type { ConceptSpace, NeighbourOptions } from '@medvec/vectors';
 import { Command, Option } from 'commander';
-import { withServices } from '../services.js';
+import { withFileServices } from '../services.js';
 import {
   adviseOnSystem,
   fileWithSystem,
@@ -67,7 +67,7 @@ async function typeOptions(
     return { by };
   }
   const { path, system } = fileWithSystem(file);
-  const types = await withServices('types', controls, (services) =>
+  const types = await withFileServices('types', controls, (services) =>
     readTypes({ types: resolve(path), system }, services).catch(adviseOnSystem),
   );
   const typesOf = (key: string) => types.get(key) ?? [];
