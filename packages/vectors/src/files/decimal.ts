@@ -2,32 +2,52 @@
 const powersOfTen = Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
 const exactDigits = 15;
 const decimalForm = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
-const [minus, fullStop, zero] = Buffer.from('-.0');
+const [minus, fullStop, zero, space] = Buffer.from('-.0 ');
 
 /** The most bytes that `writeDecimal` takes. */
 export const decimalBytes = 16;
 
-/** The number in `text` from `start` up to `end`, or NaN. Short plain decimals are read without a substring. */
-export function parseDecimal(text: string, start = 0, end = text.length): number {
-  const isNegative = text.charCodeAt(start) === minus;
-  let mantissa = 0;
-  let digits = 0;
-  let point = -1;
-  let at = isNegative ? start + 1 : start;
-  for (; at < end; at++) {
-    const digit = text.charCodeAt(at) - zero;
-    if (digit >= 0 && digit <= 9) {
-      mantissa = mantissa * 10 + digit;
-      digits++;
-    } else if (digit === fullStop - zero && point < 0) point = digits;
-    else break;
+/** The number that is the whole of `text`, or NaN. */
+export function parseDecimal(text: string): number {
+  return decimalForm.test(text) ? Number(text) : NaN;
+}
+
+/** Bytes are read several times faster than the characters of a part of a string. */
+let line = Buffer.alloc(0);
+
+/** Fills `row`, and says whether `text` is just that many finite numbers with a space between each two. */
+export function parseDecimals(text: string, row: Float32Array): boolean {
+  if (line.length <= 3 * text.length) line = Buffer.alloc(4 * text.length + 1);
+  const bytes = line;
+  const end = bytes.write(text);
+  bytes[end] = space;
+  let at = 0;
+  for (let column = 0; column < row.length; column++, at++) {
+    if (at >= end) return false;
+    const start = at;
+    // Arithmetic, because the processor cannot foresee a branch on the sign.
+    const negative = ((bytes[at] ^ minus) - 1) >>> 31;
+    at += negative;
+    let mantissa = 0;
+    let digit: number;
+    for (; (digit = bytes[at] - zero) >>> 0 < 10; at++) mantissa = mantissa * 10 + digit;
+    let digits = at - start - negative;
+    let decimals = 0;
+    if (bytes[at] === fullStop) {
+      const point = ++at;
+      for (; (digit = bytes[at] - zero) >>> 0 < 10; at++) mantissa = mantissa * 10 + digit;
+      digits += decimals = at - point;
+    }
+    if (bytes[at] === space && digits > 0 && digits <= exactDigits) {
+      row[column] = ((1 - 2 * negative) * mantissa) / powersOfTen[decimals];
+    } else {
+      while (bytes[at] !== space) at++;
+      // Anything but ASCII is no number, and ends the row, so up to here a byte is a character.
+      row[column] = parseDecimal(text.slice(start, at));
+      if (!Number.isFinite(row[column])) return false;
+    }
   }
-  if (at < end || digits === 0 || digits > exactDigits) {
-    const token = text.slice(start, end);
-    return decimalForm.test(token) ? Number(token) : NaN;
-  }
-  const size = point < 0 ? mantissa : mantissa / powersOfTen[digits - point];
-  return isNegative ? -size : size;
+  return at === end + 1;
 }
 
 /** The number in a table's cell, which may have a decimal comma, or NaN. */

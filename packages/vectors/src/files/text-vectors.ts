@@ -1,6 +1,6 @@
 import { countOf, formatCount, InputError } from '@medvec/core';
 import { readLineBatches } from '@medvec/tables';
-import { parseDecimal } from './decimal.js';
+import { parseDecimal, parseDecimals } from './decimal.js';
 import { unescapeKey } from './key-escapes.js';
 import {
   checkSize,
@@ -75,15 +75,7 @@ function dimensionsIn(text: string, where: string): number {
 /** Fills `row` and gives the key, if the text is one word and the right numbers, with single spaces between. */
 function readPlainRow(text: string, row: Float32Array): string | undefined {
   const keyEnd = text.indexOf(' ');
-  if (keyEnd < 1) return undefined;
-  let end = keyEnd;
-  for (let column = 0; column < row.length; column++) {
-    const start = end + 1;
-    end = column === row.length - 1 ? text.length : text.indexOf(' ', start);
-    if (end < 0) return undefined;
-    row[column] = parseDecimal(text, start, end);
-    if (!Number.isFinite(row[column])) return undefined;
-  }
+  if (keyEnd < 1 || !parseDecimals(text.slice(keyEnd + 1), row)) return undefined;
   const key = text.slice(0, keyEnd);
   return key.includes('\t') ? undefined : key;
 }
