@@ -1,10 +1,11 @@
 // Dense products. Both factors are read as `lines` (rows of A, columns of B) that run along the shared
 // depth. An entry is summed in the order of depth, a slab at a time, however the result is cut into tasks.
 
+import { storeTransposed } from './lanes';
+
 /** The depth of a slab, and the most lines of either factor in one block. */
 export const BLOCK: u32 = 256;
 const PACKED_BYTES: u32 = BLOCK * BLOCK * 4;
-export const PRODUCT_SCRATCH: u32 = 2 * PACKED_BYTES + 128;
 
 /** Copies lines into panels of four, each `depth` vectors long. Lines past the last are zero. */
 export function pack(to: usize, from: usize, lines: u32, depth: u32, lineStep: u32, depthStep: u32): void {
@@ -26,18 +27,8 @@ export function pack(to: usize, from: usize, lines: u32, depth: u32, lineStep: u
 }
 
 function transposeFour(to: usize, from: usize, stride: u32): void {
-  const a = v128.load(from);
-  const b = v128.load(from + stride);
-  const c = v128.load(from + 2 * stride);
-  const d = v128.load(from + 3 * stride);
-  const abLow = v128.shuffle<f32>(a, b, 0, 4, 1, 5);
-  const cdLow = v128.shuffle<f32>(c, d, 0, 4, 1, 5);
-  const abHigh = v128.shuffle<f32>(a, b, 2, 6, 3, 7);
-  const cdHigh = v128.shuffle<f32>(c, d, 2, 6, 3, 7);
-  v128.store(to, v128.shuffle<f64>(abLow, cdLow, 0, 2));
-  v128.store(to, v128.shuffle<f64>(abLow, cdLow, 1, 3), 16);
-  v128.store(to, v128.shuffle<f64>(abHigh, cdHigh, 0, 2), 32);
-  v128.store(to, v128.shuffle<f64>(abHigh, cdHigh, 1, 3), 48);
+  const third = from + 2 * stride;
+  storeTransposed(to, v128.load(from), v128.load(from + stride), v128.load(third), v128.load(third + stride));
 }
 
 /** Writes to `tile` the 4 × 8 product of one panel of A and two of B, summed in registers. */
@@ -95,7 +86,7 @@ export function clear(out: usize, stride: u32, rows: u32, columns: u32): void {
 
 /** Adds `scale · A · B` to a result of at most BLOCK × BLOCK. */
 // prettier-ignore
-export function addProduct(
+function addProduct(
   scratch: usize, rows: u32, columns: u32, depth: u32, scale: f32,
   out: usize, stride: u32,
   a: usize, aLineStep: u32, aDepthStep: u32,

@@ -20,3 +20,28 @@ export function total(lanes: v128): v128 {
 export function sumOfLanes(lanes: v128): f32 {
   return f32x4.extract_lane(total(lanes), 0);
 }
+
+/** The length to which a vector is scaled before it is rounded to 16-bit integers. */
+export const FULL: f32 = 32000;
+
+/** `values · scale` as the nearest integers. */
+export function rounded(values: v128, scale: v128): v128 {
+  return i32x4.sub(addTimes(f32x4.splat(ROUNDER), values, scale), f32x4.splat(ROUNDER));
+}
+
+/** Adds to each lane of `sum` two neighbouring products of 16-bit integers. */
+export function addDots(sum: v128, a: v128, b: v128): v128 {
+  return i32x4.add(sum, i32x4.dot_i16x8_s(a, b));
+}
+
+/** Stores the first lane of each of four vectors, then the second of each, and so on. */
+export function storeTransposed(to: usize, a: v128, b: v128, c: v128, d: v128): void {
+  const abLow = v128.shuffle<f32>(a, b, 0, 4, 1, 5);
+  const cdLow = v128.shuffle<f32>(c, d, 0, 4, 1, 5);
+  const abHigh = v128.shuffle<f32>(a, b, 2, 6, 3, 7);
+  const cdHigh = v128.shuffle<f32>(c, d, 2, 6, 3, 7);
+  v128.store(to, v128.shuffle<f64>(abLow, cdLow, 0, 2));
+  v128.store(to, v128.shuffle<f64>(abLow, cdLow, 1, 3), 16);
+  v128.store(to, v128.shuffle<f64>(abHigh, cdHigh, 0, 2), 32);
+  v128.store(to, v128.shuffle<f64>(abHigh, cdHigh, 1, 3), 48);
+}

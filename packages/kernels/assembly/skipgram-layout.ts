@@ -42,6 +42,8 @@ export class Model {
   threadBytes: u32;
   unsortedOffset: u32;
   owners: u32;
+  /** For each owner, a cache line that holds the last batch for which a thread took its part, plus one. */
+  claims: usize;
 }
 
 @unmanaged
@@ -82,6 +84,11 @@ export class Update {
 export class Slice {
   loss: f64;
   pairs: f64;
+}
+
+/** Scratch memories lie a megabyte apart, so the address tells which thread this is. */
+export function threadAt(scratch: usize): u32 {
+  return u32(scratch >> 20);
 }
 
 export function sliceAt(model: Model, index: u32): usize {

@@ -2,22 +2,11 @@
 // Vectors are scaled to a length of FULL, and weights to a sum of FULL, so that no sum can overflow 32 bits.
 // `bytes` is always the size of a vector of floats. Loops test at the end, or V8 moves their set-up inside them.
 
-import { addTimes, ROUNDER, total } from './lanes';
+import { addDots, addTimes, FULL, rounded, total } from './lanes';
 import { Cell, CELL_BYTES, Row, ROW_BYTES, UPDATE_BYTES } from './skipgram-layout';
-
-export const FULL: f32 = 32000;
 
 function unitOf(size: v128): v128 {
   return f32x4.pmax(f32x4.mul(size, f32x4.splat(1 / FULL)), f32x4.splat(1e-30));
-}
-
-function rounded(values: v128, scale: v128): v128 {
-  return i32x4.sub(addTimes(f32x4.splat(ROUNDER), values, scale), f32x4.splat(ROUNDER));
-}
-
-/** Adds to each lane of `sum` two neighbouring products of 16-bit integers. */
-function addDots(sum: v128, a: v128, b: v128): v128 {
-  return i32x4.add(sum, i32x4.dot_i16x8_s(a, b));
 }
 
 function zipLow(a: v128, b: v128): v128 {

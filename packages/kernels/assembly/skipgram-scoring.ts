@@ -1,16 +1,18 @@
 // The first step of a batch: reads the vectors, which nobody is changing, and lists updates to them.
 
-import { addTimes, horner, ROUNDER, sumOfLanes } from './lanes';
+import { addTimes, FULL, horner, ROUNDER, sumOfLanes } from './lanes';
 import { addCell, addContexts, addNegatives } from './skipgram-cells';
-import { Cell, CELL_BYTES, fetchRows, Model, Slice, sliceAt, TILES_PER_SLICE } from './skipgram-layout';
 import {
-  copyInputs,
-  FULL,
-  roundWeights,
-  scoreCells,
-  sumInputGradients,
-  zipInputs,
-} from './skipgram-products';
+  Cell,
+  CELL_BYTES,
+  fetchRows,
+  Model,
+  Slice,
+  sliceAt,
+  threadAt,
+  TILES_PER_SLICE,
+} from './skipgram-layout';
+import { copyInputs, roundWeights, scoreCells, sumInputGradients, zipInputs } from './skipgram-products';
 import { addUpdate, sortByOwner } from './skipgram-updates';
 
 /** Scores one slice. The learning rate changes by `rateStep` from each tile to the next. */
@@ -19,8 +21,7 @@ export function scoreTask(
   task: u32, scratch: usize, model: Model, tiles: u32, seed: u32, firstRate: f64, rateStep: f64,
 ): void {
   const slice = sliceAt(model, task % model.slicesPerBatch);
-  // Scratch memories lie a megabyte apart, so the address tells which thread this is.
-  const cells = model.threadBuffers + (scratch >> 20) * model.threadBytes;
+  const cells = model.threadBuffers + threadAt(scratch) * model.threadBytes;
   const unsorted = cells + model.unsortedOffset;
   const sliceSeed = (u64(seed) << 32) | task;
   let end = unsorted;

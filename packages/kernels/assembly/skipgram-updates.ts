@@ -8,6 +8,7 @@ import {
   Row,
   SLICE_HEADER_BYTES,
   sliceAt,
+  threadAt,
   Update,
   UPDATE_BYTES,
 } from './skipgram-layout';
@@ -56,7 +57,7 @@ export function sortByOwner(slice: usize, owners: u32, first: usize, end: usize,
  * overshoot where steps taken one by one would have corrected each other. Past `mostLoad` they are scaled down.
  */
 export function updateTask(task: u32, scratch: usize, model: Model, mostLoad: f32): void {
-  const owner = task % model.owners;
+  const owner = claimOwner(model, task / model.owners, scratch);
   for (let index: u32 = 0; index < model.slicesPerBatch; index++) {
     const bounds = boundsOf(sliceAt(model, index), owner);
     sumLoads(load<usize>(bounds), load<usize>(bounds, 4));
@@ -67,6 +68,13 @@ export function updateTask(task: u32, scratch: usize, model: Model, mostLoad: f3
       applyUpdates(model, at, min(end, at + GROUP_BYTES), mostLoad, scratch);
     }
   }
+}
+
+/** A thread takes the same owner's part in each batch if it can, because those rows are then in its cache. */
+function claimOwner(model: Model, batch: u32, scratch: usize): u32 {
+  let owner = threadAt(scratch) % model.owners;
+  while (atomic.xchg<u32>(model.claims + owner * 64, batch + 1) > batch) owner = (owner + 1) % model.owners;
+  return owner;
 }
 
 function sumLoads(at: usize, end: usize): void {

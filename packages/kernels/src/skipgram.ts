@@ -33,6 +33,7 @@ export class SkipgramModel {
   private readonly words: Uint32Array;
   private readonly slices: Float64Array;
   private readonly header: Uint32Array;
+  private readonly claims: Uint32Array;
   private readonly owners: number;
 
   constructor(
@@ -50,6 +51,7 @@ export class SkipgramModel {
     const { inputs, outputs } = (this.tables = { inputs: table(), outputs: table() });
     this.words = workspace.uint32(2 * (mostWords + wordsPerTile));
     this.slices = workspace.float64((slicesPerBatch * layout.sliceBytes) / 8);
+    this.claims = workspace.uint32(16 * this.owners);
     const at = (array: ArrayBufferView) => workspace.addressOf(array);
     const copied = (values: Uint32Array) => at(workspace.uint32(values));
     this.header = workspace.uint32([
@@ -59,7 +61,7 @@ export class SkipgramModel {
         : [0, 0, 0, copied(objective.pathStarts), copied(objective.pathSteps)]),
       ...[at(this.words), at(this.slices), slicesPerBatch, layout.sliceBytes, layout.vectorsOffset],
       at(workspace.uint32((kernels.threads * layout.threadBytes) / 4)),
-      ...[layout.threadBytes, layout.unsortedOffset, this.owners],
+      ...[layout.threadBytes, layout.unsortedOffset, this.owners, at(this.claims)],
     ]);
   }
 
@@ -87,6 +89,7 @@ export class SkipgramModel {
     const { pool } = this.workspace;
     const tiles = Math.ceil(words.length / 2 / wordsPerTile);
     const model = this.workspace.addressOf(this.header);
+    this.claims.fill(0);
     this.words.set(words);
     this.words.fill(0, words.length, 2 * tiles * wordsPerTile);
     const rateStep = (rates[1] - rates[0]) / tiles;

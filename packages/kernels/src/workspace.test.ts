@@ -109,6 +109,42 @@ test.each([1, 40, 1000])('the top %i match a full sort, with ties to the lower i
 });
 
 test.each([
+  ['differ by less than the rounding', 40, (value, i) => 1 + (i % 40) / 40 + value * 1e-4],
+  ['have lengths far apart', 13, (value, i) => value * 10 ** ((Math.floor(i / 13) % 9) - 4)],
+  ['are tiny', 8, (value) => value * 1e-15],
+  ['span several slabs', 1101, (value) => value],
+])('the top k is exact among vectors that %s', async (_, depth, shape) => {
+  const workspace = openWorkspace();
+  const candidates = workspace.matrix(700, depth, noise(700 * depth, 3).map(shape));
+  const queries = rowsOf(candidates, 0, 5);
+  // With a place for every candidate, none can be ruled out.
+  const [all, best] = [
+    await workspace.topK(queries, candidates, 700),
+    await workspace.topK(queries, candidates, 6),
+  ];
+  expect(best.indices).toEqual(all.indices.filter((_, place) => place % 700 < 6));
+  const products = plainProduct(queries, candidates, { transposeB: true });
+  best.indices.forEach((index, place) =>
+    expect(best.scores[place] / products[Math.floor(place / 6) * 700 + index]).toBeCloseTo(1, 5),
+  );
+});
+
+test.each([1, 2, 5])(
+  'rows searched among themselves on %i threads get what a copy of them gets',
+  async (threads) => {
+    const workspace = openWorkspace({ threads });
+    // Few different values make many ties.
+    const rows = workspace.matrix(
+      2001,
+      140,
+      noise(2001 * 140, 4).map((value) => Math.round(1.1 * value)),
+    );
+    const [mutual, plain] = [await workspace.topK(rows, rows, 9), await workspace.topK({ ...rows }, rows, 9)];
+    expect(sameBytes(mutual.indices, plain.indices) && sameBytes(mutual.scores, plain.scores)).toBe(true);
+  },
+);
+
+test.each([
   ['exp', Math.exp],
   ['log', Math.log],
   ['tanh', Math.tanh],

@@ -91,29 +91,22 @@ export class Workspace extends Arena {
   /**
    * For each row of `queries`, the `k` rows of `candidates` with the largest dot product, ties to the lower
    * index. Values must be finite. Borrows `8 · k` bytes a query from the workspace, so await it before
-   * allocating more; the results are ordinary arrays.
+   * allocating more; the results are ordinary arrays. Giving one matrix as both halves the work.
    */
   async topK(queries: Matrix, candidates: Matrix, wanted: number): Promise<TopK> {
     if (queries.columns !== candidates.columns) {
       throw new RangeError(`Queries have ${queries.columns} columns and candidates ${candidates.columns}.`);
     }
     const k = Math.min(wanted, candidates.rows);
-    const work = queries.rows * candidates.rows * queries.columns;
-    const tasksAt = (height: number) => Math.ceil(queries.rows / height);
-    const height = taskSize(256, tasksAt, work, this.pool.threads);
     const release = this.mark();
     try {
-      const scores = this.float32(queries.rows * k);
-      const indices = this.uint32(queries.rows * k);
-      await this.pool.run({
-        kernel: 'topKTask',
-        tasks: k > 0 ? tasksAt(height) : 0,
-        work,
-        parameters: [
-          ...[height, k, queries.columns, this.addressOf(scores), this.addressOf(indices)],
-          ...[queries, candidates].flatMap((matrix) => [...this.locate(matrix), matrix.rows]),
-        ],
-      });
+      const scores = this.float32(queries.rows * k).fill(-Infinity);
+      const indices = this.uint32(queries.rows * k).fill(2 ** 32 - 1);
+      const search = this.uint32([
+        ...[k, queries.columns, this.addressOf(scores), this.addressOf(indices)],
+        ...[queries, candidates].flatMap((matrix) => [...this.locate(matrix), matrix.rows]),
+      ]);
+      if (k > 0) await this.fillPlaces(this.addressOf(search), queries, candidates, k);
       return { k, indices: indices.slice(), scores: scores.slice() };
     } finally {
       release();
@@ -168,6 +161,21 @@ export class Workspace extends Arena {
   async close(): Promise<void> {
     this.host.onClose();
     await this.pool.close();
+  }
+
+  private async fillPlaces(search: number, queries: Matrix, candidates: Matrix, k: number): Promise<void> {
+    const { pool } = this;
+    const work = queries.rows * candidates.rows * queries.columns;
+    const tasksAt = (height: number) => Math.ceil(queries.rows / height);
+    const height = taskSize(256, tasksAt, work / 4, pool.threads);
+    const step = { tasks: tasksAt(height), parameters: [search, height] };
+    if (queries === candidates && work > largestTask) {
+      const side = taskSize(256, (side) => tasksAt(side) / 2, 0, pool.threads);
+      const blocks = tasksAt(side) | 1;
+      const round = { kernel: 'mutualTopKTask', tasks: (blocks + 1) / 2, parameters: [search, blocks, side] };
+      await pool.repeat([round], blocks);
+    } else await pool.run({ kernel: 'topKTask', work, ...step });
+    await pool.run({ kernel: 'sortHeapsTask', work: 100 * k * queries.rows, ...step });
   }
 
   private applyToEach(kernel: string, values: Float32Array): void {

@@ -23,7 +23,9 @@ export function unitRows(embedding: Embedding, rows: readonly number[], workspac
   const matrix = workspace.matrix(rows.length, dimensions);
   rows.forEach((row, index) => {
     const vector = vectorAt(embedding, row);
-    const length = Math.sqrt(vector.reduce((sum, value) => sum + value * value, 0));
+    let squares = 0;
+    for (let column = 0; column < dimensions; column++) squares += vector[column] * vector[column];
+    const length = Math.sqrt(squares);
     for (let column = 0; column < dimensions; column++) {
       matrix.data[index * dimensions + column] = vector[column] / length;
     }

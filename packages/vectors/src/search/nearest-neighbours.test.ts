@@ -17,7 +17,7 @@ test('neighbours are those of a plain sort, across blocks of queries', async () 
   const embedding = randomEmbedding(4200, 7, new Random(1));
   const candidates = [...embedding.keys.keys()].filter((row) => row % 50 === 0);
   const found = await nearestNeighbours(embedding, { k: 5, candidates }, kernels);
-  for (const query of [0, 1, 4095, 4096, 4100, 4199]) {
+  for (const query of [0, 1, 4095, 4096, 4100, 4179, 4181, 4199]) {
     const others = candidates.filter((row) => row !== query);
     expect([...found[query].rows]).toEqual(ranked(embedding, vectorAt(embedding, query), others).slice(0, 5));
   }

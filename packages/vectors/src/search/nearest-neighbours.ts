@@ -1,5 +1,5 @@
 import { dimensionsOf, Random, type Embedding } from '@medvec/core';
-import type { Kernels } from '@medvec/kernels';
+import { mostWorkspaceBytes, type Kernels, type TopK } from '@medvec/kernels';
 import { hasDirection, unitRows } from './cosine.js';
 
 export interface NeighbourSearch {
@@ -34,27 +34,39 @@ export async function nearestNeighbours(
   const candidates = new Random('ties').shuffle((search.candidates ?? everyRow).filter(isUsable));
   const usable = [...new Set(queries)].filter(isUsable);
   const places = Math.min(k + 1, candidates.length);
-  const atOnce = Math.min(queriesAtOnce, usable.length);
   const found = new Map<number, NearestRows>();
+  const dimensions = dimensionsOf(embedding);
+  const candidateBytes = 4 * candidates.length * dimensions;
+  const mutualBytes = candidateBytes + 8 * candidates.length * places;
+  // Searching the candidates among themselves costs half as much a row, so it pays once half of them are queries.
+  const isCandidate = new Set(candidates);
+  const outsiders = usable.filter((row) => !isCandidate.has(row));
+  const isMutual =
+    usable.length - outsiders.length > candidates.length / 2 && mutualBytes <= mostWorkspaceBytes;
+  const rest = isMutual ? outsiders : usable;
+  const atOnce = Math.min(queriesAtOnce, rest.length);
+  const blockBytes = candidateBytes + atOnce * (4 * dimensions + 8 * places);
 
-  const bytes = 4 * (candidates.length + atOnce) * dimensionsOf(embedding) + 8 * atOnce * places;
-  await kernels.withWorkspace(bytes, async (workspace) => {
+  function keep(block: readonly number[], { indices, scores }: TopK): void {
+    for (let place = 0; place < indices.length; place++) indices[place] = candidates[indices[place]];
+    block.forEach((query, index) => {
+      const rows = indices.subarray(index * places, (index + 1) * places);
+      const similarities = scores.subarray(index * places, (index + 1) * places);
+      const itself = rows.indexOf(query);
+      if (itself >= 0) [rows, similarities].forEach((values) => values.copyWithin(itself, itself + 1));
+      const kept = Math.min(k, itself >= 0 ? places - 1 : places);
+      found.set(query, { rows: rows.subarray(0, kept), similarities: similarities.subarray(0, kept) });
+    });
+  }
+
+  await kernels.withWorkspace(Math.max(blockBytes, isMutual ? mutualBytes : 0), async (workspace) => {
     const among = unitRows(embedding, candidates, workspace);
-    for (let first = 0; first < usable.length; first += atOnce) {
-      const block = usable.slice(first, first + atOnce);
+    if (isMutual) keep(candidates, await workspace.topK(among, among, places));
+    for (let first = 0; first < rest.length; first += atOnce) {
+      const block = rest.slice(first, first + atOnce);
       const release = workspace.mark();
-      const { indices, scores } = await workspace.topK(unitRows(embedding, block, workspace), among, places);
+      keep(block, await workspace.topK(unitRows(embedding, block, workspace), among, places));
       release();
-      block.forEach((query, index) => {
-        const own = (values: Uint32Array | Float32Array) =>
-          values.subarray(index * places, (index + 1) * places);
-        const rows = Uint32Array.from(own(indices), (candidate) => candidates[candidate]);
-        const similarities = own(scores) as Float32Array;
-        const itself = rows.indexOf(query);
-        if (itself >= 0) [rows, similarities].forEach((values) => values.copyWithin(itself, itself + 1));
-        const kept = Math.min(k, itself >= 0 ? places - 1 : places);
-        found.set(query, { rows: rows.subarray(0, kept), similarities: similarities.subarray(0, kept) });
-      });
     }
   });
   return queries.map(
