@@ -1,3 +1,5 @@
+import { Random } from '@medvec/core';
+import { createKernels } from '@medvec/kernels';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { apportionMentions } from './apportion-mentions.js';
@@ -39,4 +41,37 @@ test.each([false, true])('agrees with a plain loop over the bags (ordered: %s)',
     }
   });
   await fc.assert(property, { seed: 1, numRuns: 40 });
+});
+
+test('many batches on 1, 2 and 5 threads give the same bytes, and lose no mention', async () => {
+  const [size, bags, blocks] = [300, 150_000, 7];
+  const random = new Random(1);
+  const block = (first) => ({
+    offsets: Uint32Array.from({ length: bags + 1 }, (_, bag) => 3 * bag),
+    concepts: new Uint32Array(3 * bags).map((_, at) => 3 * random.below(size / 3) + (at % 3)),
+    patients: new Uint32Array(bags).map((_, bag) => first + (bag >> 2)),
+  });
+  const once = block(0);
+  const keys = Array.from({ length: size }, (_, id) => String(id));
+  const corpus = {
+    ...corpusOf(keys, []),
+    blocks,
+    readBlock: async (index) => ({
+      ...once,
+      patients: once.patients.map((patient) => patient + index * bags),
+    }),
+  };
+  const priors = Float64Array.from(keys, () => 0.1 + random.float());
+  const results = [];
+  for (const threads of [1, 2, 5]) {
+    const kernels = createKernels({ threads });
+    const graph = await countCooccurrences(corpus, { per: 'bin', balanced: true }, { kernels });
+    const { counts } = await apportionMentions(corpus, graph, { priors, kernels });
+    for (const values of [graph.counts, counts])
+      expect(values.reduce((sum, count) => sum + count)).toBeCloseTo(3 * bags * blocks, 3);
+    results.push(
+      Buffer.concat([graph.columns, graph.counts, counts].map(({ buffer }) => Buffer.from(buffer))),
+    );
+  }
+  expect(results.map((bytes) => bytes.equals(results[0]))).toEqual([true, true, true]);
 });

@@ -1,5 +1,15 @@
 import type { Corpus, Graph } from '@medvec/core';
-import { defaultWindow, walkMentions, type Batch, type RowVisitor, type Watchers } from './walk-mentions.js';
+import { MentionIndex, PairShares } from '@medvec/kernels';
+import {
+  defaultWindow,
+  kernelsOf,
+  walkMentions,
+  type BatchVisitor,
+  type WalkServices,
+} from './walk-mentions.js';
+
+/** The kernels hold a copy of the rows that they weigh. A larger graph is weighed in bands, with a walk for each. */
+const entriesPerBand = 1 << 25;
 
 /**
  * Counts a corpus again, knowing its graph. Each mention of `a` has a count of 1, which is divided among the others
@@ -9,68 +19,47 @@ import { defaultWindow, walkMentions, type Batch, type RowVisitor, type Watchers
 export async function apportionMentions(
   corpus: Corpus,
   graph: Graph,
-  { priors, window = defaultWindow, ...watchers }: { priors: Float64Array; window?: number } & Watchers,
+  { priors, window = defaultWindow, ...services }: { priors: Float64Array; window?: number } & WalkServices,
 ): Promise<Graph> {
-  const apportioner = new Apportioner(graph, priors, window);
-  await walkMentions(corpus, apportioner, watchers);
-  const apportioned = { ...graph, counts: apportioner.shares };
+  const { signal, progress } = services;
+  const kernels = kernelsOf(services);
+  const { rowStarts } = graph;
+  const size = priors.length;
+  const shape = { size, window: corpus.ordered ? window : undefined };
+  const bands = bandsOf(rowStarts);
+  const widest = Math.max(0, ...bands.map(([first, end]) => rowStarts[end] - rowStarts[first]));
+  const bytes = MentionIndex.bytes(shape) + PairShares.bytes(size, kernels.threads, widest);
+  const apportioned = { ...graph, counts: new Float64Array(graph.counts.length) };
+  await kernels.withWorkspace(bytes, async (workspace) => {
+    const index = new MentionIndex(workspace, shape);
+    for (const [place, [first, end]] of bands.entries()) {
+      const release = workspace.mark();
+      const band = new PairShares(
+        workspace,
+        { ...graph, rowStarts: rowStarts.subarray(first, end + 1) },
+        priors,
+      );
+      const weigher: BatchVisitor = {
+        entries: () => band.shares.length,
+        visit: (bags) => index.fill(bags, first, end).then(() => band.add(index)),
+        onProgress: (blocks) =>
+          progress?.('Weighing pairs', place * corpus.blocks + blocks, bands.length * corpus.blocks),
+      };
+      await walkMentions(corpus, weigher, signal);
+      apportioned.counts.set(band.shares, rowStarts[first]);
+      release();
+    }
+  });
   symmetrise(apportioned);
   return apportioned;
 }
 
-class Apportioner implements RowVisitor {
-  readonly task = 'Weighing pairs';
-  readonly shares: Float64Array;
-  /** The open row, dense: each column's weight, and its shares so far for each unit of weight. */
-  private readonly weights: Float64Array;
-  private readonly unitShares: Float64Array;
-
-  constructor(
-    private readonly graph: Graph,
-    private readonly priors: Float64Array,
-    private readonly window: number,
-  ) {
-    this.shares = new Float64Array(graph.counts.length);
-    this.weights = new Float64Array(priors.length);
-    this.unitShares = new Float64Array(priors.length);
-  }
-
-  pairs(): number {
-    return this.shares.length / 2;
-  }
-
-  visit(concept: number, batch: Batch): number {
-    const { weights, unitShares, shares, priors } = this;
-    const { rowStarts, columns, counts } = this.graph;
-    const [first, end] = [rowStarts[concept], rowStarts[concept + 1]];
-    for (let i = first; i < end; i++) {
-      weights[columns[i]] = counts[i] * priors[columns[i]];
-      unitShares[columns[i]] = 0;
-    }
-    const work = this.divide(concept, batch);
-    for (let i = first; i < end; i++) {
-      shares[i] += weights[columns[i]] * unitShares[columns[i]];
-      weights[columns[i]] = 0;
-    }
-    return work + end - first;
-  }
-
-  private divide(concept: number, { offsets, concepts, starts, bags, places }: Batch): number {
-    const { weights, unitShares, window } = this;
-    let work = 0;
-    for (let mention = starts[concept]; mention < starts[concept + 1]; mention++) {
-      const bag = bags[mention];
-      const from = places ? Math.max(offsets[bag], places[mention] - window) : offsets[bag];
-      const to = places ? Math.min(offsets[bag + 1], places[mention] + window + 1) : offsets[bag + 1];
-      let total = 0;
-      for (let place = from; place < to; place++) total += weights[concepts[place]];
-      work += to - from;
-      if (total === 0) continue;
-      const share = 1 / total;
-      for (let place = from; place < to; place++) unitShares[concepts[place]] += share;
-    }
-    return work;
-  }
+/** Stretches of rows with about equal entries. */
+function bandsOf(rowStarts: Uint32Array): [first: number, end: number][] {
+  const size = rowStarts.length - 1;
+  const count = Math.ceil(rowStarts[size] / entriesPerBand);
+  const cutAt = (band: number) => rowStarts.findIndex((start) => start >= (rowStarts[size] * band) / count);
+  return Array.from({ length: count }, (_, band) => [cutAt(band), cutAt(band + 1)]);
 }
 
 /** Columns ascend, so the mirrors of a row's entries are met in order as the rows go by. */

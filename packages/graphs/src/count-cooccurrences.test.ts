@@ -84,10 +84,16 @@ describe('countCooccurrences', () => {
     expect(counts.every((count) => count === 1)).toBe(true);
   });
 
-  it('refuses a bag whose pairs cannot be held before it counts any', async () => {
-    const progress = () => expect.unreachable();
-    await expect(countCooccurrences(oneBag(30_000), { per: 'bin' }, { progress })).rejects.toThrow(
-      /One bag of 30,000 concepts has more than .* pairs.*minPatients/,
+  it('deals an outsized bag into parts, in which every concept keeps its whole count', async () => {
+    const shuffled = range(2001).map((i) => (i * 7) % 2001);
+    const corpus = corpusOf(range(2001).map(String), [[[[1, 0], shuffled]]]);
+    const { rowStarts, columns, counts } = await countCooccurrences(corpus, { per: 'bin', balanced: true });
+    const rowOf = (values, row) => [...values.subarray(rowStarts[row], rowStarts[row + 1])];
+    expect(rowOf(columns, 0)).toEqual([1, ...range(400).map((i) => 5 * (i + 1))]);
+    expect(rowOf(columns, 2)).toEqual(range(399).map((i) => 7 + 5 * i));
+    const totals = range(2001).map((row) => rowOf(counts, row).reduce((sum, count) => sum + count));
+    expect(totals.map((total) => total.toFixed(3))).toEqual(
+      range(2001).map((row) => (row < 2 ? '2.000' : '1.000')),
     );
   });
 

@@ -12,3 +12,13 @@ export { addPostings, countAbove, scoreRows, selectLargest, takeSums } from './s
 export { roundRow, scoreCells, sumInputGradients } from './skipgram-products';
 export { scoreTask, scoreTile, weighCells } from './skipgram-scoring';
 export { applyUpdates, sortByOwner, updateTask } from './skipgram-updates';
+export { fetchBags, indexMentionsTask } from './mentions';
+export {
+  addToRuns,
+  countMentions,
+  countPairsTask,
+  fillRun,
+  keepPairsTask,
+  listNewColumns,
+} from './pair-counts';
+export { divideMentions, openWeights, sharePairsTask, takeShares } from './pair-shares';

@@ -6,3 +6,5 @@ export type * from './workspace.js';
 export * from './skipgram.js';
 export * from './inverted-index.js';
 export type { HierarchicalSoftmax, SkipgramShape } from './skipgram-layout.js';
+export * from './mention-index.js';
+export * from './pair-rows.js';

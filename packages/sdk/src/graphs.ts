@@ -1,5 +1,6 @@
 // For a source that counts its own pairs
 export {
+  bagLimits,
   balanceSteps,
   buildGraph,
   checkPairs,

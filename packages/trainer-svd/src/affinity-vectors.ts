@@ -1,4 +1,4 @@
-import { sumOf, type Corpus, type Graph, type Progress, type Random } from '@medvec/sdk';
+import { sumOf, type Corpus, type Graph, type Progress, type Random, type Services } from '@medvec/sdk';
 import { apportionMentions } from '@medvec/sdk/graphs';
 import { log, pow, type Matrix, type Workspace } from '@medvec/sdk/kernels';
 import { aboveChance } from './above-chance.js';
@@ -21,11 +21,11 @@ type Settings = AffinityOptions & { signal: AbortSignal; progress: Progress };
 export async function recount(
   corpus: Corpus,
   graph: Graph,
-  { frequencyExponent, window, signal, progress }: Settings,
+  { frequencyExponent, window, kernels, signal, progress }: Settings & Pick<Services, 'kernels'>,
 ): Promise<Graph> {
   // A common concept would have been in the bag anyway.
   const priors = raised(rowSums(graph), -frequencyExponent);
-  return aboveChance(await apportionMentions(corpus, graph, { priors, window, signal, progress }));
+  return aboveChance(await apportionMentions(corpus, graph, { priors, window, kernels, signal, progress }));
 }
 
 /** The workspace that `affinityVectors` needs. */

@@ -10,7 +10,7 @@ import { graphBytes, trainingGraph } from './training-graph.js';
 export async function affinityGraph(
   sources: WeightedSource[],
   options: AffinityOptions,
-  { signal, progress, log }: Services,
+  { kernels, signal, progress, log }: Services,
 ): Promise<Graph> {
   const recounted = (source: WeightedSource) => async (counting: Counting) => {
     let graph = await source.graph(counting);
@@ -18,7 +18,7 @@ export async function affinityGraph(
     // A source that counts for itself may number its concepts in another way than its bags do.
     if (!corpus || !isDeepStrictEqual(corpus.vocabulary.keys, graph.vocabulary.keys)) return graph;
     for (let pass = 0; pass < options.passes; pass++)
-      graph = await recount(corpus, graph, { ...options, signal, progress });
+      graph = await recount(corpus, graph, { ...options, kernels, signal, progress });
     return graph;
   };
   const parts = sources.map((source) => ({ ...source, graph: recounted(source) }));
