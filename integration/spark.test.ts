@@ -4,10 +4,11 @@ import { dirname, join } from 'node:path';
 import { countCooccurrences, countPatients } from '@medvec/graphs';
 import claims from '@medvec/source-claims';
 import { createTables, quoteName, quoteText } from '@medvec/tables';
-import { shareCounts } from 'medvec';
+import { runExperiment, shareCounts } from 'medvec';
 import { startPlugin } from 'medvec/testing';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { pairsOf } from '../packages/graphs/src/counting.fixtures.js';
+import { nhds } from '../bench/data-sets.js';
 import { data } from './data.js';
 import { closedPort, Cluster, sparkEnvironment } from './spark-cluster.js';
 
@@ -117,6 +118,42 @@ test('minPairPatients counts patients, not bags', async () => {
   const kept = async (minPairPatients) => pairsOf(await product.graph({ per: 'bin', minPairPatients }));
   expect(await kept(2)).toEqual({ 'X:c X:d': 3, 'X:e X:f': 3 });
   expect(await kept(3)).toEqual({ 'X:e X:f': 3 });
+});
+
+test('an outsized bag is dealt into the same parts as on DuckDB', async () => {
+  const path = join(folder, 'outsized.parquet');
+  await tables.run(`
+    COPY (SELECT 1 AS patient, 'c' || n AS code FROM range(2001) AS codes(n) UNION ALL VALUES (2, 'c7'), (2, 'c8'))
+    TO ${quoteText(path)}`);
+  const table = { path, patient: 'patient', codes: [{ system: 'X', columns: 'code' }] };
+  const graphs = [];
+  for (const engine of [undefined, spark('--total-executor-cores', '1')]) {
+    const { product, close } = await startPlugin(claims[0], { tables: [table], minPatients: 1, engine });
+    onTestFinished(close);
+    const counting = { per: 'bin', balanced: true };
+    const { columns, counts } = await (product.graph?.(counting) ??
+      countCooccurrences(await product.corpus(), counting));
+    graphs.push(Buffer.concat([columns, counts].map(({ buffer }) => Buffer.from(buffer))));
+  }
+  expect(graphs[0].length).toBe(12 * (401 * 400 + 4 * 400 * 399 + 2));
+  expect(graphs[1].equals(graphs[0])).toBe(true);
+});
+
+test('the default vectors of NHDS score as they do on DuckDB', async () => {
+  const { source, evaluators } = nhds(data);
+  const [table] = source.tables;
+  const path = await toParquet(table.path, `id, COLUMNS('^(dx|pc)\\d\\d$')`, 'discharges.parquet');
+  const local = { ...source, tables: [{ ...table, path }] };
+  const { scores } = await runExperiment({
+    sources: { local, distributed: { ...local, engine: spark() } },
+    embeddings: { local: { source: 'local' }, distributed: { source: 'distributed' } },
+    evaluators,
+  });
+  const [expected, distributed] = ['local', 'distributed'].map(
+    (name) => scores.find(({ subject }) => subject === name).value,
+  );
+  expect(expected).toBeGreaterThan(0.3);
+  expect(Math.abs(distributed - expected)).toBeLessThan(0.003);
 });
 
 test("the records choose among a GEM's alternatives, by distinct patients", async () => {

@@ -22,3 +22,13 @@ export interface Counting {
   /** Pairs that fewer distinct patients have are left out, where the source can tell. By default 1. */
   minPairPatients?: number;
 }
+
+/**
+ * How counts are refined by reading the bags again. In a pass, each mention of `a` has a count of 1, which is divided
+ * among the others of its bag in proportion to `c[a,b] / r[b]^frequencyExponent`, where r is the sums of the rows.
+ * A pair's new count is the mean of its two directions. Pairs with `c[a,b] < r[a] · r[b] / Σ r` are then dropped.
+ */
+export interface Recounting {
+  passes: number;
+  frequencyExponent: number;
+}

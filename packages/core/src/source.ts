@@ -1,7 +1,7 @@
 import type { Corpus, Vocabulary } from './corpus.js';
 import type { OptionPath } from './errors.js';
 import type { Gate } from './gate.js';
-import type { Counting, Graph } from './graph.js';
+import type { Counting, Graph, Recounting } from './graph.js';
 import type { Log } from './services.js';
 
 /** Offers at least one of `corpus` and `graph`, and reads nothing until asked. */
@@ -9,6 +9,8 @@ export interface ConceptSource {
   corpus?: () => Promise<Corpus>;
   /** Left out, the runner counts the corpus. */
   graph?: (counting: Counting) => Promise<Graph>;
+  /** `graph` after the passes, from a source whose bags cannot come to this machine. */
+  recount?: (counting: Counting, recounting: Recounting) => Promise<Graph>;
   /** The concepts that training sees, and their mentions. Left out, the runner takes the corpus's or the graph's. */
   vocabulary?(): Promise<Vocabulary>;
   /**

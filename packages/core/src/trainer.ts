@@ -1,6 +1,6 @@
 import type { Corpus } from './corpus.js';
 import type { Embedding } from './embedding.js';
-import type { Counting, Graph } from './graph.js';
+import type { Counting, Graph, Recounting } from './graph.js';
 
 /** What a code book knows. A trainer that has seen either has an advantage on groups that were drawn from it. */
 export type Knowledge = 'names' | 'hierarchy';
@@ -15,6 +15,8 @@ export interface WeightedSource {
   /** Absent where the source holds only counts. */
   corpus?: () => Promise<Corpus>;
   graph: (counting: Counting) => Promise<Graph>;
+  /** `graph` after the passes, where the source runs them itself. */
+  recount?: (counting: Counting, recounting: Recounting) => Promise<Graph>;
   /** Its concepts' names, from the experiment's `labels` or else its own. Only for a trainer that `sees` names. */
   labels?: () => Promise<ReadonlyMap<string, string>>;
   /** As `labels`, for every code of these systems that has a name, whether or not any patient has it. */

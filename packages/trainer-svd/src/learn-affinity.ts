@@ -13,11 +13,13 @@ export async function affinityGraph(
   { kernels, signal, progress, log }: Services,
 ): Promise<Graph> {
   const recounted = (source: WeightedSource) => async (counting: Counting) => {
+    const { passes, frequencyExponent } = options;
+    if (source.recount && passes > 0) return source.recount(counting, { passes, frequencyExponent });
     let graph = await source.graph(counting);
-    const corpus = options.passes > 0 ? await source.corpus?.() : undefined;
+    const corpus = passes > 0 ? await source.corpus?.() : undefined;
     // A source that counts for itself may number its concepts in another way than its bags do.
     if (!corpus || !isDeepStrictEqual(corpus.vocabulary.keys, graph.vocabulary.keys)) return graph;
-    for (let pass = 0; pass < options.passes; pass++)
+    for (let pass = 0; pass < passes; pass++)
       graph = await recount(corpus, graph, { ...options, kernels, signal, progress });
     return graph;
   };

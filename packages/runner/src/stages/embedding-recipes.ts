@@ -43,12 +43,12 @@ function trained(stage: Stage<TrainedEntry>): Recipe {
     checkpoint?: Checkpoint,
   ) => {
     const weighted = (await sources()).map((source, index) => {
-      const { name, minPatients, corpus, graph } = source;
+      const { name, minPatients, corpus, graph, recount } = source;
       const names = seesNames && {
         labels: () => namesOf(source),
         codeBook: (systems: readonly string[]) => codeBookOf(source, systems),
       };
-      return { name, weight: options.weights?.[index] ?? 1, minPatients, corpus, graph, ...names };
+      return { name, weight: options.weights?.[index] ?? 1, minPatients, corpus, graph, recount, ...names };
     });
     return stage.attempt(
       () => use(graph.host.create('trainer', options.trainer, { ...scope, checkpoint }), weighted),

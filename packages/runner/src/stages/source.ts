@@ -87,6 +87,10 @@ export function openSource(stage: Stage<PluginChoice>): SharedSource {
     minPatients: source.minPatients,
     corpus,
     graph,
+    recount:
+      source.recount &&
+      ((counting, recounting) =>
+        stage.attempt(async () => checkGraph(await source.recount!(counting, recounting)))),
     keys,
     vocabulary,
     holdsOut: source.holdsOut,

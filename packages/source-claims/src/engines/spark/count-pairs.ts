@@ -1,16 +1,36 @@
 import type { Counting } from '@medvec/sdk';
-import { balanceSteps, checkPairs } from '@medvec/sdk/graphs';
+import { bagLimits, balanceSteps, checkPairs } from '@medvec/sdk/graphs';
 import type { Engine } from '../engine.js';
 
 /** The driver holds a page whole, and has 1 GB unless it is told otherwise. */
 const pairsPerPage = 2_000_000;
 
-/** Counts the pairs in a table of `patient` and `ids`, a row a bag, and gives them a concept at a time. */
-export async function* countPairs(
+/** Pairs on the cluster: `a` below `b`, and a whole `amount`, of which `unit` make a count of 1. */
+export interface Pairs {
+  from: string;
+  unit: number;
+}
+
+/**
+ * SQL for a row for each two concepts `a` and `b` of a bag, both ways and with themselves. `bags` has `patient`,
+ * `bin` and `ids`. Outsized bags are dealt into parts, so a bag is told by `patient`, `bin` and `part`.
+ */
+export function meetingsIn(bags: string): string {
+  const { largest, part } = bagLimits;
+  return `(
+    SELECT patient, bin, part, size(ids) - 1 AS others, a, b FROM (
+      SELECT patient, bin, part, if(parts = 1, ids, filter(sort_array(ids), (id, i) -> i % parts = part)) AS ids
+      FROM (SELECT *, if(size(ids) > ${largest}, (size(ids) + ${part - 1}) DIV ${part}, 1) AS parts FROM ${bags})
+        LATERAL VIEW explode(sequence(0, parts - 1)) AS part
+      WHERE size(ids) > 1
+    ) LATERAL VIEW explode(ids) AS a LATERAL VIEW explode(ids) AS b)`;
+}
+
+export async function countPairs(
   engine: Engine,
   bags: string,
   { per, balanced, minPairPatients = 1 }: Counting,
-): AsyncGenerator<ArrayLike<number>[]> {
+): Promise<Pairs> {
   const [amount, unit] =
     per === 'patient'
       ? ['count(DISTINCT patient)', 1]
@@ -21,12 +41,17 @@ export async function* countPairs(
   const isKept =
     ['true', 'min(patient) <> max(patient)'][minPairPatients - 1] ??
     `count(DISTINCT patient) >= ${minPairPatients}`;
-  const pairs = await engine.keep([
-    `SELECT a, b, ${amount} AS amount
-     FROM (SELECT patient, ids, size(ids) - 1 AS others FROM ${bags} WHERE size(ids) > 1)
-       LATERAL VIEW explode(ids) AS a LATERAL VIEW explode(ids) AS b
-     WHERE a < b GROUP BY a, b HAVING ${isKept}`,
+  const from = await engine.keep([
+    `SELECT a, b, ${amount} AS amount FROM ${meetingsIn(bags)} WHERE a < b GROUP BY a, b HAVING ${isKept}`,
   ]);
+  return { from, unit };
+}
+
+/** Brings the pairs to this machine, a concept at a time. */
+export async function* fetchPairs(
+  engine: Engine,
+  { from: pairs, unit }: Pairs,
+): AsyncGenerator<ArrayLike<number>[]> {
   const [{ total }] = await engine.query<{ total: number }>(`SELECT count(*) AS total FROM ${pairs}`);
   checkPairs(total, 'These records have');
 

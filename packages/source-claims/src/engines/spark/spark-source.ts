@@ -1,10 +1,11 @@
-import { once, type Counting, type Graph } from '@medvec/sdk';
+import { once, type Counting, type Graph, type Recounting } from '@medvec/sdk';
 import { buildGraph } from '@medvec/sdk/graphs';
 import { ClaimsSource } from '../../claims-source.js';
 import type { TableOptions } from '../../options/options.js';
 import { selectConcepts } from '../../bags/vocabulary.js';
-import { countPairs } from './count-pairs.js';
+import { countPairs, fetchPairs } from './count-pairs.js';
 import { prepareLaunch } from './launch.js';
+import { recountPairs } from './recount-pairs.js';
 import { SparkSession } from './session.js';
 import { SparkEngine } from './spark-engine.js';
 
@@ -23,11 +24,16 @@ export class SparkSource extends ClaimsSource {
   );
   private session: Promise<SparkSession> | undefined;
 
-  async graph(counting: Counting): Promise<Graph> {
+  graph(counting: Counting): Promise<Graph> {
+    return this.recount(counting, { passes: 0, frequencyExponent: 0 });
+  }
+
+  async recount(counting: Counting, recounting: Recounting): Promise<Graph> {
     await this.requirePairs();
+    const { engine, services } = this;
     const { name, selection } = await this.bags();
-    const { scratch, signal } = this.services;
-    return buildGraph(selection.vocabulary, countPairs(this.engine, name, counting), { scratch, signal });
+    const pairs = await recountPairs(engine, name, await countPairs(engine, name, counting), recounting);
+    return buildGraph(selection.vocabulary, fetchPairs(engine, pairs), services);
   }
 
   async patientsPerConcept(): Promise<Float64Array> {
@@ -79,7 +85,7 @@ export class SparkSource extends ClaimsSource {
     for (const [concept, id] of kept) patientsPerConcept[id] = tally.patients[concept];
     const ids = await engine.load({ concept: 'INTEGER', id: 'INTEGER' }, kept);
     const name = await engine.keep([
-      `SELECT patient, collect_list(id) AS ids FROM ${mentions} JOIN ${ids} USING (concept) GROUP BY patient, bin`,
+      `SELECT patient, bin, collect_list(id) AS ids FROM ${mentions} JOIN ${ids} USING (concept) GROUP BY patient, bin`,
     ]);
     const sizes = await engine.query<{ size: number; bags: number }>(
       `SELECT size(ids) AS size, count(*) AS bags FROM ${name} GROUP BY 1`,
