@@ -6,6 +6,7 @@ export { countPatients } from './count-patients.js';
 export { countsFiles, readManifest, type CountsManifest } from './counts-manifest.js';
 export { mergeGraphs } from './merging/merge-graphs.js';
 export { bagLimits } from './outsized-bags.js';
+export { spillPairs, type PairFile } from './pair-file.js';
 export { checkPairs } from './pair-limit.js';
 export { filterPairs } from './tidy-graph.js';
 export { checkCountsFolder, writeCounts } from './write-counts.js';

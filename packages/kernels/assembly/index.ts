@@ -22,3 +22,4 @@ export {
   listNewColumns,
 } from './pair-counts';
 export { divideMentions, openWeights, sharePairsTask, takeShares } from './pair-shares';
+export { numberCells, skipWholeLines } from './lines';

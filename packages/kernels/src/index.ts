@@ -8,3 +8,4 @@ export * from './inverted-index.js';
 export type { HierarchicalSoftmax, SkipgramShape } from './skipgram-layout.js';
 export * from './mention-index.js';
 export * from './pair-rows.js';
+export * from './simple-lines.js';

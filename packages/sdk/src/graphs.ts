@@ -6,7 +6,9 @@ export {
   checkPairs,
   countsFiles,
   readManifest,
+  spillPairs,
   type CountsManifest,
+  type PairFile,
 } from '@medvec/graphs';
 // For a trainer
 export {

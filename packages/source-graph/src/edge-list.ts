@@ -12,7 +12,7 @@ import {
 import type { ConceptSource, DataReport, Graph, Services } from '@medvec/sdk';
 import { describeLeftOut, isMissing, placeCode, readCodeColumn } from '@medvec/sdk/codes';
 import { usualDelimiters } from '@medvec/sdk/tables';
-import { loadEdges, surveyEdges, type EdgeTable, type Node } from './edges.js';
+import { loadEdges, surveyEdges, type EdgeTable } from './edges.js';
 import type { GraphOptions } from './options.js';
 import { isHeading, readIds, readMentions, readNames } from './side-tables.js';
 
@@ -25,23 +25,20 @@ export class EdgeList implements ConceptSource {
   ) {}
 
   readonly graph = once(async (): Promise<Graph> => {
-    const { parts, rows, keyOf, nodes } = await this.survey();
+    const { edges, keyOf, nodes } = await this.survey();
     // Two spellings of a code are one concept. Two ids for a code are two, whose counts are then added.
-    const identity = (name: string) => (this.options.ids ? name.trim() : keyOf(name)!);
+    const identity = (name: string) => (this.options.ids ? name : keyOf(name)!);
     const keyed = new Map(nodes.map((name) => [identity(name), keyOf(name)!]));
     const concepts = [...keyed].sort(([a, keyA], [b, keyB]) => compareText(keyA, keyB) || compareText(a, b));
     const places = indexKeys(concepts.map(([concept]) => concept));
-    const ids = new Map(
-      nodes.flatMap((name) => [name, name.trim()].map((spelling) => [spelling, places.get(identity(name))!])),
-    );
+    const ids = new Map(nodes.map((name) => [name, places.get(identity(name))!]));
     const vocabulary = { keys: concepts.map(([, key]) => key), counts: new Float64Array(concepts.length) };
-    const graph = await loadEdges(parts, vocabulary, ids, rows, this.services);
+    const graph = await loadEdges(edges, vocabulary, ids, this.services);
     if (graph.columns.length === 0) throw this.nothingToRead();
 
     const mentions = await this.mentions();
     graph.vocabulary.keys.forEach((key, row) => {
-      const counts = graph.counts.subarray(graph.rowStarts[row], graph.rowStarts[row + 1]);
-      graph.vocabulary.counts[row] = mentions?.get(key) || sumOf(counts);
+      graph.vocabulary.counts[row] = mentions?.get(key) || rowSum(graph, row);
     });
     return graph;
   });
@@ -70,16 +67,12 @@ export class EdgeList implements ConceptSource {
 
   private readonly survey = once(async () => {
     const { options, services } = this;
-    const report: DataReport = { tables: [], systems: [] };
     const parts: EdgeTable[] = [];
-    let found: Node[] = [];
-    for (const path of this.paths) {
-      const part = await this.open(path);
-      const { nodes, rows } = await surveyEdges(part, services);
-      parts.push(part);
-      found = found.concat(nodes);
-      report.tables.push({ path, rows, leftOut: {} });
-    }
+    for (const path of this.paths) parts.push(await this.open(path));
+    const edges = await surveyEdges(parts, services);
+    const found = edges.nodes;
+    const tables = this.paths.map((path, index) => ({ path, rows: edges.parts[index].rows, leftOut: {} }));
+    const report: DataReport = { tables, systems: [] };
 
     const codes = options.ids === undefined ? undefined : await readIds(services.tables, options.ids);
     const codeOf = (name: string) => (codes ? codes.get(name.trim()) : name.trim());
@@ -109,8 +102,7 @@ export class EdgeList implements ConceptSource {
     };
     const nodes = found.filter(({ name }) => column.keys.has(codeOf(name) ?? ''));
     if (nodes.length === 0) throw this.nothingToRead();
-    const rows = report.tables.reduce((sum, table) => sum + table.rows, 0);
-    return { parts, rows, keyOf, nodes: nodes.map(({ name }) => name), report };
+    return { edges, keyOf, nodes: nodes.map(({ name }) => name), report };
   });
 
   private async open(path: string): Promise<EdgeTable> {
@@ -141,4 +133,10 @@ export class EdgeList implements ConceptSource {
       { option: ['path'] },
     );
   }
+}
+
+function rowSum({ rowStarts, counts }: Graph, row: number): number {
+  let sum = 0;
+  for (let at = rowStarts[row], end = rowStarts[row + 1]; at < end; at++) sum += counts[at];
+  return sum;
 }

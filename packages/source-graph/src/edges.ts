@@ -1,6 +1,6 @@
-import { InputError, type Graph, type Vocabulary, type Services } from '@medvec/sdk';
-import { buildGraph } from '@medvec/sdk/graphs';
-import { quoteName, type Row, type Table } from '@medvec/sdk/tables';
+import { compareText, InputError, type Graph, type Vocabulary, type Services } from '@medvec/sdk';
+import { buildGraph, spillPairs, type PairFile } from '@medvec/sdk/graphs';
+import type { Row, Table } from '@medvec/sdk/tables';
 
 /** A table with its columns for two concepts and their count. */
 export interface EdgeTable {
@@ -15,40 +15,97 @@ export interface Node {
   cells: number;
 }
 
+/** Edges that have been read and checked. They wait in a scratch file until their concepts are known. */
+export interface SurveyedEdges {
+  parts: (EdgeTable & { rows: number })[];
+  /** By name. */
+  nodes: Node[];
+  /** Its concepts are positions in `names`. */
+  file: PairFile;
+  names: string[];
+}
+
 /** The ways to write a count, as bits. */
 const forms = { whole: 1, grouped: 2, fraction: 4 };
 
-async function edgesOf({ table, columns }: EdgeTable): Promise<string> {
-  const [a, b, count] = columns.map(quoteName);
-  return `(SELECT coalesce(${a}, '') AS a, coalesce(${b}, '') AS b, ${count} AS written,
-             TRY_CAST(${count} AS DOUBLE) AS count FROM ${await table.relation()})`;
-}
-
-/** One pass over the edges, which finds their concepts and refuses any row that is not a count. */
-export async function surveyEdges(
-  edges: EdgeTable,
-  { tables }: Services,
-): Promise<{ nodes: Node[]; rows: number }> {
-  const groups = await tables.query<Node & { faulty: boolean; forms: number }>(`
-    SELECT coalesce(a, b) AS name, count(*) AS cells, 
-      bool_or(NOT coalesce(count >= 0 AND isfinite(count), false) OR a = '' OR b = '') AS faulty,
-      bit_or(CASE WHEN NOT contains(written, '.') THEN ${forms.whole}
-        WHEN regexp_full_match(trim(written), '[1-9]\\d{0,2}\\.\\d{3}') THEN ${forms.grouped} ELSE ${forms.fraction} END) AS forms
-    FROM ${await edgesOf(edges)} WHERE a <> '' OR b <> '' OR written IS NOT NULL
-    GROUP BY GROUPING SETS ((a), (b)) ORDER BY ALL`);
-  if (edges.table.ragged.count > 0 || groups.some(({ faulty }) => faulty)) await refuseFaultyRow(edges);
-  if (groups.reduce((seen, group) => seen | group.forms, 0) === (forms.whole | forms.grouped)) {
-    throw new InputError(
-      `${edges.table.path} has counts such as 1.250 among whole numbers. If the point marks thousands, remove it. ` +
-        'If it is a decimal point, write every count with one.',
-    );
+/** The one pass over the edges, which finds their concepts and refuses any row that is not a count. */
+export async function surveyEdges(tables: EdgeTable[], services: Services): Promise<SurveyedEdges> {
+  const reader = new EdgeReader();
+  const parts = tables.map((edges) => ({ ...edges, rows: 0 }));
+  async function* batches() {
+    let done = 0;
+    for (const part of parts) {
+      reader.forms = 0;
+      for await (const { columns, texts } of part.table.numbered(part.columns)) {
+        yield reader.read(columns, texts) ?? (await refuseFaultyRow(part));
+        part.rows += columns[0].length;
+        services.progress('Reading counts', (done += columns[0].length));
+      }
+      if (reader.forms !== (forms.whole | forms.grouped)) continue;
+      throw new InputError(
+        `${part.table.path} has counts such as 1.250 among whole numbers. If the point marks thousands, remove it. ` +
+          'If it is a decimal point, write every count with one.',
+      );
+    }
   }
-  const nodes = groups.filter(({ name }) => name.trim() !== '');
-  return { nodes, rows: nodes.reduce((sum, { cells }) => sum + cells, 0) / 2 };
+  const file = await spillPairs(batches(), services);
+  const names = [...reader.places.keys()];
+  const nodes = names.map((name, place) => ({ name, cells: reader.cells[place] }));
+  return { parts, nodes: nodes.sort((a, b) => compareText(a.name, b.name)), file, names };
 }
 
-/** SQL cannot tell a row's line, so a fault is looked for again by reading in order. */
-async function refuseFaultyRow({ table, columns }: EdgeTable): Promise<void> {
+/** Reads each distinct text once as a concept, and once as a count. */
+class EdgeReader {
+  readonly places = new Map<string, number>();
+  readonly cells: number[] = [];
+  forms = 0;
+  private texts: string[] = [];
+  /** By the number of a text. Negative until it has been read, and if it is faulty. */
+  private placeOf = new Int32Array(0);
+  private countOf = new Float64Array(0);
+  private counts = new Float64Array(0);
+
+  /** Turns the concepts' numbers into places, and gives them with the counts. Undefined if a row is faulty. */
+  read([a, b, written]: Uint32Array[], texts: string[]) {
+    if (texts !== this.texts || texts.length > this.placeOf.length) {
+      this.texts = texts;
+      this.placeOf = new Int32Array(2 * texts.length).fill(-1);
+      this.countOf = new Float64Array(2 * texts.length).fill(-1);
+    }
+    if (a.length > this.counts.length) this.counts = new Float64Array(a.length);
+    const { placeOf, countOf, cells, counts } = this;
+    for (let row = 0; row < a.length; row++) {
+      const x = placeOf[a[row]] >= 0 ? placeOf[a[row]] : this.readConcept(a[row]);
+      const y = placeOf[b[row]] >= 0 ? placeOf[b[row]] : this.readConcept(b[row]);
+      const count = countOf[written[row]] >= 0 ? countOf[written[row]] : this.readCount(written[row]);
+      if (x < 0 || y < 0 || count < 0) return undefined;
+      cells[x]++;
+      cells[y]++;
+      a[row] = x;
+      b[row] = y;
+      counts[row] = count;
+    }
+    return [a, b, counts.subarray(0, a.length)];
+  }
+
+  private readConcept(number: number): number {
+    const name = this.texts[number];
+    if (name === '') return -1;
+    if (!this.places.has(name)) this.places.set(name, this.cells.push(0) - 1);
+    return (this.placeOf[number] = this.places.get(name)!);
+  }
+
+  private readCount(number: number): number {
+    const text = this.texts[number];
+    const count = numberIn(text);
+    if (!text.includes('.')) this.forms |= forms.whole;
+    else this.forms |= /^[1-9]\d{0,2}\.\d{3}$/.test(text) ? forms.grouped : forms.fraction;
+    return (this.countOf[number] = Number.isFinite(count) ? count : -1);
+  }
+}
+
+/** Numbered rows have no lines, so a fault is looked for again. */
+async function refuseFaultyRow({ table, columns }: EdgeTable): Promise<never> {
   for await (const rows of table.batches(columns)) {
     for (const { cells, line } of rows) {
       if (cells[0] === '' || cells[1] === '')
@@ -56,10 +113,15 @@ async function refuseFaultyRow({ table, columns }: EdgeTable): Promise<void> {
       readCount(table, line, cells[2]);
     }
   }
+  throw new InputError(`${table.path} changed while it was being read.`);
+}
+
+function numberIn(cell: string): number {
+  return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(cell.slice(0, 400)) ? Number(cell) : NaN;
 }
 
 export function readCount(table: Table, line: number, cell: string): number {
-  const count = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(cell.slice(0, 400)) ? Number(cell) : NaN;
+  const count = numberIn(cell);
   if (count < 0)
     throw table.fault(line, `The count ${cell} is negative. Give counts, not scores such as PMI.`);
   if (Number.isFinite(count)) return count;
@@ -70,43 +132,19 @@ export function readCount(table: Table, line: number, cell: string): number {
 }
 
 /** The graph of surveyed edges. `ids` gives each name's place in the vocabulary; other names are left out. */
-export async function loadEdges(
-  parts: EdgeTable[],
+export function loadEdges(
+  { parts, file, names }: SurveyedEdges,
   vocabulary: Vocabulary,
   ids: ReadonlyMap<string, number>,
-  rows: number,
-  { tables, scratch, signal, progress }: Services,
+  { scratch, signal }: Services,
 ): Promise<Graph> {
-  // An enum looks names up as rows stream past. Given a join, the planner might hold the whole file instead.
-  const names = await tables.load(
-    { name: 'VARCHAR', place: 'UINTEGER' },
-    [...ids.keys()].map((name, place) => [name, place]),
-  );
-  const node = tables.uniqueName('node');
-  await tables.run(`CREATE TYPE ${node} AS ENUM (SELECT name FROM ${names} ORDER BY place)`);
-  // A filter in SQL would look each name up twice, so an unknown name gets the place after the last.
-  const unknown = ids.size;
-  const placeOf = (column: string) =>
-    `coalesce(enum_code(TRY_CAST(${column} AS ${node}))::UINTEGER, ${unknown}::UINTEGER)`;
-  const idAt = Uint32Array.from(ids.values());
-  async function* batches() {
-    let done = 0;
-    for (const part of parts) {
-      const sql = `SELECT ${placeOf('a')}, ${placeOf('b')}, coalesce(count, 0) FROM ${await edgesOf(part)}`;
-      for await (const [a, b, counts] of tables.numbers(sql)) {
-        for (let i = 0; i < counts.length; i++) {
-          // A concept paired with itself is dropped.
-          const isKnown = a[i] !== unknown && b[i] !== unknown;
-          a[i] = isKnown ? idAt[a[i]] : 0;
-          b[i] = isKnown ? idAt[b[i]] : 0;
-        }
-        progress('Reading counts', (done += counts.length), rows);
-        yield [a, b, counts];
-      }
-    }
-  }
-  const conflict = (a: number, b: number) => findConflict(parts, (name) => ids.get(name), a, b);
-  return buildGraph(vocabulary, batches(), { scratch, signal, conflict, compact: true });
+  return buildGraph(vocabulary, file, {
+    scratch,
+    signal,
+    ids: Int32Array.from(names, (name) => ids.get(name) ?? -1),
+    conflict: (a, b) => findConflict(parts, (name) => ids.get(name), a, b),
+    compact: true,
+  });
 }
 
 async function findConflict(

@@ -156,16 +156,15 @@ export class Sites implements ConceptSource {
   private async readPairs({ folder, manifest, vocabulary }: Site, column: string): Promise<Graph> {
     const names = ['a', 'b', column];
     const table = await this.services.tables.open(join(folder, countsFiles.pairs), { expect: names });
-    const edges = { table, columns: names.map((name) => table.column(name)) };
-    const { nodes, rows } = await surveyEdges(edges, this.services);
-    checkWhole(table, rows, manifest.pairs);
+    const columns = names.map((name) => table.column(name));
+    const edges = await surveyEdges([{ table, columns }], this.services);
+    checkWhole(table, edges.file.pairs, manifest.pairs);
     const listed = indexKeys(vocabulary.keys);
-    const unlisted = nodes.find(({ name }) => !listed.has(name.trim()));
+    const unlisted = edges.nodes.find(({ name }) => !listed.has(name));
     if (unlisted)
       throw new InputError(`${table.path} holds ${unlisted.name}, which ${countsFiles.concepts} lacks.`);
-    for (const { name } of nodes) listed.set(name, listed.get(name.trim())!);
     const current = { ...vocabulary, keys: vocabulary.keys.map(currentKey) };
-    return loadEdges([edges], current, listed, rows, this.services);
+    return loadEdges(edges, current, listed, this.services);
   }
 }
 

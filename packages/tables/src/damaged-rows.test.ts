@@ -2,9 +2,10 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { isPlainCsv } from './plain-csv.js';
 import { useTables } from './tables.fixtures.js';
 
-const { folder, tables, open, inOrder, bySql } = useTables();
+const { folder, tables, open, inOrder, bySql, byNumber, save } = useTables();
 
 const header = ['patient', 'note', 'code'];
 const many = Array.from({ length: 600 }, (_, i) => [`${i}`, 'seen', '4019']);
@@ -94,25 +95,26 @@ test("Parquet's decimals lose their padding", async () => {
   ]);
 });
 
+const odd = fc.constantFrom(
+  '',
+  ' ',
+  '"',
+  '""',
+  '"a"',
+  '"a,b"',
+  ' "a"',
+  '"a" ',
+  '5"',
+  '"a""b"',
+  '"a\\"b"',
+  'é',
+);
+const noise = fc.string({ unit: fc.constantFrom(...'a1 ,"\'\\\n\r#'), maxLength: 4 });
+const cell = fc.oneof({ arbitrary: fc.constant('a'), weight: 3 }, { arbitrary: odd, weight: 3 }, noise);
+const typed = fc.array(fc.tuple(cell, cell, cell), { minLength: 1, maxLength: 3 });
+const [delimiters, ends] = [fc.constantFrom(...',;|\t'), fc.constantFrom('\n', '\r\n', ',\n')];
+
 test('SQL and the row reader give the same rows, and name the same ragged ones, whatever is typed', async () => {
-  const odd = fc.constantFrom(
-    '',
-    ' ',
-    '"',
-    '""',
-    '"a"',
-    '"a,b"',
-    ' "a"',
-    '"a" ',
-    '5"',
-    '"a""b"',
-    '"a\\"b"',
-    'é',
-  );
-  const noise = fc.string({ unit: fc.constantFrom(...'a1 ,"\'\\\n\r#'), maxLength: 4 });
-  const cell = fc.oneof({ arbitrary: fc.constant('a'), weight: 3 }, { arbitrary: odd, weight: 3 }, noise);
-  const typed = fc.array(fc.tuple(cell, cell, cell), { minLength: 1, maxLength: 3 });
-  const [delimiters, ends] = [fc.constantFrom(...',;|\t'), fc.constantFrom('\n', '\r\n', ',\n')];
   await fc.assert(
     fc.asyncProperty(typed, delimiters, ends, async (rows, delimiter, end) => {
       const text = [header, ...many, ...rows].map((row) => row.join(',') + end).join('');
@@ -124,3 +126,33 @@ test('SQL and the row reader give the same rows, and name the same ragged ones, 
     { seed: 1, numRuns: 120 },
   );
 });
+
+test('numbered rows are those of the row reader, or fail as they do, whatever is typed', async () => {
+  const outcome = (reading) => reading.catch(({ message }) => message);
+  await fc.assert(
+    fc.asyncProperty(typed, delimiters, ends, async (rows, delimiter, end) => {
+      const text = [header, ...many, ...rows, ...many].map((row) => row.join(',') + end).join('');
+      const table = await open(text.replaceAll(',', delimiter));
+      expect(await outcome(byNumber(table))).toEqual(await outcome(inOrder(table)));
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+});
+
+test('numbered rows outlast their dictionary, a repeated header and an accent', async () => {
+  const rows = Array.from({ length: 50_000 }, (_, id) => [`a rather long cell ${id}`, `"${id}"`].join());
+  for (const odd of ['', 'x,y\n', '\n,\n', 'é,1\n']) {
+    const table = await open(`x,y\n${rows.join('\n')}\n${odd}last,row`);
+    expect((await byNumber(table)).join('\n') === (await inOrder(table)).join('\n')).toBe(true);
+  }
+});
+
+test.each(['a,b', 'a,b,c,', ',,', ' , ,', 'a,b\r,c', 'a,"b,c', 'a, "b",c', 'a,b,"c"d', 'a,\0,c'])(
+  'the line %j is noticed far into a file',
+  async (line) => {
+    const sound = `${'a'.repeat(37)},b,c\r\n`.repeat(8000);
+    const layout = { delimiter: ',', quotes: '"', columns: [...'xyz'], cells: 3, skip: 0 };
+    const isPlain = (line) => isPlainCsv(save(`${sound}${line}\r\n${sound}`), layout);
+    expect([await isPlain('a,"b",c'), await isPlain(line)]).toEqual([true, false]);
+  },
+);

@@ -4,6 +4,7 @@ import { isGzip } from './bytes.js';
 import type { Database } from './database.js';
 import { joinCells } from './join-cells.js';
 import { findLayout, isWholeRow, type Hints, type Layout } from './layout.js';
+import { numberSimpleRows } from './numbered-rows.js';
 import { isPlainCsv, usualLineBytes } from './plain-csv.js';
 import { isBlank, RowSplitter, type Row } from './records.js';
 import { quotePath, quoteName, quoteText } from './sql-text.js';
@@ -77,6 +78,10 @@ class DelimitedFile implements Format {
       toSkip = Math.max(0, toSkip - lines.length);
     }
     yield select(splitter.split([], true));
+  }
+
+  async *numbered(indices: number[]) {
+    return !this.verbatim && (yield* numberSimpleRows(this.path, this.layout, indices, this.database.signal));
   }
 
   readonly relation = once(async () => {

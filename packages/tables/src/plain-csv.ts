@@ -1,5 +1,7 @@
+import type { SimpleLines } from '@medvec/kernels';
 import { readBytes } from './bytes.js';
 import type { Layout } from './layout.js';
+import { simpleLinesOf } from './numbered-rows.js';
 
 /** DuckDB sizes its buffers by the longest line that it is told to expect, and may drop a longer one. */
 export const usualLineBytes = 2_000_000;
@@ -12,7 +14,19 @@ const [nul, lineFeed, carriageReturn, space] = [0, 10, 13, 32];
  */
 export async function isPlainCsv(path: string, layout: Layout, signal?: AbortSignal): Promise<boolean> {
   const check = new LineCheck(layout);
-  for await (const bytes of readBytes(path, signal)) if (!check.accepts(bytes)) return false;
+  let simple: SimpleLines | undefined;
+  let chunks = 0;
+  for await (let bytes of readBytes(path, signal)) {
+    const [first, end] = [bytes.indexOf(lineFeed) + 1, bytes.lastIndexOf(lineFeed) + 1];
+    // The kernel vouches for the usual lines, and leaves all from the first other one to be judged here.
+    if (chunks++ > 0 && first < end && layout.cells === layout.columns.length) {
+      if (!check.accepts(bytes.subarray(0, first))) return false;
+      const skipped = (simple ??= simpleLinesOf(layout)).skip(bytes.subarray(first, end));
+      check.passOver(skipped.lines);
+      bytes = bytes.subarray(first + skipped.bytes);
+    }
+    if (bytes.length > 0 && !check.accepts(bytes)) return false;
+  }
   return check.accepts(Buffer.of(lineFeed));
 }
 
@@ -77,6 +91,11 @@ class LineCheck {
     this.state = { line, lineStart, cells, filled, quoted, closedAt, last: bytes[length - 1] };
     this.previous = bytes;
     return -lineStart < usualLineBytes;
+  }
+
+  /** At the start of a line, goes past whole lines that are known to be sound. */
+  passOver(lines: number): void {
+    this.state.line += lines;
   }
 
   private byteAt(bytes: Buffer, at: number): number | undefined {

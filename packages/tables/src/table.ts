@@ -1,5 +1,6 @@
 import { countOf, InputError, type OptionPath } from '@medvec/core';
 import { Header } from './header.js';
+import { numberRows, type NumberedRows } from './numbered-rows.js';
 import type { Row } from './records.js';
 
 /** Rows with too few or too many cells. */
@@ -14,6 +15,8 @@ export interface Format {
   columns: string[];
   /** The rows, cut to these columns. */
   batches(indices: number[], onRagged: (row: Row) => void): AsyncIterable<Row[]>;
+  /** A quicker way to number the first rows. Returns whether they were all. */
+  numbered?(indices: number[]): AsyncGenerator<NumberedRows, boolean>;
   relation(): Promise<string>;
   ragged?: Ragged;
 }
@@ -45,6 +48,26 @@ export class Table extends Header {
   /** These columns, or all, in file order. Blank rows are skipped; a ragged one is an error unless handled. */
   async *rows(columns?: readonly string[], onRagged?: (row: Row) => void): AsyncGenerator<Row> {
     for await (const batch of this.batches(columns, onRagged)) yield* batch;
+  }
+
+  /**
+   * As `batches`, with a number in place of each cell, so that each distinct text need be read only once. It is
+   * the quickest way through a large file. Two numbers may have the same text.
+   */
+  async *numbered(columns: readonly string[]): AsyncGenerator<NumberedRows> {
+    const quick = this.format.numbered?.(columns.map((name) => this.columns.indexOf(this.column(name))));
+    let given = 0;
+    try {
+      for (let next = await quick?.next(); next; next = await quick!.next()) {
+        if (next.done && next.value) return;
+        if (next.done) break;
+        given += next.value.columns[0].length;
+        yield next.value;
+      }
+    } finally {
+      await quick?.return(false);
+    }
+    yield* numberRows(this.batches(columns), given);
   }
 
   /** What to put after `FROM`. Every column is VARCHAR, NULL where empty, and not always trimmed. */

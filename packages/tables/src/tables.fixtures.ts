@@ -29,5 +29,12 @@ export function useTables() {
     for await (const batch of tables.stream(`FROM ${await table.relation()}`)) rows.push(...batch);
     return rows.map((row) => row.map((cell) => cell?.trim() ?? ''));
   }
-  return { folder, tables, save, open, inOrder, bySql };
+  async function byNumber(table) {
+    const rows = [];
+    for await (const { columns, texts } of table.numbered(table.columns)) {
+      columns[0].forEach((_, row) => rows.push(columns.map((numbers) => texts[numbers[row]])));
+    }
+    return rows;
+  }
+  return { folder, tables, save, open, inOrder, bySql, byNumber };
 }
