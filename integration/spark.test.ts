@@ -133,7 +133,7 @@ test('an outsized bag is dealt into the same parts as on DuckDB', async () => {
     const counting = { per: 'bin', balanced: true };
     const { columns, counts } = await (product.graph?.(counting) ??
       countCooccurrences(await product.corpus(), counting));
-    graphs.push(Buffer.concat([columns, counts].map(({ buffer }) => Buffer.from(buffer))));
+    graphs.push(Buffer.concat([columns, counts].map((values) => Buffer.copyBytesFrom(values))));
   }
   expect(graphs[0].length).toBe(12 * (401 * 400 + 4 * 400 * 399 + 2));
   expect(graphs[1].equals(graphs[0])).toBe(true);

@@ -30,17 +30,24 @@ export async function mergeRepeatedKeys(graph: Graph): Promise<Graph> {
 export function filterPairs(graph: Graph, isKept: (row: number, at: number) => boolean): Graph {
   const size = graph.vocabulary.keys.length;
   const rowStarts = new Uint32Array(size + 1);
-  for (let row = 0, kept = 0; row < size; rowStarts[++row] = kept) {
-    for (let at = graph.rowStarts[row]; at < graph.rowStarts[row + 1]; at++) if (isKept(row, at)) kept++;
-  }
-  const columns = new Uint32Array(rowStarts[size]);
+  // The room that is not filled is never touched, and so costs nothing.
+  const columns = new Uint32Array(graph.columns.length);
   const counts = new Float64Array(columns.length);
-  for (let row = 0, kept = 0; row < size; row++) {
-    for (let at = graph.rowStarts[row]; at < graph.rowStarts[row + 1]; at++) {
-      if (!isKept(row, at)) continue;
-      columns[kept] = graph.columns[at];
-      counts[kept++] = graph.counts[at];
+  const filterRow = (row: number, kept: number) => {
+    const { columns: fromColumns, counts: fromCounts } = graph;
+    for (let at = graph.rowStarts[row], end = graph.rowStarts[row + 1]; at < end; at++) {
+      columns[kept] = fromColumns[at];
+      counts[kept] = fromCounts[at];
+      kept += Number(isKept(row, at));
     }
-  }
-  return { vocabulary: graph.vocabulary, rowStarts, columns, counts };
+    return kept;
+  };
+  for (let row = 0; row < size; row++) rowStarts[row + 1] = filterRow(row, rowStarts[row]);
+  const end = rowStarts[size];
+  return {
+    vocabulary: graph.vocabulary,
+    rowStarts,
+    columns: columns.subarray(0, end),
+    counts: counts.subarray(0, end),
+  };
 }

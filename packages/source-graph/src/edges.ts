@@ -18,7 +18,7 @@ export interface Node {
 /** Edges that have been read and checked. They wait in a scratch file until their concepts are known. */
 export interface SurveyedEdges {
   parts: (EdgeTable & { rows: number })[];
-  /** By name. */
+  /** By the first file that has them, and then by name. */
   nodes: Node[];
   /** Its concepts are positions in `names`. */
   file: PairFile;
@@ -32,6 +32,7 @@ const forms = { whole: 1, grouped: 2, fraction: 4 };
 export async function surveyEdges(tables: EdgeTable[], services: Services): Promise<SurveyedEdges> {
   const reader = new EdgeReader();
   const parts = tables.map((edges) => ({ ...edges, rows: 0 }));
+  let names: string[] = [];
   async function* batches() {
     let done = 0;
     for (const part of parts) {
@@ -41,6 +42,7 @@ export async function surveyEdges(tables: EdgeTable[], services: Services): Prom
         part.rows += columns[0].length;
         services.progress('Reading counts', (done += columns[0].length));
       }
+      names = names.concat([...reader.places.keys()].slice(names.length).sort(compareText));
       if (reader.forms !== (forms.whole | forms.grouped)) continue;
       throw new InputError(
         `${part.table.path} has counts such as 1.250 among whole numbers. If the point marks thousands, remove it. ` +
@@ -49,9 +51,8 @@ export async function surveyEdges(tables: EdgeTable[], services: Services): Prom
     }
   }
   const file = await spillPairs(batches(), services);
-  const names = [...reader.places.keys()];
-  const nodes = names.map((name, place) => ({ name, cells: reader.cells[place] }));
-  return { parts, nodes: nodes.sort((a, b) => compareText(a.name, b.name)), file, names };
+  const nodes = names.map((name) => ({ name, cells: reader.cells[reader.places.get(name)!] }));
+  return { parts, nodes, file, names: [...reader.places.keys()] };
 }
 
 /** Reads each distinct text once as a concept, and once as a count. */

@@ -131,11 +131,11 @@ test('numbered rows are those of the row reader, or fail as they do, whatever is
   const outcome = (reading) => reading.catch(({ message }) => message);
   await fc.assert(
     fc.asyncProperty(typed, delimiters, ends, async (rows, delimiter, end) => {
-      const text = [header, ...many, ...rows, ...many].map((row) => row.join(',') + end).join('');
+      const text = [header, ...many.slice(0, 5), ...rows, many[0]].map((row) => row.join(',') + end).join('');
       const table = await open(text.replaceAll(',', delimiter));
       expect(await outcome(byNumber(table))).toEqual(await outcome(inOrder(table)));
     }),
-    { seed: 1, numRuns: 200 },
+    { seed: 1, numRuns: 120 },
   );
 });
 

@@ -11,7 +11,9 @@ const entriesBetweenYields = 1 << 22;
 export function rowSums({ rowStarts, counts }: Graph): Float64Array {
   const sums = new Float64Array(rowStarts.length - 1);
   for (let row = 0; row < sums.length; row++) {
-    for (let i = rowStarts[row]; i < rowStarts[row + 1]; i++) sums[row] += counts[i];
+    let sum = 0;
+    for (let i = rowStarts[row], end = rowStarts[row + 1]; i < end; i++) sum += counts[i];
+    sums[row] = sum;
   }
   return sums;
 }

@@ -4,7 +4,7 @@ import type { Selection } from './vocabulary.js';
 
 /** The corpus of just the selected concepts. Filtering a block as it is read is quicker than writing a copy. */
 export async function selectBags(all: Corpus, { ids, vocabulary }: Selection, signal: AbortSignal) {
-  const sizes: BagSizes = new Map();
+  const bagsOfSize = new Float64Array(ids.length + 1);
   const blocks: { index: number; firstPatient: number }[] = [];
   const read = async ({ index, firstPatient }: (typeof blocks)[number]) =>
     selectBlock(await all.readBlock(index), ids, firstPatient);
@@ -17,11 +17,9 @@ export async function selectBags(all: Corpus, { ids, vocabulary }: Selection, si
     blocks.push(place);
     bags += owners.length;
     patients = owners.at(-1)! + 1;
-    for (let bag = 0; bag < owners.length; bag++) {
-      const size = offsets[bag + 1] - offsets[bag];
-      sizes.set(size, (sizes.get(size) ?? 0) + 1);
-    }
+    tallySizes(offsets, bagsOfSize);
   }
+  const sizes: BagSizes = new Map([...bagsOfSize.entries()].filter(([, count]) => count > 0));
   const corpus: Corpus = {
     vocabulary,
     ordered: false,
@@ -33,26 +31,41 @@ export async function selectBags(all: Corpus, { ids, vocabulary }: Selection, si
   return { corpus, sizes };
 }
 
+function tallySizes(offsets: Uint32Array, bagsOfSize: Float64Array): void {
+  for (let bag = 1; bag < offsets.length; bag++) bagsOfSize[offsets[bag] - offsets[bag - 1]]++;
+}
+
 /** Leaves out the bags that become empty, and numbers the patients who remain. */
 function selectBlock(block: Block, ids: Int32Array, firstPatient: number): Block {
-  const offsets = new Uint32Array(block.offsets.length);
   const concepts = new Uint32Array(block.concepts.length);
-  const patients = new Uint32Array(block.patients.length);
-  let [bags, mentions, patient, previous] = [0, 0, firstPatient - 1, -1];
-  for (let bag = 0; bag < block.patients.length; bag++) {
-    for (let at = block.offsets[bag]; at < block.offsets[bag + 1]; at++) {
-      const id = ids[block.concepts[at]];
-      if (id >= 0) concepts[mentions++] = id;
-    }
-    if (mentions === offsets[bags]) continue;
-    if (block.patients[bag] !== previous) patient++;
-    previous = block.patients[bag];
+  const keptBefore = keepConcepts(block.concepts, ids, concepts);
+  const { offsets: starts, patients: owners } = block;
+  const offsets = new Uint32Array(starts.length);
+  const patients = new Uint32Array(owners.length);
+  let bags = 0;
+  for (let bag = 0, patient = firstPatient - 1, previous = -1; bag < owners.length; bag++) {
+    const end = keptBefore[starts[bag + 1]];
+    if (end === offsets[bags]) continue;
+    if (owners[bag] !== previous) patient++;
+    previous = owners[bag];
     patients[bags] = patient;
-    offsets[++bags] = mentions;
+    offsets[++bags] = end;
   }
   return {
     offsets: offsets.subarray(0, bags + 1),
-    concepts: concepts.subarray(0, mentions),
+    concepts: concepts.subarray(0, offsets[bags]),
     patients: patients.subarray(0, bags),
   };
+}
+
+/** Writes the ids that are kept, and tells how many lie before each mention. It has no branch to mispredict. */
+function keepConcepts(concepts: Uint32Array, ids: Int32Array, kept: Uint32Array): Uint32Array {
+  const keptBefore = new Uint32Array(concepts.length + 1);
+  for (let at = 0, count = 0; at < concepts.length; at++) {
+    const id = ids[concepts[at]];
+    kept[count] = id;
+    count += ~id >>> 31;
+    keptBefore[at + 1] = count;
+  }
+  return keptBefore;
 }
