@@ -80,12 +80,16 @@ export class Database {
     for (let given = 0; ;) {
       const { connection, release } = await this.connect();
       let result;
+      let next: Promise<DuckDBDataChunk | null> | undefined;
       try {
         result = await this.track(connection.stream(sql));
         const names = result.columnNames();
         let seen = 0;
-        for await (const chunk of result) {
+        for (let chunk = await this.track(result.fetchChunk()); chunk?.rowCount; chunk = await next) {
           this.signal.throwIfAborted();
+          // DuckDB makes the next chunk while the caller uses this one, and a failure is heard in its turn.
+          next = this.track(result.fetchChunk());
+          next.catch(() => {});
           const from = given - seen;
           seen += chunk.rowCount;
           if (seen <= given) continue;
@@ -96,6 +100,7 @@ export class Database {
       } catch (error) {
         await this.recover(error, tried);
       } finally {
+        await next?.catch(() => {});
         result?.closeSync();
         release();
       }
