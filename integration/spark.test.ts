@@ -143,15 +143,12 @@ test('the default vectors of NHDS score as they do on DuckDB', async () => {
   const { source, evaluators } = nhds(data);
   const [table] = source.tables;
   const path = await toParquet(table.path, `id, COLUMNS('^(dx|pc)\\d\\d$')`, 'discharges.parquet');
-  const local = { ...source, tables: [{ ...table, path }] };
-  const { scores } = await runExperiment({
-    sources: { local, distributed: { ...local, engine: spark() } },
-    embeddings: { local: { source: 'local' }, distributed: { source: 'distributed' } },
-    evaluators,
-  });
-  const [expected, distributed] = ['local', 'distributed'].map(
-    (name) => scores.find(({ subject }) => subject === name).value,
-  );
+  async function score(engine) {
+    const sources = { stays: { ...source, tables: [{ ...table, path }], ...(engine && { engine }) } };
+    return (await runExperiment({ sources, embeddings: { default: { source: 'stays' } }, evaluators }))
+      .scores[0].value;
+  }
+  const [expected, distributed] = [await score(), await score(spark())];
   expect(expected).toBeGreaterThan(0.3);
   expect(Math.abs(distributed - expected)).toBeLessThan(0.003);
 });

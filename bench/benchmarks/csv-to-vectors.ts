@@ -2,10 +2,10 @@
 
 import { join } from 'node:path';
 import { formatCount } from '@medvec/core';
-import { simulateClaims } from '@medvec/simulator';
 import { exportEmbedding, runExperiment, type ExperimentConfig } from 'medvec';
-import { patientsAtSize, simulated } from '../data-sets.js';
+import { simulated } from '../data-sets.js';
 import { ours, peer, type Bench } from '../harness/index.js';
+import { simulatedClaims } from '../simulated-claims.js';
 
 type Trainer = Extract<NonNullable<ExperimentConfig['embeddings']>[string], { source: unknown }>['trainer'];
 
@@ -13,12 +13,13 @@ type Trainer = Extract<NonNullable<ExperimentConfig['embeddings']>[string], { so
 const settings = { dimensions: 100, negatives: 5, window: 20, epochs: 1, subsample: 0.001 };
 
 export default async function (bench: Bench) {
-  const { folder, threads } = bench;
-  const { rows } = await simulateClaims(folder, { patients: patientsAtSize(190_000), diseases: 2500 });
+  const { threads } = bench;
+  const { folder, rows } = await simulatedClaims(190_000, 2500);
+  const tenth = await simulatedClaims(19_000, 2500);
   const { source, evaluators } = simulated(folder);
-  const vectors = (name: string) => join(folder, `${name}.txt`);
-  const medvec = (name: string, trainer: Trainer) =>
-    ours(name, import.meta.url, train, { folder, threads, trainer, out: vectors(name) });
+  const vectors = (name: string) => join(bench.folder, `${name}.txt`);
+  const medvec = (name: string, trainer: Trainer, claims = folder) =>
+    ours(name, import.meta.url, train, { folder: claims, threads, trainer, out: vectors(name) });
   const theirs = 'pandas with gensim';
   const input = {
     path: source.tables[0].path,
@@ -30,12 +31,13 @@ export default async function (bench: Bench) {
   await bench.compare(
     `${formatCount(rows)} simulated rows, by month`,
     [
-      medvec('medvec, skipgram', { use: 'skipgram', ...settings }),
       medvec('medvec, default trainer', { use: 'affinity' }),
+      medvec('The same on a tenth of the rows', { use: 'affinity' }, tenth.folder),
+      medvec('medvec, skipgram', { use: 'skipgram', ...settings }),
       peer(theirs, 'csv_to_vectors.train', { ...input, ...settings }),
     ],
     {
-      rounds: 2,
+      rounds: 1,
       async quality({ name }) {
         const { scores } = await runExperiment(
           { embeddings: { all: { file: vectors(name) } }, evaluators },

@@ -47,6 +47,11 @@ export class Bench {
     return title.includes(this.settings.only ?? '');
   }
 
+  /** For a job so long that it runs only if `--only` names it. */
+  asksFor(title: string): boolean {
+    return Boolean(this.settings.only) && this.wants(title);
+  }
+
   /** Runs the entrants in turn, round after round, so that a slow spell falls on all alike. */
   async race(entrants: Entrant[], contest: Contest = {}): Promise<Standing[]> {
     const rounds = this.settings.rounds ?? contest.rounds ?? 3;

@@ -1,5 +1,6 @@
-import { Gate, InputError, once } from '@medvec/sdk';
+import { formatCount, Gate, InputError, once } from '@medvec/sdk';
 import type { ConceptSource, DataReport, Services, SourceSummary, Vocabulary } from '@medvec/sdk';
+import { bagLimits } from '@medvec/sdk/graphs';
 import { describeSizes, type BagSizes } from './bags/bag-sizes.js';
 import { fullKey } from './events/code-cells.js';
 import type { Engine } from './engines/engine.js';
@@ -19,6 +20,10 @@ export interface Bags {
 
 const noPairs =
   'No bag holds two concepts, so there is nothing to learn from. Lengthen `interval`, lower `minPatients`, or read more columns of codes.';
+
+const outsized =
+  `Where pairs are counted, a bag of more than ${formatCount(bagLimits.largest)} concepts is split into parts, and ` +
+  'these records have one. Check that no id in `patient` stands for many people, or shorten `interval`.';
 
 /** The part of a source that is the same on both engines. */
 export abstract class ClaimsSource implements ConceptSource {
@@ -99,6 +104,7 @@ export abstract class ClaimsSource implements ConceptSource {
     const { sizes, selection } = await this.bags();
     const { bagSizes } = describeSizes(sizes);
     if (bagSizes.largest < 2) this.services.log.warn(noPairs);
+    if (bagSizes.largest > bagLimits.largest) this.services.log.warn(outsized);
     return { ...(await this.read()).report, bagSizes, rare: selection.rare };
   });
 

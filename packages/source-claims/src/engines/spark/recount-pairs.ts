@@ -4,9 +4,6 @@ import { pow } from '@medvec/sdk/kernels';
 import type { Engine } from '../engine.js';
 import { meetingsIn, type Pairs } from './count-pairs.js';
 
-/** So many weights can be sent to every worker through a driver of 1 GB, which spares shuffling the bags. */
-const mostBroadcast = 1_000_000;
-
 /**
  * Runs the passes on the cluster, from which only each concept's total comes back. Every sum there is of whole
  * numbers, so none depends on the order in which Spark adds.
@@ -26,9 +23,8 @@ export async function recountPairs(
       SELECT a, b, ceil(amount * value / max(amount * value) OVER (PARTITION BY a) * ${2 ** 50}) AS weight
       FROM ${bothWays(pairs)} JOIN ${priors} ON b = id)`;
     // Left to itself, Spark takes the meetings to be as few as the bags, and broadcasts them.
-    const join = sumOf(totals.map(({ entries }) => entries)) <= mostBroadcast ? 'BROADCAST' : 'MERGE';
     const shares = `(
-      SELECT /*+ ${join}(weights) */ a, b, weight / sum(weight) OVER (PARTITION BY patient, bin, part, a) AS share
+      SELECT /*+ MERGE(weights) */ a, b, weight / sum(weight) OVER (PARTITION BY patient, bin, part, a) AS share
       FROM ${meetingsIn(bags)} JOIN ${weights} AS weights USING (a, b))`;
     const from = await engine.keep([
       `SELECT least(a, b) AS a, greatest(a, b) AS b, sum(floor(share * ${balanceSteps} + 0.5)) AS amount
@@ -56,11 +52,10 @@ function bothWays({ from }: Pairs): string {
 interface Total {
   id: number;
   total: number;
-  entries: number;
 }
 
 async function totalsOf(engine: Engine, pairs: Pairs): Promise<Total[]> {
-  const select = `SELECT a AS id, sum(amount) AS total, count(*) AS entries FROM ${bothWays(pairs)} GROUP BY a`;
+  const select = `SELECT a AS id, sum(amount) AS total FROM ${bothWays(pairs)} GROUP BY a`;
   return (await engine.query<Total>(select)).sort((x, y) => x.id - y.id);
 }
 
