@@ -177,6 +177,21 @@ test("the records choose among a GEM's alternatives, by distinct patients", asyn
   expect(pairsOf(await product.graph({ per: 'bin' }))).toEqual({ 'ICD10CM:I34.0 ICD10CM:J98.11': 2 });
 });
 
+test('the same patients are held out, and the same events cut off, as on DuckDB', async () => {
+  const columns = `DESYNPUF_ID AS id, CLM_FROM_DT AS day, COLUMNS('^ICD9_DGNS_CD_[1-3]$')`;
+  const path = await toParquet(synpuf('Outpatient_Claims'), columns, 'held.parquet');
+  const listed = join(folder, 'listed.csv');
+  const ids = await tables.query(`SELECT DISTINCT id FROM ${quoteText(path)} ORDER BY 1 LIMIT 100`);
+  writeFileSync(listed, ['patient', ...ids.map(({ id }) => id), 'absent'].join('\n'));
+  const table = { path, patient: 'id', date: 'day', codes: [{ system: 'ICD9CM', columns: 'ICD9*' }] };
+  for (const [name, holdOut] of Object.entries({ share: 0.3, table: { path: listed } })) {
+    const source = { tables: [table], minPatients: 2, holdOut, until: '2010-01-01' };
+    await share(`${name}-local`, source);
+    await share(`${name}-spark`, { ...source, engine: spark() });
+    expect(filesIn(`${name}-spark`)).toEqual(filesIn(`${name}-local`));
+  }
+});
+
 test('a job that fails says why, and leaves no folder', async () => {
   const path = await toParquet(synpuf('Inpatient_Claims'), 'DESYNPUF_ID, ICD9_DGNS_CD_1', 'damaged.parquet');
   writeFileSync(path, readFileSync(path).fill(0xff, 4, 400));

@@ -1,10 +1,8 @@
 // Whether the applications work on real data. Nothing here is timed.
 
 import type { Bench } from '../harness/index.js';
-import { predictDeath } from './uses/death.js';
 import { recoverCategories } from './uses/recovery.js';
 
 export default async function (bench: Bench) {
   if (bench.wants('CCS')) await recoverCategories(bench);
-  if (bench.wants('Death')) await predictDeath(bench);
 }

@@ -5,15 +5,15 @@ import type { Query } from './queries.js';
 const queriesAtOnce = 256;
 
 /** Each target's rank by cosine with the mean of its context's unit vectors. */
-export async function cosineRanks(
+export function cosineRanks(
   queries: Query[],
   embedding: Embedding,
   { kernels, progress, signal }: Services,
 ): Promise<number[]> {
   const units = unitRows(embedding);
   const [size, dimensions] = [units.keys.length, dimensionsOf(units)];
-  const workspace = kernels.workspace(4 * (size * dimensions + queriesAtOnce * (size + dimensions)));
-  try {
+  const bytes = 4 * (size * dimensions + queriesAtOnce * (size + dimensions));
+  return kernels.withWorkspace(bytes, async (workspace) => {
     const candidates = workspace.matrix(size, dimensions, units.vectors.data);
     const means = workspace.matrix(queriesAtOnce, dimensions);
     const scores = workspace.matrix(queriesAtOnce, size);
@@ -36,9 +36,7 @@ export async function cosineRanks(
       );
     }
     return ranks;
-  } finally {
-    await workspace.close();
-  }
+  });
 }
 
 function sumRows(sum: Float64Array, embedding: Embedding, rows: readonly number[]): void {

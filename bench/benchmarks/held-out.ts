@@ -1,0 +1,113 @@
+// Scores on held-out patients: on NHDS, and their cost beside training's on a million simulated ones.
+
+import { join } from 'node:path';
+import { formatCount } from '@medvec/core';
+import { simulateClaims } from '@medvec/simulator';
+import { runExperiment, shareCounts, type RunEvent, type Score } from 'medvec';
+import { patientsAtSize, simulated } from '../data-sets.js';
+import { ours, peer, type Bench } from '../harness/index.js';
+import { heldOutDischarges } from '../held-out-discharges.js';
+import { nhdsFile } from './uses/nhds.js';
+
+type Discharges = Awaited<ReturnType<typeof heldOutDischarges>>;
+
+export default async function (bench: Bench) {
+  const parts = { 'Masked concepts and membership': maskAndAudit, Death: predictDeath };
+  for (const [title, part] of Object.entries(parts)) {
+    if (!bench.wants(title)) continue;
+    const scores = await part(bench, await heldOutDischarges(nhdsFile(bench), bench.folder));
+    bench.table(
+      title,
+      scores.map(({ evaluator, subject, metric, value, interval, baselines }) => ({
+        '': `${evaluator}, ${subject}, ${metric}`,
+        Score: `${value.toFixed(4)} (${interval!.map((end) => end.toFixed(3)).join(' to ')})`,
+        ...Object.fromEntries(Object.entries(baselines).map(([name, own]) => [name, own.toFixed(4)])),
+      })),
+    );
+  }
+  if (bench.wants('scikit-learn'))
+    await bench.compare('One-hot by scikit-learn', [peer('One-hot', 'death.one_hot', { path: nhdsFile(bench) })], { rounds: 1 });
+  if (!bench.wants('Simulated')) return;
+  const patients = patientsAtSize(1_000_000);
+  await simulateClaims(bench.folder, { patients, diseases: 5200 });
+  const entrant = ours(`${formatCount(patients)} patients`, import.meta.url, timeStages, { folder: bench.folder, threads: bench.threads });
+  await bench.compare('Simulated claims: three evaluators beside the training', [entrant], { rounds: 1 });
+}
+
+async function maskAndAudit({ folder, threads }: Bench, { source, fifths }: Discharges): Promise<Score[]> {
+  const released = join(folder, 'released');
+  await shareCounts({ sources: { source } }, { out: released, threads });
+  const floor = (minPairPatients: number) => ({ source: 'stays', trainer: { use: 'affinity' as const, minPairPatients } });
+  const own = await runExperiment(
+    {
+      sources: { stays: source, released: { use: 'graph', path: released } },
+      embeddings: { 'floor-1': floor(1), default: { source: 'stays' }, 'floor-3': floor(3), released: { source: 'released' } },
+      evaluators: {
+        masked: { use: 'masked-concept', source: 'stays', embeddings: ['floor-1', 'default', 'floor-3'] },
+        'masked-released': { use: 'masked-concept', source: 'stays', embeddings: ['released'] },
+        audit: { use: 'membership', source: 'stays', embeddings: ['floor-1', 'default', 'floor-3'] },
+        'audit-released': { use: 'membership', source: 'stays', embeddings: ['released'] },
+      },
+    },
+    { threads },
+  );
+
+  // Vectors from three fifths of the discharges, tried on the other two.
+  const suspects = await fifths(0, 1);
+  const tables = source.tables.map((table) => ({ ...table, join: { ...suspects, on: { id: 'patient' } } }));
+  const others = await runExperiment(
+    {
+      sources: { stays: { ...source, holdOut: suspects }, suspects: { ...source, tables } },
+      embeddings: { 'other-patients': floor(1) },
+      evaluators: { audit: { use: 'membership', source: 'suspects' } },
+    },
+    { threads },
+  );
+  return [...own.scores, ...others.scores];
+}
+
+async function predictDeath({ threads }: Bench, { source, outcomes }: Discharges): Promise<Score[]> {
+  const death = { use: 'prediction' as const, source: 'stays', outcomes };
+  const { scores } = await runExperiment(
+    {
+      sources: { stays: source },
+      embeddings: { default: { source: 'stays' } },
+      evaluators: { 'unit-max-min': death, unit: { ...death, pooling: ['unit'] }, mean: { ...death, pooling: ['mean'] } },
+    },
+    { threads },
+  );
+  return scores;
+}
+
+/** Evaluators read their patients before training starts, so all that follows the source but training is theirs. */
+export async function timeStages({ folder, threads }: { folder: string; threads: number }) {
+  const now = () => [performance.now() / 1e3, (process.cpuUsage().user + process.cpuUsage().system) / 1e6];
+  const times = new Map<string, number[]>();
+  const onProgress = (event: RunEvent) => event.type === 'stage' && times.set(`${event.stage} ${event.state}`, now());
+  const outcomes = { codes: 'ICD9CM:428*', within: '1 year', indexDate: '2014-01-01' };
+  const { scores } = await runExperiment(
+    {
+      sources: { claims: { ...simulated(folder).source, holdOut: 0.2 } },
+      embeddings: { default: { source: 'claims' } },
+      evaluators: {
+        masked: { use: 'masked-concept', source: 'claims' },
+        prediction: { use: 'prediction', source: 'claims', outcomes },
+        membership: { use: 'membership', source: 'claims' },
+      },
+    },
+    { threads, onProgress },
+  );
+  times.set('end', now());
+  const figures = ['seconds', 'CPU seconds'].flatMap((unit, at) => {
+    const between = (from: string, to: string) => times.get(to)![at] - times.get(from)![at];
+    const of = (stage: string) => between(`${stage} started`, `${stage} finished`);
+    const training = of('embeddings.default');
+    return [
+      [`Training, ${unit}`, training],
+      [`Evaluators, ${unit}`, between('sources.claims finished', 'end') - training],
+      ...['masked', 'prediction', 'membership'].map((name) => [`Of which ${name}, ${unit}`, of(`evaluators.${name}`)]),
+    ] as [string, number][];
+  });
+  const leading = scores.filter(({ metric }) => /^(top-10|next-top-10|auc|gain)$/.test(metric));
+  return Object.fromEntries([...figures, ...leading.map(({ evaluator, metric, value }) => [`${evaluator} ${metric}`, value] as const)]);
+}
