@@ -10,16 +10,28 @@ export async function heldOutDischarges(path: string, folder: string) {
 
   async function fifths(...wanted: number[]) {
     const file = join(folder, `fifths-${wanted.join('')}.csv`);
-    await writeDelimited(file, ['patient'], rows.flatMap(([id], row) => (wanted.includes(row % 5) ? [[id]] : [])));
+    await writeDelimited(
+      file,
+      ['patient'],
+      rows.flatMap(([id], row) => (wanted.includes(row % 5) ? [[id]] : [])),
+    );
     return { path: file };
   }
   const outcomes = { path: join(folder, 'deaths.csv') };
   const stated = rows.filter(([, status]) => status !== 'not_stated');
-  await writeDelimited(outcomes.path, ['patient', 'outcome'], stated.map(([id, status]) => [id, status === 'dead']));
+  await writeDelimited(
+    outcomes.path,
+    ['patient', 'outcome'],
+    stated.map(([id, status]) => [id, status === 'dead']),
+  );
   const codes = [
     { system: 'ICD9CM', columns: 'dx??' },
     { system: 'ICD9Proc', columns: 'pc??' },
   ];
-  const source = { use: 'claims' as const, tables: [{ path, patient: 'id', codes }], holdOut: await fifths(0) };
+  const source = {
+    use: 'claims' as const,
+    tables: [{ path, patient: 'id', codes }],
+    holdOut: await fifths(0),
+  };
   return { source, outcomes, fifths };
 }

@@ -10,17 +10,25 @@ const folder = mkdtempSync(join(tmpdir(), 'medvec-held-out-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 test('NHDS, with every fifth discharge held out, gives the reference values', async () => {
-  const { source, outcomes } = await heldOutDischarges(data('events', 'nhds-2010', 'nhds2010.csv.gz'), folder);
+  const { source, outcomes } = await heldOutDischarges(
+    data('events', 'nhds-2010', 'nhds2010.csv.gz'),
+    folder,
+  );
   const { scores } = await runExperiment({
     sources: { s: source },
-    embeddings: { default: { source: 's' }, all: { source: 's', trainer: { use: 'affinity', minPairPatients: 1 } } },
+    embeddings: {
+      default: { source: 's' },
+      all: { source: 's', trainer: { use: 'affinity', minPairPatients: 1 } },
+    },
     evaluators: {
       masked: { use: 'masked-concept', source: 's', embeddings: ['all'] },
       audit: { use: 'membership', source: 's' },
       death: { use: 'prediction', source: 's', outcomes, sizes: [1000], embeddings: ['default'] },
     },
   });
-  const score = Object.fromEntries(scores.map((one) => [`${one.evaluator} ${one.subject} ${one.metric}`, one]));
+  const score = Object.fromEntries(
+    scores.map((one) => [`${one.evaluator} ${one.subject} ${one.metric}`, one]),
+  );
   // From numpy and scikit-learn.
   expect(Math.abs(score['masked all top-10'].value - 0.253)).toBeLessThan(0.01);
   expect(Math.abs(score['masked all top-10'].baselines.popularity - 0.16)).toBeLessThan(0.01);

@@ -18,18 +18,27 @@ function claims(poolOf) {
 }
 const telling = claims((id) => (isCase(id) ? 'a' : 'b'));
 const untelling = claims((id) => (id % 7 < 3 ? 'a' : 'b'));
-const outcomes = (line = (id) => `${id},${Number(isCase(id))},2010-06-01`) =>
+const spellings = ['0 1', 'No Yes', 'FALSE TRUE', '0.0 1.0', '0.0E+00 1.0E+00'].map((pair) =>
+  pair.split(' '),
+);
+const outcomes = (line = (id) => `${id},${spellings[id % 5][Number(isCase(id))]},2010-06-01`) =>
   table('patient,outcome,date', ids.map(line));
 
-function run(rows, { source = { holdOut: { path: 'test.csv' } }, evaluators = {}, files = {} } = {}) {
+function run(
+  rows,
+  { source = { holdOut: { path: 'test.csv' } }, evaluators = {}, files = {}, trainedOn = 's' } = {},
+) {
   const tables = [{ path: 'e.csv', patient: 'id', date: 'day', codes: [{ system: 'X', columns: 'code' }] }];
   const { at } = project({
     'e.csv': table('id,day,code', rows),
     'test.csv': table('patient', ids.filter(isHeldOut)),
     'outcomes.csv': outcomes(),
     'experiment.yaml': {
-      sources: { s: { use: 'claims', tables, minPatients: 3, ...source } },
-      embeddings: { e: { source: 's', trainer: { use: 'affinity', dimensions: 4 } } },
+      sources: {
+        s: { use: 'claims', tables, minPatients: 3, ...source },
+        ...(trainedOn === 'all' && { all: { use: 'claims', tables, minPatients: 3 } }),
+      },
+      embeddings: { e: { source: trainedOn, trainer: { use: 'affinity', dimensions: 4 } } },
       evaluators,
     },
     ...files,
@@ -83,6 +92,16 @@ test("an outcome's own code on the index date does not reach the features, and a
     expect(both[name].covered.cases).toBe(34);
     expect(Math.max(both[name].value, both[name].baselines['one-hot'])).toBeLessThan(0.65);
   }
+});
+
+test('vectors from a source that holds nobody out are not scored in silence', async () => {
+  const evaluators = { masked: { use: 'masked-concept', source: 's' } };
+  const warningsOf = async (trainedOn) =>
+    (await run(telling, { evaluators, trainedOn })).warnings.filter(
+      ({ stage }) => stage === 'evaluators.masked',
+    );
+  expect(await warningsOf('s')).toEqual([]);
+  expect(await warningsOf('all')).toMatchObject([{ message: expect.stringContaining('the source "all"') }]);
 });
 
 test.each([

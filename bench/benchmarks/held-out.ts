@@ -26,22 +26,37 @@ export default async function (bench: Bench) {
     );
   }
   if (bench.wants('scikit-learn'))
-    await bench.compare('One-hot by scikit-learn', [peer('One-hot', 'death.one_hot', { path: nhdsFile(bench) })], { rounds: 1 });
+    await bench.compare(
+      'One-hot by scikit-learn',
+      [peer('One-hot', 'death.one_hot', { path: nhdsFile(bench) })],
+      { rounds: 1 },
+    );
   if (!bench.wants('Simulated')) return;
   const patients = patientsAtSize(1_000_000);
   await simulateClaims(bench.folder, { patients, diseases: 5200 });
-  const entrant = ours(`${formatCount(patients)} patients`, import.meta.url, timeStages, { folder: bench.folder, threads: bench.threads });
+  const entrant = ours(`${formatCount(patients)} patients`, import.meta.url, timeStages, {
+    folder: bench.folder,
+    threads: bench.threads,
+  });
   await bench.compare('Simulated claims: three evaluators beside the training', [entrant], { rounds: 1 });
 }
 
 async function maskAndAudit({ folder, threads }: Bench, { source, fifths }: Discharges): Promise<Score[]> {
   const released = join(folder, 'released');
   await shareCounts({ sources: { source } }, { out: released, threads });
-  const floor = (minPairPatients: number) => ({ source: 'stays', trainer: { use: 'affinity' as const, minPairPatients } });
+  const floor = (minPairPatients: number) => ({
+    source: 'stays',
+    trainer: { use: 'affinity' as const, minPairPatients },
+  });
   const own = await runExperiment(
     {
       sources: { stays: source, released: { use: 'graph', path: released } },
-      embeddings: { 'floor-1': floor(1), default: { source: 'stays' }, 'floor-3': floor(3), released: { source: 'released' } },
+      embeddings: {
+        'floor-1': floor(1),
+        default: { source: 'stays' },
+        'floor-3': floor(3),
+        released: { source: 'released' },
+      },
       evaluators: {
         masked: { use: 'masked-concept', source: 'stays', embeddings: ['floor-1', 'default', 'floor-3'] },
         'masked-released': { use: 'masked-concept', source: 'stays', embeddings: ['released'] },
@@ -72,7 +87,10 @@ async function predictDeath({ threads }: Bench, { source, outcomes }: Discharges
     {
       sources: { stays: source },
       embeddings: { default: { source: 'stays' } },
-      evaluators: { 'unit-max-min': death, unit: { ...death, pooling: ['unit'] }, mean: { ...death, pooling: ['mean'] } },
+      evaluators: {
+        death,
+        mean: { ...death, pooling: ['mean'], sizes: [1000] },
+      },
     },
     { threads },
   );
@@ -83,7 +101,8 @@ async function predictDeath({ threads }: Bench, { source, outcomes }: Discharges
 export async function timeStages({ folder, threads }: { folder: string; threads: number }) {
   const now = () => [performance.now() / 1e3, (process.cpuUsage().user + process.cpuUsage().system) / 1e6];
   const times = new Map<string, number[]>();
-  const onProgress = (event: RunEvent) => event.type === 'stage' && times.set(`${event.stage} ${event.state}`, now());
+  const onProgress = (event: RunEvent) =>
+    event.type === 'stage' && times.set(`${event.stage} ${event.state}`, now());
   const outcomes = { codes: 'ICD9CM:428*', within: '1 year', indexDate: '2014-01-01' };
   const { scores } = await runExperiment(
     {
@@ -105,9 +124,15 @@ export async function timeStages({ folder, threads }: { folder: string; threads:
     return [
       [`Training, ${unit}`, training],
       [`Evaluators, ${unit}`, between('sources.claims finished', 'end') - training],
-      ...['masked', 'prediction', 'membership'].map((name) => [`Of which ${name}, ${unit}`, of(`evaluators.${name}`)]),
+      ...['masked', 'prediction', 'membership'].map((name) => [
+        `Of which ${name}, ${unit}`,
+        of(`evaluators.${name}`),
+      ]),
     ] as [string, number][];
   });
   const leading = scores.filter(({ metric }) => /^(top-10|next-top-10|auc|gain)$/.test(metric));
-  return Object.fromEntries([...figures, ...leading.map(({ evaluator, metric, value }) => [`${evaluator} ${metric}`, value] as const)]);
+  return Object.fromEntries([
+    ...figures,
+    ...leading.map(({ evaluator, metric, value }) => [`${evaluator} ${metric}`, value] as const),
+  ]);
 }

@@ -12,7 +12,7 @@ export interface ConceptSource {
   /** `graph` after the passes, from a source whose bags cannot come to this machine. */
   recount?: (counting: Counting, recounting: Recounting) => Promise<Graph>;
   /** The concepts that training sees, and their mentions. Left out, the runner takes the corpus's or the graph's. */
-  vocabulary?(): Promise<Vocabulary>;
+  vocabulary?: () => Promise<Vocabulary>;
   /**
    * Every patient's events, held out or not, before `minPatients` and `until`. A source that ignores the query has
    * it applied by the runner, and should then give its patients in a random order.

@@ -11,11 +11,11 @@ export interface Question {
   outcome?: number;
 }
 
-/** The usual name of each column, and that of MEDS's task labels. */
+/** The usual names of each column, with those of MEDS's task labels. */
 const usual = {
   patient: ['patient', 'subject_id'],
   outcome: ['outcome', 'boolean_value'],
-  date: ['date', 'prediction_time'],
+  date: ['date', 'index_date', 'prediction_time'],
 };
 
 const option = ['outcomes'];
@@ -73,12 +73,6 @@ export async function readQuestions(
 }
 
 function outcomeOf(cell: string | null, { positive, path }: OutcomeOptions): number | undefined {
-  // pandas writes 1 as 1.0 in a column that has a gap.
-  const fold = (text: string) =>
-    text
-      .trim()
-      .toLowerCase()
-      .replace(/^(\d+)[.,]0+$/, '$1');
   const value = fold(cell ?? '');
   if (listOf(positive).some((text) => fold(text) === value)) return 1;
   if (isMissing(value)) return undefined;
@@ -88,4 +82,10 @@ function outcomeOf(cell: string | null, { positive, path }: OutcomeOptions): num
     `${path} has the outcome "${cell}". Write 1 and 0, or name the values that mark a case in \`positive\`.`,
     { option: [...option, 'outcome'] },
   );
+}
+
+/** pandas writes 1 as 1.0 in a column that has a gap, and numpy as 1.0e+00. */
+function fold(text: string): string {
+  const plain = text.trim().toLowerCase();
+  return /^\d+([.,]\d+|([.,]\d+)?e[+-]\d+)$/.test(plain) ? String(Number(plain.replace(',', '.'))) : plain;
 }

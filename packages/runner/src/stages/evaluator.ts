@@ -9,6 +9,7 @@ import { compare, estimate, type Comparison, type Estimate } from '../statistics
 import { embeddingStage } from './embedding.js';
 import { normaliserStage, trialsOf } from './normaliser.js';
 import { shareVocabulary, type SharedVocabulary } from './shared-vocabulary.js';
+import { warnOfSeenPatients } from './unseen-patients.js';
 
 export interface Evaluation extends Comparison, Omit<EvaluatorRecord, keyof StageRecord> {
   /** Keys and their groups, for the report's map. */
@@ -82,6 +83,8 @@ async function scoreEmbeddings(stage: EvaluatorStage, evaluator: EmbeddingEvalua
   const wholes = await Promise.all(
     chosen.subjects.map((name) => stage.graph.stage(embeddingStage, name).product()),
   );
+  for (const name of chosen.subjects)
+    await warnOfSeenPatients(stage, stage.graph.stage(embeddingStage, name));
   const counted = wholes.find((embedding) => embedding.counts);
   const counts = counted && selectKeys(counted, keys).counts;
 

@@ -139,7 +139,10 @@ function nothingRead({ tables, systems }: DataReport): InputError {
 
 function nothingToLearn({ until }: Split, { dates }: DataReport): InputError {
   return until === undefined
-    ? new InputError('Every patient is held out, so there is nothing to learn from.', { option: ['holdOut'] })
+    ? new InputError(
+        'Every patient is held out, so there is nothing to learn from. If the table lists both sides, pick its rows with `where`.',
+        { option: ['holdOut'] },
+      )
     : new InputError(
         `No training patient has an event that was known before \`until\`. The dates run from ${dates?.first} to ${dates?.last}.`,
         { option: ['until'] },

@@ -10,7 +10,7 @@ export async function filesRead(
 ) {
   const parts = new Parts(container.resolve(tokens.tables));
   const filesAt = async (locations: (Location | undefined)[]) => {
-    const files = await Promise.all(locations.map((at) => (at?.path ? parts.files(at) : [])));
+    const files = await Promise.all(locations.map(async (at) => (at?.path ? parts.files(at) : [])));
     return files.flat();
   };
   return {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { CorpusWriter, type Services, type Tables } from '@medvec/sdk';
+import { CorpusWriter, type Services } from '@medvec/sdk';
 
 import type { ClaimsOptions } from '../../options/options.js';
 import type { Events } from '../../events/read-events.js';
