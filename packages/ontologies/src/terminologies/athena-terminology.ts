@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import { canonicalKey, conceptKey } from '@medvec/codes';
 import { countOf, InputError, listOf, type Term } from '@medvec/core';
-import { firstLinesOf, type Tables } from '@medvec/tables';
+import type { Tables } from '@medvec/tables';
+import { openAthenaTable } from '../athena.js';
 import type { ReadingServices } from '../services.js';
 import { checkKnown, fileBeside, neededBeside, unknownBranch } from './terminology.js';
 import type { Terminology, TerminologyFile } from './terminology.js';
@@ -10,15 +11,8 @@ const conceptColumns = ['concept_id', 'concept_name', 'domain_id', 'vocabulary_i
 /** The ids that releases have given to English, and none. */
 const english = ['4180186', '4093769', '0', ''];
 
-/** Athena writes tabs and never quotes, and many of its names hold a quotation mark. */
-async function open(path: string, expect: string[], tables: Tables) {
-  const [header = ''] = await firstLinesOf(path);
-  const isRaw = header.includes('\t') && !header.includes('"');
-  return tables.open(path, { expect, ...(isRaw && { delimiter: '\t', quoted: false }) });
-}
-
 export async function isAthenaFile(path: string, tables: Tables): Promise<boolean> {
-  const table = await open(path, conceptColumns, tables);
+  const table = await openAthenaTable(path, conceptColumns, tables);
   return conceptColumns.every((column) => table.find(column).length > 0);
 }
 
@@ -32,7 +26,7 @@ export async function readAthenaTerminology(
   const concepts = new Map<string, Term>();
   const rootIds = new Map<string, string>();
   let invalid = 0;
-  const table = await open(file.path, conceptColumns, tables);
+  const table = await openAthenaTable(file.path, conceptColumns, tables);
   for await (const rows of table.batches([...conceptColumns, ...table.find('invalid_reason')])) {
     for (const { cells } of rows) {
       const [id, name, domain, source, code, reason = ''] = cells;
@@ -63,7 +57,7 @@ export async function readAthenaTerminology(
 
 async function branchOf(file: TerminologyFile, roots: string[], tables: Tables): Promise<Set<string>> {
   const columns = ['ancestor_concept_id', 'descendant_concept_id'];
-  const table = await open(neededBeside(file, 'CONCEPT_ANCESTOR', 'branch'), columns, tables);
+  const table = await openAthenaTable(neededBeside(file, 'CONCEPT_ANCESTOR', 'branch'), columns, tables);
   const branch = new Set(roots);
   for await (const rows of table.batches(columns)) {
     for (const { cells } of rows) if (roots.includes(cells[0])) branch.add(cells[1]);
@@ -85,7 +79,7 @@ async function synonymsOf(
   const path = fileBeside(file, 'CONCEPT_SYNONYM');
   if (!path) return [];
   const columns = ['concept_id', 'concept_synonym_name'];
-  const table = await open(path, columns, tables);
+  const table = await openAthenaTable(path, columns, tables);
   const synonyms: Term[] = [];
   for await (const rows of table.batches([...columns, ...table.find('language_concept_id')])) {
     for (const { cells } of rows) {
