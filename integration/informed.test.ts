@@ -18,7 +18,7 @@ const mean = (values) => [...values].reduce((sum, value) => sum + value) / [...v
 
 test("on NAMCS, one embedding beats spelling on groups and keeps the records' may-treat", async () => {
   const results = await run(namcs(data));
-  // Spelling scores 0.717. Over seeds, the first score moves by about 0.002 and the second by 0.015.
+  // Spelling scores 0.717. Over seeds, the first score moves by about 0.001 and the second by 0.01.
   expect(score(results, 'groups')).toBeGreaterThan(0.73);
   expect(score(results, 'may-treat')).toBeGreaterThanOrEqual(0.56);
 });
@@ -37,8 +37,8 @@ describe('on NHDS', () => {
     const { informed } = results.embeddings;
     const { all, distant } = await recover(byExpansion(informed), diagnosesOf(informed), groups);
     expect(mean(all.values())).toBeGreaterThan(0.74);
-    // Over seeds, this moves by about 0.01.
-    expect(mean(distant.values())).toBeGreaterThan(0.38);
+    // Over seeds, this moves by about 0.003.
+    expect(mean(distant.values())).toBeGreaterThan(0.4);
   });
 
   test('diagnoses that are taken out of the records land in their category', async () => {
