@@ -44,7 +44,12 @@ function coverage({ coverage, skipped }: EvaluatorRecord, contests: Contest[], g
 function curves(contests: Contest[], gate: Gate): Content {
   const figures = learningCurves(contests, gate).map(({ metric, lines }) =>
     plotLines(`${metric} by number of labels`, lines, {
-      x: { label: 'labelled rows', type: 'log', ticks: 3, tickFormat: '~s' },
+      x: {
+        label: 'labelled rows',
+        type: 'log',
+        ticks: lines[0].points.map(({ x }) => x),
+        tickFormat: '.2~s',
+      },
       y: { label: metric, zero: !lines.some(({ isBaseline }) => isBaseline) },
     }),
   );
