@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { createEmbedding, Random } from '@medvec/core';
+import { createEmbedding, Random, sumOf } from '@medvec/core';
 import { exportEmbedding, runExperiment } from 'medvec';
 import { launchChromium } from '../harness/chromium.js';
 import { median, type Bench } from '../harness/index.js';
@@ -35,17 +35,18 @@ export default async function (bench: Bench) {
   const openings = [];
   const efforts = [];
   try {
+    const session = await browser.newBrowserCDPSession();
+    const cpuSeconds = async () =>
+      sumOf((await session.send('SystemInfo.getProcessInfo')).processInfo.map(({ cpuTime }) => cpuTime));
     while (openings.length < 5) {
       const page = await browser.newPage();
-      const session = await page.context().newCDPSession(page);
-      await session.send('Performance.enable');
+      const before = await cpuSeconds();
       await page.goto(pathToFileURL(path).href);
       // The map is painted in the first frame, so it is on the screen by the second.
       const twoFrames =
         'new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(performance.now()))))';
       openings.push((await page.evaluate<number>(twoFrames)) / 1000);
-      const { metrics } = await session.send('Performance.getMetrics');
-      efforts.push(metrics.find(({ name }) => name === 'ProcessTime')!.value);
+      efforts.push((await cpuSeconds()) - before);
       await page.close();
     }
   } finally {
@@ -55,7 +56,7 @@ export default async function (bench: Bench) {
     {
       'Seconds to draw': drawing,
       'Seconds to open in Chromium': median(openings),
-      'CPU seconds to open': median(efforts),
+      'CPU seconds to open, in all its processes': median(efforts),
       MB: (await stat(path)).size / 2 ** 20,
     },
   ]);
