@@ -19,6 +19,7 @@ export class Chart {
   private readonly selection;
   private camera = wholeMap;
   private looking: ZoomTransform | undefined;
+  private size = '';
   private isStale = false;
 
   constructor(
@@ -33,7 +34,7 @@ export class Chart {
       this.redraw();
     });
     // The zoom is in pixels, so it must be worked out again for each size.
-    new ResizeObserver(() => this.look(this.camera)).observe(canvas);
+    new ResizeObserver(() => this.size !== sizeOf(canvas) && this.look(this.camera)).observe(canvas);
     matchMedia('(prefers-color-scheme: dark)').onchange = () => this.redraw();
     matchMedia('print').onchange = () => {
       this.look(this.camera);
@@ -78,6 +79,7 @@ export class Chart {
   look(camera: Camera): void {
     const { clientWidth: width, clientHeight: height } = this.canvas;
     this.camera = camera;
+    this.size = sizeOf(this.canvas);
     this.looking = zoomIdentity
       .translate(width / 2, height / 2)
       .scale(camera.zoom)
@@ -133,6 +135,10 @@ export class Chart {
     return (concept) =>
       transform.apply([along(width, positions[2 * concept]), along(height, positions[2 * concept + 1])]);
   }
+}
+
+function sizeOf({ clientWidth, clientHeight }: HTMLElement): string {
+  return `${clientWidth} ${clientHeight}`;
 }
 
 /** From a share of the map's side to pixels, before any zoom. */

@@ -13,7 +13,13 @@ export class Concepts {
   readonly keys: string[];
   readonly colourings: Colouring[];
   readonly positions: Float32Array;
-  private readonly lists;
+  private readonly lists = once(() =>
+    this.map.neighbours.map(({ k, concepts, similarities }) => ({
+      k,
+      concepts: new Uint16Array(decode(concepts)),
+      hundredths: new Int8Array(decode(similarities)),
+    })),
+  );
   private readonly places = once(() => indexKeys(this.keys));
   private lookup: Lookup | undefined;
 
@@ -22,11 +28,6 @@ export class Concepts {
     this.keys = map.keys;
     this.colourings = map.colourings;
     this.positions = new Float32Array(decode(map.positions));
-    this.lists = map.neighbours.map(({ k, concepts, similarities }) => ({
-      k,
-      concepts: new Uint16Array(decode(concepts)),
-      hundredths: new Int8Array(decode(similarities)),
-    }));
   }
 
   name(concept: number): string {
@@ -39,7 +40,7 @@ export class Concepts {
   }
 
   neighbourhoods(own: number): Neighbourhood[] {
-    return this.lists
+    return this.lists()
       .map(({ k, concepts, hundredths }, system) => ({
         system: this.colourings[0].classes[system],
         neighbours: Array.from(concepts.subarray(own * k, (own + 1) * k), (concept, rank) => ({

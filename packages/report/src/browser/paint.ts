@@ -33,8 +33,11 @@ export function paint(
   const radius = Math.min(5, Math.max(1.1, Math.sqrt((zoom * width * height) / concepts.keys.length) / 5));
   const dot = (concept: number, size: number) => {
     pen.fillStyle = colours.ofClass(colouring.classOf[concept]);
+    const [x, y] = place(concept);
+    // So small a square looks like a disc, and is far quicker to paint.
+    if (size < 1.5) return pen.fillRect(x - 0.9 * size, y - 0.9 * size, 1.8 * size, 1.8 * size);
     pen.beginPath();
-    pen.arc(...place(concept), size, 0, 2 * Math.PI);
+    pen.arc(x, y, size, 0, 2 * Math.PI);
     pen.fill();
   };
 
