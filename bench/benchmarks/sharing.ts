@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { formatCount, formatShare } from '@medvec/core';
-import { createTables, quoteText, type Tables } from '@medvec/tables';
+import { createTables, type Tables } from '@medvec/tables';
 import { runExperiment, shareCounts, type ExperimentConfig } from 'medvec';
 import type { Bench } from '../harness/index.js';
+import { halvesOfNhds } from './uses/nhds.js';
 
 type Sources = NonNullable<ExperimentConfig['sources']>;
 type Evaluators = NonNullable<ExperimentConfig['evaluators']>;
@@ -29,7 +30,7 @@ export default async function (bench: Bench) {
     if (bench.wants('NAMCS')) await cost(bench, tables, 'NAMCS', visits, { ...byCcs, 'may-treat': mayTreat });
     if (bench.wants('Halves')) {
       const [first, second] = await Promise.all(
-        (await splitInTwo(bench, tables, nhds)).map((path, half) =>
+        (await halvesOfNhds(bench, tables)).map((path, half) =>
           release(bench, `half-${half}`, discharges(path)),
         ),
       );
@@ -95,17 +96,6 @@ async function coverage(tables: Tables, folder: string, floor: number) {
     SELECT count(DISTINCT concept) AS concepts, count(*) // 2 AS pairs, sum(bins::BIGINT) // 2 AS total
     FROM (SELECT unnest([a, b]) AS concept, bins FROM ${pairs} WHERE patients::BIGINT >= ${floor})`);
   return totals;
-}
-
-async function splitInTwo(bench: Bench, tables: Tables, path: string): Promise<string[]> {
-  const rows = await (await tables.open(path)).relation();
-  const halves = [1, 2].map((half) => join(bench.folder, `half-${half}.parquet`));
-  for (const [index, half] of halves.entries()) {
-    await tables.run(
-      `COPY (FROM ${rows} QUALIFY ntile(2) OVER (ORDER BY id::INTEGER) = ${index + 1}) TO ${quoteText(half)}`,
-    );
-  }
-  return halves;
 }
 
 /** Trains the default trainer on each source. All are scored on the concepts that they share. */

@@ -1,3 +1,4 @@
+import { expandQuery as expandReviewed } from '@medvec/applications';
 import { categoryOf, systemOf } from '@medvec/codes';
 import { compareText, Random, remember, sumOf, type Embedding } from '@medvec/core';
 import { expandQuery, runExperiment, type ConceptSpace } from 'medvec';
@@ -30,6 +31,7 @@ export async function recoverCategories(bench: Bench) {
   const methods: Record<string, Method> = {
     'medvec expand, informed': byExpansion(embeddings.informed),
     'medvec expand, affinity': byExpansion(embeddings.affinity),
+    'medvec expand, informed, reviewed halfway': byReview(embeddings.informed, groups),
     'Codes spelt most like a seed': (seeds, k) => bySpelling(codes, seeds).slice(0, k),
     'Random codes': (seeds, k) => random.shuffle(codes.filter((code) => !seeds.includes(code))).slice(0, k),
   };
@@ -66,6 +68,19 @@ export function byExpansion(space: ConceptSpace): Method {
     (await expandQuery(space, { seeds, k, system: 'ICD9CM' }))
       .flatMap(({ key }) => (seeds.includes(key) ? [] : key))
       .slice(0, k);
+}
+
+/** Proposes half, has CCS accept or reject each in a reviewer's place, and then proposes the rest. */
+function byReview(space: ConceptSpace, groups: ReadonlyMap<string, string>): Method {
+  return async (seeds, k) => {
+    const first = await byExpansion(space)(seeds, Math.ceil(k / 2));
+    const review = new Map(first.map((key) => [key, groups.get(key) === groups.get(seeds[0])]));
+    const next = await expandReviewed(space, { seeds, k: k - first.length, system: 'ICD9CM' }, { review });
+    return [
+      ...first,
+      ...next.flatMap(({ key }) => (seeds.includes(key) || review.has(key) ? [] : key)),
+    ].slice(0, k);
+  };
 }
 
 /** For each category, by its first code: the share found of all its other codes, and of the distant ones. */
