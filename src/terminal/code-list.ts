@@ -9,7 +9,7 @@ export function formatCodeList(concepts: readonly ExpandedConcept[]): string {
   const hasPatients = concepts.some(({ patients }) => patients !== null);
   for (const { key, label, similarity, seed, reason, patients } of concepts) {
     remember(groups, seed ? 'Seeds' : systemOf(key) || 'Words', () => []).push([
-      similarity === 0 ? '' : similarity.toFixed(4),
+      seed && similarity === 0 ? '' : similarity.toFixed(4),
       key,
       ...(hasPatients ? [patients === null ? '' : formatCount(patients)] : []),
       reason,

@@ -18,8 +18,8 @@ const allColumns = [
 export type OmopConcept = Record<(typeof allColumns)[number], string>;
 
 export async function isConceptTable(path: string): Promise<boolean> {
-  const [header = ''] = await firstLinesOf(path);
-  return nameColumns.every((column) => header.toLowerCase().includes(column));
+  const lines = await firstLinesOf(path, 10);
+  return lines.some((line) => nameColumns.every((column) => line.toLowerCase().includes(column)));
 }
 
 /** The row of each wanted key, by its code or, in the system OMOP, its id. Of two, a valid one comes first. */

@@ -4,7 +4,7 @@ import { SystemRule } from '@medvec/sdk/codes';
 export const graphOptions = Options({
   path: OneOrMany(Path('A folder, a file or a glob.'), {
     description:
-      'Folders from `medvec counts`, which are added up; or the files of one edge list; or the graph of medicine.',
+      'Folders from `medvec counts`, which are merged; or the files of one edge list; or the graph of medicine.',
   }),
   system: Type.Optional(
     SystemRule(

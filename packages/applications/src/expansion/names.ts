@@ -7,6 +7,9 @@ const denial = /\b(?:without|w\/o|except|excluding|other than)\b.*?(?=[,;)]|\bwi
 /** Two names are alike from this share of words in common, each weighted by its rarity. */
 const leastLikeness = 1 / 3;
 
+/** A word in fewer than this share of all names says something of a concept. */
+const distinctiveShare = 0.02;
+
 const plainWords = (text: string) => wordsOf(text.normalize('NFKD').replace(/\p{M}/gu, ''));
 
 /** Finds and compares concepts by the words of their names. */
@@ -58,14 +61,18 @@ export class Names {
     );
   }
 
-  /** Tells whether a key's name is like that of any of these. */
+  /** Tells whether a key's name is like that of any of these, or has a distinctive word that most of them have. */
   likeAny(keys: readonly string[]): (key: string) => boolean {
     const wordsIn = (key: string) => [...new Set(this.words().get(key)?.affirmed)];
     const weigh = (words: string[]) => sumOf(words.map((word) => this.weights().get(word) ?? 0));
     const holders = new Map<string, string[]>();
     for (const key of keys) for (const word of wordsIn(key)) remember(holders, word, () => []).push(key);
     const squares = new Map(keys.map((key) => [key, weigh(wordsIn(key))]));
+    const isTheme = (word: string) =>
+      (holders.get(word)?.length ?? 0) > Math.max(1, keys.length / 2) &&
+      weigh([word]) > -Math.log(distinctiveShare);
     return (key) => {
+      if (wordsIn(key).some(isTheme)) return true;
       const products = new Map<string, number>();
       for (const word of wordsIn(key))
         for (const other of holders.get(word) ?? [])

@@ -1,4 +1,5 @@
 import { firstLinesOf, type Tables } from '@medvec/tables';
+import { openAthenaTable } from '../athena.js';
 
 /** A publisher's file of names. */
 export interface PublishedFile {
@@ -9,24 +10,26 @@ export interface PublishedFile {
   read(path: string, tables: Tables): Promise<string[][]>;
 }
 
-/** A reader of files with no header, whose every line holds a code and then a name. */
-function lines(pattern: RegExp) {
+/** A reader of files with no header, whose every line holds a code and then a name. Their first line tells them. */
+function lines(pattern: RegExp, first = pattern) {
   return async (path: string, tables: Tables) => {
     const rows: string[][] = [];
-    if (!pattern.test((await firstLinesOf(path))[0] ?? '')) return rows;
+    if (!first.test((await firstLinesOf(path))[0] ?? '')) return rows;
     for await (const line of tables.lines(path)) {
       // A line of any other form is passed on as a code, to be counted as malformed.
       const [, code = line.trim(), name = ''] = pattern.exec(line.trim()) ?? [];
-      if (code) rows.push([code, name.replace(/\s+/g, ' ')]);
+      if (code) rows.push([code, name.replace(/\s+/g, ' ').trim()]);
     }
     return rows;
   };
 }
 
+const openTable = (path: string, expect: string[], tables: Tables) => tables.open(path, { expect });
+
 /** A reader of a table's columns. */
-function columns(names: string[], toRow: (cells: string[]) => string[], hints = {}) {
+function columns(names: string[], toRow: (cells: string[]) => string[], open = openTable) {
   return async (path: string, tables: Tables) => {
-    const table = await tables.open(path, { expect: names, ...hints });
+    const table = await open(path, names, tables);
     const rows: string[][] = [];
     if (names.some((name) => table.find(name).length === 0)) return rows;
     for await (const batch of table.batches(names)) for (const { cells } of batch) rows.push(toRow(cells));
@@ -35,7 +38,7 @@ function columns(names: string[], toRow: (cells: string[]) => string[], hints = 
 }
 
 /** CMS's: a code, then spaces, then its description. */
-export const readCmsList = lines(/^([A-Z]?\d[0-9A-Z]{1,6}|QA\d\w*) +([^\t|,;][^\t|]*)$/);
+export const readCmsList = lines(/^(\S+)\s+(.+)$/, /^([A-Z]?\d[0-9A-Z]{1,6}|QA\d\w*) +([^\t|,;][^\t|]*)$/);
 
 /** A number, the code, whether it is billable, a short description of 60 characters, and the long one. */
 const readOrderFile = lines(/^\d{5} (\w{3,7}) +[01] .{60} (.+)$/);
@@ -43,7 +46,7 @@ const readOrderFile = lines(/^\d{5} (\w{3,7}) +[01] .{60} (.+)$/);
 /** WHO's: the code is the 7th field, and its full title the 9th. */
 const readWhoCodes = lines(/^(?:[^;]*;){6}([^;]+);[^;]*;([^;]+)/);
 
-/** The directory lists products, whose name goes to each of their packages. */
+/** The directory lists products, whose name goes to each of their packages. Like Athena's tables, it never quotes. */
 const readFdaProducts = columns(
   [
     'PRODUCTNDC',
@@ -66,7 +69,7 @@ const readFdaProducts = columns(
       parts.join(' ').replace(/\s+/g, ' ').trim(),
     ];
   },
-  { delimiter: '\t', quoted: false },
+  openAthenaTable,
 );
 
 /** The workbook also lists modifiers, which have two characters. */
