@@ -53,7 +53,8 @@ test('so do the tutorial and the pages that build on it', async () => {
   expect(await follow('docs/tutorial.md')).toContain('furosemide');
   expect(readFileSync(at('features.csv'), 'utf8')).toMatch(/^\W?patient,concepts,known,v1,/);
   expect(await follow('docs/vectors.md')).toContain('hypothyroidism');
-  expect(await follow('docs/applications.md')).toContain('"resourceType": "ValueSet"');
+  expect(await follow('docs/code-lists.md')).toContain('"resourceType": "ValueSet"');
+  expect(await follow('docs/applications.md')).toMatch(/^P\d+ P\d+ /m);
   expect(await follow('docs/api.md')).toContain('metformin');
   expect(await follow('docs/plugins.md')).toMatch(/length +length +mine +\d\.\d+ +\d\.\d+ to /);
 });
