@@ -46,7 +46,7 @@ export function scopesOf(tokens: readonly Token[], mentions: readonly Span[], op
     else if (lower === ')') [open, outside] = [outside ?? open, undefined];
     if (!isNamed[at] && isDeniedLabel(tokens, at)) {
       mark(itemStart(tokens, at, clause, isNamed), at, negated);
-      clause = at + (separators.has(lower) ? 2 : 1);
+      clause = at + (lower === '(' ? 3 : separators.has(lower) ? 2 : 1);
       mark(at, clause, denying);
       at = clause;
       continue;
@@ -59,7 +59,7 @@ export function scopesOf(tokens: readonly Token[], mentions: readonly Span[], op
       if (trigger.closes & negated && trigger.words[0] !== 'with') clause = next;
       if (trigger.forward & negated) hasObject = false;
       const denies = (trigger.forward | trigger.backward) & negated;
-      mark(at, next, (open & ~negated) | (denies ? denying : trigger.closes & negated ? closing : 0));
+      mark(at, next, denies ? (open & ~negated) | denying : open | (trigger.closes & negated ? closing : 0));
       at = next;
       continue;
     }
@@ -99,12 +99,15 @@ function triggerOutside(tokens: readonly Token[], at: number, isNamed: Uint8Arra
 
 /** Whether what comes before is denied from here, as on a form: "fever: none", "HIV negative", "pain-free". */
 function isDeniedLabel(tokens: readonly Token[], at: number): boolean {
-  if (at > 0 && tokens[at].word.text === '(') return textOf(tokens.slice(at, at + 3)) === '(-)';
+  if (at > 0 && tokens[at].word.text === '(')
+    return /^\((-|no|none|absent|neg|negative|denied)\)$/i.test(textOf(tokens.slice(at, at + 3)));
   if (at === 0 || !(separators.has(tokens[at].word.lower) || finals.has(tokens[at].word.lower))) return false;
   const lower = (offset: number) => tokens[at + offset]?.word.lower ?? '';
   const endsAt = (offset: number) =>
     tokens[at + offset]?.word.kind !== 'content' || isLabel(tokens, at + offset) || lower(offset) === 'and';
   if (separators.has(lower(0))) {
+    // "0" and "N" also begin a score or "N/A", so they must be all of the field.
+    if (/^[:=] (0|n|false) [,;.]?$/.test(`${lower(0)} ${lower(1)} ${lower(2)}`)) return !/\d/.test(lower(3));
     if (lower(1) === 'free') return lower(2) !== 'of';
     return (
       denials.has(lower(1)) &&

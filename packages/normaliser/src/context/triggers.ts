@@ -92,11 +92,12 @@ const rules: [Partial<Trigger>, string][] = [
   ],
   [{ forward: negated, closes: someoneElse }, `${relative} (denies|denied)`],
   [{ closes: someoneElse | negated }, 'and (he|she|i)'],
-  // "For" closes a denial, but not in these.
+  // "For" and "with" close a denial, but not in these.
   [
     {},
     '(evidence|concern|concerning|suspicion|suspicious|suggestive|worrisome|criteria|significant|diagnostic) for',
   ],
+  [{}, '(problem|problems|issue|issues|trouble|difficulty|difficulties) with'],
   [{ closes: everything }, '(but|however|although|though|whereas|nevertheless|otherwise|;)'],
   [
     { closes: negated },

@@ -35,12 +35,15 @@ export function isLack(
       sense.key !== denial!.subject.sense.key &&
       (sense.direction !== 0 || !holds(denial!.subject.sense, sense))
     );
-  // "No loss of appetite" denies the lack.
-  if (!written || sense.lacks) return false;
+  // "No loss of appetite" denies the lack, and "no change in appetite" any change.
+  if (!written || sense.lacks || /^change\b/.test(sense.key)) return false;
 
   const known = senses.of(written);
   if (isNamed(affirmed)) {
-    return written.concept !== affirmed!.concept && known.some((own) => own.lacks && isAbout(own, sense));
+    return (
+      written.concept !== affirmed!.concept &&
+      known.some((own) => /\b(no|not|without|absent|absence)\b/.test(own.key) && isAbout(own, sense))
+    );
   }
   const related = [isAbout, holds, overlaps]
     .map((fits) => known.filter((own) => fits(own, sense)))

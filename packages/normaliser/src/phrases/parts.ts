@@ -3,7 +3,7 @@ import { sentencesOf, textOf, type Token } from '../context/tokens.js';
 import { negated } from '../context/triggers.js';
 import { wordSet } from '../context/word-forms.js';
 import { completionsOf, links } from '../mentions/coordination.js';
-import { senseOf, type Sense } from './senses.js';
+import { isIdle, senseOf, type Sense } from './senses.js';
 
 /** A stretch of a phrase that may be a complaint of its own. */
 export interface Part {
@@ -22,7 +22,7 @@ export interface Denial {
   text: string;
   /** "Denies" never tells of a lack, as "no" may. */
   isCertain: boolean;
-  /** Where a verb is denied, what comes before it: "weight" in "weight did not go up". */
+  /** What the denied words are said of: "weight" in "weight did not go up" and "no change in weight". */
   subject?: { text: string; sense: Sense };
 }
 
@@ -31,16 +31,22 @@ const verbal = /^(not|never|\w+nt)$/;
 const endings =
   wordSet(`stop stops stopped stopping end ends ending ended away subside subsided subsiding ease eased
   easing relief relieved better improve improved improving improvement heal healed healing resolved resolution`);
-/** To deny one of these is to complain: "not feeling well". */
+/** To deny one of these is to complain: "not feeling well", as is "no feeling in my feet". */
 const comforts = wordSet(
   'help helped helps control good well right normal normally properly enough able myself same anything anyone',
 );
 const certain = /\b(den(y|ies|ied|ying)|neg|negative|ruled?|excluded|free|unlikely|evidence|signs?)\b/i;
+const change = /^(changes?|increase|decrease|reduction) (in|of)$/i;
 const fillers = wordSet('any do does did');
 
 export function partsOf(phrase: string): Part[] {
-  return [...sentencesOf(phrase)].flatMap((tokens) => {
-    const scopes = scopesOf(tokens, []);
+  return [...sentencesOf(phrase.replace(/\bas well as\b/gi, 'and'))].flatMap((tokens) => {
+    // "No increase in appetite" denies a complaint, though "no increase in pain" does not.
+    const changes = [...tokens.keys()].filter((at) => change.test(textOf(tokens.slice(at, at + 2))));
+    const scopes = scopesOf(
+      tokens,
+      changes.map((first) => ({ first, last: first + 1 })),
+    );
     // What has ended did happen, so the words before "resolved" are not denied.
     tokens.forEach(({ word }, at) => {
       if (!(scopes[at] & denying && endings.has(word.lower))) return;
@@ -63,17 +69,21 @@ export function partsOf(phrase: string): Part[] {
           isReworded: true,
         };
       }
-      if (denied.length === 0 || (!isCertain && denied.some(({ word }) => comforts.has(word.lower)))) {
+      const isComplaint =
+        denied.some(({ word }) => comforts.has(word.lower)) ||
+        /^(feelings?|sensation)( in\b|$)/i.test(textOf(denied));
+      if (denied.length === 0 || (isComplaint && !isCertain)) {
         return { ...wording(pick(() => true)), ...completion(items, index) };
       }
       const subject = pick((at) => at < run.find((at) => scopes[at] & (denying | negated))!);
       const hasSubject = senseOf(subject).topic.size > 0;
       const text = own[0]?.start < denied[0].start ? textOf(pick(() => true)) : `no ${textOf(denied)}`;
       const said = [...(hasSubject ? subject : []), ...denied].filter(({ word }) => !fillers.has(word.lower));
+      const changed = change.test(textOf(denied.slice(0, 2))) ? wording(denied.slice(2)) : undefined;
       return {
         ...wording(said),
         ...completion(items, index),
-        denial: { text, isCertain, subject: hasSubject ? wording(subject) : undefined },
+        denial: { text, isCertain, subject: hasSubject ? wording(subject) : changed },
       };
     });
     return parts.filter(({ sense, denial }) => sense.topic.size > 0 || denial);
@@ -90,7 +100,11 @@ function runsOf(tokens: readonly Token[], scopes: Uint8Array): number[][] {
       !(scopes[at] & denying) &&
       scopes[at - 1] & denying &&
       runs.at(-1)!.some((own) => scopes[own] & negated);
-    const isLink = !(scopes[at] & denying) && (links.has(word.lower) || /^(plus|[;+.!])$/.test(word.lower));
+    const isShortForm = word.lower === '/' && tokens[at - 1]?.word.text.length === 1;
+    const isLink =
+      !(scopes[at] & denying) &&
+      !isShortForm &&
+      (links.has(word.lower) || /^(plus|[;+.!])$/.test(word.lower));
     // A word that closes a denial may begin a false one, such as "can't" or "no change", which stays in its part.
     const isBreak =
       scopes[at] & closing && /^(but|however|although|though|with|except|just|only|;)$/.test(word.lower);
@@ -102,7 +116,13 @@ function runsOf(tokens: readonly Token[], scopes: Uint8Array): number[][] {
   return runs.filter((run) => run.some((at) => tokens[at].word.kind === 'content'));
 }
 
-function wording(tokens: readonly Token[]) {
+/** Without the idle words at either end, which would only lead a model astray. */
+function wording(all: readonly Token[]) {
+  const isTelling = ({ word }: Token) => !isIdle(word) || (/^[AI]$/.test(word.text) && word !== all[0].word);
+  const tokens = all.slice(
+    Math.max(0, all.findIndex(isTelling)),
+    all.findLastIndex(isTelling) + 1 || undefined,
+  );
   return { text: textOf(tokens), sense: senseOf(tokens) };
 }
 

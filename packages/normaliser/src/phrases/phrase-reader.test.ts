@@ -47,6 +47,11 @@ const kinds = {
     'weight did not go up': '-Weight gain',
     'fever: none': '-Fever',
     'Back pain: No': '-Back pain',
+    'cough = false': '-Cough',
+    'headache (no)': '-Headache',
+    'no h/o headache': '-Headache',
+    'no increase in appetite': '-Increased appetite',
+    'no problem with insomnia': '-Insomnia',
     'Nausea? No': '-Nausea',
     'nausea did not occur': '-Nausea',
     'no fever or chills': '-Fever, -Chills',
@@ -65,6 +70,8 @@ const kinds = {
   },
   'what only looks like a denial': {
     'the headache did not go away': 'Headache',
+    'no change in headache': 'Headache',
+    'the cough has not stopped': 'Cough',
     'nausea, subsided': 'Nausea',
     'headache for no reason': 'Headache',
     'the fever did not go down': 'Fever',
@@ -77,6 +84,7 @@ const kinds = {
   },
   'several complaints': {
     'headache and nausea': 'Headache, Nausea',
+    'cough as well as fever': 'Cough, Fever',
     'fever, chills, cough': 'Fever, Chills, Cough',
     'neck and shoulder pain': 'Neck pain, Shoulder pain',
     'pins and needles': 'Pins and needles',

@@ -13,7 +13,8 @@ const depth = 10;
 /** A part is a complaint of its own where the model is this sure of it, or where it holds a known wording. */
 const leastProbability = 0.5;
 const leastDenied = 0.2;
-const dividers = /^([,;:/&+.?=–—-]|and|or|plus|but|with|none|absent|negative|neg|free)$/;
+const dividers =
+  /^([,;:/&+.?=–—(-]|and|or|plus|but|with|none|absent|negative|neg|free|not|never|hasnt|didnt|doesnt|well|no)$/;
 
 type Ranked = (text: string) => Candidate[];
 
@@ -54,9 +55,9 @@ export class PhraseReader {
 
   private weigh(sense: Sense, ranking: Candidate[], parts: Part[], ranked: Ranked): PhraseReading {
     const { senses } = this;
-    const own = ranking.length > 0 ? senses.of(ranking[0]) : [];
-    const same = own.filter(({ key }) => key === sense.key);
     const whole = { candidates: keepDirection(sense, ranking, senses), negated: [] };
+    const own = whole.candidates.length > 0 ? senses.of(whole.candidates[0]) : [];
+    const same = own.filter(({ key }) => key === sense.key);
     if (parts.length === 0 || same.some(({ isName }) => isName)) return whole;
 
     const denied = parts.filter((part) => {
@@ -105,15 +106,15 @@ export class PhraseReader {
       return isOwn ? { candidates: answers[0].candidates, negated: [] } : whole;
     }
 
-    // "Pins and needles" and "nausea and vomiting" are one thing, where the best concept is often put that way.
-    const belongs = (part: Sense) => {
-      const holding = own.filter((known) => holds(known, part));
-      return holding.some(({ isName }) => isName) || holding.length >= Math.max(2, own.length / 8);
-    };
+    // "Nausea and vomiting" is one thing where the best concept is named so, or is often put that way.
     const best = whole.candidates.at(0);
-    const separate = sure.filter(
-      (answer) => answer.candidates[0].concept === best?.concept || !belongs(answer.sense),
-    );
+    const separate = sure.flatMap((answer) => {
+      if (answer.candidates[0].concept === best?.concept) return answer;
+      const holding = own.filter((known) => holds(known, answer.sense));
+      if (holding.some((known) => known.isName && holds(sense, known)))
+        return { ...answer, candidates: whole.candidates };
+      return holding.filter(({ isName }) => !isName).length >= Math.max(2, own.length / 8) ? [] : answer;
+    });
     const concepts = distinct(separate.map(({ candidates }) => candidates[0]));
     if (
       concepts.length < 2 ||

@@ -1,6 +1,6 @@
 import { remember } from '@medvec/sdk';
 import { tokensOf, type Token } from '../context/tokens.js';
-import { wordOf, wordSet } from '../context/word-forms.js';
+import { wordOf, wordSet, type Word } from '../context/word-forms.js';
 import type { Wordings } from '../mentions/wordings.js';
 
 /** What a wording is about, and what it says of that. */
@@ -27,7 +27,7 @@ const idle =
 const lack =
   stems(`no not never none nil without non cannot cant couldnt wont wouldnt dont doesnt didnt havent hasnt
   isnt wasnt unable inability incapacity lack loss lose lost absent absence zero little poor difficult difficulty trouble
-  problem hard impaired impairment disturbed disturbance failure inadequate insufficient short disability deprivation`);
+  problem issue hard impaired impairment disturbed disturbance failure inadequate insufficient short disability deprivation`);
 const up =
   wordSet(`up high higher raised raise raises rise rises rising rose risen elevated elevation elevates
   increase increased increases increasing gain gained gaining gains spike spiked spikes soared climbing climbed
@@ -44,6 +44,8 @@ const places = wordSet(
   'back leg legs limb limbs abdomen abdominal extremity extremities body lip jaw stairs my the',
 );
 const prefixed = /^(?:(hyper|tachy)|hypo|brady)(.{5,})/;
+
+export const isIdle = (word: Word) => word.kind !== 'content' || idle.has(word.lower);
 
 export function directionAt(tokens: readonly Token[], at: number): number {
   const { lower } = tokens[at].word;
@@ -63,7 +65,7 @@ export function senseOf(tokens: readonly Token[]): Sense {
   const directions = new Set<number>();
   let lacks = false;
   tokens.forEach(({ word }, at) => {
-    if (word.kind !== 'content' || idle.has(word.lower)) return;
+    if (isIdle(word)) return;
     const direction = directionAt(tokens, at);
     const [, lacking] = /^(...+)less(ness)?$/.exec(word.lower) ?? [];
     const measure = prefixed.exec(word.lower)?.[2];
