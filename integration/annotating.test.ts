@@ -13,7 +13,7 @@ test('the NCBI example goes from abstracts to concept vectors and a report', asy
   symlinkSync(data(), at('data'));
   const run = await runExperiment(at('example/experiment.yaml'), { out: at('run') });
   expect(f1Of(run)).toBeGreaterThanOrEqual(0.78);
-  const breastCancer = run.embeddings.default.neighbours('D001943', { k: 5 });
+  const breastCancer = run.embeddings.default.neighbours('OMIM:114480', { k: 5 });
   expect(breastCancer.map(({ label }) => label)).toContain('Ovarian Neoplasms');
   expect(read('run/report.html')).toContain(f1Of(run).toFixed(3));
 });

@@ -100,6 +100,14 @@ test('PubTator documents are scored by concept and by span, under any of their i
   ).rejects.toThrow(/test\.txt:7: This mention's offsets/);
 });
 
+test('a MeSH id is the same with its prefix or without', async () => {
+  const { run } = await fitted(
+    { 'mesh.csv': 'concept,name\nD005334,Fever\n', 'test.txt': article(1, 'Fever.', '', ['Fever', 'MESH:D005334']) },
+    (at) => ({ terminology: { path: at('mesh.csv') }, test: { path: at('test.txt') } }),
+  );
+  expect(run.scores.find(({ metric }) => metric === 'all').value).toBe(1);
+});
+
 test('notes become concept vectors, without what is negated or what too few patients have', async () => {
   const notes = ['a', 'b', 'c', 'a', 'a', ''].map(
     (patient) => `${patient},Pyrexia and cough. ${patient === 'a' ? 'Headache.' : 'No headache.'}`,

@@ -1,4 +1,4 @@
-import { countOf, InputError, isInputError } from '@medvec/sdk';
+import { bareCode, countOf, InputError, isInputError, once } from '@medvec/sdk';
 import type { Example, LabelledDocument, Log, Tables, Term } from '@medvec/sdk';
 import { readTerminology, type TerminologyFile } from '@medvec/sdk/ontologies';
 import { isPubTator, unguarded } from '@medvec/sdk/tables';
@@ -103,9 +103,16 @@ async function readPublished(
 
 /** A table with its concepts as the terminology spells them now, and with only the names that can be believed. */
 export function inTermsOf({ otherIds, terms }: PhraseTable, table: PhraseTable): PhraseTable {
+  const listed = once(() => new Set(terms.map(({ concept }) => concept)));
+  const currentId = (id: string) => {
+    if (otherIds.has(id) || !/^(MESH:)?[CD]\d{6,9}$/.test(id) || listed().has(id)) return otherIds.get(id);
+    // PubTator files and MEDIC write a MeSH id now with its prefix, and now without.
+    const other = id.startsWith('MESH:') ? bareCode(id) : `MESH:${id}`;
+    return listed().has(other) ? other : otherIds.get(other);
+  };
   const current = <Row extends { concept: string }>(row: Row): Row => ({
     ...row,
-    concept: row.concept.replace(/[^|]+/g, (id) => otherIds.get(id.trim()) ?? id),
+    concept: row.concept.replace(/[^|]+/g, (id) => currentId(id.trim()) ?? id),
   });
   const own = table.terms.map(current);
   return {
