@@ -102,7 +102,10 @@ test('PubTator documents are scored by concept and by span, under any of their i
 
 test('a MeSH id is the same with its prefix or without', async () => {
   const { run } = await fitted(
-    { 'mesh.csv': 'concept,name\nD005334,Fever\n', 'test.txt': article(1, 'Fever.', '', ['Fever', 'MESH:D005334']) },
+    {
+      'mesh.csv': 'concept,name\nD005334,Fever\n',
+      'test.txt': article(1, 'Fever.', '', ['Fever', 'MESH:D005334']),
+    },
     (at) => ({ terminology: { path: at('mesh.csv') }, test: { path: at('test.txt') } }),
   );
   expect(run.scores.find(({ metric }) => metric === 'all').value).toBe(1);

@@ -55,5 +55,5 @@ export async function annotateAbstracts({ folder, paths }: { folder: string; pat
   const { seconds, cpuSeconds } = await timed(async () => {
     for (let pass = 0; pass < passes; pass++) await annotate(model, texts);
   });
-  return { seconds, cpuSeconds, 'Abstracts a CPU second': (passes * texts.length) / cpuSeconds };
+  return { seconds, cpuSeconds, 'Abstracts a second': (passes * texts.length) / seconds };
 }
