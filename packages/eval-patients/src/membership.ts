@@ -47,8 +47,12 @@ export const membership = definePlugin({
 
     return {
       async concepts() {
-        const { keys, counts } = await (await source()).vocabulary();
-        suspectsAmong(await sample(), keys, counts);
+        const { keys } = await (await source()).vocabulary();
+        const rowOf = indexKeys(keys);
+        const paired = (await sample()).filter(({ bags }) =>
+          bags.some((bag) => rowsOf(bag, rowOf).length > 1),
+        );
+        requireBothSides(paired.map(({ heldOut }) => !heldOut));
         return new Set(keys);
       },
       async evaluate(embedding) {
@@ -83,11 +87,15 @@ function suspectsAmong(patients: PatientBags[], keys: readonly string[], counts:
     const rarest = [...pairs.values()].sort((x, y) => chance(x) - chance(y)).slice(0, most.pairsOfPatient);
     return rarest.length > 0 ? { isMember: !heldOut, pairs: rarest } : [];
   });
+  requireBothSides(suspects.map(({ isMember }) => isMember));
+  return suspects;
+}
+
+function requireBothSides(areMembers: boolean[]): void {
   for (const side of ['held-out', 'training'] as const) {
-    const { length } = suspects.filter(({ isMember }) => isMember === (side === 'training'));
+    const { length } = areMembers.filter((isMember) => isMember === (side === 'training'));
     if (length < fewestPatients) throw tooFewPatients(length, side, 'two known concepts in one bag');
   }
-  return suspects;
 }
 
 /**

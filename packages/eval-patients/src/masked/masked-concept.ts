@@ -29,7 +29,7 @@ export const maskedConcept = definePlugin({
       minimum: 100,
       maximum: 1_000_000,
       default: 20_000,
-      description: 'The most concepts to hide. Half as many are asked of the next bag.',
+      description: 'The most concepts to hide. A quarter as many are asked of the next bag.',
     }),
     required: Type.Boolean({
       default: true,
@@ -63,7 +63,7 @@ export const maskedConcept = definePlugin({
         const having = `two known concepts in one bag${holdsOut ? '' : ' from `until` on'}`;
         throw tooFewPatients(patientsIn(masked), 'held-out', having);
       }
-      const next = nextQueries(await patients(), { ...settings, size: Math.ceil(size / 2) });
+      const next = nextQueries(await patients(), { ...settings, size: Math.ceil(size / 4) });
       const posed: Posed = [
         ['', masked],
         ['next-', next],

@@ -20,7 +20,7 @@ export async function readCohort(
   const common: Question[] = questions ? [] : [{ day: requireDay(outcomes.indexDate!) }];
   const coded = outcomes.codes && new CodedOutcome(outcomes);
   const histories = historiesWithin(options);
-  const limits = { training: maxLabels, heldOut: Math.ceil(maxLabels / 2) };
+  const limits = { training: maxLabels, heldOut: Math.ceil(maxLabels / 4) };
   const rows = new CohortRows(histories([], 0).length, [limits.training, limits.heldOut]);
 
   const matched = [0, 0];

@@ -70,8 +70,8 @@ export const PredictionOptions = Options({
   maxLabels: Type.Integer({
     minimum: 100,
     maximum: 10_000_000,
-    default: 150_000,
-    description: 'The most rows to fit on. At most half as many are scored.',
+    default: 125_000,
+    description: 'The most rows to fit on. At most a quarter as many are scored.',
   }),
 });
 
