@@ -144,7 +144,7 @@ test('vectors against one-hot codes, and accuracy against coverage, are drawn', 
     ...plantedClaims(),
     'outcomes.csv': `patient,outcome\n${outcomes.join('')}`,
     'experiment.yaml': {
-      sources: { visits: { ...claimsSource, medvec, holdOut: 0.3, minPatients: 3 } },
+      sources: { visits: { ...claimsSource, holdOut: 0.3, minPatients: 3 } },
       embeddings: plantedExperiment.embeddings,
       evaluators: {
         death: { use: 'prediction', source: 'visits', outcomes: { path: 'outcomes.csv' }, sizes: [30, 100] },
