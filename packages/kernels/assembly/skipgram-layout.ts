@@ -1,7 +1,8 @@
 // The memory of skip-gram training, which src/skipgram-layout.ts sizes.
 //
-// A row is `vectorBytes` of float32 values, padded with zeros to a multiple of eight, then a Row, then the
-//   values again, rounded to 16-bit integers. Products read the integers, and updates add to the floats.
+// A row is a unit, then its values as 16-bit integers, padded with zeros to a multiple of eight. Every thread's
+//   products read these. Its master is a Master, then the same values as `vectorBytes` of floats, to which only the
+//   owner adds. So an update leaves the other cores' copies of the row valid, until the row is rounded anew.
 // A word is its concept, then how far its context reaches back and ahead, 16 bits each.
 // A tile is four words in a row. They are the inputs, one to each lane of a vector.
 // A slice is the tiles of one scoring task. It leaves a Slice header, its Updates sorted by owner, and for
@@ -10,6 +11,7 @@
 export const TILES_PER_SLICE: u32 = 8;
 export const SLICE_HEADER_BYTES: u32 = 320;
 export const ROW_BYTES: u32 = 16;
+export const MASTER_BYTES: u32 = 32;
 export const CELL_BYTES: u32 = 48;
 export const UPDATE_BYTES: u32 = 32;
 
@@ -18,7 +20,7 @@ export class Model {
   concepts: u32;
   vectorBytes: u32;
   rowStride: u32;
-  /** The first Row of each table. */
+  /** The first row of each table. */
   inputs: usize;
   outputs: usize;
   /** Zero for hierarchical softmax. */
@@ -44,12 +46,16 @@ export class Model {
   owners: u32;
   /** For each owner, a cache line that holds the last batch for which a thread took its part, plus one. */
   claims: usize;
+  /** Added to twice a row's address, this gives its master's. */
+  masterShift: usize;
+  /** The load that a row may take between roundings, for each unit of its squared length up to 4. */
+  tolerance: f32;
 }
 
 @unmanaged
-export class Row {
-  /** What 1 stands for among the integers. */
-  unit: f32;
+export class Master {
+  /** The load that it may still take before its row is rounded anew. */
+  slack: f32;
   /** The summed load of this batch's updates, and how many are still to be applied. */
   load: f32;
   pending: u32;
@@ -91,6 +97,10 @@ export function threadAt(scratch: usize): u32 {
   return u32(scratch >> 20);
 }
 
+export function masterOf(model: Model, row: usize): usize {
+  return 2 * row + model.masterShift;
+}
+
 export function sliceAt(model: Model, index: u32): usize {
   return model.slices + index * model.sliceBytes;
 }
@@ -100,17 +110,14 @@ export function boundsOf(slice: usize, owner: u32): usize {
 }
 
 /**
- * Reads a word from each cache line of the rows that a list of cells or updates points to, from `offset` on.
- * WebAssembly cannot prefetch, but in a loop this short the processor waits for many lines at once. It foresees
- * the rest of a long row by itself. Store the result, or the loop may be optimised away.
+ * Reads a word from each of the first cache lines of a vector. WebAssembly cannot prefetch, but in a loop of little
+ * else the processor waits for many lines at once. It foresees the rest of a long vector by itself. Store the
+ * result, or the loop may be optimised away.
  */
-export function fetchRows(pointer: usize, end: usize, step: u32, offset: i32, bytes: u32): u32 {
+export function fetchLines(at: usize, bytes: u32): u32 {
   let sum: u32 = 0;
-  do {
-    let at = load<usize>(pointer) + offset;
-    const last = at + min<u32>(bytes, 384);
-    do sum += load<u32>(at);
-    while ((at += 64) < last);
-  } while ((pointer += step) < end);
+  const last = at + min<u32>(bytes, 448);
+  do sum += load<u32>(at);
+  while ((at += 64) < last);
   return sum;
 }

@@ -3,7 +3,16 @@
 // `bytes` is always the size of a vector of floats. Loops test at the end, or V8 moves their set-up inside them.
 
 import { addDots, addTimes, FULL, rounded, total } from './lanes';
-import { Cell, CELL_BYTES, Row, ROW_BYTES, UPDATE_BYTES } from './skipgram-layout';
+import {
+  Cell,
+  CELL_BYTES,
+  Master,
+  MASTER_BYTES,
+  masterOf,
+  Model,
+  ROW_BYTES,
+  UPDATE_BYTES,
+} from './skipgram-layout';
 
 function unitOf(size: v128): v128 {
   return f32x4.pmax(f32x4.mul(size, f32x4.splat(1 / FULL)), f32x4.splat(1e-30));
@@ -24,23 +33,28 @@ function sumsOfFour(a: v128, b: v128, c: v128, d: v128): v128 {
   return f32x4.convert_i32x4_s(i32x4.add(v128.shuffle<i64>(ab, cd, 0, 2), v128.shuffle<i64>(ab, cd, 1, 3)));
 }
 
-/** Brings a row's integers up to date with its floats. */
-export function roundRow(row: usize, bytes: u32): void {
+/** Brings a row up to date with its master. */
+export function roundRow(model: Model, row: usize): void {
+  const master = masterOf(model, row);
+  const floats = master + MASTER_BYTES;
+  const end = floats + model.vectorBytes;
   let even = f32x4.splat(0), odd = even; // prettier-ignore
-  let at = row - bytes;
+  let at = floats;
   do {
     even = addTimes(even, v128.load(at), v128.load(at));
     odd = addTimes(odd, v128.load(at, 16), v128.load(at, 16));
-  } while ((at += 32) < row);
-  const unit = unitOf(f32x4.pmax(f32x4.sqrt(total(f32x4.add(even, odd))), f32x4.splat(1e-10)));
-  changetype<Row>(row).unit = f32x4.extract_lane(unit, 0);
+  } while ((at += 32) < end);
+  const squares = total(f32x4.add(even, odd));
+  changetype<Master>(master).slack = model.tolerance * min<f32>(f32x4.extract_lane(squares, 0), 4);
+  const unit = unitOf(f32x4.pmax(f32x4.sqrt(squares), f32x4.splat(1e-10)));
+  v128.store32_lane(row, unit, 0);
   const scale = f32x4.div(f32x4.splat(1), unit);
   let to = row + ROW_BYTES;
-  at = row - bytes;
+  at = floats;
   do {
     v128.store(to, i16x8.narrow_i32x4_s(rounded(v128.load(at), scale), rounded(v128.load(at, 16), scale)));
     to += 16;
-  } while ((at += 32) < row);
+  } while ((at += 32) < end);
 }
 
 /** Copies four rows' integers, interleaved eight at a time, and gives their units. */
@@ -139,26 +153,26 @@ export function packWeights(weights: v128): v128 {
   return v128.shuffle<i64>(i16x8.narrow_i32x4_s(whole, whole), unit, 0, 2);
 }
 
-/** Adds to a row's floats `share` of the four inputs, each times its packed weight. */
-export function addInputs(row: usize, inputs: usize, weights: v128, share: v128, bytes: u32): void {
+/** Adds to the floats at `at` `share` of the four inputs, each times its packed weight. */
+export function addInputs(at: usize, inputs: usize, weights: v128, share: v128, bytes: u32): void {
   const firstTwo = v128.shuffle<i32>(weights, weights, 0, 0, 0, 0);
   const lastTwo = v128.shuffle<i32>(weights, weights, 1, 1, 1, 1);
   const unit = f32x4.mul(share, v128.shuffle<f32>(weights, weights, 2, 2, 2, 2));
-  let at = row - bytes;
+  const end = at + bytes;
   do {
     const low = addDots(i32x4.dot_i16x8_s(firstTwo, v128.load(inputs)), lastTwo, v128.load(inputs, 32));
     const high = addDots(i32x4.dot_i16x8_s(firstTwo, v128.load(inputs, 16)), lastTwo, v128.load(inputs, 48));
     v128.store(at, addTimes(v128.load(at), f32x4.convert_i32x4_s(low), unit));
     v128.store(at, addTimes(v128.load(at, 16), f32x4.convert_i32x4_s(high), unit), 16);
     inputs += 64;
-  } while ((at += 32) < row);
+  } while ((at += 32) < end);
 }
 
-export function addVector(row: usize, vector: usize, weight: v128, bytes: u32): void {
-  let at = row - bytes;
+export function addVector(at: usize, vector: usize, weight: v128, bytes: u32): void {
+  const end = at + bytes;
   do {
     v128.store(at, addTimes(v128.load(at), weight, v128.load(vector)));
     v128.store(at, addTimes(v128.load(at, 16), weight, v128.load(vector, 16)), 16);
     vector += 32;
-  } while ((at += 32) < row);
+  } while ((at += 32) < end);
 }

@@ -5,7 +5,7 @@ import { addCell, addContexts, addNegatives } from './skipgram-cells';
 import {
   Cell,
   CELL_BYTES,
-  fetchRows,
+  fetchLines,
   Model,
   Slice,
   sliceAt,
@@ -55,7 +55,10 @@ export function scoreTile(
   // Cells go two at a time, so the last may need a partner.
   addCell(end, changetype<Cell>(cells).row, f32x4.splat(0), f32x4.splat(0));
 
-  store<u32>(scratch, fetchRows(cells + offsetof<Cell>('row'), end, CELL_BYTES, 0, bytes / 2 + 64), 32);
+  let fetched: u32 = 0;
+  for (let lane: u32 = 0; lane < 4; lane++) fetched += fetchLines(inputRow(model, words, lane), model.rowStride);
+  for (let at = cells; at < end; at += CELL_BYTES) fetched += fetchLines(changetype<Cell>(at).row, model.rowStride);
+  store<u32>(scratch, fetched, 32);
   v128.store(scratch, copyInputs(
     inputs, inputRow(model, words, 0), inputRow(model, words, 1), inputRow(model, words, 2), inputRow(model, words, 3), bytes,
   ));

@@ -3,9 +3,11 @@
 
 import {
   boundsOf,
-  fetchRows,
+  fetchLines,
+  Master,
+  MASTER_BYTES,
+  masterOf,
   Model,
-  Row,
   SLICE_HEADER_BYTES,
   sliceAt,
   threadAt,
@@ -60,7 +62,7 @@ export function updateTask(task: u32, scratch: usize, model: Model, mostLoad: f3
   const owner = claimOwner(model, task / model.owners, scratch);
   for (let index: u32 = 0; index < model.slicesPerBatch; index++) {
     const bounds = boundsOf(sliceAt(model, index), owner);
-    sumLoads(load<usize>(bounds), load<usize>(bounds, 4));
+    sumLoads(model, load<usize>(bounds), load<usize>(bounds, 4));
   }
   for (let index: u32 = 0; index < model.slicesPerBatch; index++) {
     const bounds = boundsOf(sliceAt(model, index), owner);
@@ -77,28 +79,35 @@ function claimOwner(model: Model, batch: u32, scratch: usize): u32 {
   return owner;
 }
 
-function sumLoads(at: usize, end: usize): void {
+function sumLoads(model: Model, at: usize, end: usize): void {
   for (; at < end; at += UPDATE_BYTES) {
     const update = changetype<Update>(at);
-    const row = changetype<Row>(update.row);
-    row.load += update.load;
-    row.pending++;
+    const master = changetype<Master>(masterOf(model, update.row));
+    master.load += update.load;
+    master.pending++;
   }
 }
 
 export function applyUpdates(model: Model, at: usize, end: usize, mostLoad: f32, scratch: usize): void {
   const bytes = model.vectorBytes;
-  store<u32>(scratch, fetchRows(at + offsetof<Update>('row'), end, UPDATE_BYTES, -bytes, bytes));
+  let fetched: u32 = 0;
+  // `sumLoads` has read each master's first line.
+  for (let next = at; next < end; next += UPDATE_BYTES) {
+    fetched += fetchLines(masterOf(model, changetype<Update>(next).row) + 64, bytes - MASTER_BYTES);
+  }
+  store<u32>(scratch, fetched);
   const most = f32x4.splat(mostLoad);
   do {
     const update = changetype<Update>(at);
-    const row = changetype<Row>(update.row);
-    const share = f32x4.div(most, f32x4.pmax(most, f32x4.splat(row.load)));
-    if (update.row < model.outputs) addVector(update.row, update.vectors, share, bytes);
-    else addInputs(update.row, update.vectors, update.weights, share, bytes);
-    if (--row.pending == 0) {
-      row.load = 0;
-      roundRow(update.row, bytes);
+    const master = changetype<Master>(masterOf(model, update.row));
+    const floats = changetype<usize>(master) + MASTER_BYTES;
+    const share = f32x4.div(most, f32x4.pmax(most, f32x4.splat(master.load)));
+    if (update.row < model.outputs) addVector(floats, update.vectors, share, bytes);
+    else addInputs(floats, update.vectors, update.weights, share, bytes);
+    if (--master.pending == 0) {
+      master.slack -= master.load;
+      master.load = 0;
+      if (master.slack <= 0) roundRow(model, update.row);
     }
   } while ((at += UPDATE_BYTES) < end);
 }

@@ -8,6 +8,7 @@ export const wordsPerSlice = tilesPerSlice * wordsPerTile;
 
 const sliceHeaderBytes = 320;
 const rowHeaderBytes = 16;
+export const masterHeaderBytes = 32;
 const cellBytes = 48;
 const updateBytes = 32;
 const cacheLine = 64;
@@ -37,6 +38,8 @@ export interface SkipgramShape {
   slicesPerBatch: number;
   /** How far, added up, a row's steps in one batch may move their scores. Beyond it they are scaled down. */
   mostLoad: number;
+  /** The load that a row takes before its integers are renewed, for each unit of its squared length up to 4. */
+  tolerance: number;
   /** The most words in one call of `train`. */
   mostWords: number;
 }
@@ -51,7 +54,7 @@ export function layoutOf(shape: SkipgramShape) {
   return {
     vectorBytes,
     // Whole cache lines, so that two owners never write to the same one.
-    rowStride: roundUp(1.5 * vectorBytes + rowHeaderBytes, cacheLine),
+    rowStride: roundUp(vectorBytes / 2 + rowHeaderBytes, cacheLine),
     vectorsOffset,
     sliceBytes: vectorsOffset + 1.5 * wordsPerSlice * vectorBytes,
     unsortedOffset,
@@ -65,7 +68,8 @@ export function skipgramBytes(shape: SkipgramShape, threads: number): number {
   const { concepts, objective, slicesPerBatch, mostWords } = shape;
   const tables = 'noise' in objective ? objective.noise.length : concepts + objective.pathSteps.length;
   return (
-    2 * concepts * rowStride +
+    // Two tables of rows, and their masters, which are twice the size.
+    6 * concepts * rowStride +
     slicesPerBatch * sliceBytes +
     threads * threadBytes +
     4 * tables +

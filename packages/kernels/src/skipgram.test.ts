@@ -32,7 +32,7 @@ function open(shape, { threads = 1, size = 1, signal = undefined } = {}) {
   const kernels = createKernels({ threads, signal });
   onTestFinished(() => kernels.close());
   const usual = { concepts, dimensions: 20, window: 3, slicesPerBatch: 2, mostLoad: 1e9, mostWords: 1 << 16 };
-  const model = new SkipgramModel(kernels, { ...usual, ...shape });
+  const model = new SkipgramModel(kernels, { ...usual, tolerance: 0, ...shape });
   for (const [seed, table] of ['inputs', 'outputs'].entries()) {
     model.write(
       table,
@@ -117,6 +117,18 @@ describe.each(Object.entries(losses))('%s', (_, { objective, questions }) => {
     expectSameStep(before, tablesOf(model), step(step(before)));
   });
 
+  test('scores on the old vectors while they are within the tolerance, and on the new once settled', async () => {
+    const model = open({ objective, tolerance: 1e9 });
+    const words = sequence(32);
+    const step = (tables) => plainStep(tables, 20, words, questions, () => 0.05);
+    const first = await model.train(chunk(words, 0.05));
+    expect(await model.train(chunk(words, 0.05))).toEqual(first);
+    model.settle();
+    const before = tablesOf(model);
+    await model.train(chunk(words, 0.05));
+    expectSameStep(before, tablesOf(model), step(before));
+  });
+
   test('does not overflow on vectors that are all alike', async () => {
     const model = open({ objective, dimensions: 2 });
     for (const table of ['inputs', 'outputs'])
@@ -186,7 +198,7 @@ test.each([
   const words = chunk(sequence(50_000), 0.02);
   const [first, ...others] = await Promise.all(
     [1, 2, 5].map(async (threads) => {
-      const model = open({ objective, slicesPerBatch: 7, mostLoad: 2 }, { threads });
+      const model = open({ objective, slicesPerBatch: 7, mostLoad: 2, tolerance: 0.25 }, { threads });
       return { totals: [await model.train(words), await model.train(words)], ...tablesOf(model) };
     }),
   );

@@ -2,6 +2,7 @@ import type { Kernels } from './kernels.js';
 import { mostThreads } from './pool.js';
 import {
   layoutOf,
+  masterHeaderBytes,
   skipgramBytes,
   wordsPerSlice,
   wordsPerTile,
@@ -29,7 +30,8 @@ export class SkipgramModel {
 
   private readonly workspace: Workspace;
   private readonly layout: ReturnType<typeof layoutOf>;
-  private readonly tables: Record<Table, Float32Array>;
+  private readonly rows: Uint32Array;
+  private readonly masters: Float32Array;
   private readonly words: Uint32Array;
   private readonly slices: Float64Array;
   private readonly header: Uint32Array;
@@ -47,21 +49,23 @@ export class SkipgramModel {
     const advice = 'Lower `dimensions`, `window` or `negatives`, or keep fewer concepts.';
     const workspace = (this.workspace = kernels.workspace(skipgramBytes(shape, mostThreads), advice));
     this.owners = Math.min(kernels.threads, slicesPerBatch);
-    const table = () => workspace.float32((concepts * rowStride) / 4);
-    const { inputs, outputs } = (this.tables = { inputs: table(), outputs: table() });
+    const rows = (this.rows = workspace.uint32((2 * concepts * rowStride) / 4));
+    this.masters = workspace.float32(2 * rows.length);
     this.words = workspace.uint32(2 * (mostWords + wordsPerTile));
     this.slices = workspace.float64((slicesPerBatch * layout.sliceBytes) / 8);
     this.claims = workspace.uint32(16 * this.owners);
     const at = (array: ArrayBufferView) => workspace.addressOf(array);
     const copied = (values: Uint32Array) => at(workspace.uint32(values));
     this.header = workspace.uint32([
-      ...[concepts, vectorBytes, rowStride, at(inputs) + vectorBytes, at(outputs) + vectorBytes],
+      ...[concepts, vectorBytes, rowStride, at(rows), at(rows) + concepts * rowStride],
       ...('noise' in objective
         ? [objective.negatives, objective.pairsPerSet, copied(objective.noise), 0, 0]
         : [0, 0, 0, copied(objective.pathStarts), copied(objective.pathSteps)]),
       ...[at(this.words), at(this.slices), slicesPerBatch, layout.sliceBytes, layout.vectorsOffset],
       at(workspace.uint32((kernels.threads * layout.threadBytes) / 4)),
       ...[layout.threadBytes, layout.unsortedOffset, this.owners, at(this.claims)],
+      at(this.masters) - 2 * at(rows),
+      ...new Uint32Array(Float32Array.of(shape.tolerance).buffer),
     ]);
   }
 
@@ -75,11 +79,17 @@ export class SkipgramModel {
 
   write(table: Table, values: Float32Array): void {
     const { concepts, dimensions } = this.shape;
-    const { vectorBytes } = this.layout;
     for (let row = 0; row < concepts; row++) {
-      const vector = this.vectorAt(table, row);
-      vector.set(values.subarray(row * dimensions, (row + 1) * dimensions));
-      this.workspace.pool.exports.roundRow(vector.byteOffset + vectorBytes, vectorBytes);
+      this.vectorAt(table, row).set(values.subarray(row * dimensions, (row + 1) * dimensions));
+    }
+    this.settle();
+  }
+
+  /** Renews every row's integers, so that training goes on as it would in a model given these vectors by `write`. */
+  settle(): void {
+    const { rows, header, layout, workspace } = this;
+    for (let at = 0; at < rows.byteLength; at += layout.rowStride) {
+      workspace.pool.exports.roundRow(header.byteOffset, rows.byteOffset + at);
     }
   }
 
@@ -114,7 +124,8 @@ export class SkipgramModel {
   }
 
   private vectorAt(table: Table, row: number): Float32Array {
-    const start = (row * this.layout.rowStride) / 4;
-    return this.tables[table].subarray(start, start + this.shape.dimensions);
+    const place = table === 'inputs' ? row : this.shape.concepts + row;
+    const start = (2 * place * this.layout.rowStride + masterHeaderBytes) / 4;
+    return this.masters.subarray(start, start + this.shape.dimensions);
   }
 }

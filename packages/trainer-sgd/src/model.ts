@@ -9,6 +9,8 @@ import { mostWords } from './chunk-writer.js';
 const noisePower = 0.75;
 /** Higher lets large batches oscillate, and lower slows the start. */
 const mostLoad = 3;
+/** Higher spares more rounding and traffic between cores, but scores on staler vectors. */
+const tolerance = 0.25;
 const fewestBatches = 8192;
 const mostSlices = 64;
 
@@ -37,6 +39,7 @@ export function modelShape(
     window,
     slicesPerBatch: slicesPerBatch(words, concepts),
     mostLoad,
+    tolerance,
     mostWords: mostWords(window),
   };
 }

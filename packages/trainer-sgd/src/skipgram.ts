@@ -74,6 +74,7 @@ export class Skipgram implements Trainer {
     const { stagesDone, loss } = resumed ?? { stagesDone: 0, loss: [] };
     for (let stage = stagesDone; stage < stages; stage++) {
       const totals = await this.trainStage(model, sampler, stage);
+      model.settle();
       if (totals.pairs > 0) loss.push(totals.loss / totals.pairs);
       if (stage + 1 < stages)
         await saveTraining(this.services.checkpoint, model, { stagesDone: stage + 1, loss });
