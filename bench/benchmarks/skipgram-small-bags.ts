@@ -13,5 +13,6 @@ export default async function (bench: Bench) {
   await contest(bench, 'A million bags of three codes: 5 negatives, d100, 1 epoch', {
     path: await writeBags(bench, bags),
     settings: { ...settings['5 negatives, d100'], epochs: 1 },
+    tenth: true,
   });
 }

@@ -6,6 +6,10 @@ import { contest, nhdsBags, settings, writeBags } from './word2vec/contest.js';
 export default async function (bench: Bench) {
   const path = await writeBags(bench, await nhdsBags(bench));
   for (const [name, setting] of Object.entries(settings)) {
-    await contest(bench, `${name}: NHDS, 1 epoch`, { path, settings: { ...setting, epochs: 1 } });
+    await contest(bench, `${name}: NHDS, 1 epoch`, {
+      path,
+      settings: { ...setting, epochs: 1 },
+      tenth: true,
+    });
   }
 }

@@ -1,8 +1,12 @@
-"""gensim's skip-gram on a file of bags, a bag a line."""
+"""gensim's skip-gram on a file of bags, a bag a line, and its reader of vectors."""
 
 import time
 
-from gensim.models import Word2Vec
+from gensim.models import KeyedVectors, Word2Vec
+
+
+def load(path):
+    KeyedVectors.load_word2vec_format(path)
 
 
 def train(path, out, threads, settings, mode):

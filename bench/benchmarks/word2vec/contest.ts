@@ -28,12 +28,14 @@ interface Terms {
   settings: { dimensions: number; epochs: number };
   modes?: ('file' | 'list')[];
   rounds?: number;
+  /** Also times medvec on the first tenth of the bags. */
+  tenth?: boolean;
 }
 
 export async function contest(
   bench: Bench,
   title: string,
-  { modes = ['file', 'list'], rounds, ...terms }: Terms,
+  { modes = ['file', 'list'], rounds, tenth, ...terms }: Terms,
 ) {
   const out = join(bench.folder, 'trained');
   const job = {
@@ -46,6 +48,12 @@ export async function contest(
     ours('medvec', import.meta.url, train, job),
     ...modes.map((mode) => peer(`gensim, from a ${mode}`, 'word2vec.train', { ...job, mode })),
   ];
+  if (tenth) {
+    const bags = (await readFile(terms.path, 'utf8')).split('\n');
+    const path = join(bench.folder, 'tenth.txt');
+    await writeFile(path, bags.slice(0, bags.length / 10).join('\n'));
+    entrants.push(ours('medvec, a tenth of the bags', import.meta.url, train, { ...job, path }));
+  }
   await bench.compare(title, entrants, { rounds, quality: () => score(bench, job) });
 }
 
@@ -104,15 +112,18 @@ export async function readCorpus(path: string, prefix: string) {
   return writer.finish({ keys: [...ids.keys()], counts: Float64Array.from(counts) }, { ordered: false });
 }
 
-async function score(bench: Bench, { out, settings }: Job) {
+/** The vectors that an entrant left behind. */
+export async function readTrained(out: string) {
   const keys = (await readFile(`${out}.keys`, 'utf8')).split('\n');
   const values = new Float32Array(new Uint8Array(await readFile(`${out}.vectors`)).buffer);
+  return createEmbedding(keys, values, values.length / keys.length);
+}
+
+async function score(bench: Bench, { out }: Job) {
   const evaluator = await startPlugin(evaluators[0], {
     groups: bench.data('ontologies/ccs-icd9/$dxref 2015.csv'),
   });
-  const [{ value }] = await (evaluator.product as EmbeddingEvaluator).evaluate(
-    createEmbedding(keys, values, settings.dimensions),
-  );
+  const [{ value }] = await (evaluator.product as EmbeddingEvaluator).evaluate(await readTrained(out));
   await evaluator.close();
   return { 'Fine MRM-CCS': value };
 }
