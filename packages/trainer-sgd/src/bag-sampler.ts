@@ -44,6 +44,7 @@ export async function bagSampler(
   });
   const keep = frequencies.map((frequency) => chanceToKeep(frequency / mentions, settings.subsample));
   return {
+    draws: 'bags',
     vocabulary,
     frequencies,
     window: settings.window,

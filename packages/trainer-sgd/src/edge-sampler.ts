@@ -23,6 +23,7 @@ export function edgeSampler(graph: Graph, samples: number, signal: AbortSignal):
   const drawnBefore = (stage: number) => Math.floor((stage * samples) / stages);
   const prepare = once(() => prepareDraws(graph, signal));
   return {
+    draws: 'edges',
     vocabulary,
     frequencies,
     window: 1,

@@ -11,6 +11,7 @@ export interface Chunk {
 
 /** What skip-gram learns from, in stages: epochs, or blocks of samples. */
 export interface Sampler {
+  draws: 'bags' | 'edges';
   vocabulary: Vocabulary;
   /** How often each concept is met, for the noise distribution and the tree. */
   frequencies: Float64Array;

@@ -43,6 +43,13 @@ test('the number of threads does not change the result', async () => {
   expect(await train([large], options, { threads: 3 })).toEqual(await train([large], options));
 });
 
+test('vectors from sampled edges share no direction', async () => {
+  const { data } = (await train([countsOnly], { samples: 20_000 })).vectors;
+  const sums = new Float64Array(8);
+  data.forEach((value, at) => (sums[at % 8] += value));
+  expect(Math.hypot(...sums)).toBeLessThan(1e-5 * Math.hypot(...data));
+});
+
 test('the seed does', async () => {
   const [first, second] = await Promise.all([1, 2].map((seed) => train([topics], { epochs: 1 }, { seed })));
   expect(second.vectors.data).not.toEqual(first.vectors.data);

@@ -3,6 +3,7 @@ import type { Services, TrainedEmbedding, Trainer, WeightedSource } from '@medve
 import { combineGraphs } from '@medvec/sdk/graphs';
 import { SkipgramModel } from '@medvec/sdk/kernels';
 import { bagSampler } from './bag-sampler.js';
+import { centre } from './centre.js';
 import { resumeTraining, saveTraining } from './checkpoint.js';
 import type { Sampler } from './sampler.js';
 import { defaultSamples, edgeSampler } from './edge-sampler.js';
@@ -36,6 +37,7 @@ export class Skipgram implements Trainer {
             'Raise `minPatients` in the source to leave rare concepts out, or raise `epochs` or `samples`.',
         );
       }
+      if (sampler.draws === 'edges' && this.options.loss === 'negative-sampling') centre(values, dimensions);
       return { ...createEmbedding(keys, values, dimensions), counts, loss };
     } finally {
       await model.close();
