@@ -28,12 +28,11 @@ mouth, oral, stomat-, stomia-, buccal, xerostomia, cottonmouth
 lip, labial, cheil-, vermilion
 tongue, lingual, gloss-
 tooth, teeth, dental, dentition, odont-, dont-, toothache
-gum, gingiva, gingival, gingiv-, alveolar ridge
+gum, gingiva, gingival, gingiv-
 palate, palatal, palat-, roof of mouth, roof of the mouth
 jaw, gnath-, mandible, mandibular, maxilla, maxillary, jawbone
 lower, mandible, mandibular, inferior, bottom
 upper, maxilla, maxillary, superior, top
-chin, mental region
 cheek, malar, zygoma, zygomatic, cheekbone
 throat, pharynx, pharyngeal, pharyng-
 larynx, laryngeal, laryng-, voice box
@@ -116,7 +115,7 @@ ankle, tarsal, talus
 foot, feet, pedal, pes, metatarsal, sole, plantar, talipes, clubfoot
 heel, calcaneus, calcaneal
 bone, bony, osseous, oste-, ost-, skeletal, skeleton, phalanx, phalanges, phalangeal, phalang-, metacarpal, metatarsal, thighbone, shinbone
-epiphysis, epiphyses, epiphyseal, end part
+epiphysis, epiphyses, epiphyseal
 metaphysis, metaphyses, metaphyseal
 shaft, diaphysis, diaphyses, diaphyseal
 joint, articular, arthr-, interphalangeal
@@ -303,8 +302,8 @@ complete, total
 half, hemi-, semi-
 unilateral, 1 sided, 1 side
 bilateral, both
-outer, distal, outermost, terminal, external
-inner, proximal, innermost, internal
+outer, distal, terminal, external
+inner, proximal, internal
 middle, medial, mid, mid-, central
 front, anterior
 rear, posterior
