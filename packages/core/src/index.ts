@@ -21,6 +21,7 @@ export * from './words.js';
 export type * from './corpus.js';
 export type * from './evaluator.js';
 export type * from './graph.js';
+export type * from './log.js';
 export type * from './normaliser.js';
 export type * from './results.js';
 export type * from './source.js';

@@ -1,6 +1,7 @@
 import 'reflect-metadata';
 import type { InjectionToken } from 'tsyringe';
 import type { Embedding } from './embedding.js';
+import type { Log } from './log.js';
 import type { PluginChoice, PluginKind, Products } from './products.js';
 import type { RandomStreams } from './random.js';
 import type { ConceptSource } from './source.js';
@@ -14,14 +15,6 @@ export type Token<Service> = symbol & { readonly provides?: Service };
 /** The part of a tsyringe container that a plugin uses. */
 export interface Container {
   resolve<Service>(token: Token<Service> | InjectionToken<Service>): Service;
-}
-
-export interface Log {
-  info(message: string): void;
-  /** Also kept in results.json and the report: totals only, never a row, code, date or phrase from the data. */
-  warn(message: string): void;
-  /** For the terminal only, so it may quote the data. */
-  detail(message: string): void;
 }
 
 /** Tells how far a task has got. Cheap enough to call for every batch. */

@@ -2,7 +2,7 @@ import type { Corpus, Vocabulary } from './corpus.js';
 import type { OptionPath } from './errors.js';
 import type { Gate } from './gate.js';
 import type { Counting, Graph, Recounting } from './graph.js';
-import type { Log } from './services.js';
+import type { Log } from './log.js';
 
 /** Offers at least one of `corpus` and `graph`, and reads nothing until asked. */
 export interface ConceptSource {

@@ -1,13 +1,18 @@
 import type { Tables } from '@medvec/sdk';
 import { quoteName, quotePath, quoteText, type Value } from '@medvec/sdk/tables';
 import type { Engine, Location, Relation } from '../engine.js';
-import type { Split } from '../../events/split.js';
 import { Parts } from '../../layouts/parts.js';
 
 /** DuckDB unpacks a gzipped file on one thread, so several are read side by side. */
 const filesAtOnce = 4;
 
-const everything: Pick<Split, 'marking' | 'until'> = {
+/** What the engine needs to know of the source's hold-out and cut-off date. */
+interface Marker {
+  readonly until: number | undefined;
+  marking(engine: Engine, among: string): Promise<(select: string) => string>;
+}
+
+const everything: Marker = {
   until: undefined,
   marking: () => Promise.resolve((select) => `SELECT *, true AS learnt FROM (${select})`),
 };
