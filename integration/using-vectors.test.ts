@@ -77,9 +77,9 @@ test('patient features before their index dates, and similar patients', async ()
   await succeed(`patients claims.yaml --source visits --vectors v.txt ${index} --out f.csv`);
   expect(files.read('f.csv').split('\n').sort()).toEqual([
     '',
-    'a,1,1,1,0,0',
-    'b,0,0,,,',
-    'patient,concepts,known,v1,v2,v3',
+    'a,2011-01-02,1,1,1,0,0',
+    'b,2009-01-02,0,0,,,',
+    'patient,date,concepts,known,v1,v2,v3',
   ]);
   expect(await succeed('similar claims.yaml --vectors v.txt --patient a')).toMatch(
     /^Patient b, at 0.7071\n.*\n.*both have ICD9CM:250.00\n50.0% +1.4142 +ICD9CM:244.9 → ICD9CM:250.00\n$/,
