@@ -1,3 +1,4 @@
+import { sep } from 'node:path';
 import { bareCode } from '@medvec/codes';
 import { formatCount, formatShare, Gate, type DataReport } from '@medvec/core';
 import { describeBags, describeSummary, tabulateData } from '@medvec/report';
@@ -59,8 +60,15 @@ function formatData(report: DataReport | undefined): string[] {
     dates && `Dates run from ${dates.first} to ${dates.last}.`,
     bagSizes && describeBags(bagSizes, Gate.open),
   ];
-  const tables = tabulateData(report, Gate.open).map(({ header, rows }) => formatTable(header, rows));
+  const shown = { ...report, tables: report.tables.map((read) => ({ ...read, path: fromHere(read.path) })) };
+  const tables = tabulateData(shown, Gate.open).map(({ header, rows }) => formatTable(header, rows));
   return [...tables, facts.filter(Boolean).join('\n')].filter(Boolean);
+}
+
+/** A table's path may be a list of patterns, or end in a layout's part, so it cannot be parsed as one path. */
+function fromHere(path: string): string {
+  const here = process.cwd() + sep;
+  return path.startsWith(here) ? path.slice(here.length).replaceAll(`, ${here}`, ', ') : path;
 }
 
 function formatNames(systems: Checked['names'][string]): string[] {

@@ -56,7 +56,7 @@ export function learnAffinity(
 /** What to do about concepts that have no pair. */
 export function adviceOnPairs(sources: WeightedSource[], options: AffinityOptions): string {
   const hasFloor = sources.some((source) => countingOf(source, options).minPairPatients > 1);
-  return `${hasFloor ? 'Pairs below minPairPatients do not count. ' : ''}Lengthen the interval.`;
+  return `${hasFloor ? 'Pairs below minPairPatients do not count. ' : ''}Larger bags, such as those of a longer interval, have more pairs.`;
 }
 
 /** The floor holds for each source alone, since two sources may have the same patient. */
