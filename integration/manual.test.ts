@@ -1,13 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { Ajv } from 'ajv';
-import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { checkout, codeBlocks, readPage } from './manual.js';
-
-const find = (...patterns) => globSync(patterns, { cwd: checkout, ignore: ['examples/data', '**/runs'] });
-const pages = find('README.md', 'docs/**/*.md', 'examples/*/*.md');
+import { checkout, codeBlocks, find, isRun, pages, readPage } from './manual.js';
 
 const schema = JSON.parse(readPage('examples/experiment.schema.json'));
 const validate = new Ajv({ strict: false }).compile(schema);
@@ -27,8 +23,7 @@ test.each(find('examples/*/*.yaml'))('%s points to that schema, and fits it', (e
 test.each(pages)('%s has configs that fit it, and links that lead somewhere', (page) => {
   const configs = codeBlocks(page)
     .filter(({ language }) => language === 'yaml')
-    .map(({ text }) => parse(text, { merge: true }))
-    .filter((config) => Object.keys(config).every((key) => key in schema.properties));
+    .map(({ text }) => parse(text, { merge: true }));
   expect(configs.flatMap(faultsOf)).toEqual([]);
 
   const broken = [...readPage(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].filter(
@@ -38,6 +33,27 @@ test.each(pages)('%s has configs that fit it, and links that lead somewhere', (p
     },
   );
   expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test('no block of the manual escapes the tests', () => {
+  const unchecked = pages.flatMap((page) =>
+    codeBlocks(page)
+      .filter((block, index, blocks) =>
+        block.language === 'output'
+          ? index === 0 || !isRun(blocks[index - 1])
+          : block.language !== 'yaml' && !isRun(block),
+      )
+      .map(({ language }) => [page, language]),
+  );
+  // The commands to install and test are CI's own, and the other block is a diagram.
+  expect(unchecked).toEqual([
+    ['README.md', 'console'],
+    ['docs/architecture.md', 'text'],
+  ]);
+});
+
+test('the README links to every page of the manual', () => {
+  expect(find('docs/*.md').filter((page) => !readPage('README.md').includes(`](${page})`))).toEqual([]);
 });
 
 function anchorsOf(page) {

@@ -1,11 +1,13 @@
 // What a user gets: the packed package, installed in an empty folder outside the checkout.
 import { execFile } from 'node:child_process';
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { checkout, codeBlocks } from './manual.js';
+import { data } from './data.js';
+import { follow } from './follow-page.js';
+import { checkout, codeBlocks, isRun, pages } from './manual.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'medvec-installed-'));
 const at = (...parts) => join(folder, ...parts);
@@ -13,23 +15,22 @@ const write = (name, text) => writeFileSync(at(name), text);
 
 // npm puts the checkout's own programs on the PATH.
 const ownPath = process.env.PATH.split(delimiter).filter((entry) => !entry.startsWith(checkout));
-const env = { ...process.env, PATH: [at('node_modules/.bin'), ...ownPath].join(delimiter) };
+const env = {
+  ...process.env,
+  MEDVEC_DATA: data(),
+  PATH: [at('node_modules/.bin'), ...ownPath].join(delimiter),
+};
 const run = async (program, words, cwd = folder) =>
   (await promisify(execFile)(program, words, { cwd, env })).stdout;
 
-/** Saves each block that begins with a file's name, runs the other code, and gives all that they print. */
-async function follow(page) {
-  let printed = '';
-  for (const { language, text } of codeBlocks(page)) {
-    const name = /^(?:#|\/\/) ([\w-]+\.\w+)\n/.exec(text)?.[1];
-    if (name) write(name, text);
-    else if (language === 'sh') printed += await run('bash', ['-euc', text]);
-    else if (language === 'js') printed += await run('node', ['--input-type=module', '-e', text]);
-  }
+/** Follows a page, holds it to the output that it shows, and gives all that was printed. */
+async function check(page, cwd = folder) {
+  const { filled, printed } = await follow(page, { cwd, env });
+  await expect(filled).toMatchFileSnapshot(join(checkout, page));
   return printed;
 }
 
-let readme;
+let recipes;
 
 beforeAll(async () => {
   for (const source of [checkout, join(checkout, 'examples/plugin')]) {
@@ -38,32 +39,38 @@ beforeAll(async () => {
   const tarballs = readdirSync(folder).map((name) => `./${name}`);
   write('package.json', '{ "private": true }');
   await run('npm', ['install', '--no-audit', '--prefer-offline', ...tarballs]);
-  readme = await follow('README.md');
+  recipes = await follow('docs/recipes.md', { cwd: folder, env });
 });
 
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
-test("the README's commands and code work", () => {
-  expect(readme).toMatch(/groups +ndcg +default +0\.\d+/);
-  expect(readme).toMatch(/NDC:\d+ +metformin/);
-  expect(readme).toContain("metric: 'ndcg'");
+test('the README prints what it shows, and finds metformin for diabetes', async () => {
+  mkdirSync(at('readme'));
+  expect(await check('README.md', at('readme'))).toContain('METFORMIN');
 });
 
-test('so do the tutorial and the pages that build on it', async () => {
-  expect(await follow('docs/tutorial.md')).toContain('furosemide');
-  expect(readFileSync(at('features.csv'), 'utf8')).toMatch(/^\W?patient,concepts,known,v1,/);
-  expect(await follow('docs/vectors.md')).toContain('hypothyroidism');
-  expect(await follow('docs/code-lists.md')).toContain('"resourceType": "ValueSet"');
-  expect(await follow('docs/applications.md')).toMatch(/^P\d+ P\d+ /m);
-  expect(await follow('docs/api.md')).toContain('metformin');
-  expect(await follow('docs/plugins.md')).toMatch(/length +length +mine +\d\.\d+ +\d\.\d+ to /);
+test('the recipes print what they show, and their answers are right', async () => {
+  await expect(recipes.filled).toMatchFileSnapshot(join(checkout, 'docs/recipes.md'));
+  expect(recipes.printed).toMatch(/heart failure[^]*furosemide/);
+  expect(recipes.printed).toMatch(/code IN \(\s*'25000',\s*'25060'\s*\)/);
+  expect(recipes.printed).toMatch(/^4,no muscle pain,,,,,\d+ \(Myalgia\)/m);
+  expect(recipes.printed).toContain('Angelman');
+  expect(recipes.printed).toContain('albuterol');
+});
+
+const buildingOnRecipes = pages.filter(
+  (page) => !['README.md', 'docs/recipes.md'].includes(page) && codeBlocks(page).some(isRun),
+);
+
+test.each(buildingOnRecipes)('%s runs, and prints what it shows', async (page) => {
+  await check(page);
 });
 
 test('the example plugin runs by name, and passes its own tests', async () => {
   write(
     'plugin.yaml',
     `plugins: [medvec-plugin-reciprocity]
-embeddings: { mine: { file: runs/first/embeddings/default.txt } }
+embeddings: { mine: { file: runs/experiment/embeddings/default.txt } }
 evaluators: { mutual: { use: reciprocity, k: 5 } }`,
   );
   expect(await run('medvec', ['run', 'plugin.yaml'])).toMatch(
@@ -75,7 +82,7 @@ evaluators: { mutual: { use: reciprocity, k: 5 } }`,
 
 test('a plain evaluator reads a source, from outside the checkout', async () => {
   cpSync(join(checkout, 'examples/source-evaluator/cohesion.mjs'), at('cohesion.mjs'));
-  const experiment = readFileSync(at('experiment.yaml'), 'utf8');
+  const experiment = readFileSync(at('predict.yaml'), 'utf8').replace(/^evaluators:[^]*/m, 'evaluators:\n');
   write(
     'cohesion.yaml',
     `${experiment}  cohesion: { use: cohesion, source: claims }\nplugins: [./cohesion.mjs]\n`,
