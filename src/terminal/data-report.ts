@@ -65,10 +65,9 @@ function formatData(report: DataReport | undefined): string[] {
   return [...tables, facts.filter(Boolean).join('\n')].filter(Boolean);
 }
 
-/** A table's path may be a list of patterns, or end in a layout's part, so it cannot be parsed as one path. */
 function fromHere(path: string): string {
   const here = process.cwd() + sep;
-  return path.startsWith(here) ? path.slice(here.length).replaceAll(`, ${here}`, ', ') : path;
+  return path.startsWith(here) ? path.slice(here.length) : path;
 }
 
 function formatNames(systems: Checked['names'][string]): string[] {
