@@ -64,5 +64,7 @@ export default defineConfig(
     rules: { eqeqeq: ['error', 'smart'], 'no-console': 'error' },
   },
   { files: ['bench/**'], rules: { 'no-console': 'off' } },
+  // AssemblyScript has integers of 64 bits.
+  { files: ['packages/kernels/assembly/**'], rules: { 'no-loss-of-precision': 'off' } },
   floorRules,
 );
