@@ -4,7 +4,7 @@ import { Random } from '@medvec/core';
 import { runExperiment } from 'medvec';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { name, ndc, relation } from '../packages/vectors/src/ontologies/umls.fixtures.js';
+import { name, ndc, relation } from '../packages/ontologies/src/umls.fixtures.js';
 import { project } from '../src/experiments.fixtures.js';
 import { data } from './data.js';
 

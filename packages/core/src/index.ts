@@ -15,7 +15,7 @@ export * from './plugin.js';
 export * from './products.js';
 export * from './random.js';
 export * from './services.js';
-export * from './sum.js';
+export * from './arithmetic.js';
 export * from './wording.js';
 export * from './words.js';
 export type * from './corpus.js';

@@ -1,3 +1,4 @@
+import { dot } from '@medvec/sdk';
 import type { Matrix } from '@medvec/sdk/kernels';
 
 /** Makes each row unit length. A row of zeros stays as it is. */
@@ -28,17 +29,6 @@ export function centreRows(matrix: Matrix): void {
 /** A view of one row. */
 export function rowAt({ data, columns, stride }: Matrix, row: number): Float32Array {
   return data.subarray(row * stride, row * stride + columns);
-}
-
-export function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
-}
-
-/** `to += times · values`. */
-export function addTo(to: Float32Array, times: number, values: Float32Array): void {
-  for (let i = 0; i < values.length; i++) to[i] += times * values[i];
 }
 
 export function scale(values: Float32Array, times: number): void {

@@ -1,8 +1,7 @@
-import type { Progress, Random } from '@medvec/sdk';
+import { addTo, type Progress, type Random } from '@medvec/sdk';
 import { columnsOf, pow, type Matrix, type SparseMatrix, type Workspace } from '@medvec/sdk/kernels';
 import { EigenvalueDecomposition, Matrix as Float64Matrix } from 'ml-matrix';
 import { orthonormalise, swap, type Basis } from './orthonormalise.js';
-import { addTo } from './rows.js';
 
 /** A sparse matrix and its transpose, which may be the same object. */
 export interface Operator {

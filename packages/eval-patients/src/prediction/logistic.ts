@@ -1,3 +1,4 @@
+import { addTo, dot } from '@medvec/sdk';
 import { exp, log } from '@medvec/sdk/kernels';
 import type { Design } from './design.js';
 
@@ -41,7 +42,7 @@ export function fitLogistic(data: Labelled, penalty: number, start?: Float64Arra
 
     const shifts = marginsOf(design, rows, step);
     for (let halvings = 0, length = 1; halvings < most.halvings; halvings++, length /= 2) {
-      const moved = [addScaled(margins.slice(), shifts, length), addScaled(weights.slice(), step, length)];
+      const moved = [addTo(margins.slice(), length, shifts), addTo(weights.slice(), length, step)];
       const trial = objective(moved[0], moved[1]);
       if (trial > loss - 0.01 * length * gain) continue;
       [margins, weights, loss] = [moved[0], moved[1], trial];
@@ -120,20 +121,9 @@ function solve(hessian: Hessian, target: Float64Array): Float64Array {
       direction[at] = residual[at] / diagonal[at] + kept * direction[at];
     const bent = hessian.times(direction);
     const length = size / dot(direction, bent);
-    addScaled(solution, direction, length);
-    addScaled(residual, bent, -length);
+    addTo(solution, length, direction);
+    addTo(residual, -length, bent);
     previous = size;
   }
   return solution;
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let at = 0; at < a.length; at++) sum += a[at] * b[at];
-  return sum;
-}
-
-function addScaled(target: Float64Array, values: Float64Array, scale: number): Float64Array {
-  for (let at = 0; at < target.length; at++) target[at] += scale * values[at];
-  return target;
 }

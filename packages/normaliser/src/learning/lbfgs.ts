@@ -1,3 +1,5 @@
+import { addTo, dot } from '@medvec/sdk';
+
 /** Gives the loss at a point, and writes its gradient. */
 export type Objective = (point: Float64Array, gradient: Float64Array) => number | Promise<number>;
 
@@ -32,13 +34,13 @@ export async function minimise(
 
     let next: typeof here | undefined;
     for (let halvings = 0, length = 1; !next && halvings < mostHalvings; halvings++, length /= 2) {
-      const trial = await evaluate(addScaled(here.point.slice(), uphill, -length));
+      const trial = await evaluate(addTo(here.point.slice(), -length, uphill));
       if (trial.loss <= here.loss - sufficientDecrease * length * slope) next = trial;
     }
     if (!next) break;
 
-    const move = addScaled(next.point.slice(), here.point, -1);
-    const gradientChange = addScaled(next.gradient.slice(), here.gradient, -1);
+    const move = addTo(next.point.slice(), -1, here.point);
+    const gradientChange = addTo(next.gradient.slice(), -1, here.gradient);
     const curvature = dot(move, gradientChange);
     if (curvature > 0) history.push({ move, gradientChange, curvature });
     if (history.length > remembered) history.shift();
@@ -56,7 +58,7 @@ function newtonStep(gradient: Float64Array, history: Step[]): Float64Array {
   const step = gradient.slice();
   const shares = history.toReversed().map(({ move, gradientChange, curvature }) => {
     const share = dot(move, step) / curvature;
-    addScaled(step, gradientChange, -share);
+    addTo(step, -share, gradientChange);
     return share;
   });
   const last = history.at(-1);
@@ -65,18 +67,7 @@ function newtonStep(gradient: Float64Array, history: Step[]): Float64Array {
     : 1 / Math.sqrt(dot(gradient, gradient));
   for (let at = 0; at < step.length; at++) step[at] *= scale;
   for (const { move, gradientChange, curvature } of history) {
-    addScaled(step, move, shares.pop()! - dot(gradientChange, step) / curvature);
+    addTo(step, shares.pop()! - dot(gradientChange, step) / curvature, move);
   }
   return step;
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let at = 0; at < a.length; at++) sum += a[at] * b[at];
-  return sum;
-}
-
-function addScaled(target: Float64Array, values: Float64Array, scale: number): Float64Array {
-  for (let at = 0; at < target.length; at++) target[at] += scale * values[at];
-  return target;
 }

@@ -2,7 +2,7 @@
 // have found. umap-js does the same job some thirty times slower, which every run would pay for.
 
 import { setImmediate } from 'node:timers/promises';
-import { dimensionsOf, vectorAt, type Embedding, type Progress, type Random } from '@medvec/core';
+import { addTo, dimensionsOf, dot, vectorAt, type Embedding, type Progress, type Random } from '@medvec/core';
 
 export const linksPerConcept = 12;
 
@@ -64,7 +64,7 @@ function startingPoints(embedding: Embedding, random: Random): Float32Array {
   const rows = embedding.keys.map((_, row) => unit(vectorAt(embedding, row)));
   const sample = random.shuffle([...rows]).slice(0, 1_000);
   const mean = new Float32Array(dimensionsOf(embedding));
-  for (const row of sample) addScaled(mean, row, 1 / sample.length);
+  for (const row of sample) addTo(mean, 1 / sample.length, row);
   const centred = sample.map((row) => row.map((value, column) => value - mean[column]));
 
   const axes: Float32Array[] = [];
@@ -72,8 +72,8 @@ function startingPoints(embedding: Embedding, random: Random): Float32Array {
     let axis: Float32Array = mean.map(() => random.float() - 0.5);
     for (let iteration = 0; iteration < 20; iteration++) {
       const next = new Float32Array(axis.length);
-      for (const row of centred) addScaled(next, row, dot(row, axis));
-      for (const earlier of axes) addScaled(next, earlier, -dot(next, earlier));
+      for (const row of centred) addTo(next, dot(row, axis), row);
+      for (const earlier of axes) addTo(next, -dot(next, earlier), earlier);
       axis = unit(next);
     }
     axes.push(axis);
@@ -98,18 +98,8 @@ function fitUnitSquare(points: Float32Array): Float32Array {
   return points.map((value, at) => 0.5 + (value - (low[at % 2] + high[at % 2]) / 2) / side);
 }
 
-function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
-}
-
-function addScaled(sum: Float32Array, term: Float32Array, scale: number): void {
-  for (let i = 0; i < sum.length; i++) sum[i] += scale * term[i];
-}
-
 function unit(vector: Float32Array): Float32Array {
   const scaled = new Float32Array(vector.length);
-  addScaled(scaled, vector, 1 / (Math.sqrt(dot(vector, vector)) || 1));
+  addTo(scaled, 1 / (Math.sqrt(dot(vector, vector)) || 1), vector);
   return scaled;
 }

@@ -1,7 +1,15 @@
-import { systemOf, type Graph, type Progress, type Random, type RandomStreams } from '@medvec/sdk';
+import {
+  addTo,
+  dot,
+  systemOf,
+  type Graph,
+  type Progress,
+  type Random,
+  type RandomStreams,
+} from '@medvec/sdk';
 import { pow, rowsOf, type Matrix, type Workspace } from '@medvec/sdk/kernels';
 import { associationBytes, associationMatrix, raised, rowSums, sumByRow } from '../association.js';
-import { addTo, dot, rowAt, scale, setLength } from '../rows.js';
+import { rowAt, scale, setLength } from '../rows.js';
 import { svdBytes, truncatedSvd, weighByPower, type Factors, type Operator } from '../truncated-svd.js';
 import type { CodeBook } from './code-book.js';
 import { constants } from './constants.js';

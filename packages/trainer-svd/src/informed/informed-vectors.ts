@@ -1,6 +1,6 @@
-import type { Graph, Services } from '@medvec/sdk';
+import { addTo, type Graph, type Services } from '@medvec/sdk';
 import { asMatrix, type Matrix, type Workspace } from '@medvec/sdk/kernels';
-import { addTo, normaliseRows, rowAt } from '../rows.js';
+import { normaliseRows, rowAt } from '../rows.js';
 import { bookBytes, bookVectors } from './book-vectors.js';
 import type { CodeBook } from './code-book.js';
 import { constants } from './constants.js';

@@ -1,6 +1,6 @@
-import { sumOf } from '@medvec/sdk';
+import { addTo, dot, sumOf } from '@medvec/sdk';
 import { log, type Matrix, type Workspace } from '@medvec/sdk/kernels';
-import { addTo, dot, rowAt, scale, setLength } from '../rows.js';
+import { rowAt, scale, setLength } from '../rows.js';
 import type { CodeBook } from './code-book.js';
 import { constants } from './constants.js';
 import { operatorBytes, operatorOf, valuesOf, type SparseRows } from './sparse-rows.js';

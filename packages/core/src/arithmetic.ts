@@ -1,0 +1,19 @@
+export function sumOf(values: Iterable<number>): number {
+  let sum = 0;
+  for (const value of values) sum += value;
+  return sum;
+}
+
+type Floats = Float32Array | Float64Array;
+
+export function dot(a: Floats, b: Floats): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
+  return sum;
+}
+
+/** `to += times · values`. */
+export function addTo<Target extends Floats>(to: Target, times: number, values: Floats): Target {
+  for (let i = 0; i < values.length; i++) to[i] += times * values[i];
+  return to;
+}
