@@ -42,6 +42,9 @@ function spark(...more) {
   };
 }
 
+/** The same SQL in one JVM, which spares the start of the executors. */
+const alone = (threads = 1) => ({ ...spark(), master: `local[${threads}]` });
+
 async function toParquet(file, columns, name, options = '') {
   const path = join(folder, name);
   mkdirSync(dirname(path), { recursive: true });
@@ -112,7 +115,7 @@ test('minPairPatients counts patients, not bags', async () => {
   writeFileSync(join(folder, 'pairs.csv'), `patient,visit,x,y\n${rows.join('')}`);
   const path = await toParquet(join(folder, 'pairs.csv'), '*', 'pairs.parquet');
   const table = { path, patient: 'patient', bag: 'visit', codes: [{ system: 'X', columns: ['x', 'y'] }] };
-  const engine = spark('--total-executor-cores', '1');
+  const engine = alone();
   const { product, close } = await startPlugin(claims[0], { tables: [table], minPatients: 1, engine });
   onTestFinished(close);
   const kept = async (minPairPatients) => pairsOf(await product.graph({ per: 'bin', minPairPatients }));
@@ -127,7 +130,7 @@ test('an outsized bag is dealt into the same parts as on DuckDB', async () => {
     TO ${quoteText(path)}`);
   const table = { path, patient: 'patient', codes: [{ system: 'X', columns: 'code' }] };
   const graphs = [];
-  for (const engine of [undefined, spark('--total-executor-cores', '1')]) {
+  for (const engine of [undefined, alone()]) {
     const { product, close } = await startPlugin(claims[0], { tables: [table], minPatients: 1, engine });
     onTestFinished(close);
     const counting = { per: 'bin', balanced: true };
@@ -148,7 +151,10 @@ test('the default vectors of NHDS score as they do on DuckDB', async () => {
     return (await runExperiment({ sources, embeddings: { default: { source: 'stays' } }, evaluators }))
       .scores[0].value;
   }
-  const [expected, distributed] = [await score(), await score(spark())];
+  // A job this long repays the optimising compiler.
+  vi.stubEnv('JAVA_TOOL_OPTIONS', '-XX:+UseSerialGC');
+  onTestFinished(() => vi.stubEnv('JAVA_TOOL_OPTIONS', sparkEnvironment.JAVA_TOOL_OPTIONS));
+  const [expected, distributed] = [await score(), await score(alone(2))];
   expect(expected).toBeGreaterThan(0.3);
   expect(Math.abs(distributed - expected)).toBeLessThan(0.003);
 });
@@ -171,7 +177,7 @@ test("the records choose among a GEM's alternatives, by distinct patients", asyn
   const recode = [
     { gems: data('ontologies/gems/2018_I9gem.txt'), from: { system: 'ICD9CM' }, to: { system: 'ICD10CM' } },
   ];
-  const engine = spark('--total-executor-cores', '1');
+  const engine = alone();
   const { product, close } = await startPlugin(claims[0], { tables, recode, minPatients: 2, engine });
   onTestFinished(close);
   expect(pairsOf(await product.graph({ per: 'bin' }))).toEqual({ 'ICD10CM:I34.0 ICD10CM:J98.11': 2 });
@@ -187,7 +193,7 @@ test('the same patients are held out, and the same events cut off, as on DuckDB'
   for (const [name, holdOut] of Object.entries({ share: 0.3, table: { path: listed } })) {
     const source = { tables: [table], minPatients: 2, holdOut, until: '2010-01-01' };
     await share(`${name}-local`, source);
-    await share(`${name}-spark`, { ...source, engine: spark() });
+    await share(`${name}-spark`, { ...source, engine: alone() });
     expect(filesIn(`${name}-spark`)).toEqual(filesIn(`${name}-local`));
   }
 });
