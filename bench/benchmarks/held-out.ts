@@ -2,11 +2,11 @@
 
 import { join } from 'node:path';
 import { formatCount } from '@medvec/core';
-import { simulateClaims } from '@medvec/simulator';
 import { runExperiment, shareCounts, type RunEvent, type Score } from 'medvec';
-import { patientsAtSize, simulated } from '../data-sets.js';
+import { simulated } from '../data-sets.js';
 import { ours, peer, type Bench } from '../harness/index.js';
 import { heldOutDischarges } from '../held-out-discharges.js';
+import { simulatedClaims } from '../simulated-claims.js';
 import { nhdsFile } from './uses/nhds.js';
 
 type Discharges = Awaited<ReturnType<typeof heldOutDischarges>>;
@@ -32,10 +32,9 @@ export default async function (bench: Bench) {
       { rounds: 1 },
     );
   if (!bench.wants('Simulated')) return;
-  const patients = patientsAtSize(1_000_000);
-  await simulateClaims(bench.folder, { patients, diseases: 5200 });
+  const { folder, patients } = await simulatedClaims(1_000_000, 5200);
   const entrant = ours(`${formatCount(patients)} patients`, import.meta.url, timeStages, {
-    folder: bench.folder,
+    folder,
     threads: bench.threads,
   });
   await bench.compare('Simulated claims: three evaluators beside the training', [entrant], { rounds: 1 });
