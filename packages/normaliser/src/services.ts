@@ -23,7 +23,11 @@ export function modelServices(container: Container) {
   }
 
   /** A long loop that can be cancelled, and that shows its progress if it has a title. */
-  async function each<Item>(title: string | undefined, items: readonly Item[], use: (item: Item, index: number) => unknown): Promise<void> {
+  async function each<Item>(
+    title: string | undefined,
+    items: readonly Item[],
+    use: (item: Item, index: number) => unknown,
+  ): Promise<void> {
     for (let start = 0; start < items.length; start += itemsBetweenPauses) {
       const end = Math.min(items.length, start + itemsBetweenPauses);
       for (let index = start; index < end; index++) use(items[index], index);
@@ -39,6 +43,19 @@ export function modelServices(container: Container) {
     return workspace;
   }
 
-  const withWorkspace = <Value>(bytes: number, use: (workspace: Workspace) => Promise<Value>) => kernels.withWorkspace(bytes, use, advice);
-  return { tables, kernels, embeddings, random, log, progress, signal, pause, each, lastingWorkspace, withWorkspace };
+  const withWorkspace = <Value>(bytes: number, use: (workspace: Workspace) => Promise<Value>) =>
+    kernels.withWorkspace(bytes, use, advice);
+  return {
+    tables,
+    kernels,
+    embeddings,
+    random,
+    log,
+    progress,
+    signal,
+    pause,
+    each,
+    lastingWorkspace,
+    withWorkspace,
+  };
 }

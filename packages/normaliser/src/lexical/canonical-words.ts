@@ -45,7 +45,9 @@ export function canonicalWords(text: string): string[] {
 }
 
 function spellNumbers(text: string): string {
-  return text.replace(comparisonInWords, (_, less) => (less ? 'under' : 'over')).replace(/\b(type|stage|grade)(?=\d)/gi, '$1 ');
+  return text
+    .replace(comparisonInWords, (_, less) => (less ? 'under' : 'over'))
+    .replace(/\b(type|stage|grade)(?=\d)/gi, '$1 ');
 }
 
 function spellOut(text: string): string {

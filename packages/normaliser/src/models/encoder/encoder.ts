@@ -65,5 +65,6 @@ export const encoder = definePlugin({
   description: 'Matches phrases by meaning, with a sentence transformer. Needs @huggingface/transformers.',
   options,
   check: checkEncoder,
-  create: (settings, container) => new Encoder(settings, container.resolve(Transformers), modelServices(container)),
+  create: (settings, container) =>
+    new Encoder(settings, container.resolve(Transformers), modelServices(container)),
 });

@@ -1,14 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import {
-  compareText,
-  definePlugin,
-  NestedPlugin,
-  Options,
-  sumOf,
-  tokens,
-  Type,
-} from '@medvec/sdk';
+import { compareText, definePlugin, NestedPlugin, Options, sumOf, tokens, Type } from '@medvec/sdk';
 import type {
   Candidate,
   Normaliser,
@@ -134,5 +126,6 @@ export const ensemble = definePlugin({
     !weights || weights.length === members.length
       ? []
       : [{ option: ['weights'], message: 'Give one weight for each member.' }],
-  create: (settings, container) => new Ensemble(settings, container.resolve(tokens.plugins), container.resolve(tokens.random)),
+  create: (settings, container) =>
+    new Ensemble(settings, container.resolve(tokens.plugins), container.resolve(tokens.random)),
 });
