@@ -17,3 +17,17 @@ export function addTo<Target extends Floats>(to: Target, times: number, values: 
   for (let i = 0; i < values.length; i++) to[i] += times * values[i];
   return to;
 }
+
+/** How many of the sorted values are below this one, with equal ones counting a half. */
+export function countBelow(sorted: Float64Array, value: number): number {
+  const countWhile = (holds: (other: number) => boolean) => {
+    let [low, high] = [0, sorted.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (holds(sorted[middle])) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  return (countWhile((other) => other < value) + countWhile((other) => other <= value)) / 2;
+}

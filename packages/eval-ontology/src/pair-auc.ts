@@ -1,9 +1,8 @@
-import { definePlugin, Options, remember, servicesOf } from '@medvec/sdk';
+import { countBelow, definePlugin, Options, remember, servicesOf } from '@medvec/sdk';
 import { meanOverPairs } from './measurement.js';
 import { conceptsOf } from './queries.js';
 import { pairOptions, pairTypesOption } from './options.js';
 import { noRandomPairs, RandomPairs, readTypedPairs, type Pool } from './random-pairs.js';
-import { countBelow } from './ranks.js';
 import { readOnce } from './read-once.js';
 
 const drawsPerPair = 20;

@@ -1,4 +1,4 @@
-import type { Measurement } from '@medvec/sdk';
+import { countBelow, type Measurement } from '@medvec/sdk';
 
 /** Patients come in the order of a hash, so a cluster is a random set of them. More would only cost time. */
 const mostClusters = 1_000;
@@ -98,14 +98,5 @@ export function placementsOf(scores: ArrayLike<number>, isCase: ArrayLike<number
 
 /** A tie counts as a half. */
 export function shareBelow(sorted: Float64Array, value: number): number {
-  const countWhile = (holds: (other: number) => boolean) => {
-    let [low, high] = [0, sorted.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (holds(sorted[middle])) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
-  return (countWhile((other) => other < value) + countWhile((other) => other <= value)) / 2 / sorted.length;
+  return countBelow(sorted, value) / sorted.length;
 }

@@ -62,4 +62,4 @@ export {
 } from '@medvec/core';
 
 // Reading each thing once, and only when it is asked for
-export { addTo, dot, once, remember, sumOf } from '@medvec/core';
+export { addTo, countBelow, dot, once, remember, sumOf } from '@medvec/core';
