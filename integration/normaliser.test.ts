@@ -41,15 +41,14 @@ test('on PsyTAR the default model gains from the examples, and is about as sure 
   expect(scoreOf(run, 'psytar', 'calibration-error').value).toBeLessThan(byChance + marginOf(value, n));
 });
 
-test("AskAPatient's first fold is read with its long ids intact, and is not behind a character SVM", async () => {
+test("AskAPatient's first fold is read with its long ids intact, and scores above a character SVM", async () => {
   const [train, validation, test] = ['train', 'validation', 'test'].map((part) => ({
     path: data('phrases', 'askapatient', `AskAPatient.fold-0.${part}.txt`),
     columns: ['concept', 'name', 'phrase'],
   }));
   const run = await runExperiment({ normalisers: { ask: { train, validation, test } } });
   expect(scoreOf(run, 'ask', 'all').n).toBe(867);
-  const svm = 0.836;
-  expect(scoreOf(run, 'ask', 'all').value).toBeGreaterThan(svm - marginOf(svm, 867));
+  expect(scoreOf(run, 'ask', 'all').value).toBeGreaterThan(0.836);
   expect((await run.normalisers.ask.rank(['arthrotec'], 1))[0][0].concept).toBe('3384011000036100');
 });
 
@@ -59,7 +58,7 @@ test('an encoder from the hub improves on the default, and once saved it needs n
   const members = [{ use: 'ngrams' }, { use: 'encoder', model }];
   const normalisers = { plain: psytar([1]), both: { ...psytar([1]), model: { use: 'ensemble', members } } };
   const run = await runExperiment({ normalisers }, { out });
-  expect(scoreOf(run, 'both', 'all').value).toBeGreaterThan(scoreOf(run, 'plain', 'all').value);
+  expect(scoreOf(run, 'both', 'all').value).toBeGreaterThan(scoreOf(run, 'plain', 'all').value + 0.02);
 
   const { env } = await import('@huggingface/transformers');
   const fetch = vi.spyOn(env, 'fetch').mockRejectedValue(new Error('There is no network.'));
