@@ -15,7 +15,7 @@ const floors = [
   ['graphs', 'ontologies', 'simulator'],
   ['vectors'],
   ['sdk'],
-  [...plugins, 'applications', 'report'],
+  [...plugins, 'code-lists', 'patients', 'report'],
   ['runner'],
 ];
 

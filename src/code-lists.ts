@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import * as applications from '@medvec/applications';
-import type { ExpandedConcept, ListOptions } from '@medvec/applications';
+import * as codeLists from '@medvec/code-lists';
+import type { ExpandedConcept, ListOptions } from '@medvec/code-lists';
 import { openLabels, readHierarchy, type HierarchyFile, type LabelFile } from '@medvec/ontologies';
 import type { ConceptSpace } from '@medvec/vectors';
 import { filesBehind } from './embedding-files.js';
@@ -9,7 +9,7 @@ import { codeList } from './output-kinds.js';
 import { prepareOutputs, type ReplaceOptions } from './prepare-outputs.js';
 import { withServices, type ServiceOptions } from './services.js';
 
-export interface Query extends applications.Query {
+export interface Query extends codeLists.Query {
   /** Tables of seeds, or earlier lists with a reviewer's decisions. A later file overrules an earlier one. */
   seedFiles?: readonly string[];
   /** Code books. Seeds then also find the codes that are too rare to have a vector. */
@@ -42,11 +42,11 @@ export async function expandQuery(
     withServices('expand', options, async (services) => {
       const names = await (await openLabels(labels, services))({ systems: space.systems });
       const parents = await readHierarchy(hierarchy, [...space.keys, ...names.keys()], services);
-      const book = new applications.CodeBook(space, parents, names);
-      return { book, review: await applications.readReview(seedFiles, book, services) };
+      const book = new codeLists.CodeBook(space, parents, names);
+      return { book, review: await codeLists.readReview(seedFiles, book, services) };
     });
 
-  const concepts = await applications.expandQuery(space, query, files.length > 0 ? await read() : {});
+  const concepts = await codeLists.expandQuery(space, query, files.length > 0 ? await read() : {});
   const inputs = [
     ...filesBehind(space),
     ...files,
@@ -71,6 +71,6 @@ export function saveExpansion(
     .concat(atlas ?? []);
   return withServices('expand', options, async (services) => {
     await prepareOutputs([path], { kind: codeList, inputs, force: options.force }, services.tables);
-    return applications.saveExpansion(path, concepts, { ...options, atlas }, services);
+    return codeLists.saveExpansion(path, concepts, { ...options, atlas }, services);
   });
 }

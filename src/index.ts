@@ -2,14 +2,9 @@ export { InputError, isInputError, rootContainer as container } from '@medvec/co
 export type { Candidate, Difference, Embedding, Results, Score, SourceSummary } from '@medvec/core';
 export type { Checked, PlannedStage, RunEvent } from '@medvec/runner';
 export { ConceptSpace, type Drift, type Neighbour, type NeighbourOptions } from '@medvec/vectors';
-export { toSql, toValueSet } from '@medvec/applications';
-export type {
-  ConceptMatch,
-  ExpandedConcept,
-  PatientIndex,
-  SimilarPatient,
-  ValueSet,
-} from '@medvec/applications';
+export { toSql, toValueSet } from '@medvec/code-lists';
+export type { ExpandedConcept, ValueSet } from '@medvec/code-lists';
+export type { ConceptMatch, PatientIndex, SimilarPatient } from '@medvec/patients';
 export { expandQuery, saveExpansion, type Query } from './code-lists.js';
 export { findDrift } from './drift.js';
 export { exportEmbedding, loadEmbedding } from './embedding-files.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { valueSetDescription } from '@medvec/applications';
+import { valueSetDescription } from '@medvec/code-lists';
 import { readBytes, type Tables } from '@medvec/tables';
 import { conceptsPath } from '@medvec/vectors';
 

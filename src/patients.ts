@@ -7,7 +7,7 @@ import {
   type FeatureOptions,
   type FeatureTotals,
   type Histories,
-} from '@medvec/applications';
+} from '@medvec/patients';
 import {
   InputError,
   listOf,

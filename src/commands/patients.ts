@@ -1,4 +1,4 @@
-import type { FeatureOptions } from '@medvec/applications';
+import type { FeatureOptions } from '@medvec/patients';
 import { countOf } from '@medvec/core';
 import { poolings } from '@medvec/vectors';
 import { Command } from 'commander';

@@ -1,4 +1,4 @@
-import type { SimilarPatient } from '@medvec/applications';
+import type { SimilarPatient } from '@medvec/patients';
 import { formatShare, InputError, type Embedding } from '@medvec/core';
 import { Command, Option } from 'commander';
 import { indexPatients } from '../patients.js';

@@ -1,4 +1,4 @@
-import type { ExpandedConcept } from '@medvec/applications';
+import type { ExpandedConcept } from '@medvec/code-lists';
 import { systemOf } from '@medvec/codes';
 import { formatCount, remember } from '@medvec/core';
 import { formatTable } from './text.js';

@@ -1,4 +1,4 @@
-import { expandQuery as expandReviewed } from '@medvec/applications';
+import { expandQuery as expandReviewed } from '@medvec/code-lists';
 import { categoryOf, systemOf } from '@medvec/codes';
 import { compareText, Random, remember, sumOf, type Embedding } from '@medvec/core';
 import { expandQuery, runExperiment, type ConceptSpace } from 'medvec';

@@ -1,6 +1,6 @@
 import { Random } from '@medvec/core';
 import { expect, test } from 'vitest';
-import { spaceOf } from '../concepts.fixtures.js';
+import { spaceOf } from '../../vectors/src/search/space.fixtures.js';
 import { PatientIndex } from './patient-index.js';
 
 function indexOf(patients, space) {

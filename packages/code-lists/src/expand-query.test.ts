@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { spaceOf } from '../concepts.fixtures.js';
+import { spaceOf } from '../../vectors/src/search/space.fixtures.js';
 import { expandQuery } from './expand-query.js';
 import { toValueSet } from './value-set.js';
 
