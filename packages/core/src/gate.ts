@@ -1,4 +1,5 @@
 import { compareText } from './keys.js';
+import type { Warning } from './results.js';
 import { countOf, formatCount } from './wording.js';
 
 /** The smallest cell that CMS lets anyone publish. */
@@ -62,26 +63,50 @@ export class Gate {
     return [...merged.values()];
   }
 
-  total(count: number): MaskedTotal {
+  /** The count of one concept, pair or row of a list, or a number of concepts: exact, unless it is small. */
+  count(count: number): MaskedTotal {
     return count > 0 && !this.passes(count) ? `fewer than ${this.minPatients}` : count;
   }
 
-  /** `2,000 rows`, or `fewer than 11 rows`. */
-  format(count: number, noun?: string): string {
-    const total = this.total(count);
-    if (typeof total === 'string') return noun ? `${total} ${noun}s` : total;
-    return noun ? countOf(total, noun) : formatCount(total);
+  /** A total of rows, mentions, patients or cases. It is rounded, because two totals can be subtracted. */
+  total(count: number): MaskedTotal {
+    return this.passes(count) ? this.round(count) : this.count(count);
   }
 
-  /** Masks the small totals in a message: the whole numbers that stand alone, and are no place or option. */
-  totalsIn(message: string): string {
-    const totals =
-      /`[^`]*`|\b(?:step|line|column|level|fold) \d+|(?<!\S)(\d+)(?=[.,;:)]?(?:\s|$))( [a-z]+\b)?/g;
-    return message.replace(totals, (text, digits?: string, word: string = '') => {
-      const total = this.total(Number(digits ?? 0));
-      if (typeof total === 'number') return text;
-      // A noun left in the singular would tell that there was one.
-      return total + word + (digits === '1' && !/^( (of|to|in|and|or|\w*s))?$/.test(word) ? 's' : '');
-    });
+  /** To the nearest ten, but never down to a small cell. */
+  round(count: number): number {
+    if (this.passes(1) || count === 0) return count;
+    return 10 * Math.max(Math.round(count / 10), Math.ceil(this.minPatients / 10));
   }
+
+  /**
+   * The patients with which a pair is released, or 0 if it is withheld. A pair that comes close to the rarer of
+   * its concepts is given as a lower bound, so that subtraction shows no small cell, and no whole group.
+   */
+  releasedCount(both: number, first: number, second: number): number {
+    const released = this.passes(1) ? both : Math.min(both, Math.min(first, second) - this.minPatients);
+    return this.passes(released) ? released : 0;
+  }
+
+  /** A total, as `2,000 rows` or `fewer than 11 rows`. */
+  format(total: number, noun?: string, plural?: string): string {
+    return inWords(this.total(total), noun, plural);
+  }
+
+  formatCount(count: number, noun?: string): string {
+    return inWords(this.count(count), noun);
+  }
+
+  /** A warning with its totals masked or rounded. Nothing tells what the figures in plain text count. */
+  warning({ message, parts }: Pick<Warning, 'message' | 'parts'>): string {
+    if (!parts) return /\d/.test(message) ? 'A warning with figures, which is in results.json.' : message;
+    return parts
+      .map((part) => (typeof part === 'string' ? part : this.format(part.count, part.noun, part.plural)))
+      .join('');
+  }
+}
+
+function inWords(count: MaskedTotal, noun?: string, plural = `${noun}s`): string {
+  if (typeof count === 'string') return noun ? `${count} ${plural}` : count;
+  return noun ? countOf(count, noun, plural) : formatCount(count);
 }

@@ -8,6 +8,7 @@ export * from './days.js';
 export * from './embedding.js';
 export * from './errors.js';
 export * from './gate.js';
+export * from './message.js';
 export * from './objects.js';
 export * from './once.js';
 export * from './option-types.js';

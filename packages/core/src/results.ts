@@ -1,3 +1,4 @@
+import type { MessagePart } from './message.js';
 import type { DataReport, SourceSummary } from './source.js';
 import type { Knowledge } from './trainer.js';
 
@@ -82,9 +83,16 @@ export interface EvaluatorRecord extends StageRecord {
   coverage?: { shared: number; known: number };
 }
 
-/** results.json. Its text has passed the gate. Its totals are exact, and the report masks the small ones. */
+export interface Warning {
+  stage: string;
+  message: string;
+  /** The same with its totals as values, unless it was given as plain text. */
+  parts?: readonly MessagePart[];
+}
+
+/** results.json. Its text has passed the gate. Its totals are exact, and the report masks and rounds them. */
 export interface Results {
-  formatVersion: 2;
+  formatVersion: 3;
   versions: { medvec: string; node: string };
   seed: number;
   /** When the run began, in ISO form. */
@@ -99,5 +107,5 @@ export interface Results {
   evaluators: Record<string, EvaluatorRecord>;
   scores: Score[];
   differences: Difference[];
-  warnings: { stage: string; message: string }[];
+  warnings: Warning[];
 }

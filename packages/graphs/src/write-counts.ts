@@ -78,8 +78,8 @@ export async function writeCounts(
     concepts: released.length,
     pairs,
     leftOut: {
-      concepts: gate.total(rareConcepts + keys.length - released.length),
-      pairs: gate.total(pairsLeftOut),
+      concepts: gate.count(rareConcepts + keys.length - released.length),
+      pairs: gate.count(pairsLeftOut),
     },
   });
 

@@ -11,7 +11,7 @@ export function useFiles() {
   const say = (message) => said.push(message);
   const services = {
     tables: createTables({ scratch: folder, threads: 1 }),
-    log: { info: say, warn: say, detail: say },
+    log: { info: say, warn: (message) => say(String(message)), detail: say },
   };
   beforeEach(() => void (said.length = 0));
   afterAll(async () => {

@@ -11,7 +11,9 @@ export function describeSummary(
   gate: Gate,
 ): string {
   const totals = Object.entries({ patient: patients, bag: bags, concept: concepts, mention: mentions })
-    .flatMap(([noun, count]) => (count === null ? [] : gate.format(count, noun)))
+    .flatMap(([noun, count]) =>
+      count === null ? [] : noun === 'concept' ? gate.formatCount(count, noun) : gate.format(count, noun),
+    )
     .join(', ');
   return heldOut === undefined ? totals : `${totals}; ${gate.format(heldOut, 'more patient')} held out`;
 }
@@ -30,9 +32,12 @@ export function describeBags(
 
 /** What a source read and left out, as the terminal and the report both show it. */
 export function tabulateData({ tables, systems, rare = [] }: DataReport, gate: Gate): DataTable[] {
-  // A share would give away a total that is masked.
-  const share = (value: number, ...totals: number[]) =>
-    Number.isFinite(value) && totals.every((total) => gate.total(total) === total) ? formatShare(value) : '';
+  // The share of the exact totals would give them away.
+  const share = (part: number, whole: number) => {
+    const [some, all] = [gate.total(part), gate.total(whole)];
+    const isKnown = typeof some === 'number' && typeof all === 'number' && all > 0;
+    return isKnown && typeof gate.total(whole - part) === 'number' ? formatShare(some / all) : '';
+  };
   const reasonsOf = (leftOut: Record<string, number>) =>
     Object.entries(leftOut).flatMap(([reason, count]) =>
       count > 0 ? `${reason}: ${gate.format(count)}` : [],
@@ -41,8 +46,8 @@ export function tabulateData({ tables, systems, rare = [] }: DataReport, gate: G
     rare
       .filter(({ system, concepts }) => system === name && concepts > 0)
       .map(({ system, concepts, mentions, shareOfMentions }) => {
-        const part = share(shareOfMentions, mentions);
-        const what = gate.format(concepts, system === 'words' ? 'word' : 'concept');
+        const part = share(mentions, Math.round(mentions / shareOfMentions));
+        const what = gate.formatCount(concepts, system === 'words' ? 'word' : 'concept');
         return `too rare: ${what} with ${gate.format(mentions, 'mention')}${part && ` (${part})`}`;
       });
   const list = (reasons: string[]) => reasons.join('; ') || 'none';
@@ -59,12 +64,11 @@ export function tabulateData({ tables, systems, rare = [] }: DataReport, gate: G
       header: ['system', 'codes', 'well formed', 'left out'],
       rows: [
         ...systems.map(({ system, codes, leftOut }) => {
-          const bad = Object.values(leftOut);
-          const wellFormed = codes - sumOf(bad);
+          const wellFormed = codes - sumOf(Object.values(leftOut));
           return [
             system,
             gate.format(codes),
-            share(wellFormed / codes, wellFormed, ...bad),
+            share(wellFormed, codes),
             list([...reasonsOf(leftOut), ...tooRare(system)]),
           ];
         }),

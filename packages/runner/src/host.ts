@@ -122,9 +122,10 @@ export class Host {
     return {
       info: (message) => say('info', message),
       detail: (message) => say('detail', message),
-      warn: (message) => {
+      warn: (warning) => {
+        const message = String(warning);
         if (this.warnings.some((earlier) => earlier.stage === stage && earlier.message === message)) return;
-        this.warnings.push({ stage, message });
+        this.warnings.push({ stage, message, ...(typeof warning !== 'string' && { parts: warning.parts }) });
         say('warn', message);
       },
     };
@@ -159,7 +160,7 @@ export class Host {
     const resumes = !Object.values(tokens).some((token) => this.isReplaced(token));
     this.provide(container, tokens.random, randomStreams(scope));
     this.provide<unknown>(container, tokens.seed, seed[0] ?? 0);
-    this.provide(container, tokens.log, this.log(stage));
+    container.register(tokens.log, { useValue: this.callersLog() ?? this.log(stage) });
     this.provide(container, tokens.progress, progress);
     this.provide(container, tokens.checkpoint, (resumes && scope.checkpoint) || noCheckpoint);
     this.provide(container, tokens.labels, labels);
@@ -180,6 +181,17 @@ export class Host {
     const resolve = container.resolve.bind(container);
     container.resolve = (...asked) => (used?.add(asked[0]), resolve(...asked));
     return container;
+  }
+
+  /** A caller's own log is like the terminal: it hears each warning as exact text. */
+  private callersLog(): Log | undefined {
+    if (!this.container.isRegistered(tokens.log, true)) return undefined;
+    const log = this.container.resolve<Log>(tokens.log);
+    return {
+      info: (message) => log.info(message),
+      detail: (message) => log.detail(message),
+      warn: (message) => log.warn(String(message)),
+    };
   }
 
   private newScratch(): string {

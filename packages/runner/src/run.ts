@@ -6,6 +6,7 @@ import { stringify } from 'yaml';
 import { rehearse } from './check.js';
 import { resultsVersion } from './folder/results-file.js';
 import { runFiles, RunFolder } from './folder/run-folder.js';
+import { concealWarning } from './graph/inputs.js';
 import { byName, type StageGraph } from './graph/stage-graph.js';
 import { secondsSince, type StageType } from './graph/stage.js';
 import { embeddingStage } from './stages/embedding.js';
@@ -88,7 +89,7 @@ async function gather(
     })),
     scores: Object.values(evaluators).flatMap(({ result }) => result.scores),
     differences: Object.values(evaluators).flatMap(({ result }) => result.differences),
-    warnings: host.warnings.map(({ stage, message }) => ({ stage, message: inputs.conceal(message) })),
+    warnings: host.warnings.map((warning) => concealWarning(warning, inputs.conceal)),
   };
   return {
     results,

@@ -51,6 +51,7 @@ export { bareCode, canonicalKey, conceptKey, systemOf } from '@medvec/codes';
 export { compareText, indexKeys } from '@medvec/core';
 
 // Errors and messages
+export { message, total, type Message } from '@medvec/core';
 export {
   countOf,
   formatCount,

@@ -79,7 +79,7 @@ export class Concepts {
   get description(): string {
     const { total, keys, embedding } = this.map;
     return total === keys.length
-      ? `The ${new Gate().format(total, 'concept')} of ${embedding}.`
+      ? `The ${new Gate().formatCount(total, 'concept')} of ${embedding}.`
       : `The commonest ${formatCount(keys.length)} of the ${formatCount(total)} concepts of ${embedding}.`;
   }
 }

@@ -6,7 +6,7 @@ import { listInWords } from '../wording.js';
 export function warningsSection({ warnings }: Results, gate: Gate): Content {
   // Every member of a sweep may give the same one.
   const stagesOf = new Map<string, string[]>();
-  for (const { stage, message } of warnings) remember(stagesOf, gate.totalsIn(message), () => []).push(stage);
+  for (const warning of warnings) remember(stagesOf, gate.warning(warning), () => []).push(warning.stage);
   const items = [...stagesOf].map(
     ([message, stages]) => markup`<li><b>${listInWords(stages, 'and', 3)}:</b> ${withCode(message)}</li>`,
   );

@@ -9,12 +9,12 @@ export function embeddingsSection(results: Results, gate: Gate): Content {
   if (records.length === 0) return undefined;
   const rows = records.map(([name, { concepts, dimensions, seed, seconds, mapped }]) => [
     breakable(name),
-    gate.format(concepts),
+    gate.formatCount(concepts),
     formatCount(dimensions),
     String(seed),
     `${seconds.toFixed(1)} s`,
     seenBy(name, results),
-    mapped ? `${gate.format(mapped.keys)} of ${gate.format(mapped.of)} keys` : '',
+    mapped ? `${gate.formatCount(mapped.keys)} of ${gate.formatCount(mapped.of)} keys` : '',
   ]);
   const curves = records.map(([name, { loss = [] }]) => {
     const points = loss.map((y, step) => ({ x: step + 1, y }));
@@ -34,7 +34,7 @@ function describeAlignments({ embeddings }: Results, gate: Gate): string[] {
     if (!aligned) return [];
     const { shared, heldOut, top10, cosine } = aligned;
     return (
-      `${name} was aligned by ${gate.format(shared, 'shared concept')}. Of ${gate.format(heldOut)} held out of the fit, ` +
+      `${name} was aligned by ${gate.formatCount(shared, 'shared concept')}. Of ${gate.formatCount(heldOut)} held out of the fit, ` +
       `${formatShare(top10)} have themselves among their ten nearest in the other space, at a mean cosine of ${formatScore(cosine)}.`
     );
   });

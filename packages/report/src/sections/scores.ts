@@ -35,7 +35,7 @@ function coverage({ coverage, skipped }: EvaluatorRecord, contests: Contest[], g
   const sentences = [
     contests.length === 0 && 'It gave no scores.',
     coverage &&
-      `It knows ${gate.format(coverage.known)} of ${gate.format(coverage.shared, 'shared concept')}.`,
+      `It knows ${gate.formatCount(coverage.known)} of ${gate.formatCount(coverage.shared, 'shared concept')}.`,
     skipped.length > 0 && `It had nothing to score in ${listInWords(skipped)}.`,
   ].filter(Boolean);
   return sentences.length > 0 && markup`<p class="quiet">${sentences.join(' ')}</p>`;

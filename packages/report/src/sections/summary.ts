@@ -1,4 +1,4 @@
-import { formatShare, type Gate, type Results } from '@medvec/core';
+import { type Gate, type Results } from '@medvec/core';
 import { describeSummary } from '../data-tables.js';
 import { markup, type Content } from '../html.js';
 import { adviceOf, doubtsOf } from '../scores/advice.js';
@@ -42,7 +42,10 @@ function concernsOf(results: Results, gate: Gate): Content[] {
   const losses = Object.entries(data).map(([source, { rare = [] }]) => {
     const large = rare
       .filter(({ mentions, shareOfMentions }) => shareOfMentions >= largeShare && gate.passes(mentions))
-      .map(({ system, shareOfMentions }) => `${formatShare(shareOfMentions)} of the mentions of ${system}`);
+      .map(
+        ({ system, shareOfMentions }) =>
+          `about ${10 * Math.round(10 * shareOfMentions)}% of the mentions of ${system}`,
+      );
     return large.length > 0 && `In ${source}, ${listInWords(large)} were left out as too rare.`;
   });
   const models = Object.entries(normalisers).flatMap(([name, { calibrated, holdsPhrases }]) => [

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { Gate, InputError, remember, type DataReport, type Results } from '@medvec/core';
+import { Gate, InputError, remember, type DataReport, type Results, type Warning } from '@medvec/core';
 import { matchPaths } from '@medvec/tables';
 import type { Reference } from '../config/resolve-options.js';
 import { filesAt, hashFile, hashValue } from '../hashing.js';
@@ -76,6 +76,14 @@ function stateOf(path: string): string {
 
 export function combineHashes(hashes: string[]): string {
   return hashes.length === 1 ? hashes[0] : hashValue(hashes.toSorted());
+}
+
+export function concealWarning(
+  { stage, message, parts }: Warning,
+  conceal: (text: string) => string,
+): Warning {
+  const concealed = parts?.map((part) => (typeof part === 'string' ? conceal(part) : part));
+  return { stage, message: conceal(message), ...(concealed && { parts: concealed }) };
 }
 
 /** A source's totals as they may be stored: with no dates of care, and one row for the files of one pattern. */

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { once, type Checkpoint, type StageRecord } from '@medvec/core';
+import { messageFrom, once, type Checkpoint, type MessagePart, type StageRecord } from '@medvec/core';
 import type { ResolvedConfig, Section } from '../experiment/schema.js';
 import { findStage, type RunFolder, type WriteFiles } from '../folder/run-folder.js';
 import type { StoredStage } from '../folder/stored-stage.js';
 import { hashValue } from '../hashing.js';
 import { Entry, type Setting } from './entry.js';
+import { concealWarning } from './inputs.js';
 
 /** All that differs between the sections of a config. */
 export interface StageType<Options = never, Product = unknown, Result = unknown> {
@@ -44,7 +45,7 @@ export interface Outcome<Product, Result> extends Made<Product, Result> {
 export interface StageData<Result> {
   options: unknown;
   seconds: number;
-  warnings: string[];
+  warnings: (string | readonly MessagePart[])[];
   /** The services that it asked for, or null if a caller had replaced one of them. */
   services: string[] | null;
   digest?: string;
@@ -139,7 +140,8 @@ export class Stage<Options = unknown, Product = unknown, Result = unknown> exten
   private async reuse(stored: StoredStage<StageData<Result>>) {
     const { fingerprint, root, data } = stored;
     this.graph.folder?.adopt(stored);
-    for (const warning of data.warnings) this.services.log.warn(warning);
+    for (const warning of data.warnings)
+      this.services.log.warn(typeof warning === 'string' ? warning : messageFrom(warning));
     const made = await this.attempt(() => this.type.load(this.own, root, data.result));
     if (made.write) await this.store(fingerprint, { ...data, result: made.result }, made.write);
     return { ...made, digest: data.digest, record: { fingerprint, seconds: data.seconds, reused: true } };
@@ -153,7 +155,8 @@ export class Stage<Options = unknown, Product = unknown, Result = unknown> exten
     const seconds = secondsSince(start);
     const warnings = host.warnings
       .filter(({ stage }) => stage === this.id)
-      .map(({ message }) => inputs.conceal(message));
+      .map((warning) => concealWarning(warning, inputs.conceal))
+      .map(({ message, parts }) => parts ?? message);
     // Nothing shows whether a caller's service will do the same next time. A source does much of its
     // work on behalf of the stages that read it, so theirs include its own.
     const services = host.ownServices([this, ...(await this.inputs())].map(({ scope }) => scope));
