@@ -20,6 +20,8 @@ export interface ConceptSource {
   events?: (query?: EventQuery) => AsyncIterable<PatientEvents>;
   /** The distinct rows of a table about its patients, by patient and day, with ids and dates read as its own are. */
   patientRows?(table: PatientTable, log: Log, option?: OptionPath): AsyncIterable<PatientRow>;
+  /** What the records say of the patients themselves, held out or not. One of whom they say nothing is left out. */
+  people?: () => AsyncIterable<Person>;
   /** Whether it keeps some patients from all that is learnt. */
   holdsOut?: boolean;
   /** Training sees only what was known before this day, counted from 1970-01-01. */
@@ -64,6 +66,18 @@ export interface PatientEvent {
   knownAt: number | null;
   /** Equal for those of a patient's events that share a bag. Left out, a day is a bag. */
   bag?: number;
+}
+
+/** Whatever the records do not say is left out. Days count from 1970-01-01. */
+export interface Person {
+  /** Spelt as `events` spells it. */
+  patient: string;
+  /** On the calendar of the patient's events, which some data sets shift. */
+  birthYear?: number;
+  sex?: 'female' | 'male' | 'other';
+  /** When the patient's care would have been recorded, both days included. They may overlap, and come in any order. */
+  enrolment?: { first: number; last: number }[];
+  deathDay?: number;
 }
 
 export interface PatientTable {

@@ -97,6 +97,7 @@ export function openSource(stage: Stage<PluginChoice>): SharedSource {
     until: source.until,
     events: source.events && ((query) => within(query, source.events!(query))),
     patientRows: source.patientRows?.bind(source),
+    people: source.people?.bind(source),
     recoding: source.recoding?.bind(source),
     labels: (gate) => (gate ? labels(gate) : usualLabels()),
     codeBook: source.codeBook && ((systems) => stage.attempt(() => source.codeBook!(systems))),
