@@ -4,6 +4,7 @@ export { combineGraphs, combineVocabularies } from './combine-graphs.js';
 export { balanceSteps, countCooccurrences } from './count-cooccurrences.js';
 export { countPatients } from './count-patients.js';
 export { countsFiles, readManifest, type CountsManifest } from './counts-manifest.js';
+export { logLikelihoodRatio } from './log-likelihood-ratio.js';
 export { mergeGraphs } from './merging/merge-graphs.js';
 export { bagLimits } from './outsized-bags.js';
 export { spillPairs, type PairFile } from './pair-file.js';

@@ -16,5 +16,6 @@ export {
   combineGraphs,
   combineVocabularies,
   filterPairs,
+  logLikelihoodRatio,
   mergeGraphs,
 } from '@medvec/graphs';
