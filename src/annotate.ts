@@ -4,9 +4,8 @@ import { annotateRows, mentionLine, mentionTable, openTexts } from '@medvec/norm
 import type { Services } from '@medvec/sdk';
 import { formatRow, writePieces } from '@medvec/tables';
 import { folderBehind, formatOf } from './normalise.js';
-import { annotations } from './output-kinds.js';
-import { prepareOutputs, type ReplaceOptions } from './prepare-outputs.js';
 import { withServices, type ServiceOptions } from './services.js';
+import { writeOutput, type ReplaceOptions } from './write-output.js';
 
 type Annotator = Pick<TextReader, 'annotate'>;
 
@@ -37,12 +36,13 @@ export async function annotateFile(
 ): Promise<void> {
   const format = formatOf(out, options.json);
   const inputs = [...(typeof input === 'string' ? [resolve(input)] : []), ...folderBehind(model)];
-  await withServices('annotate', options, async (services) => {
-    await prepareOutputs([out], { kind: annotations, inputs, force: options.force }, services.tables);
-    await writePieces(out, annotationText(model, input, { ...options, ...format }, services), {
-      ownerOnly: true,
-    });
-  });
+  await withServices('annotate', options, (services) =>
+    writeOutput(out, { command: 'annotate', inputs, force: options.force }, (draft) =>
+      writePieces(draft, annotationText(model, input, { ...options, ...format }, services), {
+        ownerOnly: true,
+      }),
+    ),
+  );
 }
 
 /** The mentions as CSV or JSON lines, many whole lines at a time. */

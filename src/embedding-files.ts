@@ -1,12 +1,11 @@
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { Embedding } from '@medvec/core';
 import { openLabels, type LabelFile, type ReadingServices } from '@medvec/ontologies';
 import { expandPath } from '@medvec/tables';
 import { ConceptSpace, conceptsPath, exportedFiles, readEmbedding, writeExport } from '@medvec/vectors';
 import type { ExportFormat } from '@medvec/vectors';
-import { exportedVectors } from './output-kinds.js';
-import { prepareOutputs, type ReplaceOptions } from './prepare-outputs.js';
 import { withFileServices, type ServiceOptions } from './services.js';
+import { writeOutput, type ReplaceOptions } from './write-output.js';
 
 export interface VectorFileOptions {
   /** The code system of the file's keys, where they are bare codes. */
@@ -32,11 +31,13 @@ export async function exportEmbedding(
   options: { format?: ExportFormat } & ReplaceOptions & ServiceOptions = {},
 ): Promise<string[]> {
   const files = exportedFiles(path, options.format);
-  const outputs = { kind: exportedVectors, inputs: filesBehind(embedding), force: options.force };
-  await withFileServices('export', options, async ({ tables }) => {
-    await prepareOutputs(files, outputs, tables);
-    await writeExport(path, embedding, options.format, tables);
-  });
+  const [file, ...sideFiles] = files;
+  const output = { command: 'export', inputs: filesBehind(embedding), force: options.force, sideFiles };
+  await withFileServices('export', options, ({ tables }) =>
+    writeOutput(file, output, (draft) =>
+      writeExport(options.format === 'projector' ? dirname(draft) : draft, embedding, options.format, tables),
+    ),
+  );
   return files;
 }
 

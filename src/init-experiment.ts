@@ -1,9 +1,8 @@
 import { dirname, resolve } from 'node:path';
 import { draftExperiment, type Draft } from '@medvec/source-claims';
 import { writePieces } from '@medvec/tables';
-import { draftedExperiment } from './output-kinds.js';
-import { prepareOutputs, type ReplaceOptions } from './prepare-outputs.js';
 import { withServices, type ServiceOptions } from './services.js';
+import { writeOutput, type ReplaceOptions } from './write-output.js';
 
 export interface InitOptions extends ServiceOptions, ReplaceOptions {
   /** A new file to write the draft to. Its paths are relative to that file, or else to the working folder. */
@@ -17,13 +16,14 @@ export async function initExperiment(
 ): Promise<Draft> {
   const folder = out === undefined ? process.cwd() : dirname(resolve(out));
   return withServices('init', options, async ({ tables }) => {
-    if (out !== undefined) {
-      // An earlier draft may lie among the records, and is none of them.
-      const inputs = /\.ya?ml$/i.test(out) ? [] : [resolve(path)];
-      await prepareOutputs([out], { kind: draftedExperiment, inputs, force }, tables);
-    }
-    const draft = await draftExperiment(tables, path, folder);
-    if (out !== undefined) await writePieces(out, [draft.text]);
-    return draft;
+    if (out === undefined) return draftExperiment(tables, path, folder);
+    // An earlier draft may lie among the records, and is none of them.
+    const inputs = /\.ya?ml$/i.test(out) ? [] : [resolve(path)];
+    // An experiment is the user's from the start, so no command claims it.
+    return writeOutput(out, { command: undefined, inputs, force }, async (file) => {
+      const draft = await draftExperiment(tables, path, folder);
+      await writePieces(file, [draft.text]);
+      return draft;
+    });
   });
 }

@@ -14,9 +14,8 @@ import type { Answer, AnswerOptions, Ranker } from '@medvec/normaliser';
 import type { Services } from '@medvec/sdk';
 import { formatRow, writePieces } from '@medvec/tables';
 import { filesBehind } from './embedding-files.js';
-import { normalisedPhrases } from './output-kinds.js';
-import { prepareOutputs, type ReplaceOptions } from './prepare-outputs.js';
 import { withServices, type ServiceOptions } from './services.js';
+import { writeOutput, type ReplaceOptions } from './write-output.js';
 
 export interface PhraseFileOptions extends AnswerOptions {
   /** The column of phrases in a table, if it is not called `phrase`. */
@@ -77,12 +76,11 @@ export async function normaliseFile(
     ...(options.related ? filesBehind(options.related.embedding) : []),
     ...folderBehind(model),
   ];
-  await withServices('normalise', options, async (services) => {
-    await prepareOutputs([out], { kind: normalisedPhrases, inputs, force: options.force }, services.tables);
-    await writePieces(out, answerText(model, input, { ...options, ...format }, services), {
-      ownerOnly: true,
-    });
-  });
+  await withServices('normalise', options, (services) =>
+    writeOutput(out, { command: 'normalise', inputs, force: options.force }, (draft) =>
+      writePieces(draft, answerText(model, input, { ...options, ...format }, services), { ownerOnly: true }),
+    ),
+  );
 }
 
 /** What an output's name asks for. */

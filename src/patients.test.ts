@@ -171,7 +171,7 @@ test('events are written as they were read, for their owner alone, and replace n
     'patient,date,known_at,concept',
   ]);
   expect(statSync(at('events.csv')).mode & 0o077).toBe(0);
-  await expect(write('notes.csv')).rejects.toThrow('is not events that medvec wrote');
+  await expect(write('notes.csv')).rejects.toThrow('exists already');
   await expect(write('claims.csv')).rejects.toThrow('one of the inputs');
 });
 

@@ -16,16 +16,15 @@ import {
   type Embedding,
   type HistoryWindow,
 } from '@medvec/core';
-import { withStages } from '@medvec/runner';
+import { withStages, type StageGraph } from '@medvec/runner';
 import type { Services } from '@medvec/sdk';
 import { ConceptSpace } from '@medvec/vectors';
 import { builtIns } from './built-ins.js';
 import { filesBehind } from './embedding-files.js';
 import type { OpenExperimentConfig } from './experiment-config.js';
 import { readIndexDates, type IndexDateFile } from './index-dates.js';
-import { patientEvents, patientFeatures, type OutputKind } from './output-kinds.js';
-import { prepareOutputs, type ReplaceOptions } from './prepare-outputs.js';
 import type { ServiceOptions } from './services.js';
+import { experimentFiles, writeOutput, type ReplaceOptions } from './write-output.js';
 
 export interface SourceOptions extends ServiceOptions {
   /** The name of one of the experiment's sources. It may be left out where there is only one. */
@@ -48,21 +47,18 @@ export function writePatientFeatures(
   const { vectors, indexDate, lookBack } = options;
   const hasDates = typeof indexDate === 'object';
   const inputs = [...filesBehind(vectors), ...(hasDates ? [resolve(indexDate.path)] : [])];
-  return withSource(
-    config,
-    options,
-    { ...options, kind: patientFeatures, inputs },
-    async (source, services) => {
-      const { holdsOut, until } = source;
-      const cohort = { holdsOut, until, hasDates, windows: listOf(lookBack).length || 1 };
-      return writeFeatures(await historiesOf(source, options, services), cohort, vectors, options, services);
-    },
-  );
+  return writeFromSource(config, options, { command: 'patients', inputs }, async (source, out, services) => {
+    const { holdsOut, until } = source;
+    const cohort = { holdsOut, until, hasDates, windows: listOf(lookBack).length || 1 };
+    const histories = await historiesOf(source, options, services);
+    return writeFeatures(histories, cohort, vectors, { ...options, out }, services);
+  });
 }
 
 /** Reads a source's patients into memory, to search for similar ones. */
 export function indexPatients(config: Config, options: PatientOptions): Promise<PatientIndex> {
-  return withSource(config, options, undefined, async (source, services) => {
+  return withExperiment(config, options, async (graph, services) => {
+    const source = await patientSource(graph, options.source);
     if (listOf(options.lookBack).length > 1) throw new InputError('To compare patients, give one look-back.');
     const histories = await historiesOf(source, options, services);
     return PatientIndex.of(histories, new ConceptSpace(options.vectors), services, source);
@@ -74,37 +70,43 @@ export function exportEvents(
   config: Config,
   options: SourceOptions & ReplaceOptions & { out: string },
 ): Promise<{ patients: number; events: number }> {
-  return withSource(config, options, { ...options, kind: patientEvents, inputs: [] }, (source, services) =>
-    writeEvents(source.events, options.out, services),
+  return writeFromSource(config, options, { command: 'events', inputs: [] }, (source, out, services) =>
+    writeEvents(source.events, out, services),
   );
 }
 
 type PatientSource = ConceptSource & { events: Histories };
 
-function withSource<Value>(
+function withExperiment<Value>(
   config: Config,
-  { source, plugins, threads, signal, onProgress, container }: SourceOptions,
-  output: (ReplaceOptions & { out: string; kind: OutputKind; inputs: string[] }) | undefined,
-  use: (source: PatientSource, services: Services) => Promise<Value>,
+  { plugins, threads, signal, onProgress, container }: ServiceOptions,
+  use: (graph: StageGraph, services: Services) => Promise<Value>,
 ): Promise<Value> {
-  return withStages(builtIns, config, { plugins, threads, signal, onProgress, container }, async (graph) => {
-    const services = graph.host.services('patients');
-    if (output) {
-      const { out, kind, force } = output;
-      if (!/\.([ct]sv(\.gz)?|parquet)$/i.test(out))
-        throw new InputError(`End the name ${out} in .csv, .tsv or .parquet.`);
-      const inputs = [
-        ...graph.experiment.references.flatMap((reference) =>
-          reference.to === 'path' ? reference.pattern : [],
-        ),
-        ...(typeof config === 'string' ? [resolve(config)] : []),
-        ...output.inputs,
-      ];
-      await prepareOutputs([out], { kind, inputs, force }, services.tables);
-    }
-    const { events, ...rest } = await graph.source(source);
-    if (!events) throw new InputError(`The source "${rest.name}" has no patients. Name a source of claims.`);
-    return use({ ...rest, events }, services);
+  return withStages(builtIns, config, { plugins, threads, signal, onProgress, container }, (graph) =>
+    use(graph, graph.host.services('patients')),
+  );
+}
+
+async function patientSource(graph: StageGraph, name: string | undefined): Promise<PatientSource> {
+  const { events, ...rest } = await graph.source(name);
+  if (!events) throw new InputError(`The source "${rest.name}" has no patients. Name a source of claims.`);
+  return { ...rest, events };
+}
+
+function writeFromSource<Value>(
+  config: Config,
+  options: SourceOptions & ReplaceOptions & { out: string },
+  { command, inputs }: { command: string; inputs: string[] },
+  write: (source: PatientSource, draft: string, services: Services) => Promise<Value>,
+): Promise<Value> {
+  const { out, force } = options;
+  return withExperiment(config, options, (graph, services) => {
+    if (!/\.([ct]sv(\.gz)?|parquet)$/i.test(out))
+      throw new InputError(`End the name ${out} in .csv, .tsv or .parquet.`);
+    const output = { command, inputs: [...experimentFiles(graph, config), ...inputs], force };
+    return writeOutput(out, output, async (draft) =>
+      write(await patientSource(graph, options.source), draft, services),
+    );
   });
 }
 

@@ -35,7 +35,7 @@ export function positiveInteger(text: string): number {
 export function forceOption(): Option {
   return new Option(
     '--force',
-    "replace a file that is not this command's earlier output, unless it is an input",
+    'replace a file that was changed, or that this command did not write; never an input',
   );
 }
 
