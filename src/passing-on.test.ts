@@ -1,6 +1,7 @@
 import { cpSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { runExperiment } from 'medvec';
+import { message, total } from 'medvec/plugin';
 import { expect, test } from 'vitest';
 import {
   claimsSource,
@@ -20,7 +21,7 @@ test("files that a pattern matches are stored under the config's spelling, with 
     `patient,date,code\n${patient},2011-01-01,a\n${patient},2011-01-01,b\n${patient},,b\n`,
   ]);
   const tables = [{ ...claimsSource.tables[0], path: 'in/*.csv' }];
-  const notes = { use: 'text', path: 'in/mrn-*', minDocuments: 2 };
+  const notes = { use: 'text', path: 'in/mrn-*', text: 'code', patient: 'patient', minDocuments: 2 };
   const { at, folder, write } = project({
     ...Object.fromEntries(files),
     'experiment.yaml': { sources: { visits: { use: 'claims', tables }, notes } },
@@ -49,7 +50,9 @@ test("a plugin's warnings and tables name no file that the config does not spell
       graph: () => {},
       summary: () => ({ patients: 2, bags: 2, concepts: 20, mentions: 40 }),
       report() {
-        container.resolve(Symbol.for('medvec.log')).warn(`${paths[0]} and mrn-5550002.txt lack 3 dates.`);
+        const log = container.resolve(Symbol.for('medvec.log'));
+        log.warn(message`${paths[0]} and mrn-5550002.txt lack ${total(3, 'date')} of the code 8.`);
+        log.warn('Plain text may hold a count (7).');
         return { tables: paths.map((path) => ({ path, rows: 20, leftOut: {} })), systems: [] };
       },
     }),
@@ -58,7 +61,9 @@ test("a plugin's warnings and tables name no file that the config does not spell
   const { data } = await runExperiment(config, { plugins: [source], out: at('run') });
   expect(data.own.tables).toEqual([{ path: at('in'), rows: 40, leftOut: {} }]);
   expect(Object.values(contentsOf(at('run'))).join()).not.toContain('555000');
-  expect(read('run/report.html')).toContain('…/in and …/in lack fewer than 11 dates.');
+  expect(read('run/report.html')).toContain('…/in and …/in lack fewer than 11 dates of the code 8.');
+  expect(read('run/report.html')).not.toContain('(7)');
+  expect(read('run/results.json')).toContain('Plain text may hold a count (7).');
   expect(read('run/report.html')).not.toContain(folder);
 });
 
@@ -76,7 +81,7 @@ test('the report has no total from 1 to 10, and the results have them all', asyn
   const [warnings, tables] = ['warnings', 'data'].map((id) =>
     textOf(page.split(`<section id="${id}">`)[1].split('</section>')[0]),
   );
-  expect(warnings).toContain('fewer than 11 of 2,405 rows left out: no date');
+  expect(warnings).toContain('fewer than 11 of 2,410 rows left out: no date');
   expect(tables).toContain('no patient: fewer than 11');
   expect(warnings + tables).not.toMatch(/(?<![\d.,])([1-9]|10)(?![\d.,])|largest/);
 });

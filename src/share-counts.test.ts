@@ -71,10 +71,10 @@ test('a run folder holds no patient, date of care, rare concept or rejected cell
 
 test("sites that chose differently among a GEM's alternatives are not added up", async () => {
   const rows = (code, first) =>
-    Array.from({ length: 11 }, (_, id) => `${first + id},${code},ICD10CM:I10\n`).join('');
+    Array.from({ length: 22 }, (_, id) => `${first + id},${code},ICD10CM:I10\n`).join('');
   const { at } = project({
     'gem.txt': '4240 I340 10000\n4240 I348 10000\n',
-    'north.csv': `id,a,b\n${rows('ICD9CM:4240', 0)}${rows('ICD10CM:I340', 20)}`,
+    'north.csv': `id,a,b\n${rows('ICD9CM:4240', 0)}${rows('ICD10CM:I340', 30)}`,
     'south.csv': `id,a,b\n${rows('ICD9CM:4240', 0)}`,
   });
   const recode = [{ gems: at('gem.txt'), from: { system: 'ICD9CM' }, to: { system: 'ICD10CM' } }];
@@ -99,7 +99,7 @@ test("sites that chose differently among a GEM's alternatives are not added up",
 });
 
 test('a folder records how its common codes were recoded, and never a rare one', async () => {
-  const rows = Array.from({ length: 12 }, (_, id) => `${id},25000,${id === 0 ? '40101' : '4019'}\n`);
+  const rows = Array.from({ length: 23 }, (_, id) => `${id},25000,${id === 0 ? '40101' : '4019'}\n`);
   const { at } = project({ 'c.csv': `id,a,b\n${rows.join('')}` });
   const table = { path: at('c.csv'), patient: 'id', codes: [{ system: 'ICD9CM', columns: ['a', 'b'] }] };
   const own = { use: 'claims', minPatients: 1, tables: [table], recode: [{ category: 'ICD9CM' }] };
@@ -109,4 +109,18 @@ test('a folder records how its common codes were recoded, and never a rare one',
     'ICD9CM:250.00': 'ICD9CM:250',
     'ICD9CM:401.9': 'ICD9CM:401',
   });
+});
+
+test('counts say whom the source holds out, and `everyone` counts them too', async () => {
+  const { folder, config } = hospital();
+  config.sources.visits.holdOut = 0.05;
+  const said = [];
+  const onProgress = (event) => event.level === 'warn' && said.push(event.message);
+  const some = await shareCounts(config, { out: join(folder, 'some'), onProgress });
+  expect(some).toMatchObject({ heldOut: 'fewer than 11', note: expect.stringMatching(/held out/) });
+  expect(said.join()).toMatch(/leave out \d patients .* --everyone/);
+  const all = await shareCounts(config, { out: join(folder, 'all'), everyone: true });
+  expect(all).toMatchObject({ patients: 120, note: 'Small cells suppressed.' });
+  expect(all).not.toHaveProperty('heldOut');
+  expect(readFileSync(join(folder, 'all/concepts.tsv'), 'utf8')).toContain('ICD9CM:400.1\t40\t40');
 });

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { Gate, InputError, smallestCell } from '@medvec/core';
+import { Gate, InputError, message, smallestCell, total } from '@medvec/core';
 import { checkCountsFolder, countPatients, writeCounts, type CountsManifest } from '@medvec/graphs';
 import { labelsFor, withStages } from '@medvec/runner';
 import { builtIns } from './built-ins.js';
@@ -13,12 +13,14 @@ export interface CountsOptions extends ServiceOptions {
   source?: string;
   /** The smallest cell, in distinct patients. By default 11, as CMS has it. */
   minPatients?: number;
+  /** Counts the patients whom the source holds out, too. */
+  everyone?: boolean;
 }
 
 /** Writes a source's counts, with small cells suppressed, as a folder that the `graph` source reads. */
 export async function shareCounts(
   config: string | OpenExperimentConfig,
-  { out, source: named, minPatients = smallestCell, ...options }: CountsOptions,
+  { out, source: named, minPatients = smallestCell, everyone, ...options }: CountsOptions,
 ): Promise<CountsManifest> {
   if (!Number.isInteger(minPatients) || minPatients < 1) {
     throw new InputError(`"minPatients" must be a whole number of at least 1, but is ${minPatients}.`);
@@ -26,7 +28,7 @@ export async function shareCounts(
   const folder = resolve(out);
   await checkCountsFolder(folder);
   return withStages(builtIns, config, options, async (graph) => {
-    const source = await graph.source(named);
+    const source = await graph.source(named, { everyone });
     if (source.interval === undefined || !(source.patientsPerConcept || source.corpus)) {
       throw new InputError(
         `The source "${source.name}" does not tell patients apart, so its small cells cannot be found. Name a claims source.`,
@@ -37,7 +39,14 @@ export async function shareCounts(
       perPatient: await source.graph({ per: 'patient' }),
       patients: await (source.patientsPerConcept?.() ?? countPatients(await source.corpus!())),
     };
-    const { patients, bags } = await source.summary();
+    const { patients, bags, heldOut } = await source.summary();
+    if (heldOut) {
+      graph.host
+        .log(`sources.${source.name}`)
+        .warn(
+          message`The counts leave out ${total(heldOut, 'patient')} whom \`holdOut\` keeps from training. Add --everyone to count them too.`,
+        );
+    }
     const rare = (await source.report?.())?.rare ?? [];
     const release = {
       counts,
@@ -46,9 +55,10 @@ export async function shareCounts(
       minPatients,
       patients,
       bins: bags,
+      heldOut,
       labels: new Map([
         ...(await source.labels(new Gate(minPatients))),
-        ...(await labelsFor(graph, counts.perBin.vocabulary.keys)),
+        ...(await labelsFor(graph, counts.perBin.vocabulary.keys, new Gate(minPatients))),
       ]),
       rareConcepts: rare.reduce((sum, { concepts }) => sum + concepts, 0),
     };

@@ -8,13 +8,14 @@ export function countsCommand({ controls, say }: Terminal): Command {
     .summary('write co-occurrence counts to share, with small cells suppressed')
     .description(
       'Counts which concepts occur together, per bin and per patient, and writes a folder that the graph source ' +
-        'reads. A pair is written only if enough patients have it, and if those who have either concept ' +
-        'without it are none or enough.',
+        'reads. A pair is written only if enough patients have it. One that nearly all the patients of a concept ' +
+        'have is written as a lower bound, so that subtraction shows no small cell.',
     )
     .argument('<file>', 'the experiment, in YAML')
     .option('--source <name>', 'the claims source to count (default: the only one)')
     .requiredOption('--out <dir>', 'a new or empty folder')
     .option('--min-patients <n>', 'the smallest cell, in distinct patients', positiveInteger, smallestCell)
+    .option('--everyone', 'count the patients whom the source holds out, too')
     .addOption(threadsOption())
     .addHelpText('after', '\nExample:\n  medvec counts experiment.yaml --source visits --out counts/st-marys')
     .action(async (file: string, options: CountsOptions) => {

@@ -45,7 +45,7 @@ test('a few ICD-10 codes in an ICD-9 column are counted, and many are an error',
 
 test('ten-digit NDCs are counted and explained, and only the terminal sees them', () => {
   const said = { warn: [], detail: [] };
-  const log = { warn: (text) => said.warn.push(text), detail: (text) => said.detail.push(text) };
+  const log = { warn: (text) => said.warn.push(String(text)), detail: (text) => said.detail.push(text) };
   describeLeftOut(read('NDC', { 1234567890: 3, '00378037301': 7, 0: 9 }), place.where, log);
   expect(said.warn).toEqual([
     expect.stringMatching(/left out 3 of 10 codes \(ambiguous 10-digit NDC\)\. Without hyphens/),

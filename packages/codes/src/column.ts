@@ -2,8 +2,10 @@ import { conceptKey } from './concept-key.js';
 import {
   formatCount,
   InputError,
+  message,
   remember,
   sumOf,
+  total,
   type DataReport,
   type Log,
   type OptionPath,
@@ -111,10 +113,10 @@ export function describeLeftOut(
   where: string,
   log: Log,
 ): void {
-  for (const warning of warnings) log.warn(warning);
+  for (const warning of warnings) log.warn(message`${warning}`);
   for (const [problem, cells] of Object.entries(leftOut) as [CodeProblem, number][]) {
     log.warn(
-      `${where}: left out ${formatCount(cells)} of ${formatCount(codes)} codes (${problem}). ${codeAdvice[problem]}`,
+      message`${where}: left out ${total(cells)} of ${total(codes)} codes (${problem}). ${codeAdvice[problem]}`,
     );
     log.detail(`For example: ${examples[problem]!.join(', ')}`);
   }

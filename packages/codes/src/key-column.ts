@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { formatCount, InputError, type Log, type OptionPath } from '@medvec/core';
+import { InputError, message, total, type Log, type OptionPath } from '@medvec/core';
 import { codeAdvice, readCodeColumn } from './column.js';
 import type { CodeProblem } from './reading.js';
 import type { SystemRule } from './system-rule.js';
@@ -28,7 +28,7 @@ export function readKeys(
     option,
   });
 
-  for (const warning of warnings) log.warn(warning);
+  for (const warning of warnings) log.warn(message`${warning}`);
   for (const [problem, count] of Object.entries(leftOut) as [CodeProblem, number][]) {
     const sample = `Such as "${examples[problem]!.join('", "')}". ${codeAdvice[problem]}`;
     if (keys.size === 0) {
@@ -40,7 +40,7 @@ export function readKeys(
       );
     }
     log.warn(
-      `${basename(path)}${within}: ${formatCount(count)} of ${formatCount(codes)} codes ${fate}: ${problem}.`,
+      message`${basename(path)}${within}: ${total(count)} of ${total(codes)} codes ${fate}: ${problem}.`,
     );
     log.detail(sample);
   }

@@ -19,6 +19,7 @@ export * from './services.js';
 export * from './arithmetic.js';
 export * from './wording.js';
 export * from './words.js';
+export type * from './cohorts.js';
 export type * from './corpus.js';
 export type * from './evaluator.js';
 export type * from './graph.js';

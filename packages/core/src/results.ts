@@ -1,3 +1,4 @@
+import type { AttritionStep, Calibration } from './cohorts.js';
 import type { MessagePart } from './message.js';
 import type { DataReport, SourceSummary } from './source.js';
 import type { Knowledge } from './trainer.js';
@@ -23,6 +24,11 @@ export interface Score {
   tooSmall: boolean;
   /** What `random` vectors get on the same queries, and any baseline of the evaluator's own. */
   baselines: Record<string, number>;
+  /** The score minus each baseline's that had the same queries. */
+  leads?: Record<string, Pick<Difference, 'value' | 'interval'>>;
+  /** For a prediction: who was left out of the cohort, and how well the risks match what happened. */
+  attrition?: AttritionStep[];
+  calibration?: Calibration;
 }
 
 /** `a` minus `b` on the same queries. `a` is the one that did better. */

@@ -15,9 +15,11 @@ export interface CountsManifest {
   recoding?: Record<string, string>;
   /** The smallest number of distinct patients in any cell. */
   minPatients: number;
-  /** The source's totals. Null where it cannot tell. */
+  /** The source's totals, rounded to tens. Null where it cannot tell. */
   patients: number | null;
   bins: number | null;
+  /** The patients whom the source holds out, and who are in no count. Left out if there are none. */
+  heldOut?: MaskedTotal;
   /** The rows of the two tables. */
   concepts: number;
   pairs: number;

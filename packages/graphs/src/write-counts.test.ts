@@ -43,10 +43,10 @@ test('a release holds no small cell, direct or by difference, and withholds noth
   const bag = fc.uniqueArray(fc.nat(3), { minLength: 1 });
   // Groups of like patients make totals that land on either side of 11, and differences of exactly 0.
   const group = fc.tuple(fc.integer({ min: 1, max: 13 }), fc.array(bag, { minLength: 1, maxLength: 3 }));
-  const seen = { released: 0, small: 0, closeToConcept: 0 };
+  const seen = { released: 0, small: 0, bound: 0, boundTooSmall: 0 };
   await fc.assert(
     fc.asyncProperty(fc.array(group, { maxLength: 7 }), async (groups) => {
-      const patients = [...times(11, [[4, 5]]), ...groups.flatMap(([count, bags]) => times(count, bags))];
+      const patients = [...times(22, [[4, 5]]), ...groups.flatMap(([count, bags]) => times(count, bags))];
       const holds = (ids) => (bag) => ids.every((id) => bag.includes(id));
       const having = (...ids) => patients.filter((bags) => bags.some(holds(ids))).length;
       const bins = (...ids) => patients.flat().filter(holds(ids)).length;
@@ -59,6 +59,8 @@ test('a release holds no small cell, direct or by difference, and withholds noth
         inBins,
         stated.get(a) - both,
         stated.get(b) - both,
+        bins(a) - inBins,
+        bins(b) - inBins,
       ]);
       expect([...stated.values(), ...cells, ...Object.values(leftOut)].filter(isSmall)).toEqual([]);
 
@@ -67,8 +69,11 @@ test('a release holds no small cell, direct or by difference, and withholds noth
       for (const [a, b] of common.flatMap((a) => common.filter((b) => a < b).map((b) => [a, b]))) {
         const both = having(a, b);
         if (both <= 10) seen.small++;
-        else if (isSmall(having(a) - both) || isSmall(having(b) - both)) seen.closeToConcept++;
-        else expected.push([a, b, both, bins(a, b)]);
+        else if (Math.min(having(a), having(b)) - both <= 10) {
+          const bound = Math.min(having(a), having(b)) - 11;
+          if (bound <= 10) seen.boundTooSmall++;
+          else seen.bound += Math.sign(expected.push([a, b, bound, Math.floor((bins(a, b) * bound) / both)]));
+        } else expected.push([a, b, both, bins(a, b)]);
       }
       seen.released += expected.length - 1;
       expect(pairs).toEqual(expected);
@@ -81,7 +86,7 @@ test('a release holds no small cell, direct or by difference, and withholds noth
 
 test('one patient with thirty refills does not pass, and what was left out is not told exactly', async () => {
   const { pairs, leftOut } = await release([
-    ...times(11, [[0, 1]]),
+    ...times(22, [[0, 1]]),
     ...times(22, [[2], [3]]),
     times(30, [2, 3, 4]),
   ]);
@@ -94,6 +99,19 @@ test('nothing is written where no pair passes, and nothing is replaced', async (
   await expect(release(times(10, [[0, 1]]), join(folder, 'new'))).rejects.toThrow(
     /No pair of concepts passes/,
   );
-  await expect(release(times(11, [[0, 1]]), join(folder, 'earlier'))).rejects.toThrow(/not an empty folder/);
+  await expect(release(times(22, [[0, 1]]), join(folder, 'earlier'))).rejects.toThrow(/not an empty folder/);
   expect(readdirSync(folder, { recursive: true })).toEqual(['earlier', join('earlier', 'notes.txt')]);
 });
+
+test.each([55, 60])(
+  "a drug's pair with its disease, in %i of its 60 patients, is released as 49",
+  async (both) => {
+    const twice = (bag) => [bag, bag];
+    const { pairs } = await release([
+      ...times(both, twice([0, 1])),
+      ...times(60 - both, [[0]]),
+      ...times(300, [[1]]),
+    ]);
+    expect(pairs).toEqual([[0, 1, 49, 98]]);
+  },
+);

@@ -13,6 +13,8 @@ export interface Release extends Pick<
   labels?: ReadonlyMap<string, string>;
   /** Concepts that the source had left out already. */
   rareConcepts?: number;
+  /** Patients whom the source keeps from training, and so from the counts. */
+  heldOut?: number;
 }
 
 /** Refuses a place that is taken. Two releases of the same records can be subtracted, so none is replaced. */
@@ -25,20 +27,13 @@ export async function checkCountsFolder(folder: string): Promise<void> {
     throw new InputError(`${folder} exists and is not an empty folder. Name a new one, or remove it.`);
 }
 
-/** Whether a pair's patients, and those who have either concept without it, are each none or enough. */
-function isSafePair(both: number, first: number, second: number, gate: Gate): boolean {
-  return (
-    gate.passes(both) && [first, second].every((either) => either === both || gate.passes(either - both))
-  );
-}
-
 /** Writes a counts folder with small cells suppressed. It appears only once it is whole. */
 export async function writeCounts(
   folder: string,
   release: Release,
   signal?: AbortSignal,
 ): Promise<CountsManifest> {
-  const { counts, labels, minPatients, rareConcepts = 0 } = release;
+  const { counts, labels, minPatients, rareConcepts = 0, heldOut } = release;
   const { patients, perBin, perPatient } = counts;
   const { keys, counts: mentions } = perBin.vocabulary;
   const gate = new Gate(minPatients);
@@ -54,27 +49,38 @@ export async function writeCounts(
     const { rowStarts, columns } = perPatient;
     for (const a of released) {
       signal?.throwIfAborted();
+      const releasedAt = (at: number) =>
+        gate.releasedCount(perPatient.counts[at], patients[a], patients[columns[at]]);
       const safe: number[] = [];
       for (let at = rowStarts[a]; at < rowStarts[a + 1]; at++) {
         const b = columns[at];
         if (rank[b] <= rank[a]) continue;
-        if (isSafePair(perPatient.counts[at], patients[a], patients[b], gate)) safe.push(at);
+        if (releasedAt(at) > 0) safe.push(at);
         else pairsLeftOut++;
       }
       pairs += safe.length;
       for (const at of safe.sort((i, j) => rank[columns[i]] - rank[columns[j]])) {
-        yield [keys[a], keys[columns[at]], perPatient.counts[at], perBin.counts[at]];
+        const both = releasedAt(at);
+        yield [
+          keys[a],
+          keys[columns[at]],
+          both,
+          Math.floor((perBin.counts[at] * both) / perPatient.counts[at]),
+        ];
       }
     }
   }
   const manifest = (): CountsManifest => ({
     formatVersion: 1,
-    note: minPatients > 1 ? 'Small cells suppressed.' : 'Nothing suppressed.',
+    note:
+      (minPatients > 1 ? 'Small cells suppressed.' : 'Nothing suppressed.') +
+      (heldOut ? ' The patients who are held out are not counted.' : ''),
     interval: release.interval,
     ...(Object.keys(release.recoding ?? {}).length > 0 && { recoding: release.recoding }),
     minPatients,
-    patients: release.patients,
-    bins: release.bins,
+    patients: release.patients && gate.round(release.patients),
+    bins: release.bins && gate.round(release.bins),
+    ...(heldOut ? { heldOut: gate.total(heldOut) } : {}),
     concepts: released.length,
     pairs,
     leftOut: {

@@ -9,8 +9,8 @@ import {
   readKeys,
 } from '@medvec/codes';
 import type { SystemRule } from '@medvec/codes';
-import { countOf, InputError, type Log, type OptionPath } from '@medvec/core';
-import type { Row, Table, Tables } from '@medvec/tables';
+import { countOf, InputError, message, total, type Log, type OptionPath } from '@medvec/core';
+import { recordsColumn, type Row, type Table, type Tables } from '@medvec/tables';
 
 /** Which columns of a plain table to read, and how to read its bare codes: one way, or one for each column. */
 interface PlainTableOptions {
@@ -29,6 +29,8 @@ interface Columns {
   codes: Codes[];
   filled?: string[];
   optional?: string[];
+  /** The caller counts the patients of each text, so the table may be records. */
+  isGated?: boolean;
 }
 
 /** Opens a table whose header may be missing, which shows by a code in the place of its first name. */
@@ -91,7 +93,7 @@ export async function readKeyedRows(
 /** As `readKeyedRows`, with the codes as written, and last for each the cell that tells its system. */
 export async function readFilledRows(
   table: Table,
-  { codes, filled = [], optional = [] }: Columns,
+  { codes, filled = [], optional = [], isGated }: Columns,
   log: Log,
   check?: (row: Row) => void,
 ): Promise<string[][]> {
@@ -101,6 +103,13 @@ export async function readFilledRows(
     if (fault) throw new InputError(fault.message, { option: [...option, ...fault.option] });
     return table.column(systemColumns(system)[0] ?? column, option);
   });
+  const records = recordsColumn(table, [...needed, ...optional, ...telling]);
+  if (records && !isGated) {
+    throw new InputError(
+      `${table.path} has the column "${records.name}", so it seems to hold patients' records, whose text must not be ` +
+        'passed on. Give a table that has only what is true of the codes, without that column.',
+    );
+  }
   const rows: string[][] = [];
   let gaps = 0;
   for await (const batch of table.batches([...needed, ...optional, ...telling])) {
@@ -130,9 +139,9 @@ export function withKeys(rows: string[][], codes: Codes[], path: string, log: Lo
     });
     const placed = cells.filter((cell) => cell !== undefined);
     if (placed.length < cells.length) {
-      const finding = `\`system\` gives no system to ${countOf(cells.length - placed.length, 'code')} in ${basename(path)}`;
-      if (placed.length === 0) throw new InputError(`${finding}. Check its \`values\`.`, { option });
-      log.warn(`${finding}, which are left out.`);
+      const finding = message`\`system\` gives no system to ${total(cells.length - placed.length, 'code')} in ${basename(path)}`;
+      if (placed.length === 0) throw new InputError(`${String(finding)}. Check its \`values\`.`, { option });
+      log.warn(message`${finding}, which are left out.`);
     }
     const keyOf = readKeys(placed, isTold ? undefined : system, { path, column, option }, log);
     return cells.map((cell) => keyOf.get(cell!));

@@ -23,6 +23,7 @@ export { servicesOf, tokens, type Services } from './services.js';
 // The four kinds, and what they take and give
 export { CorpusWriter, Gate } from '@medvec/core';
 export type { Block, ConceptSource, Corpus, Counting, DataReport, Graph, Recounting } from '@medvec/core';
+export type { AttritionStep, Calibration, Person } from '@medvec/core';
 export type { SourceSummary, Vocabulary } from '@medvec/core';
 export type { EventQuery, PatientEvent, PatientEvents, PatientRow, PatientTable } from '@medvec/core';
 export { createEmbedding, dimensionsOf, vectorAt } from '@medvec/core';

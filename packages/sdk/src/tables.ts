@@ -5,3 +5,6 @@ export { quoteName, quotePath, quoteText } from '@medvec/tables';
 // Text that is no table
 export { wordsOf } from '@medvec/core';
 export { isPubTator, readLineBatches, readPubTator, readText } from '@medvec/tables';
+// Telling patients' records from other tables
+export { columnWords, encounterWords, idWord, patientColumn, recordsColumn } from '@medvec/tables';
+export { bareId, isRoundedId, patientId } from '@medvec/tables';

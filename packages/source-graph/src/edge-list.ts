@@ -1,13 +1,14 @@
 import {
   canonicalKey,
   compareText,
-  countOf,
   Gate,
   indexKeys,
   InputError,
   listOf,
+  message,
   once,
   sumOf,
+  total,
 } from '@medvec/sdk';
 import type { ConceptSource, DataReport, Graph, Services } from '@medvec/sdk';
 import { describeLeftOut, isMissing, placeCode, readCodeColumn } from '@medvec/sdk/codes';
@@ -88,7 +89,7 @@ export class EdgeList implements ConceptSource {
     const uncoded = new Set(found.map(({ name }) => name).filter((name) => isMissing(codeOf(name))));
     if (uncoded.size > 0) {
       services.log.warn(
-        `${where} gives no code for ${countOf(uncoded.size, 'concept')}, whose pairs are left out.`,
+        message`${where} gives no code for ${total(uncoded.size, 'concept')}, whose pairs are left out.`,
       );
     }
 

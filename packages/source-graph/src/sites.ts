@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { countOf, formatCount, indexKeys, InputError, once, sumOf } from '@medvec/sdk';
+import { countOf, formatCount, indexKeys, InputError, message, once, sumOf, total } from '@medvec/sdk';
 import type { ConceptSource, Counting, Graph, Services, Vocabulary } from '@medvec/sdk';
 import { currentKey } from '@medvec/sdk/codes';
 import { combineGraphs, countsFiles, filterPairs, mergeGraphs, readManifest } from '@medvec/sdk/graphs';
@@ -127,8 +127,7 @@ export class Sites implements ConceptSource {
     const twins = mentions.size - new Set(vocabulary.keys.map(currentKey)).size;
     if (twins > 0) {
       this.services.log.warn(
-        `${basename(folder)} has ${countOf(twins, 'concept')} under two keys, as CPT4:99213 and HCPCS:99213 are one. ` +
-          'Their counts are added, and the pair of the two keys is left out, since no concept pairs with itself.',
+        message`${basename(folder)} has ${total(twins, 'concept')} under two keys, as CPT4:99213 and HCPCS:99213 are one. Their counts are added, and the pair of the two keys is left out, since no concept pairs with itself.`,
       );
     }
     return { folder, manifest, vocabulary, labels, patients };

@@ -1,5 +1,6 @@
-import { expandPath, listOf, type Services } from '@medvec/sdk';
-import { isPubTator, readLineBatches, readPubTator } from '@medvec/sdk/tables';
+import { expandPath, InputError, listOf, type Services } from '@medvec/sdk';
+import { isPubTator, isRoundedId, patientId, readLineBatches, readPubTator } from '@medvec/sdk/tables';
+import { recordsColumn, type Header, type Row, type Table } from '@medvec/sdk/tables';
 import type { TextOptions } from './options.js';
 
 export interface Document {
@@ -30,16 +31,42 @@ export async function* readDocuments(
       const table = await tables.open(path, { expect: [options.text, ...listOf(options.patient)] });
       const columns = [table.column(options.text, ['text'])];
       if (options.patient !== undefined) columns.push(table.column(options.patient, ['patient']));
-      for await (const rows of table.batches(columns)) {
-        yield rows.map(({ cells: [text, patient] }) => ({ text, pattern, patient }));
-      }
+      else refuseRecords(table, columns, 'Name its patients with `patient`');
+      for await (const rows of table.batches(columns))
+        yield rows.map((row) => ({ text: row.cells[0], pattern, patient: patientOf(table, row) }));
     } else if (await isPubTator(path)) {
       for await (const { text } of readPubTator(path, signal)) yield [{ text, pattern }];
     } else {
+      if (/\.([ct]sv|psv)(\.gz)?$/i.test(path))
+        refuseRecords(
+          await tables.open(path),
+          [],
+          'Name its documents with `text` and its patients with `patient`',
+        );
       for await (const lines of readLineBatches(path, { signal }))
         yield lines.map((text) => ({ text, pattern }));
     }
   }
+}
+
+function refuseRecords(header: Header, used: string[], advice: string): void {
+  const records = recordsColumn(header, used);
+  if (!records) return;
+  throw new InputError(
+    `${header.path} has the column "${records.name}", so it seems to hold patients' notes. ${advice}: ` +
+      "a word that one patient's many notes repeat, such as a surname, would otherwise get a vector.",
+    { option: ['path'] },
+  );
+}
+
+function patientOf(table: Table, { cells, line }: Row): string | undefined {
+  const id = cells.length > 1 ? patientId(cells[1]) : undefined;
+  if (id === undefined || !isRoundedId(id)) return id;
+  throw table.fault(
+    line,
+    `The id ${id} was rounded, and may stand for many patients. Export the ids as text.`,
+    ['patient'],
+  );
 }
 
 /** The same documents, with each patient's together. They are sorted on disk, by text where nothing else tells. */

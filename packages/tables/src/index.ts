@@ -1,5 +1,6 @@
 export * from './atomic-write.js';
 export * from './paths.js';
+export * from './patient-column.js';
 export { readBytes } from './bytes.js';
 export { fold } from './columns.js';
 export type { ColumnType, Value } from './database.js';

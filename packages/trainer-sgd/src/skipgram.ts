@@ -1,4 +1,4 @@
-import { countOf, createEmbedding, InputError } from '@medvec/sdk';
+import { createEmbedding, InputError, message, total } from '@medvec/sdk';
 import type { Services, TrainedEmbedding, Trainer, WeightedSource } from '@medvec/sdk';
 import { combineGraphs } from '@medvec/sdk/graphs';
 import { SkipgramModel } from '@medvec/sdk/kernels';
@@ -33,8 +33,7 @@ export class Skipgram implements Trainer {
       const untrained = clearUntrained(values, start, dimensions);
       if (untrained > 0) {
         this.services.log.warn(
-          `Zero vectors were given to ${countOf(untrained, 'concept')} that training never met beside another. ` +
-            'Raise `minPatients` in the source to leave rare concepts out, or raise `epochs` or `samples`.',
+          message`Zero vectors were given to ${total(untrained, 'concept')} that training never met beside another. Raise \`minPatients\` in the source to leave rare concepts out, or raise \`epochs\` or \`samples\`.`,
         );
       }
       if (sampler.draws === 'edges' && this.options.loss === 'negative-sampling') centre(values, dimensions);

@@ -63,8 +63,8 @@ export class StageGraph implements Surroundings {
     return [...ordered];
   }
 
-  /** A source, not yet read. Its name may be left out where there is only one. */
-  source(name?: string): Promise<SharedSource> {
+  /** A source, not yet read. Its name may be left out where there is only one. With `everyone`, it holds nobody out. */
+  source(name?: string, { everyone = false } = {}): Promise<SharedSource> {
     const names = Object.keys(this.experiment.config.sources);
     if (name === undefined && names.length !== 1) {
       throw new InputError(
@@ -75,7 +75,9 @@ export class StageGraph implements Surroundings {
     }
     if (name !== undefined && !names.includes(name))
       throw new InputError(`There is no source named "${name}". ${suggest(name, names)}`);
-    return this.stage(sourceStage, name ?? names[0]).once(openSource);
+    const stage = this.stage(sourceStage, name ?? names[0]);
+    if (everyone && stage.options.holdOut) stage.options.holdOut = 0;
+    return stage.once(openSource);
   }
 }
 

@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { InputError } from '@medvec/core';
+import { Gate, InputError } from '@medvec/core';
 import { openLabels, type Wanted } from '@medvec/ontologies';
 import { matchPaths } from '@medvec/tables';
 import type { Surroundings } from '../graph/stage.js';
@@ -20,10 +20,26 @@ async function open({ options, services, setting }: Surroundings['labels']) {
       { option: [index, 'path'] },
     );
   }
-  return openLabels(options, services);
+  return openLabels(options, services, optionsNamed('patient', graph.experiment.config.sources).map(String));
+}
+
+/** The values of every option of this name, however deep. */
+function optionsNamed(name: string, options: unknown): unknown[] {
+  if (typeof options !== 'object' || options === null) return [];
+  return Object.entries(options).flatMap(([key, value]: [string, unknown]) =>
+    key === name ? value : optionsNamed(name, value),
+  );
 }
 
 /** The names that the experiment's `labels` have for these keys, or for all of these systems' codes. */
-export async function labelsFor({ labels }: Surroundings, wanted: Wanted): Promise<Map<string, string>> {
-  return labels.attempt(async () => (await labels.once(open))(wanted));
+export async function labelsFor(
+  { labels, experiment }: Surroundings,
+  wanted: Wanted,
+  { minPatients } = new Gate(),
+): Promise<Map<string, string>> {
+  const floors = optionsNamed('minPatients', experiment.config.sources).filter(
+    (one) => typeof one === 'number',
+  );
+  const gate = new Gate(Math.max(minPatients, ...floors));
+  return labels.attempt(async () => (await labels.once(open))(wanted, gate));
 }

@@ -1,9 +1,10 @@
 import {
   compareText,
   countOf,
-  formatCount,
   InputError,
+  message,
   Random,
+  total,
   type EvaluatorRecord,
   type Log,
 } from '@medvec/core';
@@ -55,8 +56,7 @@ export function shareVocabulary(
     const without = keys.length + nearlyShared.filter((key) => !own.has(key)).length;
     if (without < 2 * keys.length) continue;
     log.warn(
-      `"${name}" cuts the shared vocabulary from ${formatCount(without)} to ${countOf(keys.length, 'concept')}, ` +
-        'which changes every score here. To leave it out, list the others under "embeddings".',
+      message`"${name}" cuts the shared vocabulary from ${total(without)} to ${total(keys.length, 'concept')}, which changes every score here. To leave it out, list the others under "embeddings".`,
     );
   }
 

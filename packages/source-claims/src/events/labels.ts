@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { conceptKey, Gate, InputError, listOf, systemOf, type OptionPath } from '@medvec/sdk';
 import { placeCode, readCode } from '@medvec/sdk/codes';
-import type { Header } from '@medvec/sdk/tables';
+import { recordsColumn } from '@medvec/sdk/tables';
 import type { Concept } from './code-cells.js';
 import type { DuckDbEngine } from '../engines/duckdb/duckdb-engine.js';
 import type { Location, Relation } from '../engines/engine.js';
@@ -30,7 +30,7 @@ export async function readNames(
     const option = ['labels', index];
     const keyOf = keysAmong(entry, (key) => wanted.has(key));
     const files = entry.patient ? [] : await openNames(engine, entry, option);
-    const patients = entry.patient ? {} : await patientsOf(engine, entry, files[0].header, tables);
+    const patients = entry.patient ? {} : await patientsOf(engine, entry, files, tables, option);
     if (patients) {
       const dates = engine.split.until === undefined ? {} : await datesOf(engine, entry, tables, option);
       records.push(await selectWordings(engine, { ...dates, ...patients, ...entry }, keyOf, option));
@@ -77,7 +77,7 @@ export async function readCodeBook(
     if (entry.patient || entry.onlyRecorded) continue;
     const option = ['labels', index];
     const files = await openNames(engine, entry, option);
-    if (await patientsOf(engine, entry, files[0].header, tables)) continue;
+    if (await patientsOf(engine, entry, files, tables, option)) continue;
     const keyOf = keysAmong(entry, (key) => systems.includes(systemOf(key)));
     await addNames(engine, entry, files, keyOf, names, option);
   }
@@ -98,13 +98,15 @@ async function openNames(engine: DuckDbEngine, labels: LabelsOptions, option: Op
   return labels.sql ? [await reshape(engine.tables, labels.sql, { data: files }, [...option, 'sql'])] : files;
 }
 
-/** How to tell the patients of a table of names that the source also reads patients from. */
+/** How to tell the patients of a table of names, if it is one of records. */
 async function patientsOf(
   engine: DuckDbEngine,
   labels: LabelsOptions,
-  header: Header,
+  files: Relation[],
   tables: TableOptions[],
+  option: OptionPath,
 ) {
+  const [{ header }] = files;
   const shares = await sharingFiles(engine, labels);
   for (const { patient, join, sql, ...table } of tables) {
     const isOwn = await shares(table);
@@ -112,6 +114,23 @@ async function patientsOf(
     const hasPatients = listOf(patient).every((name) => header.find(name).length > 0);
     if (hasPatients || (labels.sql && isOwn)) return { patient };
     if (isOwn) return { patient, join, sql };
+  }
+  // A query may leave the patients out of what it gives.
+  const given = labels.sql ? await engine.open(labels, []) : [];
+  const known = tables.flatMap(({ patient }) => listOf(patient));
+  for (const { header } of [...files, ...given]) {
+    const used = [labels.code, labels.label, ...listOf(systemColumnOf(labels))].flatMap((name) =>
+      header.find(name),
+    );
+    const records = recordsColumn(header, used, known);
+    if (!records) continue;
+    if (records.countsPatients && files.every((file) => file.header.find(records.name).length > 0))
+      return { patient: records.name };
+    throw new InputError(
+      `${header.path} has the column "${records.name}", so it seems to hold patients' records, and one patient's ` +
+        'wording could become a label. Say which column holds the patients with `patient`, or give a code book.',
+      { option },
+    );
   }
   return undefined;
 }

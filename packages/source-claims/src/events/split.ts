@@ -1,4 +1,4 @@
-import { countOf, formatCount, InputError, once, remember, type Services } from '@medvec/sdk';
+import { countOf, InputError, message, once, remember, total, type Services } from '@medvec/sdk';
 import { fromIsoDay } from '@medvec/sdk/patients';
 import { nameOf, type Engine } from '../engines/engine.js';
 import type { ClaimsOptions } from '../options/options.js';
@@ -83,7 +83,9 @@ export class Split {
         { option },
       );
     }
-    this.services.log.warn(`The records lack ${formatCount(absent)} of the patients that \`holdOut\` lists.`);
+    this.services.log.warn(
+      message`The records lack ${total(absent)} of the patients that \`holdOut\` lists.`,
+    );
   }
 
   private readonly listed = once(async () => {

@@ -1,4 +1,4 @@
-import { countOf, Gate, systemOf, type Log } from '@medvec/sdk';
+import { Gate, message, systemOf, total, type Log } from '@medvec/sdk';
 import { countPatients } from './count-patients.js';
 import type { ClaimsOptions } from '../options/options.js';
 import type { Engine } from '../engines/engine.js';
@@ -20,7 +20,7 @@ export async function gateSystems(
   const names = [...counted.keys()].filter((name) => !gate.passes(counted.get(name)!) && !declared.has(name));
   if (names.length > 0) {
     log.warn(
-      `The records name ${countOf(names.length, 'system')} in fewer patients than \`minPatients\`, counted as "${Gate.otherSystem}".`,
+      message`The records name ${total(names.length, 'system')} in fewer patients than \`minPatients\`, counted as "${Gate.otherSystem}".`,
     );
     log.detail(`For example: ${names.slice(0, 3).join(', ')}`);
   }

@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
 import { isInputError, remember, type Tables } from '@medvec/sdk';
-import { fold } from '@medvec/sdk/tables';
+import { columnWords, fold } from '@medvec/sdk/tables';
 import { listFiles } from '../layouts/data-files.js';
 import { looksLikeId } from './file-patterns.js';
 import { kindOf } from './guess-system.js';
-import { guessTable, patientColumn, type TableGuess } from './guess-table.js';
-import { poolSamples, sampleFile, wordsOf, type Sample } from './sample.js';
+import { guessTable, patientsIn, type TableGuess } from './guess-table.js';
+import { poolSamples, sampleFile, type Sample } from './sample.js';
 
 /** Files that have the same columns. Those that are personal hold one patient each, and may be named after them. */
 export type Group = TableGuess & { files: string[]; isPersonal: boolean };
@@ -17,9 +17,11 @@ export async function groupFiles(tables: Tables, path: string) {
     try {
       const sample = await sampleFile(tables, file);
       // One patient's few rows say too little, so such files are judged together.
-      const patients = new Set(patientColumn(sample.columns)?.filled);
+      const patients = new Set(patientsIn(sample.columns)?.filled);
       const isOnePatient = patients.size === 1 || (patients.size === 0 && !guessTable(sample).labels);
-      const key = isOnePatient ? JSON.stringify([namesOf(sample), kindOf(wordsOf(basename(file)))]) : file;
+      const key = isOnePatient
+        ? JSON.stringify([namesOf(sample), kindOf(columnWords(basename(file)))])
+        : file;
       const pool = remember(pools, key, () => ({ files: [], isPersonal: false }));
       pool.sample = pool.sample ? poolSamples(pool.sample, sample) : sample;
       pool.files.push(file);

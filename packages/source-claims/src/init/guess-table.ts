@@ -1,19 +1,9 @@
 import { basename } from 'node:path';
+import { columnWords, encounterWords, idWord, patientColumn } from '@medvec/sdk/tables';
 import { dayOf, possibleOrders } from '../dates/day.js';
 import { areKeys, guessSystem, kindWords, systemWords, type SystemGuess } from './guess-system.js';
-import { mostly, wordsOf, type Column, type Sample } from './sample.js';
+import { mostly, type Column, type Sample } from './sample.js';
 
-const idWord = '(id|key|no|nr|nbr|num|number|ident|identifier|sk|[gu]?uid|ref|hash|token)';
-const personWord =
-  '(patient|pat|pt|person|pers|subject|member|mbr|bene|beneficiary|enrol+(ee)?|client|desynpuf)';
-/** The surest first. */
-const patientWords = [
-  new RegExp(`^${personWord}( ?${idWord})?$`),
-  /^(mrn|medical record (number|no)|empi|mbi|hicn|nhs (number|no)|usubjid|dupersid)$/,
-  new RegExp(`\\b${personWord}( \\w+)? ?${idWord}$`),
-];
-const encounterWords =
-  /\b(visit|enc|encounter|admission|hadm|discharge|stay|claim|clm|account|acct|control|csn)\b/;
 const idWords = new RegExp(`\\b${idWord}$`);
 /** What a survey draws, once from each person. */
 const sampledWords = new RegExp(`^((visit|discharge|record) ?)?${idWord}$`);
@@ -47,8 +37,8 @@ export interface TableGuess {
 /** What each column is for, by its name and its first values. */
 export function guessTable({ header, columns }: Sample): TableGuess {
   const named = (pattern: RegExp) => columns.find(({ words }) => pattern.test(words));
-  const fileWords = wordsOf(basename(header.path));
-  const patient = patientColumn(columns);
+  const fileWords = columnWords(basename(header.path));
+  const patient = patientsIn(columns);
   const others = columns.filter((column) => column !== patient);
   const days = others.filter(({ words }) => !otherDayWords.test(words));
   // One that is named as a date and cannot be read is taken too: `medvec check` then asks for its format.
@@ -84,9 +74,9 @@ export function guessTable({ header, columns }: Sample): TableGuess {
   };
 }
 
-export function patientColumn(columns: Column[]): Column | undefined {
-  const possible = columns.filter(({ words }) => !encounterWords.test(words));
-  return patientWords.flatMap((pattern) => possible.filter(({ words }) => pattern.test(words)))[0];
+export function patientsIn(columns: Column[]): Column | undefined {
+  const found = patientColumn(columns.map(({ name }) => name));
+  return columns.find(({ name }) => name === found);
 }
 
 /**

@@ -1,12 +1,11 @@
 import type { Tables } from '@medvec/sdk';
 import { isMissing } from '@medvec/sdk/codes';
-import type { Header } from '@medvec/sdk/tables';
+import { columnWords, type Header } from '@medvec/sdk/tables';
 
 const rowsSampled = 2_000;
 
 export interface Column {
   name: string;
-  /** `ICD9_dgnsCd_1` as `icd 9 dgns cd 1`. */
   words: string;
   /** One for each row, and undefined where missing. */
   cells: (string | undefined)[];
@@ -26,7 +25,7 @@ export async function sampleFile(tables: Tables, path: string): Promise<Sample> 
     if (rows.push(cells) === rowsSampled) break;
   const columns = table.columns.map((name, index) => {
     const cells = rows.map((row) => (isMissing(row[index]) ? undefined : row[index]));
-    return { name, words: wordsOf(name), cells, filled: cells.filter((cell) => cell !== undefined) };
+    return { name, words: columnWords(name), cells, filled: cells.filter((cell) => cell !== undefined) };
   });
   return { header: table, columns };
 }
@@ -39,15 +38,6 @@ export function poolSamples(first: Sample, second: Sample): Sample {
     return { ...column, cells: [...column.cells, ...cells], filled: [...column.filled, ...filled] };
   });
   return { ...first, columns };
-}
-
-export function wordsOf(name: string): string {
-  return (
-    name
-      .replace(/([a-z])([A-Z])/g, '$1 $2')
-      .toLowerCase()
-      .match(/\p{L}+|\d+/gu) ?? []
-  ).join(' ');
 }
 
 /** Whether nine in ten pass. Real columns hold a few strays. */

@@ -1,4 +1,4 @@
-import { countOf, createEmbedding, dimensionsOf, formatCount, InputError, Random } from '@medvec/core';
+import { createEmbedding, dimensionsOf, formatCount, InputError, message, Random, total } from '@medvec/core';
 import { selectKeys, sumOf, vectorAt, type Alignment, type Embedding, type Log } from '@medvec/core';
 import type { Kernels, Matrix, Workspace } from '@medvec/kernels';
 import { Matrix as Float64Matrix, SingularValueDecomposition } from 'ml-matrix';
@@ -27,12 +27,11 @@ export async function alignEmbedding(
   const heldOut = Math.min(mostHeldOut, Math.ceil(heldOutShare * keys.length));
   if (keys.length < Math.min(from, to)) {
     log.warn(
-      `The two share only ${countOf(keys.length, 'key')}, too few to fix a rotation in ` +
-        `${Math.min(from, to)} dimensions. Train with fewer dimensions, or map more keys.`,
+      message`The two share only ${total(keys.length, 'key')}, too few to fix a rotation in ${Math.min(from, to)} dimensions. Train with fewer dimensions, or map more keys.`,
     );
   }
   if (from > to)
-    log.warn(`Projecting ${from} dimensions onto ${to} changes the cosines between the vectors.`);
+    log.warn(message`Projecting ${from} dimensions onto ${to} changes the cosines between the vectors.`);
 
   const bytes =
     4 * (from + to) * (2 * keys.length + original.keys.length + heldOut) +

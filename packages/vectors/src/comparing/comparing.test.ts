@@ -24,7 +24,7 @@ function turned({ keys, vectors }, dimensions = 12) {
 async function align(from, to) {
   const warnings = [];
   return {
-    ...(await alignEmbedding(from, to, { kernels, log: { warn: (text) => warnings.push(text) } })),
+    ...(await alignEmbedding(from, to, { kernels, log: { warn: (text) => warnings.push(String(text)) } })),
     warnings,
   };
 }

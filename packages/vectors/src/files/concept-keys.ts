@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { canonicalKey, conceptKey, currentKey, readKeys, systemOf, type SystemRule } from '@medvec/codes';
-import { countOf, InputError, type Log } from '@medvec/core';
+import { InputError, message, total, type Log } from '@medvec/core';
 import type { ReadingServices } from '@medvec/ontologies';
 
 /** How the claims embedding of Choi, Chiu and Sontag marks its code systems. */
@@ -49,8 +49,7 @@ export function keepTwinsApart(written: string[], keys: string[], path: string, 
   const twins = apart.filter((key, row) => key !== keys[row]);
   if (twins.length > 0) {
     log.warn(
-      `${basename(path)} has ${countOf(twins.length, 'concept')} under two keys, as CPT4:99213 and HCPCS:99213 are one. ` +
-        'Both vectors are kept, but records and ontologies meet only that of the canonical key. Train again to join them.',
+      message`${basename(path)} has ${total(twins.length, 'concept')} under two keys, as CPT4:99213 and HCPCS:99213 are one. Both vectors are kept, but records and ontologies meet only that of the canonical key. Train again to join them.`,
     );
     log.detail(`The other keys include ${twins.slice(0, 3).join(', ')}.`);
   }

@@ -1,8 +1,9 @@
 import {
-  countOf,
   createEmbedding,
   dimensionsOf,
   InputError,
+  message,
+  total,
   vectorAt,
   type Embedding,
   type Log,
@@ -74,7 +75,9 @@ export function withoutRepeats(embedding: Embedding, path: string, log: Log): Em
   const firstRows = new Map<string, number>();
   const repeated = embedding.keys.filter((key, row) => firstRows.has(key) || !firstRows.set(key, row));
   if (repeated.length === 0) return embedding;
-  log.warn(`${basename(path)}: left out ${countOf(repeated.length, 'vector')} whose key came earlier too.`);
+  log.warn(
+    message`${basename(path)}: left out ${total(repeated.length, 'vector')} whose key came earlier too.`,
+  );
   log.detail(`The keys include ${repeated.slice(0, 3).join(', ')}.`);
 
   const dimensions = dimensionsOf(embedding);
