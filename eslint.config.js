@@ -10,8 +10,8 @@ const plugins = packages.filter((name) => /^(source-|trainer-|eval-|normaliser)/
 /** A package imports only from the floors below its own, and a plugin package only the SDK. */
 const floors = [
   ['core', 'kernels'],
-  ['codes'],
-  ['tables'],
+  ['codes', 'numerics'],
+  ['tables', 'text'],
   ['graphs', 'ontologies', 'simulator'],
   ['vectors'],
   ['sdk'],

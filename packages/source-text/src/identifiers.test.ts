@@ -1,4 +1,4 @@
-import { wordsOf } from '@medvec/core';
+import { wordsOf } from '@medvec/sdk/text';
 import { expect, test } from 'vitest';
 import { plainWords } from './identifiers.js';
 

@@ -1,4 +1,4 @@
-import { wordsOf } from '@medvec/sdk/tables';
+import { wordsOf } from '@medvec/sdk/text';
 
 // Every pattern starts only at the start of a token, or has a bounded length, so a line takes linear time.
 

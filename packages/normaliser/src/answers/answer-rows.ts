@@ -1,7 +1,7 @@
 import { countOf, formatCount, type Candidate, type Log, type Progress } from '@medvec/sdk';
 import type { Value } from '@medvec/sdk/tables';
+import { longestPhrase } from '@medvec/sdk/text';
 import { mostCandidates } from '../learning/shortlist.js';
-import { longestPhrase } from '../lexical/words.js';
 import { answerer, type Answer, type AnswerOptions, type Ranker } from './answers.js';
 import { batchesOf, unusedNames, type TextRows } from './text-rows.js';
 

@@ -1,5 +1,5 @@
 import { formatCount, InputError, remember } from '@medvec/sdk';
-import { plainForm } from '../lexical/words.js';
+import { plainForm } from '@medvec/sdk/text';
 import type { AnsweredRow } from './answer-rows.js';
 import type { Answer } from './answers.js';
 import type { TextRows } from './text-rows.js';

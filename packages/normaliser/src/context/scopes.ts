@@ -1,6 +1,5 @@
-import { textOf, type Span, type Token } from './tokens.js';
+import { textOf, wordSet, type Span, type Token } from '@medvec/sdk/text';
 import { found, negated, past, someoneElse, triggerAt, type Trigger } from './triggers.js';
-import { wordSet } from './word-forms.js';
 
 /** Further bits of a scope: the token is part of a denial's trigger, or of one that closes a denial. */
 export const denying = 16;

@@ -1,5 +1,5 @@
 import { remember } from '@medvec/sdk';
-import type { Token } from './tokens.js';
+import type { Token } from '@medvec/sdk/text';
 
 /** What the words around a mention can say of it, a bit each. */
 export const negated = 1;

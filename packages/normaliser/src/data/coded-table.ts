@@ -1,6 +1,6 @@
 import { remember, type Term } from '@medvec/sdk';
 import type { Header } from '@medvec/sdk/tables';
-import { tally } from '../lexical/words.js';
+import { tally } from '@medvec/sdk/text';
 
 /** In a table that `normalise` wrote, the columns of its answers. They come after any of the same names. */
 export function codedColumns({ columns }: Header): { concept: string; name: string } | undefined {

@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { countOf, formatCount, InputError, matchPaths } from '@medvec/sdk';
 import type { Example, LabelledDocument, Log, NormaliserData, Tables, Term } from '@medvec/sdk';
+import { plainForm } from '@medvec/sdk/text';
 import { foldMark, type NormaliserEntry, type TableRole } from './entry.js';
-import { plainForm } from '../lexical/words.js';
 import { emptyTable, inTermsOf, readPhraseTable, type PhraseTable } from './phrase-table.js';
 
 export interface Fold {

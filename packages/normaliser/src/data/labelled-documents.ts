@@ -1,6 +1,6 @@
 import type { Example, LabelledDocument } from '@medvec/sdk';
 import { readPubTator } from '@medvec/sdk/tables';
-import { textOf, tokensOf } from '../context/tokens.js';
+import { textOf, tokensOf } from '@medvec/sdk/text';
 import { Definitions } from '../mentions/definitions.js';
 import type { TableRole } from './entry.js';
 

@@ -1,5 +1,5 @@
 import { definePlugin, Options, sumOf, tokens, type Measurement, type NormaliserTrial } from '@medvec/sdk';
-import { canonicalForm } from '../lexical/words.js';
+import { canonicalForm } from '@medvec/sdk/text';
 import { answersOf, rightAnswersOf } from './right-answers.js';
 
 const bins = 10;

@@ -1,5 +1,5 @@
 import { remember, type Example } from '@medvec/sdk';
-import { plainForm } from '../lexical/words.js';
+import { plainForm } from '@medvec/sdk/text';
 
 export function answersOf({ concept, alternatives = [] }: Example): string[] {
   return [concept, ...alternatives];

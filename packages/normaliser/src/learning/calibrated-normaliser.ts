@@ -1,12 +1,13 @@
 import type { Candidate, Normaliser, NormaliserData, NormaliserModel } from '@medvec/sdk';
-import { isReadable } from '../lexical/words.js';
+import { highest } from '@medvec/sdk/numerics';
+import { isReadable } from '@medvec/sdk/text';
 import type { Services } from '../services.js';
 import { readState, writeState } from '../storage/state-file.js';
 import { conceptNamed, exactNamesOf, type ExactNames } from './exact-names.js';
 import { fitLinear, fitNetwork, type HeldOutCase, type Prior } from './fit-reranker.js';
 import { heldOutParts } from './held-out-parts.js';
 import { probabilitiesOf, type Reranker } from './reranker.js';
-import { highest, type Shortlist } from './shortlist.js';
+import type { Shortlist } from './shortlist.js';
 import { trainingSetOf, type Labelled, type TrainingSet } from './training-set.js';
 
 export type Scorer = (phrases: readonly string[]) => Promise<Shortlist[]>;

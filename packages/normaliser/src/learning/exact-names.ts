@@ -1,4 +1,4 @@
-import { canonicalForm, plainForm } from '../lexical/words.js';
+import { canonicalForm, plainForm } from '@medvec/sdk/text';
 import type { Services } from '../services.js';
 import type { Labelled, TrainingSet } from './training-set.js';
 

@@ -1,6 +1,6 @@
 import type { Random } from '@medvec/sdk';
 import { log } from '@medvec/sdk/kernels';
-import { minimise } from './lbfgs.js';
+import { minimise } from '@medvec/sdk/numerics';
 import { leadingCandidates, probabilitiesOf, type Reranker } from './reranker.js';
 import type { Shortlist } from './shortlist.js';
 

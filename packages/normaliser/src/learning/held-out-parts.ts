@@ -1,5 +1,5 @@
 import { compareText, remember, type Random } from '@medvec/sdk';
-import { plainForm, tally } from '../lexical/words.js';
+import { plainForm, tally } from '@medvec/sdk/text';
 import type { Labelled, TrainingSet } from './training-set.js';
 
 const parts = 5;

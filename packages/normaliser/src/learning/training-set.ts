@@ -1,6 +1,6 @@
 import { compareText, countOf, indexKeys, InputError } from '@medvec/sdk';
 import type { Example, Log, NormaliserData } from '@medvec/sdk';
-import { isReadable, longestPhrase } from '../lexical/words.js';
+import { isReadable, longestPhrase } from '@medvec/sdk/text';
 import type { Services } from '../services.js';
 
 /** A phrase or a name, with the number of its concept. */

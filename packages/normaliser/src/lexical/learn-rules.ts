@@ -1,12 +1,11 @@
 import { expandPath, formatCount, InputError, listOf } from '@medvec/sdk';
+import { canonicalWords, tally } from '@medvec/sdk/text';
 import type { TrainingSet } from '../learning/training-set.js';
 import type { Services } from '../services.js';
 import { abbreviations } from './abbreviations.js';
-import { canonicalWords } from './canonical-words.js';
 import { addSentence, emptyLanguageModel, type LanguageModel } from './language-model.js';
 import { Lexicon, type LexicalRules } from './lexicon.js';
 import type { LexicalOptions } from './options.js';
-import { tally } from './words.js';
 
 /** About 300 MB of heap. */
 const mostRuns = 3_000_000;

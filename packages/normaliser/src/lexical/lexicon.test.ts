@@ -1,4 +1,4 @@
-import { wordsOf } from '@medvec/core';
+import { wordsOf } from '@medvec/sdk/text';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { best, fit, scratch, termsOf } from '../normaliser.fixtures.js';

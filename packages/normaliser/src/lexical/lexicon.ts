@@ -1,10 +1,8 @@
 import { remember } from '@medvec/sdk';
-import { wordsOf } from '@medvec/sdk/tables';
+import { canonicalWords, stopWords, wordsOf } from '@medvec/sdk/text';
 import { stemmer } from 'stemmer';
-import { canonicalWords } from './canonical-words.js';
 import type { LanguageModel } from './language-model.js';
 import { Speller } from './speller.js';
-import { stopWords } from './stop-words.js';
 
 /** All that lexical normalisation needs, in a form that can be saved. */
 export interface LexicalRules {

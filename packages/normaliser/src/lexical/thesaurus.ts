@@ -1,6 +1,6 @@
 import { remember } from '@medvec/sdk';
+import { stopWords } from '@medvec/sdk/text';
 import { stemmer } from 'stemmer';
-import { stopWords } from './stop-words.js';
 import { lookalikes, synonyms } from './synonyms.js';
 
 /** To the groups of an entry: from its stems joined by spaces, a root and its hyphen, or `=` and a word as spelled. */

@@ -1,6 +1,6 @@
 import { once, remember, type Mention, type NormaliserModel } from '@medvec/sdk';
+import { sentencesOf, textOf, type Span, type Token } from '@medvec/sdk/text';
 import { headingScope, isSectionName, scopesOf } from '../context/scopes.js';
-import { sentencesOf, textOf, type Span, type Token } from '../context/tokens.js';
 import { hypothetical, negated, past, someoneElse } from '../context/triggers.js';
 import { completionsOf, coordinated, itemsOf } from './coordination.js';
 import { asWritten, Definitions, type SpeltToken } from './definitions.js';

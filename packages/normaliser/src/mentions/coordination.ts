@@ -1,5 +1,4 @@
-import type { Token } from '../context/tokens.js';
-import { wordSet } from '../context/word-forms.js';
+import { wordSet, type Token } from '@medvec/sdk/text';
 import type { Dictionary, Match } from './dictionary.js';
 
 export const links = wordSet('and or nor / , &');

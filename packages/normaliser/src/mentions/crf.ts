@@ -1,5 +1,6 @@
 import type { Random } from '@medvec/sdk';
 import { exp } from '@medvec/sdk/kernels';
+import { AdaGrad } from '@medvec/sdk/numerics';
 
 /** A token is outside any mention, or the only, first, a middle or the last token of one. */
 export const [outside, only, opening, middle, closing] = [0, 1, 2, 3, 4];
@@ -123,11 +124,7 @@ export async function trainCrf(
   onProgress: (done: number, total: number) => Promise<void>,
 ): Promise<Float32Array> {
   const weights = new Float32Array((tags + rows) * tags);
-  const squares = new Float32Array((tags + rows) * tags).fill(0.1);
-  const descend = (at: number, slope: number) => {
-    squares[at] += slope * slope;
-    weights[at] -= (learningRate * slope) / Math.sqrt(squares[at]);
-  };
+  const optimiser = new AdaGrad(weights, learningRate, 0.1);
   let done = 0;
   for (let epoch = 0; epoch < epochs; epoch++) {
     for (const { hashes: all, width, tags: right } of random.shuffle(sentences)) {
@@ -138,11 +135,14 @@ export async function trainCrf(
           const slope = lattice.probability(token, tag) - Number(right[token] === tag);
           if (Math.abs(slope) < 1e-3) continue;
           for (let feature = token * width; feature < (token + 1) * width; feature++) {
-            if (hashes[feature] !== 0) descend(rowOf(hashes[feature]) + tag, slope);
+            if (hashes[feature] !== 0) optimiser.descend(rowOf(hashes[feature]) + tag, slope);
           }
           for (let previous = 0; token > 0 && previous < tags; previous++) {
             const isRight = right[token - 1] === previous && right[token] === tag;
-            descend(previous * tags + tag, lattice.pairProbability(token, previous, tag) - Number(isRight));
+            optimiser.descend(
+              previous * tags + tag,
+              lattice.pairProbability(token, previous, tag) - Number(isRight),
+            );
           }
         }
       }

@@ -1,5 +1,4 @@
-import { tokensOf, type Token } from '../context/tokens.js';
-import type { Word } from '../context/word-forms.js';
+import { tokensOf, type Token, type Word } from '@medvec/sdk/text';
 
 const bracketed = /\(\s?([\p{L}\p{N}][\p{L}\p{N}/-]{1,9}(?: [\dIV]{1,3})?)\s?[);,]/gu;
 const longestLongForm = 160;

@@ -1,6 +1,5 @@
 import { remember } from '@medvec/sdk';
-import { isUnspaced, tokensOf, withoutOverlaps, type Span, type Token } from '../context/tokens.js';
-import { wordSet, type Word } from '../context/word-forms.js';
+import { isUnspaced, tokensOf, withoutOverlaps, wordSet, type Span, type Token, type Word } from '@medvec/sdk/text';
 import { abbreviations } from '../lexical/abbreviations.js';
 import type { Wordings } from './wordings.js';
 

@@ -1,6 +1,5 @@
 import type { LabelledDocument, Random } from '@medvec/sdk';
-import { sentencesOf, withoutOverlaps, type Span, type Token } from '../context/tokens.js';
-import { hashOf, mostRemembered, type Word } from '../context/word-forms.js';
+import { hashOf, mostRemembered, sentencesOf, withoutOverlaps, type Span, type Token, type Word } from '@medvec/sdk/text';
 import {
   closing,
   Lattice,

@@ -1,7 +1,6 @@
+import { sentencesOf, textOf, wordSet, type Token } from '@medvec/sdk/text';
 import { closing, denying, scopesOf } from '../context/scopes.js';
-import { sentencesOf, textOf, type Token } from '../context/tokens.js';
 import { negated } from '../context/triggers.js';
-import { wordSet } from '../context/word-forms.js';
 import { completionsOf, links } from '../mentions/coordination.js';
 import { isIdle, senseOf, type Sense } from './senses.js';
 

@@ -1,7 +1,6 @@
 import type { Candidate, Finding, NormaliserModel, PhraseReading } from '@medvec/sdk';
-import { tokensOf } from '../context/tokens.js';
+import { longestPhrase, tokensOf } from '@medvec/sdk/text';
 import { negated, triggerAt } from '../context/triggers.js';
-import { longestPhrase } from '../lexical/words.js';
 import type { Wordings } from '../mentions/wordings.js';
 import { goesAgainst, keepDirection } from './direction.js';
 import { isLack } from './lack.js';

@@ -1,6 +1,5 @@
 import { remember } from '@medvec/sdk';
-import { tokensOf, type Token } from '../context/tokens.js';
-import { wordOf, wordSet, type Word } from '../context/word-forms.js';
+import { tokensOf, wordOf, wordSet, type Token, type Word } from '@medvec/sdk/text';
 import type { Wordings } from '../mentions/wordings.js';
 
 /** What a wording is about, and what it says of that. */

@@ -1,5 +1,6 @@
 import { definePlugin, InputError, Options, Type } from '@medvec/sdk';
 import type { Static } from '@medvec/sdk';
+import { AdaGrad } from '@medvec/sdk/numerics';
 import { modelServices } from '../../services.js';
 import { RecurrentNetwork } from './recurrent-network.js';
 import { checkWordOptions, predictionBatch, WordModel, wordOptions } from '../word-vectors/word-model.js';
@@ -46,12 +47,12 @@ class BiGru extends WordModel<Static<typeof options>, Weights> {
     return this.services.withWorkspace(RecurrentNetwork.bytes(shape, batchSize), async (workspace) => {
       const network = new RecurrentNetwork(workspace, vectors, shape);
       network.initialise(random);
-      const squares = new Float32Array(network.weights.length).fill(1e-2);
+      const optimiser = new AdaGrad(network.weights, learningRate, 1e-2);
       for (let epoch = 1; epoch <= epochs; epoch++) {
         random.shuffle(sentences);
         for (let start = 0; start < sentences.length; start += batchSize) {
           network.backpropagate(sentences.slice(start, start + batchSize), dropout, random);
-          adaGradStep(network, squares, learningRate);
+          optimiser.step(network.gradient);
           await this.services.pause();
         }
         if (network.weights.some(Number.isNaN)) {
@@ -69,15 +70,6 @@ class BiGru extends WordModel<Static<typeof options>, Weights> {
     const network = new RecurrentNetwork(workspace, vectors, shape);
     network.weights.set(values);
     return (sentences, sums) => network.predict(sentences, sums);
-  }
-}
-
-/** @param squares Each weight's sum of squared gradients so far. */
-function adaGradStep({ weights, gradient }: RecurrentNetwork, squares: Float32Array, rate: number): void {
-  for (let at = 0; at < weights.length; at++) {
-    const slope = gradient[at];
-    squares[at] += slope * slope;
-    weights[at] -= (rate * slope) / Math.sqrt(squares[at]);
   }
 }
 

@@ -1,4 +1,5 @@
 import { rowsOf, type Matrix } from '@medvec/sdk/kernels';
+import { unitRows } from '@medvec/sdk/numerics';
 import type { Links } from '../../learning/kernel-machine.js';
 import type { Services } from '../../services.js';
 
@@ -99,12 +100,8 @@ export function projector(
       const [input, output] = blocks.map((block) => rowsOf(block, 0, part.length / size));
       for (let at = 0; at < part.length; at++) input.data[at] = part[at] - centre[at % size];
       workspace.multiplySync(output, input, weights, { transposeB: true });
-      for (let first = 0; first < part.length; first += size) {
-        let squares = 0;
-        for (let at = first; at < first + size; at++) squares += output.data[at] * output.data[at];
-        const length = Math.sqrt(squares) || 1;
-        for (let at = first; at < first + size; at++) part[at] = output.data[at] / length;
-      }
+      unitRows(output);
+      part.set(output.data);
     }
   };
 }

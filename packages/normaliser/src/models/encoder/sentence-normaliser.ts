@@ -1,4 +1,5 @@
 import { asMatrix, rowsOf } from '@medvec/sdk/kernels';
+import { plainForm } from '@medvec/sdk/text';
 import { CalibratedNormaliser, type Scorer } from '../../learning/calibrated-normaliser.js';
 import { machineTrainer } from '../../learning/fit-coefficients.js';
 import type { KernelMachine, Search } from '../../learning/kernel-machine.js';
@@ -7,7 +8,6 @@ import { textTableOf } from '../../learning/text-table.js';
 import type { TrainingSet } from '../../learning/training-set.js';
 import { learnRules } from '../../lexical/learn-rules.js';
 import { Lexicon, type LexicalRules } from '../../lexical/lexicon.js';
-import { plainForm } from '../../lexical/words.js';
 import type { Services } from '../../services.js';
 import { learnProjection, projector, type Projection } from './projection.js';
 import type { SentenceVectors } from './sentence-vectors.js';

@@ -1,9 +1,7 @@
 import { definePlugin, Options, Type, type Static } from '@medvec/sdk';
 import { log, rowsOf, type Matrix } from '@medvec/sdk/kernels';
-import { minimise } from '../../learning/lbfgs.js';
+import { addProbabilities, minimise, regressionBytes, regressionLoss } from '@medvec/sdk/numerics';
 import { modelServices } from '../../services.js';
-import { regressionBytes, regressionLoss } from './regression.js';
-import { addProbabilities } from '../word-vectors/softmax.js';
 import { checkWordOptions, predictionBatch, WordModel, wordOptions } from '../word-vectors/word-model.js';
 import type { Predictor, Sentence } from '../word-vectors/word-model.js';
 import type { WordVectors } from '../word-vectors/word-vectors.js';

@@ -1,8 +1,8 @@
 import { Random } from '@medvec/core';
 import { createKernels } from '@medvec/kernels';
+import { regressionLoss } from '@medvec/sdk/numerics';
 import { expect, test } from 'vitest';
 import { RecurrentNetwork } from '../bigru/recurrent-network.js';
-import { regressionLoss } from '../logistic/regression.js';
 
 const open = () => createKernels({ threads: 1 }).workspace(1 << 20);
 const noise = (length, random) => Float32Array.from({ length }, () => 2 * random.float() - 1);

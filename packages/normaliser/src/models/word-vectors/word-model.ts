@@ -1,9 +1,10 @@
 import { EmbeddingName, expandPath, InputError, listOf, OneOrMany, Path, Type } from '@medvec/sdk';
 import type { Fault, Static, TObject } from '@medvec/sdk';
 import { log } from '@medvec/sdk/kernels';
+import { highest } from '@medvec/sdk/numerics';
 import { CalibratedNormaliser, type Scorer } from '../../learning/calibrated-normaliser.js';
+import { mostCandidates, type Shortlist } from '../../learning/shortlist.js';
 import { supervisedRows, type TrainingSet } from '../../learning/training-set.js';
-import { highest, mostCandidates, type Shortlist } from '../../learning/shortlist.js';
 import { learnRules, vocabularyOf } from '../../lexical/learn-rules.js';
 import { Lexicon, type LexicalRules } from '../../lexical/lexicon.js';
 import { checkLexical, lexicalOptions } from '../../lexical/options.js';

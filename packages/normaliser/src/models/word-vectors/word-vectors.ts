@@ -1,5 +1,5 @@
 import { countOf, dimensionsOf, formatShare, InputError } from '@medvec/sdk';
-import { wordsOf } from '@medvec/sdk/tables';
+import { wordsOf } from '@medvec/sdk/text';
 import { readVectorBatches } from '@medvec/sdk/vectors';
 import type { Services } from '../../services.js';
 

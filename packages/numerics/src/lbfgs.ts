@@ -1,4 +1,4 @@
-import { addTo, dot } from '@medvec/sdk';
+import { addTo, dot } from '@medvec/core';
 
 /** Gives the loss at a point, and writes its gradient. */
 export type Objective = (point: Float64Array, gradient: Float64Array) => number | Promise<number>;

@@ -1,5 +1,5 @@
-import { wordsOf } from '@medvec/sdk/tables';
 import { canonicalWords } from './canonical-words.js';
+import { wordsOf } from './tokens.js';
 
 /** In characters. Anything longer is a document, in which the phrases must first be found. */
 export const longestPhrase = 1000;

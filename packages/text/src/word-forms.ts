@@ -22,7 +22,7 @@ export const wordSet = (words: string): ReadonlySet<string> => new Set(words.tri
 /** They may come and go between the words of a name: "cancer of the lung" is "lung cancer". */
 const functionWords = wordSet('the of in on his her their my its');
 
-const greekNames =
+export const greekNames =
   `alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma
   sigma tau upsilon phi chi psi omega`.split(/\s+/);
 
@@ -33,7 +33,7 @@ const numerals = new Map(
 );
 
 /** Each row's words stand for each other in the names of disorders. Most are an organ and its adjective. */
-const kindred = new Map(
+const relatedForms = new Map(
   `kidney renal, liver hepatic, lung pulmonary, heart cardiac, stomach gastric, skin cutaneous, eye ocular,
   breast mammary, muscle muscular, abdomen abdominal, spine spinal, cervix cervical, uterus uterine,
   larynx laryngeal, pharynx pharyngeal, pancreas pancreatic, testis testicular, ventricle ventricular,
@@ -99,7 +99,7 @@ function lemmaOf(form: string): string {
 }
 
 function stemOf(form: string): string {
-  return stemmer(kindred.get(form) ?? form).replace(/(?<=.{4})(ian|ia|al|ar|ic|ou|um|[aiu])$/, '');
+  return stemmer(relatedForms.get(form) ?? form).replace(/(?<=.{4})(ian|ia|al|ar|ic|ou|um|[aiu])$/, '');
 }
 
 /** FNV-1a, mixed so that sums of hashes seldom agree, in the 30 bits that make a fast key. */

@@ -1,5 +1,5 @@
+import { canonicalWords } from '@medvec/sdk/text';
 import { expect, test } from 'vitest';
-import { canonicalWords } from './canonical-words.js';
 
 test.each([
   ['er positive', 'ER+', 'er +', 'ER (+)', 'ER+ve', 'ER +ve', 'ＥＲ＋'],

@@ -1,4 +1,4 @@
-import { log, type Matrix, type Workspace } from '@medvec/sdk/kernels';
+import { log, type Matrix, type Workspace } from '@medvec/kernels';
 
 /** Replaces each row of logits with its probabilities. */
 function softmax(workspace: Workspace, { data, rows, columns }: Matrix): void {

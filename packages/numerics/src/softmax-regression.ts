@@ -1,6 +1,6 @@
-import { rowsOf, type Matrix, type Workspace } from '@medvec/sdk/kernels';
-import type { Objective } from '../../learning/lbfgs.js';
-import { crossEntropy } from '../word-vectors/softmax.js';
+import { rowsOf, type Matrix, type Workspace } from '@medvec/kernels';
+import type { Objective } from './lbfgs.js';
+import { crossEntropy } from './softmax.js';
 
 const blockRows = 256;
 

@@ -1,11 +1,9 @@
-import { wordsOf } from '@medvec/sdk/tables';
+import { wordsOf } from './tokens.js';
+import { greekNames } from './word-forms.js';
 
 const numbered = (names: string, first: number) =>
   names.split(' ').map((name, index) => [name, String(first + index)] as const);
 
-const greekLetters =
-  `alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma
-  sigma tau upsilon phi chi psi omega`.split(/\s+/);
 const ligatures: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i' };
 const symbols: Record<string, string> = {
   '<': 'under',
@@ -62,7 +60,7 @@ function spellOut(text: string): string {
     .replace(/[\p{Script=Greek}\p{Mn}]+/gu, (run) =>
       // A longer run is a word of the Greek language.
       /^[α-ω]{1,2}$/.test(run)
-        ? ` ${[...run].map((letter) => greekLetters[letter.charCodeAt(0) - 0x3b1]).join(' ')} `
+        ? ` ${[...run].map((letter) => greekNames[letter.charCodeAt(0) - 0x3b1]).join(' ')} `
         : run,
     );
 }
