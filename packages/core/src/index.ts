@@ -25,6 +25,7 @@ export type * from './evaluator.js';
 export type * from './graph.js';
 export type * from './log.js';
 export type * from './normaliser.js';
+export type * from './reader.js';
 export type * from './results.js';
 export type * from './source.js';
 export type * from './text-reader.js';

@@ -46,6 +46,15 @@ export type {
   Term,
 } from '@medvec/core';
 export type { Finding, LabelledDocument, Mention, PhraseReading, TextReader } from '@medvec/core';
+export type {
+  Context,
+  Language,
+  NoteSentence,
+  PhraseEvidence,
+  Reader,
+  ReaderFinding,
+  Wordings,
+} from '@medvec/core';
 
 // Keys
 export { bareCode, canonicalKey, conceptKey, systemOf } from '@medvec/codes';
