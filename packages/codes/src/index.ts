@@ -7,3 +7,6 @@ export { checkSystemRule, patternFault, placeCode, SystemRule } from './system-r
 export { canonicalKey, categoryOf, currentKey, isMissing, missingMarks, readCode } from './systems.js';
 export { Hierarchy } from './hierarchy.js';
 export { parentOf } from './structure.js';
+export { CodeIndex } from './code-index.js';
+export { categoryLength, CodePattern, longestCode } from './code-pattern.js';
+export { anyCharacter, type Shape } from './code-ranges.js';

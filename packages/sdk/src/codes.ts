@@ -2,6 +2,8 @@
 export { describeLeftOut, readCodeColumn, type CodeColumn } from '@medvec/codes';
 // One cell or key
 export { categoryOf, currentKey, isMissing, missingMarks, readCode } from '@medvec/codes';
+// Codes, categories, prefixes, ranges and wildcards, as people type them
+export { CodeIndex, type CodePattern } from '@medvec/codes';
 // What lies under what
 export { Hierarchy, parentOf } from '@medvec/codes';
 // The option `system`
