@@ -1,4 +1,4 @@
-import { countOf, formatCount, formatShare, historiesWithin, InputError } from '@medvec/core';
+import { countOf, formatCount, formatShare, historiesWithin, InputError, message, total } from '@medvec/core';
 import type { HistoryWindow, Log, PatientEvent, PatientEvents } from '@medvec/core';
 
 /** A patient's events, or those that may be used on one of their index dates. */
@@ -56,10 +56,11 @@ export function knownBefore(
           `Their ids look like "${[...absent.keys()][0]}", and the source's like "${unindexed.example}".`,
       );
     }
-    if (neverKnown > 0) log.warn(`Left out ${countOf(neverKnown, 'event')} with an empty "knownAt".`);
+    if (neverKnown > 0) log.warn(message`Left out ${total(neverKnown, 'event')} with an empty "knownAt".`);
     if (unindexed.count > 0)
-      log.warn(`Used no events of ${countOf(unindexed.count, 'patient')} with no index date.`);
-    if (absent.size > 0) log.warn(`The source lacks ${countOf(absent.size, 'patient')} with an index date.`);
+      log.warn(message`Used no events of ${total(unindexed.count, 'patient')} with no index date.`);
+    if (absent.size > 0)
+      log.warn(message`The source lacks ${total(absent.size, 'patient')} with an index date.`);
     for (const [patient, days] of absent)
       for (const indexDay of days) yield { patient, indexDay, events: [] };
   };

@@ -1,4 +1,4 @@
-import { formatCount, Gate, InputError, once } from '@medvec/sdk';
+import { formatCount, Gate, InputError, message, once } from '@medvec/sdk';
 import type { ConceptSource, DataReport, Services, SourceSummary, Vocabulary } from '@medvec/sdk';
 import { bagLimits } from '@medvec/sdk/graphs';
 import { describeSizes, type BagSizes } from './bags/bag-sizes.js';
@@ -21,9 +21,7 @@ export interface Bags {
 const noPairs =
   'No bag holds two concepts, so there is nothing to learn from. Lengthen `interval`, lower `minPatients`, or read more columns of codes.';
 
-const outsized =
-  `Where pairs are counted, a bag of more than ${formatCount(bagLimits.largest)} concepts is split into parts, and ` +
-  'these records have one. Check that no id in `patient` stands for many people, or shorten `interval`.';
+const outsized = message`Where pairs are counted, a bag of more than ${formatCount(bagLimits.largest)} concepts is split into parts, and these records have one. Check that no id in \`patient\` stands for many people, or shorten \`interval\`.`;
 
 /** The part of a source that is the same on both engines. */
 export abstract class ClaimsSource implements ConceptSource {

@@ -1,4 +1,4 @@
-import { countOf, formatCount, formatShare, Gate, InputError, systemOf } from '@medvec/sdk';
+import { countOf, formatCount, Gate, InputError, message, systemOf } from '@medvec/sdk';
 import type { DataReport, Log, Vocabulary } from '@medvec/sdk';
 import type { Events } from '../events/read-events.js';
 
@@ -38,8 +38,7 @@ export function selectConcepts(events: Events, tally: Tally, minPatients: number
   for (const { system, shareOfMentions } of rare) {
     if (shareOfMentions <= 0.5 || system === Gate.otherSystem) continue;
     log.warn(
-      `minPatients (${formatCount(minPatients)}) removes ${formatShare(shareOfMentions)} of the mentions of ${system}. ` +
-        'To keep them, `recode` them to something broader, such as ingredients or categories, or lower minPatients.',
+      message`minPatients (${formatCount(minPatients)}) removes most of the mentions of ${system}. To keep them, \`recode\` them to something broader, such as ingredients or categories, or lower minPatients.`,
     );
   }
   const counts = Float64Array.from(kept, (concept) => tally.mentions[concept]);

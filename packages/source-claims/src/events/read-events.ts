@@ -1,4 +1,4 @@
-import { compareText, formatCount, indexKeys, InputError, systemOf } from '@medvec/sdk';
+import { compareText, formatCount, indexKeys, InputError, message, systemOf } from '@medvec/sdk';
 import type { DataReport, Log, Progress, Tables } from '@medvec/sdk';
 import type { Labels } from '@medvec/sdk/ontologies';
 import { fullKey, type Concept } from './code-cells.js';
@@ -156,8 +156,7 @@ function warnOfMixedRevisions(systems: Set<string>, log: Log): void {
   ]) {
     if (!systems.has(older) || !systems.has(newer)) continue;
     log.warn(
-      `ICD-9 and ICD-10 both occur (${older} and ${newer}), which splits each concept in two. ` +
-        'To join them, `recode` one into the other by the GEMs.',
+      message`ICD-9 and ICD-10 both occur (${older} and ${newer}), which splits each concept in two. To join them, \`recode\` one into the other by the GEMs.`,
     );
   }
 }

@@ -1,4 +1,4 @@
-import { countOf, formatCount, Gate, sumOf, type DataReport, type Log } from '@medvec/sdk';
+import { Gate, message, sumOf, total, type DataReport, type Log } from '@medvec/sdk';
 import { describeLeftOut, type CodeColumn } from '@medvec/sdk/codes';
 import { isoDay } from '@medvec/sdk/patients';
 import { namesSystems } from '../events/code-cells.js';
@@ -58,7 +58,7 @@ export class Attrition {
     if (typeof options.system !== 'string' && !options.system.prefixes && !options.system.patterns) {
       const values = [...unlisted.keys()].slice(0, mostExamples);
       this.log.warn(
-        `${shortName(this.table.path)}: ${countOf(cells, 'code')} left out: \`system\` gives them no system.`,
+        message`${shortName(this.table.path)}: ${total(cells, 'code')} left out: \`system\` gives them no system.`,
       );
       this.log.detail(`For example: ${values.map((value) => JSON.stringify(value)).join(', ')}`);
     }
@@ -67,9 +67,9 @@ export class Attrition {
 
   countNeverKnown(unreadable: [text: string, rows: number][]): void {
     if (unreadable.length === 0) return;
-    const rows = countOf(sumOf(unreadable.map(([, rows]) => rows)), 'row');
+    const rows = total(sumOf(unreadable.map(([, rows]) => rows)), 'row');
     this.log.warn(
-      `${shortName(this.table.path)}: \`knownAt\` cannot be read in ${rows}, which patient features at an index date leave out.`,
+      message`${shortName(this.table.path)}: \`knownAt\` cannot be read in ${rows}, which patient features at an index date leave out.`,
     );
     this.log.detail(`For example: "${unreadable[0][0]}"`);
   }
@@ -79,7 +79,7 @@ export class Attrition {
     for (const [reason, count] of Object.entries(leftOut)) {
       if (unremarkable.includes(reason) && count < rows) continue;
       this.log.warn(
-        `${shortName(path)}: ${formatCount(count)} of ${countOf(rows, 'row')} left out: ${reason}.`,
+        message`${shortName(path)}: ${total(count)} of ${total(rows, 'row')} left out: ${reason}.`,
       );
       const examples = this.examples.get(reason);
       if (examples) this.log.detail(`For example: ${examples.join('; ')}`);

@@ -176,7 +176,7 @@ test("losing most of a system's mentions to minPatients is said", async () => {
   };
   const { source, log } = await claimsOf(files, { minPatients: 2, tables: [long()] });
   await source.summary();
-  expect(log.warn).toEqual([expect.stringMatching(/removes 60.0% of the mentions of X.*recode/)]);
+  expect(log.warn).toEqual([expect.stringMatching(/removes most of the mentions of X.*recode/)]);
 });
 
 test.each([
