@@ -1,3 +1,4 @@
+import type { AttritionStep, Calibration } from './cohorts.js';
 import type { Embedding } from './embedding.js';
 import type { Example, LabelledDocument, Term } from './normaliser.js';
 import type { TextReader } from './text-reader.js';
@@ -25,6 +26,9 @@ export interface Measurement {
   covered?: Record<string, number>;
   /** Too few candidates to judge by. The runner also sets it below 30 queries. */
   tooSmall?: boolean;
+  /** For a prediction: how its cohort came about, and how well its risks agree with what happened. */
+  attrition?: AttritionStep[];
+  calibration?: Calibration;
 }
 
 export type Measurements = Measurement[] | Promise<Measurement[]>;
@@ -57,6 +61,8 @@ export interface NormaliserTrial {
 export interface NormaliserEvaluator {
   subject: 'normaliser';
   evaluate(trial: NormaliserTrial): Measurements;
+  /** What methods that need no model get on the same trial, by name. */
+  baselines?(trial: NormaliserTrial): Record<string, Measurement[]> | Promise<Record<string, Measurement[]>>;
 }
 
 export type Evaluator = EmbeddingEvaluator | NormaliserEvaluator;

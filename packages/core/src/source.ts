@@ -41,6 +41,8 @@ export interface ConceptSource {
   recoding?(gate: Gate): Promise<Record<string, string>>;
   /** Distinct patients for each concept of `graph`, in the order of its keys. Left out, the corpus is counted. */
   patientsPerConcept?(): Promise<Float64Array>;
+  /** Distinct patients for each pair, from a source whose `graph` weighs them. */
+  patientsPerPair?(): Promise<Graph>;
   /** Ends whatever it started, such as a process. Called when the run ends, however it ends. */
   close?(): Promise<void>;
 }
@@ -64,6 +66,8 @@ export interface PatientEvent {
   day: number | null;
   /** The first day on which it was on record, or null where that cannot be told. */
   knownAt: number | null;
+  /** Seconds after midnight on the day `knownAt`, where the records tell. */
+  knownTime?: number;
   /** Equal for those of a patient's events that share a bag. Left out, a day is a bag. */
   bag?: number;
 }
@@ -94,6 +98,8 @@ export interface PatientRow {
   patient: string;
   /** Days from 1970-01-01, or null where the table has no `date`. */
   day: number | null;
+  /** Seconds after midnight, where its date has a time of day. */
+  time?: number;
   /** The columns that `cells` names, by its keys: trimmed, and null where empty. */
   cells: Record<string, string | null>;
 }

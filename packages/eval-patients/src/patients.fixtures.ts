@@ -23,11 +23,35 @@ export function sourceOf(patients, counts: Record<string, number>, more = {}) {
   return {
     holdsOut: true,
     vocabulary: () => Promise.resolve(vocabulary),
+    graph: () => Promise.resolve(graphOf(patients, vocabulary)),
     async *events({ limits }) {
       yield* patients.filter(({ heldOut }) => limits[heldOut ? 'heldOut' : 'training'] !== 0);
     },
     ...more,
   };
+}
+
+/** How many of the training patients' bags hold each pair. */
+function graphOf(patients, vocabulary) {
+  const bags = patients
+    .filter(({ heldOut }) => !heldOut)
+    .flatMap(({ events }) =>
+      [...new Set(events.map(({ bag }) => bag))].map(
+        (id) => new Set(events.filter(({ bag }) => bag === id).map(({ concept }) => concept)),
+      ),
+    );
+  const [rowStarts, columns, counts] = [[0], [], []];
+  for (const a of vocabulary.keys) {
+    const own = bags.filter((bag) => bag.has(a));
+    vocabulary.keys.forEach((b, column) => {
+      const count = own.filter((bag) => bag.has(b)).length;
+      if (a === b || count === 0) return;
+      columns.push(column);
+      counts.push(count);
+    });
+    rowStarts.push(columns.length);
+  }
+  return { vocabulary, rowStarts, columns, counts };
 }
 
 export async function evaluatorOf(plugin, source, options = {}) {
@@ -37,7 +61,7 @@ export async function evaluatorOf(plugin, source, options = {}) {
     { stages: { s: source }, threads: 1 },
   );
   onTestFinished(started.close);
-  return { ...started.product, log: started.log };
+  return Object.assign(started.product, { logged: started.log });
 }
 
 export const valuesOf = (measurements) =>

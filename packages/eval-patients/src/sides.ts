@@ -1,10 +1,12 @@
 import {
-  countOf,
   indexKeys,
   InputError,
   isInputError,
   Gate,
+  message,
   SourceName,
+  total,
+  type Message,
   type ConceptSource,
   type Services,
 } from '@medvec/sdk';
@@ -15,12 +17,18 @@ export const sourceOption = SourceName('The source whose patients are scored.');
 export const fewestPatients = new Gate().minPatients;
 
 /** The source, if it has patients whom training did not see. With `orLater`, events from `until` on will do. */
-export async function openSource({ sources }: Services, name: string, { orLater = false } = {}) {
+export async function openSource(
+  { sources }: Pick<Services, 'sources'>,
+  name: string,
+  { orLater = false } = {},
+) {
   const { events, vocabulary, ...source } = await sources(name);
   if (!events || !vocabulary)
-    throw sourceFault(`The source "${name}" gives no patients. Name a source of claims that runs on DuckDB.`);
+    throw sourceFault(
+      message`The source "${name}" gives no patients. Name a source of claims that runs on DuckDB.`,
+    );
   if (!source.holdsOut && !(orLater && source.until !== undefined))
-    throw sourceFault(`The source "${name}" has no held-out patients. Give it \`holdOut: 0.2\`.`);
+    throw sourceFault(message`The source "${name}" has no held-out patients. Give it \`holdOut: 0.2\`.`);
   return { ...source, events, vocabulary };
 }
 
@@ -28,23 +36,31 @@ export type PatientSource = Awaited<ReturnType<typeof openSource>>;
 
 /** @param having What a patient needs in order to count. */
 export function tooFewPatients(patients: number, side: 'held-out' | 'training', having: string): InputError {
+  const advice = `${side === 'training' ? 'Lower' : 'Raise'} \`holdOut\`, or read more patients.`;
   return sourceFault(
-    `Too few ${side} patients to score: ${countOf(patients, 'patient')} with ${having}, and it takes eleven. ` +
-      `${side === 'training' ? 'Lower' : 'Raise'} \`holdOut\`, or read more patients.`,
+    message`Too few ${side} patients to score: ${total(patients, 'patient')} with ${having}, and it takes eleven. ${advice}`,
   );
 }
 
-export function isLackOfPatients(error: unknown): error is InputError {
-  return isInputError(error) && error.option?.[0] === 'source';
+/** An error that an evaluator may give as a warning instead. */
+type LackOfPatients = InputError & { warning: Message };
+
+export function isLackOfPatients(error: unknown): error is LackOfPatients {
+  return isInputError(error) && 'warning' in error;
 }
 
-function sourceFault(message: string): InputError {
-  return new InputError(message, { option: ['source'] });
+function sourceFault(warning: Message): LackOfPatients {
+  return Object.assign(new InputError(String(warning), { option: ['source'] }), { warning });
 }
 
-/** How often training saw each of these concepts. */
-export async function countsOf(source: ConceptSource, keys: readonly string[]): Promise<number[]> {
+/** How often training saw each of these concepts, or in how many patients. */
+export async function countsOf(
+  source: ConceptSource,
+  keys: readonly string[],
+  what: 'mentions' | 'patients' = 'mentions',
+): Promise<number[]> {
   const vocabulary = await source.vocabulary!();
+  const counts = (what === 'patients' && (await source.patientsPerConcept?.())) || vocabulary.counts;
   const idOf = indexKeys(vocabulary.keys);
-  return keys.map((key) => (idOf.has(key) ? vocabulary.counts[idOf.get(key)!] : 0));
+  return keys.map((key) => (idOf.has(key) ? counts[idOf.get(key)!] : 0));
 }

@@ -23,3 +23,5 @@ export {
 } from './pair-counts';
 export { divideMentions, openWeights, sharePairsTask, takeShares } from './pair-shares';
 export { numberCells, skipWholeLines } from './lines';
+export { countAhead } from './ranks';
+export { addChosenFour, addChosenRow, dotChosenRow, dotChosenTask, sumChosenTask } from './chosen-rows';

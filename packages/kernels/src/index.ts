@@ -9,3 +9,5 @@ export type { HierarchicalSoftmax, SkipgramShape } from './skipgram-layout.js';
 export * from './mention-index.js';
 export * from './pair-rows.js';
 export * from './simple-lines.js';
+export * from './chosen-rows.js';
+export * from './ranks.js';

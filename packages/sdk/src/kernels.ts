@@ -5,3 +5,4 @@ export { exp, log, pow } from '@medvec/kernels';
 // Inner loops
 export { SkipgramModel, type HierarchicalSoftmax, type SkipgramShape } from '@medvec/kernels';
 export { InvertedIndex, type NearestRows } from '@medvec/kernels';
+export { ChosenRows, rankAmong } from '@medvec/kernels';

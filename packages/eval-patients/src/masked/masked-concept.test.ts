@@ -12,7 +12,8 @@ const embedding = embeddingOf({
   'R:c': at(90),
   ...Object.fromEntries(fillers),
 });
-const counts = Object.fromEntries(embedding.keys.map((key, row) => [key, 100 - row]));
+// So nearly equal that they only break ties.
+const counts = Object.fromEntries(embedding.keys.map((key, row) => [key, 1e5 - row]));
 const held = (count, ...bags) => range(count).map((id) => patientOf(id, true, ...bags));
 
 test('ranks worked out on paper, by system, and against popularity and chance', async () => {
@@ -24,10 +25,34 @@ test('ranks worked out on paper, by system, and against popularity and chance', 
     mrr: expect.closeTo(1 / 13),
     'top-10:D': 0,
     'top-10:R': 0,
+    'cosine-top-10': 0,
   });
   const { popularity, random } = await masked.baselines(embedding.keys);
   expect(valuesOf(popularity)).toMatchObject({ 'top-10': 1, mrr: 1 });
-  expect(valuesOf(random)['top-10']).toBeCloseTo(10 / 13);
+  expect(valuesOf(random)).toEqual({ 'cosine-top-10': expect.closeTo(10 / 13) });
+});
+
+test('the weight of the cosine is fitted on the training patients, and not on those scored', async () => {
+  const common = { ...counts, 'D:a': 1e6, 'R:c': 1e6 };
+  const scoresAfter = async (bag) => {
+    const training = range(11).map((id) => patientOf(`t${id}`, false, bag));
+    const source = sourceOf([...held(11, ['D:a', 'R:c']), ...training], common);
+    return valuesOf(await (await evaluatorOf(maskedConcept, source)).evaluate(embedding));
+  };
+  // Frequency finds a and c, which are far apart. Only a heavy cosine finds one filler from the next.
+  expect(await scoresAfter(['D:a', 'R:c'])).toMatchObject({ mrr: 1, 'cosine-top-10': 0 });
+  expect((await scoresAfter(['D:f10', 'D:f11']))['top-10']).toBe(0);
+});
+
+test('`counts` finds a rare pair that `popularity` misses', async () => {
+  const bag = ['D:f10', 'D:f11'];
+  const training = range(20).map((id) => patientOf(`t${id}`, false, bag));
+  const source = sourceOf([...held(11, bag), ...training], { ...counts, 'D:f10': 20, 'D:f11': 20 });
+  const baselines = await (await evaluatorOf(maskedConcept, source)).baselines(embedding.keys);
+  expect([baselines.counts, baselines.popularity].map((own) => valuesOf(own).mrr)).toEqual([
+    1,
+    expect.closeTo(1 / 14),
+  ]);
 });
 
 test('a hidden concept is no part of its own query, and a resample takes whole patients', async () => {
@@ -60,5 +85,5 @@ test.each([
   await expect((await evaluatorOf(maskedConcept, source)).concepts()).rejects.toThrow(message);
   const optional = await evaluatorOf(maskedConcept, source, { required: false });
   expect(await optional.evaluate(embedding)).toEqual([]);
-  expect(optional.log.warn.join()).toContain(message);
+  expect(optional.logged.warn.join()).toContain(message);
 });

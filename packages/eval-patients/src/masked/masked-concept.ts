@@ -1,162 +1,137 @@
-import { definePlugin, once, Options, servicesOf, systemOf, Type, type Measurement } from '@medvec/sdk';
-import { sampleBags } from '../bags.js';
-import { Resampling } from '../resampling.js';
-import {
-  countsOf,
-  fewestPatients,
-  isLackOfPatients,
-  openSource,
-  sourceOption,
-  tooFewPatients,
-} from '../sides.js';
-import { maskedQueries, nextQueries, type Query } from './queries.js';
-import { candidateCounts, cosineRanks, popularityRanks } from './ranks.js';
+import { definePlugin, inject, injectable, message, once, Options, remember, sumOf } from '@medvec/sdk';
+import { tokens, Type } from '@medvec/sdk';
+import type { Embedding, EmbeddingEvaluator, Measurement, Services, Static } from '@medvec/sdk';
+import { log } from '@medvec/sdk/kernels';
+import { fewestPatients, isLackOfPatients, openSource, sourceOption } from '../sides.js';
+import { withCosines } from './cosines.js';
+import { withEase } from './ease.js';
+import { hitsByChance, measure, measureCosines, outcomesOf, patientsIn } from './measurements.js';
+import { bestRanking, candidateCounts, popularityRanks, ranksOf, type Similarity } from './ranks.js';
+import { pose, sampleSides, type Task } from './tasks.js';
 
-const top = 10;
+/** The weights to choose from, and the one to take where there are too few training patients to choose by. */
+interface Choice {
+  among: number[];
+  usual: number;
+}
 
-type Posed = [prefix: string, queries: Query[]][];
+/** Against the logarithm of a concept's count. */
+const cosineWeights: Choice = { among: [0, 0.5, 1, 1.5, 2, 3, 4, 5, 6, 8, 10, 13, 17, 24], usual: 6 };
+/** Against a concept's share of the counts. */
+const easeWeights: Choice = { among: [0, 0.01, 0.03, 0.1, 0.2, 0.4, 1, 3, 100], usual: 1 };
 
-/** For each query: whether its target was in the top ten, and the reciprocal of its rank. */
-type Outcomes = { hits: number[]; reciprocals: number[] };
+const MaskedOptions = Options({
+  source: sourceOption,
+  queries: Type.Integer({
+    minimum: 100,
+    maximum: 1_000_000,
+    default: 10_000,
+    description: 'The most concepts to hide. Half as many are asked of the next bag.',
+  }),
+  required: Type.Boolean({
+    default: true,
+    description: 'Whether a lack of held-out patients stops the run. If not, it warns and gives no score.',
+  }),
+});
+
+@injectable()
+class MaskedConcept implements EmbeddingEvaluator {
+  private readonly source = once(() => openSource(this, this.options.source, { orLater: true }));
+  private readonly sides = once(async () => sampleSides(await this.source(), this.options.queries));
+  private readonly posed = new Map<string, Promise<Task[]>>();
+
+  constructor(
+    @inject(tokens.options) readonly options: Static<typeof MaskedOptions>,
+    @inject(tokens.sources) readonly sources: Services['sources'],
+    @inject(tokens.kernels) readonly kernels: Services['kernels'],
+    @inject(tokens.random) readonly random: Services['random'],
+    @inject(tokens.log) readonly log: Services['log'],
+    @inject(tokens.progress) readonly progress: Services['progress'],
+    @inject(tokens.signal) readonly signal: AbortSignal,
+  ) {}
+
+  async concepts(): Promise<Set<string>> {
+    const { keys } = await (await this.sources(this.options.source)).vocabulary!();
+    await this.tasksFor(keys);
+    return new Set(keys);
+  }
+
+  async evaluate(embedding: Embedding): Promise<Measurement[]> {
+    const tasks = await this.tasksFor(embedding.keys);
+    return withCosines(embedding, this, (cosines) => scoreVectors(tasks, cosines));
+  }
+
+  async baselines(keys: readonly string[]): Promise<Record<string, Measurement[]>> {
+    const tasks = await this.tasksFor(keys);
+    if (tasks.length === 0) return { random: [] };
+    const graph = await (await this.source()).graph!({ per: 'bin' });
+    return withEase(graph, keys, this, (ease) => scoreBaselines(tasks, ease));
+  }
+
+  private tasksFor(keys: readonly string[]): Promise<Task[]> {
+    const { queries: size, required } = this.options;
+    this.signal.throwIfAborted();
+    return remember(this.posed, keys.join('\n'), async () => {
+      try {
+        return await pose(await this.source(), await this.sides(), { keys, size, random: this.random });
+      } catch (error) {
+        if (required || !isLackOfPatients(error)) throw error;
+        this.log.warn(message`No score. ${error.warning}`);
+        return [];
+      }
+    });
+  }
+}
 
 export const maskedConcept = definePlugin({
   kind: 'evaluator',
   name: 'masked-concept',
   description: "Whether a concept hidden from a held-out patient's bag is found from the others.",
-  options: Options({
-    source: sourceOption,
-    queries: Type.Integer({
-      minimum: 100,
-      maximum: 1_000_000,
-      default: 20_000,
-      description: 'The most concepts to hide. A quarter as many are asked of the next bag.',
-    }),
-    required: Type.Boolean({
-      default: true,
-      description: 'Whether a lack of held-out patients stops the run. If not, it warns and gives no score.',
-    }),
-  }),
-  create({ source: name, queries: size, required }, container) {
-    const services = servicesOf(container);
-    const source = once(() => openSource(services, name, { orLater: true }));
-    const patients = once(async () => {
-      const limits = (await source()).holdsOut ? { training: 0, heldOut: size } : { training: size };
-      return sampleBags(await source(), limits);
-    });
-
-    async function pose(keys: readonly string[]): Promise<Posed> {
-      services.signal.throwIfAborted();
-      try {
-        return await draw(keys);
-      } catch (error) {
-        if (required || !isLackOfPatients(error)) throw error;
-        services.log.warn(`No score. ${error.message}`);
-        return [];
-      }
-    }
-
-    async function draw(keys: readonly string[]): Promise<Posed> {
-      const { holdsOut, until } = await source();
-      const settings = { keys, size, from: holdsOut ? undefined : until, random: services.random('queries') };
-      const masked = maskedQueries(await patients(), settings);
-      if (patientsIn(masked) < fewestPatients) {
-        const having = `two known concepts in one bag${holdsOut ? '' : ' from `until` on'}`;
-        throw tooFewPatients(patientsIn(masked), 'held-out', having);
-      }
-      const next = nextQueries(await patients(), { ...settings, size: Math.ceil(size / 4) });
-      const posed: Posed = [
-        ['', masked],
-        ['next-', next],
-      ];
-      return posed.filter(([, queries]) => patientsIn(queries) >= fewestPatients);
-    }
-
-    return {
-      async concepts() {
-        const { keys } = await (await services.sources(name)).vocabulary!();
-        await pose(keys);
-        return new Set(keys);
-      },
-      async evaluate(embedding) {
-        const measurements = [];
-        for (const [prefix, queries] of await pose(embedding.keys)) {
-          const ranks = await cosineRanks(queries, embedding, services);
-          measurements.push(...measure(prefix, queries, embedding.keys, outcomesOf(ranks)));
-        }
-        return measurements;
-      },
-      async baselines(keys) {
-        const posed = await pose(keys);
-        const counts = await countsOf(await services.sources(name), keys);
-        const scored = (outcomes: (queries: Query[]) => Outcomes) =>
-          posed.flatMap(([prefix, queries]) => measure(prefix, queries, keys, outcomes(queries)));
-        return {
-          random: scored((queries) => byChance(candidateCounts(queries, keys.length), keys.length)),
-          popularity: scored((queries) => outcomesOf(popularityRanks(queries, counts))),
-        };
-      },
-    };
-  },
+  options: MaskedOptions,
+  create: (_, container) => container.resolve(MaskedConcept),
 });
 
-function patientsIn(queries: Query[]): number {
-  return new Set(queries.map(({ patient }) => patient)).size;
+async function rankingFor({ training }: Task, similarity: Similarity, priors: number[], choice: Choice) {
+  const prior = similarity.workspace.float32(priors);
+  if (patientsIn(training) < fewestPatients) return { prior, weight: choice.usual };
+  return bestRanking(
+    training,
+    similarity,
+    choice.among.map((weight) => ({ prior, weight })),
+  );
 }
 
-function outcomesOf(ranks: number[]): Outcomes {
-  return { hits: ranks.map((rank) => Number(rank <= top)), reciprocals: ranks.map((rank) => 1 / rank) };
+async function scoreVectors(tasks: Task[], cosines: Similarity): Promise<Measurement[]> {
+  const measurements = [];
+  for (const task of tasks) {
+    const logCounts = task.counts.map((count) => log(1 + count));
+    const rankings = [await rankingFor(task, cosines, logCounts, cosineWeights)];
+    if (task.kind === 'hidden')
+      rankings.push({ weight: 1, prior: cosines.workspace.float32(task.keys.length) });
+    const [together, alone = []] = await ranksOf(task.queries, cosines, rankings);
+    measurements.push(
+      ...measure(task, outcomesOf(together)),
+      ...measureCosines(task, outcomesOf(alone).hits),
+    );
+  }
+  return measurements;
 }
 
-/** What random vectors get on average, since every rank is then equally likely. */
-function byChance(candidates: number[], most: number): Outcomes {
-  const harmonic = [0];
-  for (let rank = 1; rank <= most; rank++) harmonic.push(harmonic[rank - 1] + 1 / rank);
-  return {
-    hits: candidates.map((count) => Math.min(1, top / count)),
-    reciprocals: candidates.map((count) => harmonic[count] / count),
+async function scoreBaselines(tasks: Task[], ease: Similarity): Promise<Record<string, Measurement[]>> {
+  const [random, popularity, counts]: Measurement[][] = [[], [], []];
+  const measureAll = (task: Task, ranks: number[]) => {
+    const outcomes = outcomesOf(ranks);
+    return [...measure(task, outcomes), ...measureCosines(task, outcomes.hits)];
   };
-}
-
-function measure(
-  prefix: string,
-  queries: Query[],
-  keys: readonly string[],
-  outcomes: Outcomes,
-): Measurement[] {
-  const { hits, reciprocals } = outcomes;
-  const all = new Resampling(queries.map(({ patient }) => patient));
-  const systems = queries.map(({ target }) => systemOf(keys[target]));
-  const names = [...new Set(systems)].sort();
-  const bySystem = (prefix === '' && names.length > 1 ? names : []).flatMap((name) => {
-    const isOwn = (_: unknown, query: number) => systems[query] === name;
-    const own = new Resampling(queries.filter(isOwn).map(({ patient }) => patient));
-    return own.patients < fewestPatients
-      ? []
-      : {
-          ...own.mean(`top-${top}:${name}`, hits.filter(isOwn)),
-          meaning: `As top-${top}, where the hidden concept is of ${name}.`,
-        };
-  });
-  const [target, clues, task] =
-    prefix === ''
-      ? [
-          "a concept hidden from a held-out patient's bag",
-          'the rest of it',
-          'finding what else a record holds',
-        ]
-      : ["a concept of a held-out patient's next bag", 'the one before', 'predicting what comes next'];
-  const measurements = [
-    {
-      ...all.mean(`${prefix}top-${top}`, hits),
-      meaning: `How often ${target} is among the ${top} best guesses from ${clues}, from 0 to 1; \`popularity\` guesses the commonest concepts.`,
-      task,
-    },
-    {
-      ...all.mean(`${prefix}mrr`, reciprocals),
-      meaning: `The mean of 1 / rank of ${target} among the guesses, which is 1 if it always comes first.`,
-    },
-    ...bySystem,
-  ];
-  // Among so few concepts, most are in the top ten.
-  return keys.length < 2 * top ? measurements.map((one) => ({ ...one, tooSmall: true })) : measurements;
+  for (const task of tasks) {
+    const all = sumOf(task.counts) || 1;
+    const shares = task.counts.map((count) => count / all);
+    const ranking = await rankingFor(task, ease, shares, easeWeights);
+    const [ranks] = await ranksOf(task.queries, ease, [ranking]);
+    counts.push(...measureAll(task, ranks));
+    popularity.push(...measureAll(task, popularityRanks(task.queries, task.counts)));
+    // With their frequencies, random vectors would be `popularity` again.
+    random.push(...measureCosines(task, hitsByChance(candidateCounts(task.queries, task.keys.length))));
+  }
+  return { random, popularity, counts };
 }

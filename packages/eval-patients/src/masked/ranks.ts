@@ -1,64 +1,53 @@
-import { dimensionsOf, vectorAt, type Embedding, type Services } from '@medvec/sdk';
-import { unitRows } from '../unit-rows.js';
+import { log, rankAmong, type Workspace } from '@medvec/sdk/kernels';
 import type { Query } from './queries.js';
 
-const queriesAtOnce = 256;
+/** How well each concept goes with a query's context. */
+export interface Similarity {
+  /** Where the values lie. It has room for one prior for each kind of query, and one more. */
+  workspace: Workspace;
+  /** Calls `use` for each query in turn. It may overwrite the values. */
+  each(queries: readonly Query[], use: (query: Query, values: Float32Array) => void): Promise<void>;
+}
 
-/** Each target's rank by cosine with the mean of its context's unit vectors. */
-export function cosineRanks(
-  queries: Query[],
-  embedding: Embedding,
-  { kernels, progress, signal }: Services,
-): Promise<number[]> {
-  const units = unitRows(embedding);
-  const [size, dimensions] = [units.keys.length, dimensionsOf(units)];
-  const bytes = 4 * (size * dimensions + queriesAtOnce * (size + dimensions));
-  return kernels.withWorkspace(bytes, async (workspace) => {
-    const candidates = workspace.matrix(size, dimensions, units.vectors.data);
-    const means = workspace.matrix(queriesAtOnce, dimensions);
-    const scores = workspace.matrix(queriesAtOnce, size);
-    const sum = new Float64Array(dimensions);
-    const ranks: number[] = [];
-    let summed: Query['context'] | undefined;
-    for (let first = 0; first < queries.length; first += queriesAtOnce) {
-      signal.throwIfAborted();
-      progress('ranking', first, queries.length);
-      const batch = queries.slice(first, first + queriesAtOnce);
-      batch.forEach(({ context, target }, place) => {
-        if (context !== summed) sumRows(sum, units, (summed = context));
-        const [hidden, weight] = [vectorAt(units, target), Number(context.includes(target))];
-        for (let column = 0; column < dimensions; column++)
-          means.data[place * dimensions + column] = sum[column] - weight * hidden[column];
-      });
-      await workspace.multiply(scores, means, candidates, { transposeB: true });
-      batch.forEach((query, place) =>
-        ranks.push(rankOf(query, scores.data.subarray(place * size, (place + 1) * size))),
-      );
-    }
-    return ranks;
+/** The bytes that a similarity's workspace keeps for priors. */
+export const priorBytes = (concepts: number) => 4 * 3 * concepts;
+
+/** A concept's score is `weight · similarity + prior`. The prior lies in the similarity's workspace. */
+export interface Ranking {
+  weight: number;
+  prior: Float32Array;
+}
+
+/** For each ranking, each target's rank. Ties go to the earlier key: the runner shuffles the keys, so by chance. */
+export async function ranksOf(
+  queries: readonly Query[],
+  similarity: Similarity,
+  rankings: Ranking[],
+): Promise<number[][]> {
+  const ranks = rankings.map((): number[] => []);
+  await similarity.each(queries, ({ target, excluded }, values) => {
+    for (const row of excluded) if (row !== target) values[row] = NaN;
+    rankings.forEach((ranking, at) =>
+      ranks[at].push(rankAmong(similarity.workspace, target, values, ranking)),
+    );
   });
+  return ranks;
 }
 
-function sumRows(sum: Float64Array, embedding: Embedding, rows: readonly number[]): void {
-  sum.fill(0);
-  for (const row of rows) {
-    const vector = vectorAt(embedding, row);
-    for (let column = 0; column < sum.length; column++) sum[column] += vector[column];
-  }
-}
-
-/** Ties go to the earlier key. The runner shuffles the keys, so that is by chance. It overwrites `scores`. */
-function rankOf({ target, excluded }: Query, scores: Float32Array): number {
-  const own = scores[target];
-  for (const row of excluded) scores[row] = -Infinity;
-  let rank = 1;
-  for (let row = 0; row < target; row++) if (scores[row] >= own) rank++;
-  for (let row = target + 1; row < scores.length; row++) if (scores[row] > own) rank++;
-  return rank;
+/** The ranking that puts the targets highest, by their discounted gain. */
+export async function bestRanking(
+  queries: readonly Query[],
+  similarity: Similarity,
+  rankings: Ranking[],
+): Promise<Ranking> {
+  const gains = (await ranksOf(queries, similarity, rankings)).map((ranks) =>
+    ranks.reduce((sum, rank) => sum + 1 / log(1 + rank), 0),
+  );
+  return rankings[gains.indexOf(Math.max(...gains))];
 }
 
 /** Each target's rank when the commonest concepts come first. */
-export function popularityRanks(queries: Query[], counts: readonly number[]): number[] {
+export function popularityRanks(queries: readonly Query[], counts: readonly number[]): number[] {
   const places = new Uint32Array(counts.length);
   [...counts.keys()].sort((a, b) => counts[b] - counts[a]).forEach((row, place) => (places[row] = place));
   return queries.map(
@@ -68,6 +57,6 @@ export function popularityRanks(queries: Query[], counts: readonly number[]): nu
 }
 
 /** How many concepts each target is ranked among. */
-export function candidateCounts(queries: Query[], concepts: number): number[] {
+export function candidateCounts(queries: readonly Query[], concepts: number): number[] {
   return queries.map(({ target, excluded }) => concepts + 1 - new Set(excluded).add(target).size);
 }

@@ -1,7 +1,7 @@
-import { checkCorpus, checkGraph, once, sumOf, tokens } from '@medvec/core';
+import { checkCorpus, checkGraph, once, sumOf } from '@medvec/core';
 import type { ConceptSource, Counting, Graph, PluginChoice, Results, SourceSummary } from '@medvec/core';
 import type { EventQuery, PatientEvents } from '@medvec/core';
-import { countCooccurrences } from '@medvec/graphs';
+import { countCooccurrences, countPatients } from '@medvec/graphs';
 import { storedReport } from '../graph/inputs.js';
 import type { Stage, StageType } from '../graph/stage.js';
 import { labelsFor } from './labels.js';
@@ -20,6 +20,8 @@ export interface SourceResult {
   labels?: string;
 }
 
+const askedForLabels = new WeakSet<Stage<PluginChoice>>();
+
 /** Only totals are stored, so a source that is reused is still read if another stage needs its records. */
 export const sourceStage: StageType<PluginChoice, SharedSource, SourceResult> = {
   section: 'sources',
@@ -28,7 +30,7 @@ export const sourceStage: StageType<PluginChoice, SharedSource, SourceResult> = 
     const summary = await product.summary();
     const report = await product.report?.();
     const data = report && storedReport(report, stage.graph.inputs.conceal);
-    const labels = stage.scope.used?.has(tokens.labels) ? await stage.graph.labels.hash() : undefined;
+    const labels = askedForLabels.has(stage) ? await stage.graph.labels.hash() : undefined;
     return { product, result: { summary, data, labels }, digest: labels };
   },
   isCurrent: async ({ graph }, { labels }) => labels === undefined || labels === (await graph.labels.hash()),
@@ -38,7 +40,10 @@ export const sourceStage: StageType<PluginChoice, SharedSource, SourceResult> = 
 export function openSource(stage: Stage<PluginChoice>): SharedSource {
   const source = stage.graph.host.create('source', stage.options, {
     ...stage.scope,
-    labels: (keys) => labelsFor(stage.graph, keys),
+    labels(keys) {
+      askedForLabels.add(stage);
+      return labelsFor(stage.graph, keys);
+    },
   });
   if (!source.corpus && !source.graph) throw new Error('A source must offer "corpus" or "graph".');
   const lazily = <Value>(work: () => Value | Promise<Value>) => once(() => stage.attempt(work));
@@ -103,7 +108,10 @@ export function openSource(stage: Stage<PluginChoice>): SharedSource {
     codeBook: source.codeBook && ((systems) => stage.attempt(() => source.codeBook!(systems))),
     summary: lazily(() => source.summary?.() ?? summarise()),
     report: source.report && lazily(() => source.report!()),
-    patientsPerConcept: source.patientsPerConcept && lazily(() => source.patientsPerConcept!()),
+    patientsPerPair: source.patientsPerPair && lazily(() => source.patientsPerPair!()),
+    patientsPerConcept: source.patientsPerConcept
+      ? lazily(() => source.patientsPerConcept!())
+      : corpus && lazily(async () => countPatients(await corpus())),
   };
 }
 

@@ -1,0 +1,61 @@
+import type { RandomStreams } from '@medvec/sdk';
+import { isKnownBefore } from '@medvec/sdk/patients';
+import { sampleBags, type PatientBags } from '../bags.js';
+import { countsOf, fewestPatients, tooFewPatients, type PatientSource } from '../sides.js';
+import { patientsIn, type Posed } from './measurements.js';
+import { maskedQueries, nextQueries, type Query } from './queries.js';
+
+/** One number is fitted, so a small sample of the training patients will do. */
+const fitting = { patients: 3_000, queries: 2_000 };
+
+export interface Task extends Posed {
+  /** The same kind of query, of what training saw. */
+  training: Query[];
+  /** Each key's frequency in training: in bags, or in patients where only what is new to a patient counts. */
+  counts: number[];
+}
+
+interface Sides {
+  scored: PatientBags[];
+  training: PatientBags[];
+}
+
+export async function sampleSides(source: PatientSource, size: number): Promise<Sides> {
+  const { holdsOut, until } = source;
+  const limits = holdsOut ? { training: fitting.patients, heldOut: size } : { training: size };
+  const patients = await sampleBags(source, limits);
+  const training = patients.filter(({ heldOut }) => !heldOut).slice(0, fitting.patients);
+  const learnt = ({ bags }: PatientBags) => ({
+    heldOut: false,
+    bags: bags.map((bag) => bag.filter((event) => isKnownBefore(event, until!))),
+  });
+  return {
+    scored: holdsOut ? patients.filter(({ heldOut }) => heldOut) : patients,
+    training: until === undefined ? training : training.map(learnt),
+  };
+}
+
+export async function pose(
+  source: PatientSource,
+  { scored, training }: Sides,
+  { keys, size, random }: { keys: readonly string[]; size: number; random: RandomStreams },
+): Promise<Task[]> {
+  const { holdsOut, until } = source;
+  const draw = { keys, size, from: holdsOut ? undefined : until, random: random('queries') };
+  const fit = { keys, size: fitting.queries, random: random('fitting') };
+  const hidden = maskedQueries(scored, draw);
+  if (patientsIn(hidden) < fewestPatients) {
+    const having = `two known concepts in one bag${holdsOut ? '' : ' from `until` on'}`;
+    throw tooFewPatients(patientsIn(hidden), 'held-out', having);
+  }
+  const counts = await countsOf(source, keys);
+  const tasks: Task[] = [
+    { kind: 'hidden', keys, queries: hidden, training: maskedQueries(training, fit), counts },
+  ];
+  const next = nextQueries(scored, { ...draw, size: Math.ceil(size / 2) });
+  if (patientsIn(next) >= fewestPatients) {
+    const counts = await countsOf(source, keys, 'patients');
+    tasks.push({ kind: 'next', keys, queries: next, training: nextQueries(training, fit), counts });
+  }
+  return tasks;
+}
