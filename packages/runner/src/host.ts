@@ -8,6 +8,7 @@ import {
   rootContainer,
   tokens,
   type Checkpoint,
+  type Container,
   type DependencyContainer,
   type Log,
   type PluginChoice,
@@ -26,6 +27,7 @@ import type { InjectionToken } from 'tsyringe';
 import type { Registry } from './config/registry.js';
 import { stageFormats, type StageSection } from './config/resolve-options.js';
 import type { RunEvent } from './events.js';
+import { recordingContainer } from './recording-container.js';
 import { createScratch } from './scratch.js';
 
 export interface HostOptions {
@@ -57,7 +59,7 @@ const noCheckpoint: Checkpoint = {
 };
 
 /** These only watch or house the work, so replacing them changes no result. */
-const bystanders: unknown[] = [tokens.log, tokens.progress, tokens.signal, tokens.scratch, tokens.checkpoint];
+const observers: unknown[] = [tokens.log, tokens.progress, tokens.signal, tokens.scratch, tokens.checkpoint];
 
 /** The services of one run, and the containers that hand them to plugins. It must be closed. */
 export class Host {
@@ -92,9 +94,7 @@ export class Host {
     const plugin = this.registry.find(kind, use);
     if (!plugin) throw new InputError(this.registry.explainMissing(kind, use));
     const options = structuredClone(given);
-    const container = this.containerFor(scope);
-    container.register(tokens.options, { useValue: options });
-    const product = plugin.create(options, container);
+    const product = plugin.create(options, this.containerFor(scope, options));
     if (kind === 'source') this.sources.push(product as Products['source']);
     return product;
   }
@@ -103,7 +103,7 @@ export class Host {
   isReplaced(token: InjectionToken): boolean {
     const callers = this.options.container ?? rootContainer;
     const spellings = typeof token === 'string' ? [token, Symbol.for(token)] : [token];
-    return spellings.some((one) => callers.isRegistered(one, true) && !bystanders.includes(one));
+    return spellings.some((one) => callers.isRegistered(one, true) && !observers.includes(one));
   }
 
   /** The names of the tokens that these scopes have used, or null if any of them is the caller's. */
@@ -149,7 +149,7 @@ export class Host {
     }
   }
 
-  containerFor(scope: Scope): DependencyContainer {
+  containerFor(scope: Scope, options?: unknown): Container {
     const { stage, seed, fetch, labels = () => Promise.resolve(new Map<string, string>()), used } = scope;
     const container = this.container.createChildContainer();
     const create: PluginFactory['create'] = (kind, choice, role) =>
@@ -176,11 +176,8 @@ export class Host {
     }
     if (!container.isRegistered(tokens.scratch, true))
       container.register(tokens.scratch, { useFactory: once(() => this.newScratch()) });
-
-    // tsyringe injects a class's arguments through this method too.
-    const resolve = container.resolve.bind(container);
-    container.resolve = (...asked) => (used?.add(asked[0]), resolve(...asked));
-    return container;
+    if (options !== undefined) container.register(tokens.options, { useValue: options });
+    return recordingContainer(container, used ?? new Set());
   }
 
   /** A caller's own log is like the terminal: it hears each warning as exact text. */

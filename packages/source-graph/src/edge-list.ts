@@ -10,19 +10,20 @@ import {
   sumOf,
   total,
 } from '@medvec/sdk';
-import type { ConceptSource, DataReport, Graph, Services } from '@medvec/sdk';
+import type { ConceptSource, DataReport, Graph } from '@medvec/sdk';
 import { describeLeftOut, isMissing, placeCode, readCodeColumn } from '@medvec/sdk/codes';
 import { usualDelimiters } from '@medvec/sdk/tables';
 import { loadEdges, surveyEdges, type EdgeTable } from './edges.js';
 import type { GraphOptions } from './options.js';
 import { isHeading, readIds, readMentions, readNames } from './side-tables.js';
+import type { CountsServices } from './services.js';
 
 /** The files of one edge list. It holds one kind of count, which it gives whatever is asked for. */
 export class EdgeList implements ConceptSource {
   constructor(
     private readonly paths: string[],
     private readonly options: GraphOptions,
-    private readonly services: Services,
+    private readonly services: CountsServices,
   ) {}
 
   readonly graph = once(async (): Promise<Graph> => {

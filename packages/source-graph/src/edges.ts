@@ -1,6 +1,7 @@
-import { compareText, InputError, type Graph, type Vocabulary, type Services } from '@medvec/sdk';
+import { compareText, InputError, type Graph, type Vocabulary } from '@medvec/sdk';
 import { buildGraph, spillPairs, type PairFile } from '@medvec/sdk/graphs';
 import type { Row, Table } from '@medvec/sdk/tables';
+import type { CountsServices } from './services.js';
 
 /** A table with its columns for two concepts and their count. */
 export interface EdgeTable {
@@ -29,7 +30,7 @@ export interface SurveyedEdges {
 const forms = { whole: 1, grouped: 2, fraction: 4 };
 
 /** The one pass over the edges, which finds their concepts and refuses any row that is not a count. */
-export async function surveyEdges(tables: EdgeTable[], services: Services): Promise<SurveyedEdges> {
+export async function surveyEdges(tables: EdgeTable[], services: CountsServices): Promise<SurveyedEdges> {
   const reader = new EdgeReader();
   const parts = tables.map((edges) => ({ ...edges, rows: 0 }));
   let names: string[] = [];
@@ -137,7 +138,7 @@ export function loadEdges(
   { parts, file, names }: SurveyedEdges,
   vocabulary: Vocabulary,
   ids: ReadonlyMap<string, number>,
-  { scratch, signal }: Services,
+  { scratch, signal }: CountsServices,
 ): Promise<Graph> {
   return buildGraph(vocabulary, file, {
     scratch,

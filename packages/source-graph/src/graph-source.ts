@@ -1,12 +1,13 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { expandPath, InputError, listOf, matchPaths, type Services, type ConceptSource } from '@medvec/sdk';
+import { expandPath, InputError, listOf, matchPaths, type ConceptSource } from '@medvec/sdk';
 import { countsFiles } from '@medvec/sdk/graphs';
 import { EdgeList } from './edge-list.js';
 import type { GraphOptions } from './options.js';
 import { Sites } from './sites.js';
+import type { CountsServices } from './services.js';
 
-export function openCounts(options: GraphOptions, services: Services): ConceptSource {
+export function openCounts(options: GraphOptions, services: CountsServices): ConceptSource {
   const { folders, files } = sortPaths(options);
   return folders.length > 0 ? new Sites(folders, services) : new EdgeList(files, options, services);
 }

@@ -1,7 +1,8 @@
-import { definePlugin, servicesOf } from '@medvec/sdk';
+import { definePlugin } from '@medvec/sdk';
 import { expandGraphOfMedicine } from './graph-of-medicine.js';
 import { openCounts } from './graph-source.js';
 import { graphOptions } from './options.js';
+import { CountsServices } from './services.js';
 
 export default [
   definePlugin({
@@ -11,6 +12,6 @@ export default [
       'Co-occurrence counts: folders from `medvec counts`, an edge list, or the graph of medicine.',
     options: graphOptions,
     expand: expandGraphOfMedicine,
-    create: (options, container) => openCounts(options, servicesOf(container)),
+    create: (options, container) => openCounts(options, container.resolve(CountsServices)),
   }),
 ] as const;

@@ -2,13 +2,14 @@ import { createHash } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { countOf, formatCount, indexKeys, InputError, message, once, sumOf, total } from '@medvec/sdk';
-import type { ConceptSource, Counting, Graph, Services, Vocabulary } from '@medvec/sdk';
+import type { ConceptSource, Counting, Graph, Vocabulary } from '@medvec/sdk';
 import { currentKey } from '@medvec/sdk/codes';
 import { combineGraphs, countsFiles, filterPairs, mergeGraphs, readManifest } from '@medvec/sdk/graphs';
 import type { CountsManifest } from '@medvec/sdk/graphs';
 import { unguarded, type Table } from '@medvec/sdk/tables';
 import { loadEdges, readCount, surveyEdges } from './edges.js';
 import { requireSameRecoding } from './same-recoding.js';
+import type { CountsServices } from './services.js';
 
 interface Site {
   folder: string;
@@ -27,14 +28,14 @@ export class Sites implements ConceptSource {
 
   constructor(
     private readonly folders: string[],
-    private readonly services: Services,
+    private readonly services: CountsServices,
   ) {}
 
   async graph({ per, minPairPatients = 1 }: Counting) {
     const graph = await this.graphs[per]();
     const floors = (await this.sites()).map(({ manifest }) => manifest.minPatients);
     if (minPairPatients === 1 || floors.every((floor) => floor >= minPairPatients)) return graph;
-    const patients = await this.pairPatients();
+    const patients = await this.patientsPerPair();
     if (!isDeepStrictEqual([patients.rowStarts, patients.columns], [graph.rowStarts, graph.columns])) {
       throw new InputError(
         `A pair in ${countsFiles.pairs} has patients but no bins, or bins but no patients. Ask for the folder again.`,
@@ -142,7 +143,7 @@ export class Sites implements ConceptSource {
   }
 
   /** Each pair's patients at all the sites together, which balancing must not change. */
-  private readonly pairPatients = once(async () => {
+  readonly patientsPerPair = once(async () => {
     let sum: Graph | undefined;
     for (const site of await this.sites()) {
       const graph = await this.readPairs(site, 'patients');

@@ -1,4 +1,4 @@
-import { definePlugin, servicesOf } from '@medvec/sdk';
+import { definePlugin } from '@medvec/sdk';
 import { skipgramOptions } from './options.js';
 import { Skipgram } from './skipgram.js';
 
@@ -8,6 +8,6 @@ export default [
     name: 'skipgram',
     description: 'Skip-gram (word2vec) on bags, sequences or edges sampled from a graph.',
     options: skipgramOptions,
-    create: (options, container) => new Skipgram(options, servicesOf(container)),
+    create: (_, container) => container.resolve(Skipgram),
   }),
 ] as const;

@@ -1,5 +1,6 @@
-import { createEmbedding, InputError, message, total } from '@medvec/sdk';
-import type { Services, TrainedEmbedding, Trainer, WeightedSource } from '@medvec/sdk';
+import { createEmbedding, inject, injectable, InputError, message, tokens, total } from '@medvec/sdk';
+import type { Checkpoint, Kernels, Log, Progress, RandomStreams } from '@medvec/sdk';
+import type { TrainedEmbedding, Trainer, WeightedSource } from '@medvec/sdk';
 import { combineGraphs } from '@medvec/sdk/graphs';
 import { SkipgramModel } from '@medvec/sdk/kernels';
 import { bagSampler } from './bag-sampler.js';
@@ -13,26 +14,32 @@ import type { SkipgramOptions } from './options.js';
 /** The learning rate ends at this share of its start: 0.025 falls to 0.0001, as in gensim. */
 const lastRateShare = 0.004;
 
+@injectable()
 export class Skipgram implements Trainer {
   constructor(
-    private readonly options: SkipgramOptions,
-    private readonly services: Services,
+    @inject(tokens.options) private readonly options: SkipgramOptions,
+    @inject(tokens.kernels) private readonly kernels: Kernels,
+    @inject(tokens.random) private readonly random: RandomStreams,
+    @inject(tokens.checkpoint) private readonly checkpoint: Checkpoint,
+    @inject(tokens.log) private readonly log: Log,
+    @inject(tokens.progress) private readonly progress: Progress,
+    @inject(tokens.signal) private readonly signal: AbortSignal,
   ) {}
 
   async train(sources: WeightedSource[]): Promise<TrainedEmbedding> {
     const { dimensions } = this.options;
     const sampler = await this.samplerOf(sources);
     const { keys, counts } = sampler.vocabulary;
-    const model = new SkipgramModel(this.services.kernels, modelShape(sampler, this.options));
+    const model = new SkipgramModel(this.kernels, modelShape(sampler, this.options));
     try {
-      const start = startingVectors(model.shape, this.services.random('start'));
+      const start = startingVectors(model.shape, this.random('start'));
       model.write('inputs', start);
       const loss = await this.descend(model, sampler);
       const values = model.read('inputs');
       if (!values.every(Number.isFinite)) throw this.divergence();
       const untrained = clearUntrained(values, start, dimensions);
       if (untrained > 0) {
-        this.services.log.warn(
+        this.log.warn(
           message`Zero vectors were given to ${total(untrained, 'concept')} that training never met beside another. Raise \`minPatients\` in the source to leave rare concepts out, or raise \`epochs\` or \`samples\`.`,
         );
       }
@@ -48,7 +55,7 @@ export class Skipgram implements Trainer {
     const shape = modelShape(sampler, this.options);
     // The starting vectors, and the two tables of a checkpoint.
     const copies = 3 * 4 * shape.concepts * shape.dimensions;
-    return sampler.bytes + SkipgramModel.bytes(shape, this.services.kernels.threads) + copies;
+    return sampler.bytes + SkipgramModel.bytes(shape, this.kernels.threads) + copies;
   }
 
   private async samplerOf(sources: WeightedSource[]): Promise<Sampler> {
@@ -62,23 +69,21 @@ export class Skipgram implements Trainer {
     const graphs = [];
     for (const { graph, weight } of sources)
       graphs.push({ graph: await graph({ per: 'bin', window }), weight });
-    const graph = await combineGraphs(graphs, { signal: this.services.signal });
-    return edgeSampler(graph, samples ?? defaultSamples(graph), this.services.signal);
+    const graph = await combineGraphs(graphs, { signal: this.signal });
+    return edgeSampler(graph, samples ?? defaultSamples(graph), this.signal);
   }
 
   /** Trains through every stage that is not yet done, and gives each stage's mean loss. */
   private async descend(model: SkipgramModel, sampler: Sampler): Promise<number[]> {
     const { stages } = sampler;
-    const resumed = await resumeTraining(this.services.checkpoint, model);
-    if (resumed)
-      this.services.log.info(`Resuming skip-gram from its checkpoint, ${resumed.stagesDone} of ${stages}.`);
+    const resumed = await resumeTraining(this.checkpoint, model);
+    if (resumed) this.log.info(`Resuming skip-gram from its checkpoint, ${resumed.stagesDone} of ${stages}.`);
     const { stagesDone, loss } = resumed ?? { stagesDone: 0, loss: [] };
     for (let stage = stagesDone; stage < stages; stage++) {
       const totals = await this.trainStage(model, sampler, stage);
       model.settle();
       if (totals.pairs > 0) loss.push(totals.loss / totals.pairs);
-      if (stage + 1 < stages)
-        await saveTraining(this.services.checkpoint, model, { stagesDone: stage + 1, loss });
+      if (stage + 1 < stages) await saveTraining(this.checkpoint, model, { stagesDone: stage + 1, loss });
     }
     if (loss.length === 0) {
       throw new InputError('Subsampling left no pair of concepts in data this small. Set `subsample: 0`.', {
@@ -93,8 +98,8 @@ export class Skipgram implements Trainer {
     const share = (through: number) => (stage + through) / stages;
     const rateAt = (through: number) =>
       this.options.learningRate * (1 - (1 - lastRateShare) * share(through));
-    const seeds = this.services.random('negatives', stage);
-    const chunks = sampler.chunks(stage, this.services.random('words', stage))[Symbol.asyncIterator]();
+    const seeds = this.random('negatives', stage);
+    const chunks = sampler.chunks(stage, this.random('words', stage))[Symbol.asyncIterator]();
     const totals = { loss: 0, pairs: 0 };
     for (let from = 0, next = await chunks.next(); !next.done;) {
       const { through } = next.value;
@@ -108,7 +113,7 @@ export class Skipgram implements Trainer {
       if (!Number.isFinite(loss)) throw this.divergence();
       totals.loss += loss;
       totals.pairs += pairs;
-      this.services.progress('Training skip-gram', Math.round(share(through) * words), Math.round(words));
+      this.progress('Training skip-gram', Math.round(share(through) * words), Math.round(words));
       [from, next] = [through, prepared];
     }
     return totals;
