@@ -124,3 +124,49 @@ test('ids that a spreadsheet has rounded are refused in notes, with their line',
     /notes.csv:61: The id/,
   );
 });
+
+test("one patient's text, in every table that an experiment can name, is in nothing that is passed on", async () => {
+  const people = (line) => lines(600, (patient) => line(`person-${patient}`, patient));
+  // The marked patient's id is the marker too. Other rows have it in each cell that can hold free text.
+  const own = (cells) => lines(12, () => `${marker},${cells}`);
+  const phrases = (count) =>
+    'phrase,concept,name\n' +
+    lines(count, (row) => (row % 2 ? 'sore head,Test:c01,Headache' : 'feel sick,Test:c02,Nausea')) +
+    `${marker} felt sick,Test:c03,${marker}\nsore head today,${marker},${marker}\n`;
+  const files = {
+    'claims.csv': `${plantedClaims()['claims.csv']}${own('2011-03-17,c01')}`,
+    'problems.csv': problems('patient').replace(/^.*nine others\n/gm, ''),
+    'held.csv': `patient,remark\n${lines(200, (patient) => `person-${patient},none`)}${own(marker)}${marker}2,x\n`,
+    'outcomes.csv': `patient,outcome,date,remark\n${people((id, n) => `${id},${Number(n % 10 < 4)},2012-01-01,none`)}${marker},1,2012-01-01,${marker}\n${marker}2,,2012-01-01,${marker}\n`,
+    'index.csv': `patient,date,remark\n${people((id) => `${id},2011-03-01,none`)}${marker},2011-03-01,${marker}\n${marker}2,2011-03-01,x\n`,
+    'notes.csv': notes('patient'),
+    'train.csv': phrases(40),
+    'test.csv': phrases(30).replaceAll('sore head,', 'my head is sore,'),
+  };
+  const predicting = (outcomes) => ({
+    use: 'prediction',
+    source: 'visits',
+    embeddings: ['informed'],
+    outcomes,
+  });
+  const later = people((id, n) => `${id},2011-01-05,c${n % 10}0\n${id},2011-09-01,c${n % 3 ? 99 : 98}`);
+  const stored = await passedOn(
+    { ...files, 'claims.csv': files['claims.csv'] + later },
+    {
+      labels,
+      sources: {
+        visits: { ...claimsSource, labels, holdOut: { path: 'held.csv' } },
+        notes: { use: 'text', path: 'notes.csv', text: 'note', patient: 'patient' },
+      },
+      embeddings: { informed, words: fromNotes().embeddings.words },
+      normalisers: { phrases: { train: { path: 'train.csv' }, test: { path: 'test.csv' } } },
+      evaluators: {
+        listed: predicting({ path: 'outcomes.csv' }),
+        coded: predicting({ path: 'index.csv', codes: 'Test:c98', within: '300 days' }),
+      },
+    },
+  );
+  expect(holding(stored, marker)).toEqual([]);
+  const { scores } = JSON.parse(new Map(stored).get('run/results.json'));
+  expect(new Set(scores.map(({ evaluator }) => evaluator))).toEqual(new Set(['accuracy', 'listed', 'coded']));
+});

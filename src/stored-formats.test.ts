@@ -66,10 +66,10 @@ describe('the keys that 0.1.0 gave to the wrong level of HCPCS', () => {
         .split(' '),
     );
 
-  /** Eleven patients with two procedures in one month, declared under the other level's name. */
+  /** Twenty-two patients with two procedures in one month, declared under the other level's name. */
   function site() {
     const rows = Array.from(
-      { length: 11 },
+      { length: 22 },
       (_, id) => `${id},2011-03-17,CPT4,J1100\n${id},2011-03-17,HCPCS,36415\n`,
     );
     const codes = [{ system: { column: 'system' }, columns: 'code' }];

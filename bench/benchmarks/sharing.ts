@@ -1,6 +1,8 @@
+import { cp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { formatCount, formatShare } from '@medvec/core';
-import { createTables, type Tables } from '@medvec/tables';
+import { readManifest } from '@medvec/graphs';
+import { createTables, writeDelimited, type Tables } from '@medvec/tables';
 import { runExperiment, shareCounts, type ExperimentConfig } from 'medvec';
 import type { Bench } from '../harness/index.js';
 import { halvesOfNhds } from './uses/nhds.js';
@@ -45,7 +47,7 @@ export default async function (bench: Bench) {
 
 function claims(path: string, patient: string, columns: Record<string, string>): Sources[string] {
   const codes = Object.entries(columns).map(([system, columns]) => ({ system, columns }));
-  return { use: 'claims', minPatients: 5, tables: [{ path, patient, codes }] };
+  return { use: 'claims', tables: [{ path, patient, codes }] };
 }
 
 async function release(bench: Bench, name: string, source: Sources[string], minPatients?: number) {
@@ -63,10 +65,12 @@ async function cost(
 ) {
   const all = await release(bench, `${name}-all`, records, 1);
   const released = await release(bench, name, records);
+  const unbounded = await withoutBounds(tables, all, released);
   const whole = await coverage(tables, all, 1);
   const stages = {
     'All counts': whole,
     'The floor alone': await coverage(tables, all, 11),
+    'Close pairs dropped': await coverage(tables, unbounded, 1),
     Released: await coverage(tables, released, 1),
   };
   bench.table(
@@ -85,9 +89,35 @@ async function cost(
   const sources: Sources = {
     records,
     'all-counts': { use: 'graph', path: all },
+    'close-pairs-dropped': { use: 'graph', path: unbounded },
     released: { use: 'graph', path: released },
   };
   await score(bench, `${name}: quality`, sources, evaluators);
+}
+
+/** The release as it would be if a pair within 10 of one of its concepts were dropped, and not given as a bound. */
+async function withoutBounds(tables: Tables, all: string, released: string): Promise<string> {
+  const folder = `${released}-unbounded`;
+  await cp(released, folder, { recursive: true });
+  const [pairs, concepts] = await Promise.all(
+    ['pairs.tsv', 'concepts.tsv'].map(async (name) => (await tables.open(join(all, name))).relation()),
+  );
+  const kept = await tables.query<Record<string, string>>(`
+    SELECT a, b, pairs.patients, pairs.bins FROM (SELECT *, unnest([a, b]) AS side FROM ${pairs}) AS pairs
+    JOIN (FROM ${concepts}) AS own ON own.concept = side
+    GROUP BY ALL HAVING pairs.patients::INT >= 11 AND bool_and(own.patients::INT - pairs.patients::INT NOT BETWEEN 1 AND 10)
+    ORDER BY a, b`);
+  const columns = ['a', 'b', 'patients', 'bins'];
+  await writeDelimited(
+    join(folder, 'pairs.tsv'),
+    columns,
+    kept.map((row) => columns.map((name) => row[name])),
+  );
+  await writeFile(
+    join(folder, 'counts.json'),
+    JSON.stringify({ ...(await readManifest(released)), pairs: kept.length }),
+  );
+  return folder;
 }
 
 async function coverage(tables: Tables, folder: string, floor: number) {
@@ -100,9 +130,7 @@ async function coverage(tables: Tables, folder: string, floor: number) {
 
 /** Trains the default trainer on each source. All are scored on the concepts that they share. */
 async function score(bench: Bench, title: string, sources: Sources, evaluators: Evaluators) {
-  // Suppression is the only floor on pairs here.
-  const trainer = { use: 'affinity', minPairPatients: 1 } as const;
-  const embeddings = Object.fromEntries(Object.keys(sources).map((source) => [source, { source, trainer }]));
+  const embeddings = Object.fromEntries(Object.keys(sources).map((source) => [source, { source }]));
   const run = await runExperiment({ sources, embeddings, evaluators }, { threads: bench.threads });
   bench.table(
     title,
