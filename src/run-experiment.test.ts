@@ -157,10 +157,12 @@ describe('comparisons', () => {
       { n: 20, tooSmall: true },
       { n: 20, tooSmall: true },
     ]);
-    expect(run.warnings).toContainEqual({
-      stage: 'evaluators.groups',
-      message: expect.stringContaining('"few" cuts the shared vocabulary from 100 to 20'),
-    });
+    expect(run.warnings).toContainEqual(
+      expect.objectContaining({
+        stage: 'evaluators.groups',
+        message: expect.stringContaining('"few" cuts the shared vocabulary from 100 to 20'),
+      }),
+    );
   });
 
   test('never find an embedding different from itself', async () => {

@@ -24,6 +24,8 @@ export interface Measurement {
   clusters?: number;
   /** How much of the ontology was used, such as `{ concepts: 2837, pairs: 1600 }`. */
   covered?: Record<string, number>;
+  /** The metric over whose baseline this one is a lead. The two get the same resamples, so they cannot disagree. */
+  leadOf?: string;
   /** Too few candidates to judge by. The runner also sets it below 30 queries. */
   tooSmall?: boolean;
   /** For a prediction: how its cohort came about, and how well its risks agree with what happened. */

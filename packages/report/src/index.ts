@@ -2,6 +2,6 @@ export { describeBags, describeSummary, tabulateData } from './data-tables.js';
 export type { Groupings } from './map/draw-map.js';
 export { leadingEmbeddings, renderReport } from './render-report.js';
 export { codeBookNotes } from './scores/code-book.js';
-export { contestsOf } from './scores/contests.js';
+export { contestsOf, headlinesOf } from './scores/contests.js';
 export { intervalCaveat, tabulateScores } from './scores/score-table.js';
-export { verdictOf } from './scores/verdicts.js';
+export { baselineVerdict, verdictOf } from './scores/verdicts.js';

@@ -66,3 +66,8 @@ test('where lower is better, only a score above that of random vectors needs att
     'On e, random vectors do better than leaky (0.700).',
   ]);
 });
+
+test('a loss to a baseline needs attention', () => {
+  const results = resultsOf([score('only', 0.3, { task, baselines: { random: 0.01, counts: 0.4 } })]);
+  expect(doubtsOf(results)).toEqual(['On e, only (0.300) loses to the best baseline, counts (0.400).']);
+});

@@ -9,7 +9,7 @@ import {
   levelWithBest,
   type Contest,
 } from './contests.js';
-import { againstBaselines, standingOf, type Standing } from './verdicts.js';
+import { againstBaselines, baselineVerdict, bestBaseline, standingOf, type Standing } from './verdicts.js';
 
 export interface Advice {
   /** What it is about: a task, or an evaluator that names none. */
@@ -42,12 +42,15 @@ export function adviceOf(results: Results): Advice[] {
     });
 }
 
-/** The scores that cannot be trusted, or that are no better than chance. */
+/** The scores that cannot be trusted, that are no better than chance, or that lose to a baseline. */
 export function doubtsOf(results: Results): string[] {
   const contests = headlinesOf(contestsOf(results));
   const namesOf = (some: Contest[]) => listInWords([...new Set(some.map(({ evaluator }) => evaluator))]);
   const small = contests.filter(isTooSmall);
   const useless = contests.filter((contest) => !isTooSmall(contest) && !isUseful(contest));
+  const losses = contests
+    .filter(losesToBaseline)
+    .map((contest) => `On ${contest.evaluator}, ${baselineVerdict(contest)}`);
   // In a privacy audit, this is a trace of the patients.
   const harms = contests.flatMap(({ evaluator, scores }) => {
     const worse = scores.filter(
@@ -62,14 +65,21 @@ export function doubtsOf(results: Results): string[] {
     results.scores.length === 0 && 'Nothing was scored, so there is no telling how good the results are.',
     small.length > 0 && `There are too few queries or candidates to judge by ${namesOf(small)}.`,
     useless.length > 0 && `No embedding is better than random vectors on ${namesOf(useless)}.`,
+    ...losses,
     ...harms,
   ].filter((doubt) => doubt !== false);
+}
+
+function losesToBaseline(contest: Contest): boolean {
+  const [best] = contest.scores;
+  const name = bestBaseline(best) ?? 'random';
+  return name !== 'random' && !isTooSmall(contest) && standingOf(best, name) === 'worse than';
 }
 
 function recommendation(contest: Contest): string {
   const [best] = contest.scores;
   if (!best.task || !isUseful(contest)) return 'The best is';
-  const standings = Object.values(best.baselines).map((baseline) => standingOf(best, baseline));
+  const standings = Object.keys(best.baselines).map((name) => standingOf(best, name));
   if (standings.includes('worse than')) return 'A baseline does better, but if you need vectors, use';
   return standings.includes('level with') ? 'The best is' : 'Use';
 }
@@ -80,7 +90,7 @@ function isUseful({ scores: [best] }: Contest): boolean {
 }
 
 function againstRandom(score: Score): Standing | undefined {
-  return Object.hasOwn(score.baselines, 'random') ? standingOf(score, score.baselines.random) : undefined;
+  return Object.hasOwn(score.baselines, 'random') ? standingOf(score, 'random') : undefined;
 }
 
 function fromRecordsAlone({ scores }: Contest, results: Results): string | undefined {

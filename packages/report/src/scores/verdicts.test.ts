@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { gap, resultsOf, score } from './results.fixtures.js';
 import { contestsOf } from './contests.js';
-import { againstBaselines, verdictOf } from './verdicts.js';
+import { againstBaselines, baselineVerdict, verdictOf } from './verdicts.js';
 
 const verdict = (scores, differences) => verdictOf(contestsOf(resultsOf(scores, { differences }))[0]);
 
@@ -40,5 +40,24 @@ test('a baseline within the interval is level, and a lower error is better', () 
   );
   expect(againstBaselines({ ...own, lowerIsBetter: true }, ['low', 'high'])).toBe(
     'better than high (0.700) but worse than low (0.100)',
+  );
+});
+
+test('the paired lead decides, though the baseline lies within the interval, or outside it', () => {
+  const own = (value, interval) =>
+    score('x', 0.9 + value, {
+      interval: value > 0 ? [0.85, 0.95] : [0.889, 0.891],
+      baselines: { random: 0.5, 'one-hot': 0.9 },
+      leads: { 'one-hot': { value, interval } },
+    });
+  const verdict = (one) => baselineVerdict(contestsOf(resultsOf([one]))[0]);
+  expect(verdict(own(0.01, [0.005, 0.015]))).toBe(
+    'x (0.910) beats the best baseline, one-hot (0.900), by 0.010 (interval 0.005 to 0.015).',
+  );
+  expect(verdict(own(-0.01, [-0.03, 0.01]))).toBe(
+    'x (0.890) cannot be told apart from the best baseline, one-hot (0.900).',
+  );
+  expect(verdict(own(-0.01, [-0.015, -0.005]))).toBe(
+    'x (0.890) loses to the best baseline, one-hot (0.900), by 0.010 (interval 0.005 to 0.015).',
   );
 });

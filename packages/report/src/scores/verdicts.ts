@@ -46,17 +46,43 @@ export function verdictOf(contest: Contest): string | undefined {
 
 export type Standing = 'better than' | 'level with' | 'worse than';
 
-/** A score is level with a baseline that lies within its interval. */
-export function standingOf({ value, interval, lowerIsBetter = false }: Score, baseline: number): Standing {
-  const [low, high] = interval ?? [value, value];
-  if (low <= baseline && baseline <= high) return 'level with';
-  return baseline > high === lowerIsBetter ? 'better than' : 'worse than';
+/** By the paired test. A baseline that has no queries is a constant, and level if it lies within the score's interval. */
+export function standingOf(score: Score, name: string): Standing {
+  const { value, interval, lowerIsBetter = false, baselines, leads } = score;
+  const [low, high] =
+    leads?.[name]?.interval ?? (interval ?? [value, value]).map((end) => end - baselines[name]);
+  if (low <= 0 && high >= 0) return 'level with';
+  return high < 0 === lowerIsBetter ? 'better than' : 'worse than';
+}
+
+/** What the user would do instead of training vectors. */
+export function bestBaseline({ baselines, lowerIsBetter }: Score): string | undefined {
+  const sign = lowerIsBetter ? 1 : -1;
+  return Object.keys(baselines).sort((a, b) => sign * (baselines[a] - baselines[b]))[0];
+}
+
+/** `default (0.310) loses to the best baseline, counts (0.380), by 0.070 (interval 0.060 to 0.080).` */
+export function baselineVerdict(contest: Contest): string | undefined {
+  const [best] = contest.scores;
+  const name = bestBaseline(best);
+  if (name === undefined || isTooSmall(contest)) return undefined;
+  const standing = standingOf(best, name);
+  const verb = {
+    'better than': 'beats',
+    'level with': 'cannot be told apart from',
+    'worse than': 'loses to',
+  }[standing];
+  const lead = standing !== 'level with' && best.leads?.[name];
+  const ends = lead && (lead.interval.map(Math.abs).sort((a, b) => a - b) as Interval);
+  const margin =
+    lead && ends ? `, by ${formatScore(Math.abs(lead.value))} (interval ${formatInterval(ends)})` : '';
+  return `${best.subject} (${formatScore(best.value)}) ${verb} the best baseline, ${name} (${formatScore(best.baselines[name])})${margin}.`;
 }
 
 /** `better than random (0.010) but worse than spelling (0.620)`, or nothing where there is no baseline. */
 export function againstBaselines(score: Score, names = Object.keys(score.baselines)): string {
   const clauses = (['better than', 'level with', 'worse than'] as const).flatMap((standing) => {
-    const some = names.filter((name) => standingOf(score, score.baselines[name]) === standing);
+    const some = names.filter((name) => standingOf(score, name) === standing);
     const described = some.map((name) => `${name} (${formatScore(score.baselines[name])})`);
     return some.length > 0 ? `${standing} ${listInWords(described)}` : [];
   });

@@ -26,8 +26,7 @@ export function scoresSection(results: Results, gate: Gate): Content {
       ${rest.length > 0 && markup`<details><summary>Show ${inWords(rest.length, 'more metric')}</summary>${cards(rest)}</details>`}`;
   });
   return markup`<p class="quiet">A line is a 95% interval. A baseline learns no vectors: <i>random</i> is what random
-    vectors get, and a score is level with a baseline that lies within its interval.
-    Two subjects are compared on the same queries, so one can be better though their intervals overlap.
+    vectors get. Subjects and baselines are compared on the same queries, so one can be better though their intervals overlap.
     ${intervalCaveat}</p>${overview(contests, results)}${evaluators}`;
 }
 

@@ -1,11 +1,25 @@
-import { checkMeasurements, createEmbedding, dimensionsOf, InputError, selectKeys } from '@medvec/core';
+import {
+  checkMeasurements,
+  createEmbedding,
+  dimensionsOf,
+  InputError,
+  mapValues,
+  remember,
+  selectKeys,
+} from '@medvec/core';
 import type { Embedding, EmbeddingEvaluator, Evaluator, EvaluatorRecord, Measurement } from '@medvec/core';
 import type { NormaliserEvaluator, Random, StageRecord } from '@medvec/core';
 import type { EmbeddingEntry, EvaluatorEntry } from '../experiment/schema.js';
 import type { Stage, StageType } from '../graph/stage.js';
 import { hashValue } from '../hashing.js';
 import { randomStreams } from '../host.js';
-import { compare, estimate, type Comparison, type Estimate } from '../statistics/estimates.js';
+import {
+  besideBaselines,
+  compare,
+  estimate,
+  type Comparison,
+  type Estimate,
+} from '../statistics/estimates.js';
 import { embeddingStage } from './embedding.js';
 import { normaliserStage, trialsOf } from './normaliser.js';
 import { shareVocabulary, type SharedVocabulary } from './shared-vocabulary.js';
@@ -104,12 +118,13 @@ async function scoreEmbeddings(stage: EvaluatorStage, evaluator: EmbeddingEvalua
       (await measure(randomEmbedding(keys, dimensionsOf(wholes[0]), random('baseline')), wholes.length)),
     ...own,
   };
-  Object.values(baselines).forEach(checkMeasurements);
+  const rivals = mapValues(baselines, (measurements) => estimate([checkMeasurements(measurements)], random));
+  for (const [subject, own] of estimates) estimates.set(subject, besideBaselines(own, rivals));
 
   const groupOf = await evaluator.groups?.();
   const drawn = new Set(wholes.flatMap((embedding) => embedding.keys));
   const groups = groupOf && [...groupOf].filter(([key]) => drawn.has(key));
-  return { ...chosen, ...compare(stage.name, estimates, baselines), groups };
+  return { ...chosen, ...compare(stage.name, estimates), groups };
 }
 
 function randomEmbedding(keys: string[], dimensions: number, random: Random): Embedding {
@@ -125,8 +140,15 @@ async function scoreNormalisers(stage: EvaluatorStage, evaluator: NormaliserEval
   const measure = async (subject: (typeof all)[number]) => {
     const trials = await subject.once(trialsOf);
     const folds: Measurement[][] = [];
-    for (const trial of trials) folds.push(checkMeasurements(await evaluator.evaluate(trial)));
-    return estimate(folds, randomStreams(stage.scope), hashValue(trials.map(({ test }) => test)));
+    const baselines = new Map<string, Measurement[][]>();
+    for (const trial of trials) {
+      folds.push(checkMeasurements(await evaluator.evaluate(trial)));
+      for (const [name, measurements] of Object.entries((await evaluator.baselines?.(trial)) ?? {}))
+        remember(baselines, name, () => []).push(checkMeasurements(measurements));
+    }
+    const testSet = hashValue(trials.map(({ test }) => test));
+    const overFolds = (all: Measurement[][]) => estimate(all, randomStreams(stage.scope), testSet);
+    return besideBaselines(overFolds(folds), mapValues(Object.fromEntries(baselines), overFolds));
   };
   const estimates: Record<string, Estimate[]> = {};
   const byName = new Map<string, Estimate[]>();

@@ -1,6 +1,6 @@
 import { Random } from '@medvec/core';
 import { describe, expect, test } from 'vitest';
-import { compare, estimate } from './estimates.js';
+import { besideBaselines, compare, estimate } from './estimates.js';
 
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 const measured = (values, ids = values.map((_, query) => `q${query}`)) => ({
@@ -87,4 +87,16 @@ test('a statistic is resampled, and a bare value has no interval', () => {
   // The largest of 40 draws is below 36 with probability (36/40)⁴⁰ = 1.5%, and below 37 with 4.4%.
   expect(resampled.interval).toEqual([36, 39]);
   expect(bare.interval).toBeNull();
+});
+
+test('a baseline on the same queries is paired, and a constant is only set beside', () => {
+  const values = Array.from({ length: 50 }, (_, query) => query / 50);
+  const of = (measurement) => estimate([[measurement]], (...purpose) => new Random(1, ...purpose));
+  const [own] = besideBaselines(of(measured(values)), {
+    steady: of(measured(values.map((value) => value - 0.01))),
+    constant: of({ metric: 'm', value: 0.5, n: 50 }),
+  });
+  expect(own.baselines).toEqual({ steady: expect.closeTo(0.48, 9), constant: 0.5 });
+  const lead = expect.closeTo(0.01, 9);
+  expect(own.leads).toEqual({ steady: { value: lead, interval: [lead, lead] } });
 });

@@ -7,7 +7,19 @@ const fewestQueries = 30;
 /** One metric of one subject, over all its folds. */
 export type Estimate = Pick<
   Score,
-  'metric' | 'meaning' | 'task' | 'value' | 'n' | 'sd' | 'covered' | 'lowerIsBetter' | 'tooSmall'
+  | 'metric'
+  | 'meaning'
+  | 'task'
+  | 'value'
+  | 'n'
+  | 'sd'
+  | 'covered'
+  | 'lowerIsBetter'
+  | 'tooSmall'
+  | 'attrition'
+  | 'calibration'
+  | 'baselines'
+  | 'leads'
 > & { replicates?: Replicates };
 
 /**
@@ -19,19 +31,45 @@ export function estimate(folds: Measurement[][], random: RandomStreams, testSet:
   return [...metrics].map((metric) => {
     const parts = folds.flat().filter((measurement) => measurement.metric === metric);
     const n = parts.reduce((sum, part) => sum + part.n, 0);
-    const replicates = bootstrap(parts, (...purpose) => random('bootstrap', metric, ...purpose));
+    const [{ leadOf = metric, sd, covered, attrition, calibration }] = parts;
+    const replicates = bootstrap(parts, (...purpose) => random('bootstrap', leadOf, ...purpose));
     return {
       metric,
       meaning: parts[0].meaning,
       task: parts[0].task,
       value: parts.reduce((sum, part) => sum + part.value, 0) / parts.length,
       n,
-      ...(parts.length === 1 && { sd: parts[0].sd, covered: parts[0].covered }),
+      ...(parts.length === 1 && { sd, covered, attrition, calibration }),
       lowerIsBetter: parts[0].lowerIsBetter,
       tooSmall: n < fewestQueries || parts.some((part) => part.tooSmall),
+      baselines: {},
       replicates: replicates && { ...replicates, queries: hashValue([replicates.queries, testSet]) },
     };
   });
+}
+
+/** Sets each estimate beside the baselines' of its metric, with its lead over those that had the same queries. */
+export function besideBaselines(estimates: Estimate[], baselines: Record<string, Estimate[]>): Estimate[] {
+  return estimates.map((own) => {
+    const rivals = Object.entries(baselines).flatMap(([name, all]) =>
+      all
+        .filter(({ metric }) => metric === own.metric)
+        .map((rival) => ({ name, rival, lead: leadOver(own, rival) })),
+    );
+    const leads = rivals.flatMap(({ name, lead }) => (lead ? [[name, lead] as const] : []));
+    return {
+      ...own,
+      baselines: Object.fromEntries(rivals.map(({ name, rival }) => [name, rival.value])),
+      ...(leads.length > 0 && { leads: Object.fromEntries(leads) }),
+    };
+  });
+}
+
+function leadOver(a: Estimate, b: Estimate): Pick<Difference, 'value' | 'interval'> | undefined {
+  const [first, second] = [a.replicates, b.replicates];
+  if (a.metric !== b.metric || !first || first.queries !== second?.queries) return undefined;
+  const interval = percentileInterval(first.values.map((value, i) => value - second.values[i]));
+  return interval ? { value: a.value - b.value, interval } : undefined;
 }
 
 export interface Comparison {
@@ -40,19 +78,10 @@ export interface Comparison {
 }
 
 /** The scores of an evaluator's subjects, and the difference between each two that had the same queries. */
-export function compare(
-  evaluator: string,
-  subjects: Map<string, Estimate[]>,
-  baselines: Record<string, Measurement[]> = {},
-): Comparison {
+export function compare(evaluator: string, subjects: Map<string, Estimate[]>): Comparison {
   const all = [...subjects].flatMap(([subject, estimates]) =>
     estimates.map((estimate) => ({ subject, ...estimate })),
   );
-  const baselinesOf = (wanted: string) =>
-    Object.entries(baselines).flatMap(([name, measurements]) =>
-      measurements.filter(({ metric }) => metric === wanted).map(({ value }) => [name, value] as const),
-    );
-
   const scores = all.map(({ subject, metric, value, n, replicates, ...rest }) => ({
     subject,
     evaluator,
@@ -61,19 +90,14 @@ export function compare(
     n,
     interval: replicates ? percentileInterval(replicates.values) : null,
     ...rest,
-    baselines: Object.fromEntries(baselinesOf(metric)),
   }));
 
   const merit = ({ value, lowerIsBetter }: Estimate) => (lowerIsBetter ? -value : value);
   const ranked = all.toSorted((a, b) => merit(b) - merit(a));
   const differences = ranked.flatMap((a, rank) =>
     ranked.slice(rank + 1).flatMap((b) => {
-      const [first, second] = [a.replicates, b.replicates];
-      if (a.metric !== b.metric || !first || first.queries !== second?.queries) return [];
-      const interval = percentileInterval(first.values.map((value, i) => value - second.values[i]));
-      return interval
-        ? { evaluator, metric: a.metric, a: a.subject, b: b.subject, value: a.value - b.value, interval }
-        : [];
+      const lead = leadOver(a, b);
+      return lead ? { evaluator, metric: a.metric, a: a.subject, b: b.subject, ...lead } : [];
     }),
   );
   return { scores, differences };
