@@ -5,7 +5,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 const packages = readdirSync(new URL('packages', import.meta.url));
-const plugins = packages.filter((name) => /^(source-|trainer-|eval-|normaliser)/.test(name));
+const plugins = packages.filter((name) => /^(source-|trainer-|eval-|reader-|normaliser)/.test(name));
 
 /** A package imports only from the floors below its own, and a plugin package only the SDK. */
 const floors = [
@@ -15,11 +15,19 @@ const floors = [
   ['graphs', 'ontologies', 'simulator'],
   ['vectors'],
   ['sdk'],
-  [...plugins, 'code-lists', 'patients', 'report'],
+  [...plugins, 'code-lists', 'coding', 'patients', 'report'],
   ['runner'],
 ];
 
 const tests = ['**/*.test.ts', '**/*.fixtures.ts', 'integration/**'];
+
+const noPlugins = {
+  regex: `^@medvec/(${plugins.join('|')})(/|$)`,
+  message: 'The runner meets plugins only in its registry.',
+};
+
+const unplaced = packages.filter((name) => !floors.flat().includes(name));
+if (unplaced.length > 0) throw new Error(`Give ${unplaced.join(', ')} a floor in eslint.config.js.`);
 
 const floorRules = floors.flatMap((floor, level) =>
   floor.map((name) => ({
@@ -40,6 +48,7 @@ const floorRules = floors.flatMap((floor, level) =>
                   regex: `^(medvec|@medvec/(${floors.slice(level).flat().join('|')}))(/|$)`,
                   message: `${name} may import only from the floors below it.`,
                 },
+            ...(name === 'runner' ? [noPlugins] : []),
             {
               regex: `\\.\\./(${packages.join('|')})/(src|dist)/`,
               message: 'Import a package by its name.',

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { InputError, type Mention, type TextReader } from '@medvec/core';
-import { annotateRows, mentionLine, mentionTable, openTexts } from '@medvec/normaliser';
+import { annotateRows, mentionLine, mentionTable, openTexts } from '@medvec/coding';
 import type { Services } from '@medvec/sdk';
 import { formatRow, writePieces } from '@medvec/tables';
 import { folderBehind, formatOf } from './normalise.js';

@@ -41,6 +41,8 @@ const optionsOf = {
   membership: [{ source: 's' }],
   accuracy: [{}],
   mentions: [{}],
+  english: [{}, { triggers: { negated: ['sem'] }, words: { conjunctions: ['e'] } }],
+  none: [{}],
   ngrams: [{}],
   logistic: [{ vectors: 'words.txt' }],
   bigru: [{ vectors: 'words.txt' }],

@@ -1,7 +1,9 @@
 import { once } from '@medvec/core';
 import evaluators from '@medvec/eval-ontology';
 import patientEvaluators from '@medvec/eval-patients';
+import phraseEvaluators from '@medvec/eval-phrases';
 import normalisers from '@medvec/normaliser';
+import readers from '@medvec/reader-english';
 import { codeVersion, type BuiltIns } from '@medvec/runner';
 import claims from '@medvec/source-claims';
 import graph from '@medvec/source-graph';
@@ -18,7 +20,9 @@ const plugins = [
   ...sgd,
   ...evaluators,
   ...patientEvaluators,
+  ...phraseEvaluators,
   ...normalisers,
+  ...readers,
 ] as const;
 
 export type BuiltInPlugin = (typeof plugins)[number];

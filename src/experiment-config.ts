@@ -45,7 +45,10 @@ export interface ExperimentConfig<Plugins = BuiltInPlugin> {
   evaluators?: Record<string, Choice<Plugins, 'evaluator'> & { embeddings?: readonly string[] }>;
   normalisers?: Record<
     string,
-    Written<Omit<ResolvedConfig['normalisers'][string], 'model'>> & { model?: Choice<Plugins, 'normaliser'> }
+    Written<Omit<ResolvedConfig['normalisers'][string], 'model' | 'reader'>> & {
+      model?: Choice<Plugins, 'normaliser'>;
+      reader?: Choice<Plugins, 'reader'>;
+    }
   >;
 }
 

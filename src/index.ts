@@ -21,6 +21,6 @@ export {
 } from './run-experiment.js';
 export { shareCounts, type CountsOptions } from './share-counts.js';
 export { loadNormaliser, normalise, normaliseFile, type PhraseFileOptions } from './normalise.js';
-export type { Answer, AnswerOptions } from '@medvec/normaliser';
+export type { Answer, AnswerOptions } from '@medvec/coding';
 export { annotate, annotateFile, type AnnotateOptions } from './annotate.js';
 export type { Finding, Mention, TextReader } from '@medvec/core';

@@ -107,7 +107,7 @@ test('lists the codes related to the concept, and never guesses its system', asy
 });
 
 test.each([
-  ['manifest.json', (text) => text.replace('"formatVersion": 2', '"formatVersion": 3'), 'formatVersion is 3'],
+  ['manifest.json', (text) => text.replace('"formatVersion": 3', '"formatVersion": 4'), 'formatVersion is 4'],
   ['model/model.bin', (text) => text.slice(0, 8), 'cannot be read'],
   ['model/model.json', (text) => text.replace('"concepts":3', '"concepts":2'), 'not as they were saved'],
 ])('refuses a model whose %s was changed', async (name, change, message) => {

@@ -9,8 +9,8 @@ import {
   loadModel,
   mergeRepeats,
   openTexts,
-} from '@medvec/normaliser';
-import type { Answer, AnswerOptions, Ranker } from '@medvec/normaliser';
+} from '@medvec/coding';
+import type { Answer, AnswerOptions, Ranker } from '@medvec/coding';
 import type { Services } from '@medvec/sdk';
 import { formatRow, writePieces } from '@medvec/tables';
 import { filesBehind } from './embedding-files.js';

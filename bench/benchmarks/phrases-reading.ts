@@ -1,6 +1,9 @@
+import { readFolds, withReader, type NormaliserEntry } from '@medvec/coding';
 import { Random, type Example, type NormaliserData, type NormaliserModel } from '@medvec/core';
-import normalisers, { readFolds, textReader, wordingsOf, type NormaliserEntry } from '@medvec/normaliser';
+import normalisers from '@medvec/normaliser';
+import { englishReader } from '@medvec/reader-english';
 import { createTables } from '@medvec/tables';
+import { wordingsOf } from '@medvec/text';
 import { startPlugin } from 'medvec/testing';
 import { timed, type Bench } from '../harness/index.js';
 import { labelledSets } from './phrases/sets.js';
@@ -21,8 +24,8 @@ export default async function (bench: Bench) {
       const model = await started.product.fit(data).finally(() => started.close());
       const readers: Record<string, NormaliserModel> = {
         'The model alone': model,
-        Read: textReader(model, { wordings: wordingsOf(data) }, 0),
-        'Read by names alone, as a model of 0.1.0 is': textReader(model, undefined, 0),
+        Read: withReader(model, englishReader(), { wordings: wordingsOf(data) }),
+        'Read by names alone, as a model of 0.1.0 is': withReader(model, englishReader()),
       };
       for (const [way, reader] of Object.entries(readers)) {
         const rank = () =>

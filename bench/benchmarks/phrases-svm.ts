@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { readFolds, type Fold, type NormaliserEntry } from '@medvec/coding';
 import { sumOf, type Measurement, type NormaliserModel } from '@medvec/core';
-import plugins, { readFolds, type Fold, type NormaliserEntry } from '@medvec/normaliser';
+import plugins from '@medvec/eval-phrases';
 import { createTables } from '@medvec/tables';
 import { startPlugin } from 'medvec/testing';
 import { runEntrant } from '../harness/entrant.js';

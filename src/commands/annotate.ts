@@ -41,7 +41,7 @@ export function annotateCommand(terminal: Terminal): Command {
       if (column !== undefined && input === undefined) throw new InputError('--column needs --input FILE.');
       const controls = { ...terminal.controls, threads };
       const model = await loadSavedModel(folder, flags, terminal);
-      if (!model.glossary) {
+      if (!model.gazetteer) {
         terminal.say(
           'This model knows one name for each concept. Fit it anew to find its synonyms and examples too.',
         );

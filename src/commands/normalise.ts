@@ -1,5 +1,5 @@
 import { InputError, type Candidate } from '@medvec/core';
-import type { Answer, AnswerOptions } from '@medvec/normaliser';
+import type { Answer, AnswerOptions } from '@medvec/coding';
 import { Command, Option } from 'commander';
 import { answerAll, answerText, normaliseFile } from '../normalise.js';
 import { withServices } from '../services.js';

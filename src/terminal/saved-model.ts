@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { FittedModel } from '@medvec/normaliser';
+import type { FittedModel } from '@medvec/coding';
 import type { Command } from 'commander';
 import { loadNormaliser } from '../normalise.js';
 import { registryWith } from '../registry-with.js';

@@ -17,6 +17,7 @@ import type {
 } from '@medvec/core';
 import { checkCorpus, checkEmbedding, checkGraph, checkMeasurements } from '@medvec/core';
 import { countCooccurrences } from '@medvec/graphs';
+import { exerciseReader } from './exercise-reader.js';
 import {
   sampleCorpus,
   sampleDocuments,
@@ -44,6 +45,7 @@ export const exercises: {
   trainer: exerciseTrainer,
   evaluator: exerciseEvaluator,
   normaliser: exerciseNormaliser,
+  reader: exerciseReader,
 };
 
 function exerciseSource(source: ConceptSource): Exercise {

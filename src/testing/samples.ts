@@ -15,7 +15,9 @@ import {
   type NormaliserModel,
   type TextReader,
 } from '@medvec/core';
-import { textReader, wordingsOf } from '@medvec/normaliser';
+import { withReader } from '@medvec/coding';
+import { wholeText } from '@medvec/reader-english';
+import { wordingsOf } from '@medvec/text';
 import { countCooccurrences } from '@medvec/graphs';
 
 const concepts = 400;
@@ -97,7 +99,7 @@ export function sampleModel(): TextReader {
     rank: (phrases, k) => Promise.resolve(phrases.map(() => candidates(k))),
     save: () => Promise.resolve(),
   };
-  return textReader(model, { wordings: wordingsOf(samplePhrases().data) }, 0);
+  return withReader(model, wholeText, { wordings: wordingsOf(samplePhrases().data) });
 }
 
 /** The corpus's patients, and a quarter as many held out who are like them. A bag's concepts come a day apart. */

@@ -1,6 +1,8 @@
+import { withReader } from '@medvec/coding';
 import type { NormaliserModel } from '@medvec/core';
-import { textReader, wordingsOf } from '@medvec/normaliser';
+import { englishReader } from '@medvec/reader-english';
 import { createTables } from '@medvec/tables';
+import { wordingsOf } from '@medvec/text';
 
 /** Each flag of a mention, and whether a row's labels say that it holds. */
 const flags = {
@@ -15,13 +17,14 @@ const flags = {
  */
 export async function scoreContext(path: string, scratch: string) {
   const tables = createTables({ scratch, threads: 1 });
+  const english = englishReader();
   const rows = [];
   for await (const { cells } of (await tables.open(path, { delimiter: '\t', quoted: false })).rows()) {
     const wordings = wordingsOf({
       terminology: [{ concept: 'condition', name: cells[1].toLowerCase() }],
       examples: [],
     });
-    const [mentions] = await textReader({} as NormaliserModel, { wordings }, 0).annotate([
+    const [mentions] = await withReader({} as NormaliserModel, english, { wordings }).annotate([
       cells[2].toLowerCase(),
     ]);
     rows.push({ cells, mention: mentions.at(0) });

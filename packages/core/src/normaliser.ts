@@ -1,3 +1,5 @@
+import type { Language } from './reader.js';
+
 /** A phrase and the concept that it means. */
 export interface Example {
   phrase: string;
@@ -25,6 +27,8 @@ export interface NormaliserData {
   terminology: readonly Term[];
   /** The documents that the examples were marked in, if they came from any. */
   documents?: readonly LabelledDocument[];
+  /** The words that the normaliser's reader knows. Where it is left out, the built-in models take English. */
+  language?: Language;
 }
 
 export interface Candidate {

@@ -1,4 +1,5 @@
 import type { Candidate, NormaliserModel } from './normaliser.js';
+import type { Context } from './reader.js';
 
 /** One of several complaints in a phrase, with the words that it was read from. */
 export interface Finding extends Candidate {
@@ -15,7 +16,7 @@ export interface PhraseReading {
 }
 
 /** A concept that a text names. */
-export interface Mention {
+export interface Mention extends Context {
   /** `text` is the document's `slice(start, end)`. */
   start: number;
   end: number;
@@ -23,14 +24,6 @@ export interface Mention {
   concept: string;
   name: string;
   probability: number;
-  /** "No fever". */
-  negated: boolean;
-  /** "History of asthma". */
-  past: boolean;
-  /** "Return if there is any bleeding". */
-  hypothetical: boolean;
-  /** "Her mother had breast cancer". */
-  someoneElse: boolean;
 }
 
 /** A plugin's model as medvec hands it on. Its `rank` gives the `candidates` of `read`. */

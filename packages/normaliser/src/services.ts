@@ -1,29 +1,38 @@
 import { setImmediate } from 'node:timers/promises';
-import { servicesOf, type Container } from '@medvec/sdk';
+import { inject, injectable, tokens, type Services as All } from '@medvec/sdk';
 import type { Workspace } from '@medvec/sdk/kernels';
 
 const millisecondsBetweenPauses = 50;
 const itemsBetweenPauses = 256;
 const advice = 'Use fewer concepts or shorter vectors, or the `ngrams` model.';
 
-export type Services = ReturnType<typeof modelServices>;
+/** The services that every model needs, and the loops and memory that they make of them. */
+@injectable()
+export class ModelServices {
+  private lastPause = performance.now();
 
-/** What the models need from their container. */
-export function modelServices(container: Container) {
-  const { tables, kernels, embeddings, random, log, progress, signal } = servicesOf(container);
-  let lastPause = performance.now();
+  constructor(
+    @inject(tokens.tables) readonly tables: All['tables'],
+    @inject(tokens.kernels) readonly kernels: All['kernels'],
+    @inject(tokens.embeddings) readonly embeddings: All['embeddings'],
+    @inject(tokens.plugins) readonly plugins: All['plugins'],
+    @inject(tokens.random) readonly random: All['random'],
+    @inject(tokens.log) readonly log: All['log'],
+    @inject(tokens.progress) readonly progress: All['progress'],
+    @inject(tokens.signal) readonly signal: All['signal'],
+  ) {}
 
   /** Lets Ctrl-C be heard. Cheap enough to call for every phrase. */
-  async function pause(): Promise<void> {
-    if (performance.now() - lastPause > millisecondsBetweenPauses) {
+  async pause(): Promise<void> {
+    if (performance.now() - this.lastPause > millisecondsBetweenPauses) {
       await setImmediate();
-      lastPause = performance.now();
+      this.lastPause = performance.now();
     }
-    signal.throwIfAborted();
+    this.signal.throwIfAborted();
   }
 
   /** A long loop that can be cancelled, and that shows its progress if it has a title. */
-  async function each<Item>(
+  async each<Item>(
     title: string | undefined,
     items: readonly Item[],
     use: (item: Item, index: number) => unknown,
@@ -31,31 +40,19 @@ export function modelServices(container: Container) {
     for (let start = 0; start < items.length; start += itemsBetweenPauses) {
       const end = Math.min(items.length, start + itemsBetweenPauses);
       for (let index = start; index < end; index++) use(items[index], index);
-      if (title) progress(title, end, items.length);
-      await pause();
+      if (title) this.progress(title, end, items.length);
+      await this.pause();
     }
   }
 
   /** Memory for a model, which outlives its run. It has no workers, so only the synchronous kernels serve. */
-  function lastingWorkspace(bytes: number): Workspace {
-    const workspace = kernels.workspace(bytes, advice);
+  lastingWorkspace(bytes: number): Workspace {
+    const workspace = this.kernels.workspace(bytes, advice);
     void workspace.close();
     return workspace;
   }
 
-  const withWorkspace = <Value>(bytes: number, use: (workspace: Workspace) => Promise<Value>) =>
-    kernels.withWorkspace(bytes, use, advice);
-  return {
-    tables,
-    kernels,
-    embeddings,
-    random,
-    log,
-    progress,
-    signal,
-    pause,
-    each,
-    lastingWorkspace,
-    withWorkspace,
-  };
+  withWorkspace<Value>(bytes: number, use: (workspace: Workspace) => Promise<Value>): Promise<Value> {
+    return this.kernels.withWorkspace(bytes, use, advice);
+  }
 }

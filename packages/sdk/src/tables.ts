@@ -3,8 +3,9 @@ export { fold, Header, unguarded, usualDelimiters, type Row, type Table, type Va
 // Users' text in SQL
 export { quoteName, quotePath, quoteText } from '@medvec/tables';
 // Text that is no table
-export { wordsOf } from '@medvec/core';
 export { isPubTator, readLineBatches, readPubTator, readText } from '@medvec/tables';
 // Telling patients' records from other tables
 export { columnWords, encounterWords, idWord, patientColumn, recordsColumn } from '@medvec/tables';
 export { bareId, isRoundedId, patientId } from '@medvec/tables';
+// A model's saved state
+export { checkFormatVersion, hasState, readState, writeState } from '@medvec/tables';

@@ -14,3 +14,4 @@ export type { Table } from './table.js';
 export { createTables, type Tables } from './tables.js';
 export { readLineBatches, readLines, readText } from './text.js';
 export { formatRow, unguarded, writeDelimited } from './write.js';
+export * from './state-file.js';

@@ -1,4 +1,4 @@
-import { canonicalWords } from '@medvec/sdk/text';
+import { canonicalWords } from './canonical-words.js';
 import { expect, test } from 'vitest';
 
 test.each([

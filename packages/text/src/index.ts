@@ -1,7 +1,13 @@
+export * from './candidates.js';
 export * from './canonical-words.js';
+export * from './coordination.js';
+export * from './dictionary.js';
 export * from './name-index.js';
 export * from './phrases.js';
+export * from './right-answers.js';
 export * from './sentences.js';
 export * from './stop-words.js';
 export * from './tokens.js';
 export * from './word-forms.js';
+export * from './wordings.js';
+export type { Word } from '@medvec/core';

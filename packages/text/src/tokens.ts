@@ -1,19 +1,7 @@
-import { wordOf, type Word } from './word-forms.js';
+import type { TextToken as Token, TokenSpan as Span } from '@medvec/core';
+import { wordOf } from './word-forms.js';
 
-export interface Token {
-  word: Word;
-  /** Offsets in the text, as `slice` takes them. */
-  start: number;
-  end: number;
-  /** The line before it is too short to have been wrapped, so it starts an item of a list. */
-  followsShortLine?: boolean;
-}
-
-/** The tokens from `first` up to, but not including, `last`. */
-export interface Span {
-  first: number;
-  last: number;
-}
+export type { Span, Token };
 
 /** Scripts that put no spaces between words, in which each character is a token. */
 const unspaced = ['Han', 'Hiragana', 'Katakana', 'Thai', 'Lao', 'Khmer', 'Myanmar']

@@ -1,21 +1,5 @@
+import type { Word } from '@medvec/core';
 import { stemmer } from 'stemmer';
-
-/** A word or a mark, and the looser forms by which it is matched. */
-export interface Word {
-  /** As written. */
-  text: string;
-  /** In lower case, without accents or apostrophes. Triggers are matched by this. */
-  lower: string;
-  /** The same for a singular and its plural, for British and American spelling, and for `II` and `2`. */
-  form: string;
-  /** The same for a verb's inflections too. */
-  lemma: string;
-  /** The same for a noun and its adjective too, which is safe only beside other words. */
-  stem: string;
-  /** Of the stem. */
-  hash: number;
-  kind: 'content' | 'function' | 'mark';
-}
 
 export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 

@@ -1,11 +1,12 @@
 import type { Candidate, Normaliser, NormaliserData, NormaliserModel } from '@medvec/sdk';
 import { highest } from '@medvec/sdk/numerics';
 import { isReadable } from '@medvec/sdk/text';
-import type { Services } from '../services.js';
-import { readState, writeState } from '../storage/state-file.js';
+import type { ModelServices } from '../services.js';
+import { readState, writeState } from '@medvec/sdk/tables';
 import { conceptNamed, exactNamesOf, type ExactNames } from './exact-names.js';
 import { fitLinear, fitNetwork, type HeldOutCase, type Prior } from './fit-reranker.js';
 import { heldOutParts } from './held-out-parts.js';
+import { fromFormat1 } from './migrations.js';
 import { probabilitiesOf, type Reranker } from './reranker.js';
 import type { Shortlist } from './shortlist.js';
 import { trainingSetOf, type Labelled, type TrainingSet } from './training-set.js';
@@ -35,7 +36,7 @@ export abstract class CalibratedNormaliser<State> implements Normaliser {
   /** Held-out examples may lower it. */
   protected abstract readonly leastSimilarity: number;
 
-  constructor(protected readonly services: Services) {}
+  constructor(protected readonly services: ModelServices) {}
 
   /** Does the work that needs no labels, once, and gives the function that trains on some of the examples. */
   protected abstract prepare(training: TrainingSet): Promise<(training: TrainingSet) => Promise<State>>;
@@ -76,7 +77,7 @@ export abstract class CalibratedNormaliser<State> implements Normaliser {
   }
 
   async load(folder: string): Promise<NormaliserModel> {
-    const fitted = await readState<Fitted<State>>(folder);
+    const fitted = await readState<Fitted<State>>(folder, fromFormat1);
     return this.modelOf(fitted, await this.scorer(fitted.state));
   }
 

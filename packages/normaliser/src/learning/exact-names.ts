@@ -1,5 +1,5 @@
 import { canonicalForm, plainForm } from '@medvec/sdk/text';
-import type { Services } from '../services.js';
+import type { ModelServices } from '../services.js';
 import type { Labelled, TrainingSet } from './training-set.js';
 
 /** From a name to the one concept that has it. A name that several have, or that an example gives to another, is `shared`. */
@@ -9,7 +9,7 @@ const shared = -1;
 
 export async function exactNamesOf(
   { names, examples }: TrainingSet,
-  services: Services,
+  services: ModelServices,
 ): Promise<ExactNames> {
   const exact: ExactNames = new Map();
   const claim = (key: string, { concept }: Labelled) =>

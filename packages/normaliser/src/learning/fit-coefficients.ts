@@ -1,4 +1,4 @@
-import type { Services } from '../services.js';
+import type { ModelServices } from '../services.js';
 import { DecisionValues } from './decision-values.js';
 import { kernelAt, mostCoefficients } from './kernel-machine.js';
 import type { DualCoefficients, KernelMachine, Links, Search } from './kernel-machine.js';
@@ -22,7 +22,7 @@ export async function machineTrainer(
   table: TextTable,
   shape: Shape,
   search: Search,
-  services: Services,
+  services: ModelServices,
 ) {
   const { texts, supports } = table;
   const concepts = whole.concepts.length;
@@ -57,7 +57,7 @@ async function kernelGraph(
   supports: string[],
   { kernel, neighbours }: Shape,
   search: Search,
-  services: Services,
+  services: ModelServices,
 ) {
   const starts = new Uint32Array(supports.length + 1);
   const texts = new Uint32Array(supports.length * neighbours);

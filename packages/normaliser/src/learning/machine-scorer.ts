@@ -1,11 +1,12 @@
 import { sumOf } from '@medvec/sdk';
 import { log, type NearestRows } from '@medvec/sdk/kernels';
 import { highest } from '@medvec/sdk/numerics';
+import { mostCandidates } from '@medvec/sdk/text';
 import type { Scorer } from './calibrated-normaliser.js';
 import type { Prior } from './fit-reranker.js';
 import { DecisionValues } from './decision-values.js';
 import { groupPositions, kernelAt, type KernelMachine, type Links, type Search } from './kernel-machine.js';
-import { mostCandidates, type Shortlist } from './shortlist.js';
+import type { Shortlist } from './shortlist.js';
 
 const densityFloor = 0.001;
 /** Texts at this cosine are the same, but for rounding. */

@@ -1,6 +1,3 @@
-/** The most candidates that a built-in model gives for a phrase. */
-export const mostCandidates = 50;
-
 /** The concepts worth weighing for a phrase. Empty where the model has no answer. */
 export interface Shortlist {
   concepts: number[];

@@ -1,5 +1,5 @@
 import { remember } from '@medvec/sdk';
-import type { Services } from '../services.js';
+import type { ModelServices } from '../services.js';
 import type { Links } from './kernel-machine.js';
 import { supervisedRows, type Labelled, type TrainingSet } from './training-set.js';
 
@@ -14,7 +14,7 @@ export interface TextTable {
 export async function textTableOf(
   training: TrainingSet,
   textOf: (phrase: string) => string,
-  services: Services,
+  services: ModelServices,
 ): Promise<TextTable> {
   const ofText = new Map<string, number>();
   const ofPhrase = new Map<string, number>();

@@ -1,7 +1,7 @@
-import { compareText, countOf, indexKeys, InputError } from '@medvec/sdk';
-import type { Example, Log, NormaliserData } from '@medvec/sdk';
+import { compareText, countOf, indexKeys, InputError, message, total } from '@medvec/sdk';
+import type { Example, Language, Log, NormaliserData } from '@medvec/sdk';
 import { isReadable, longestPhrase } from '@medvec/sdk/text';
-import type { Services } from '../services.js';
+import type { ModelServices } from '../services.js';
 
 /** A phrase or a name, with the number of its concept. */
 export interface Labelled {
@@ -18,10 +18,11 @@ export interface TrainingSet {
   names: Labelled[];
   /** A concept that training lacks is numbered −1. */
   validation: Labelled[];
+  language: Language;
 }
 
 /** Numbers the concepts and sorts the rows, so that the order of the user's files changes nothing. */
-export async function trainingSetOf(data: NormaliserData, services: Services): Promise<TrainingSet> {
+export async function trainingSetOf(data: NormaliserData, services: ModelServices): Promise<TrainingSet> {
   const { log } = services;
   const shownNames = new Map(data.terminology.toReversed().map(({ concept, name }) => [concept, name]));
   const terms = data.terminology.map(({ concept, name }) => ({ concept, phrase: name }));
@@ -43,6 +44,7 @@ export async function trainingSetOf(data: NormaliserData, services: Services): P
     examples: examples.map(numbered),
     names: names.map(numbered),
     validation: readableRows(data.validation, 'validation phrase', log).map(numbered),
+    language: data.language ?? services.plugins.create('reader', { use: 'english' }, 'reader').language!,
   };
 }
 
@@ -54,8 +56,10 @@ export function supervisedRows({ examples, names, taught }: TrainingSet): Labell
 function readableRows(rows: readonly Example[], what: string, log: Log): Example[] {
   const readable = rows.filter(({ phrase }) => isReadable(phrase));
   if (readable.length < rows.length) {
-    const count = countOf(rows.length - readable.length, what);
-    log.warn(`Left out ${count} with no letter or digit, or over ${countOf(longestPhrase, 'character')}.`);
+    const count = total(rows.length - readable.length, what);
+    log.warn(
+      message`Left out ${count} with no letter or digit, or over ${countOf(longestPhrase, 'character')}.`,
+    );
   }
   return readable.sort(compareRows);
 }

@@ -1,8 +1,7 @@
-import { expandPath, formatCount, InputError, listOf } from '@medvec/sdk';
+import { expandPath, formatCount, InputError, listOf, type Language } from '@medvec/sdk';
 import { canonicalWords, tally } from '@medvec/sdk/text';
 import type { TrainingSet } from '../learning/training-set.js';
-import type { Services } from '../services.js';
-import { abbreviations } from './abbreviations.js';
+import type { ModelServices } from '../services.js';
 import { addSentence, emptyLanguageModel, type LanguageModel } from './language-model.js';
 import { Lexicon, type LexicalRules } from './lexicon.js';
 import type { LexicalOptions } from './options.js';
@@ -16,12 +15,12 @@ const examplesToTrust = 3;
 export async function learnRules(
   options: LexicalOptions,
   training: TrainingSet,
-  services: Services,
+  services: ModelServices,
 ): Promise<LexicalRules> {
   const { stopWords, stem } = options;
   const rules: LexicalRules = {
     canonical: true,
-    mappings: await readMappings(options, services),
+    mappings: await readMappings(options, training.language, services),
     stopWords,
     stem,
   };
@@ -51,7 +50,11 @@ export function quotesText({ languageModels }: LexicalRules): boolean {
   return languageModels !== undefined && (languageModels[0].counts.size > 0 || languageModels.length > 2);
 }
 
-async function readMappings(options: LexicalOptions, { tables }: Services) {
+async function readMappings(
+  options: LexicalOptions,
+  { abbreviations = {} }: Language,
+  { tables }: ModelServices,
+) {
   const builtIn = options.abbreviations ? Object.entries(abbreviations) : [];
   const own = new Map<string, string[]>();
   const option = ['lexical', 'mappings'];
@@ -80,7 +83,7 @@ async function readLanguageModel(
   { path, order }: { path: string; order: number },
   index: number,
   lexicon: Lexicon,
-  { tables }: Services,
+  { tables }: ModelServices,
 ): Promise<LanguageModel> {
   const model = emptyLanguageModel(order);
   for (const file of expandPath(path)) {

@@ -12,7 +12,7 @@ const languageModelOptions = Options({
 
 export const abbreviationsOption = Type.Boolean({
   default: true,
-  description: 'Spell out common medical abbreviations, and contractions such as "can\'t".',
+  description: `Spell out the abbreviations that the reader knows, such as "bp" and "can't".`,
 });
 
 /** The `lexical` option of a model, with the defaults that suit it. */

@@ -1,7 +1,8 @@
+import { englishReader } from '@medvec/reader-english';
 import { expect, test } from 'vitest';
-import { builtInSynonyms, Thesaurus } from './thesaurus.js';
+import { synonymGroups, Thesaurus } from './thesaurus.js';
 
-const thesaurus = new Thesaurus(builtInSynonyms());
+const thesaurus = new Thesaurus(synonymGroups(englishReader().language));
 const termsOf = (phrase) => thesaurus.termsOf(phrase.split(' ')).toSorted();
 
 test.each([

@@ -1,7 +1,6 @@
-import { remember } from '@medvec/sdk';
+import { remember, type Language } from '@medvec/sdk';
 import { stopWords } from '@medvec/sdk/text';
 import { stemmer } from 'stemmer';
-import { lookalikes, synonyms } from './synonyms.js';
 
 /** To the groups of an entry: from its stems joined by spaces, a root and its hyphen, or `=` and a word as spelled. */
 export type SynonymGroups = Map<string, string[]>;
@@ -11,10 +10,9 @@ const longestRoot = 11;
 const longestCompound = 40;
 const ending = /^(i?a[els]?|i?c(al)?|ous|ar|y|ies|e|ism|o?sis|o?ses|otic|um|us|s|)$/;
 
-export function builtInSynonyms(): SynonymGroups {
+export function synonymGroups({ synonyms = [], lookalikes = [] }: Language): SynonymGroups {
   const groups: SynonymGroups = new Map(lookalikes.map((word) => [`=${word}`, [`=${stemOf(word)}`]]));
-  for (const line of synonyms.trim().split('\n')) {
-    const entries = line.split(', ');
+  for (const entries of synonyms) {
     const group = stemOf(entries[0].replaceAll(' ', ''));
     for (const entry of entries) {
       const key = entry.endsWith('-') ? entry : entry.split(' ').map(stemOf).join(' ');

@@ -1,5 +1,5 @@
 import { isRecord, listOf, suggest, type Fault } from '@medvec/core';
-import { checkEntry } from '@medvec/normaliser';
+import { checkEntry } from '@medvec/coding';
 import { startsWith, type Reference } from '../config/resolve-options.js';
 import {
   sections,

@@ -1,5 +1,5 @@
 import { EmbeddingName, NestedPlugin, OneOrMany, Options, SourceName, type PluginChoice } from '@medvec/core';
-import { normaliserEntry } from '@medvec/normaliser';
+import { normaliserEntry } from '@medvec/coding';
 import { ontologyOptions } from '@medvec/ontologies';
 import { embeddingFileOptions } from '@medvec/vectors';
 import Type, { type Static, type TSchema } from 'typebox';

@@ -4,15 +4,14 @@ import type { NormaliserRecord, NormaliserTrial, StageRecord } from '@medvec/cor
 import {
   bestAnswersOf,
   confusionsOf,
-  learnGlossary,
+  fitModel,
   loadModel,
   readFolds,
   saveModel,
-  textReader,
   thresholdsOf,
   type FittedModel,
   type NormaliserEntry,
-} from '@medvec/normaliser';
+} from '@medvec/coding';
 import type { Stage, StageType } from '../graph/stage.js';
 
 type NormaliserStage = Stage<NormaliserEntry>;
@@ -30,10 +29,15 @@ export const normaliserStage: StageType<
     const [{ model }] = trials;
     const { calibrated, holdsPhrases } = model;
     const answers = await bestAnswersOf(trials);
-    const thresholds = thresholdsOf(answers, stage.options.threshold);
+    const thresholds = thresholdsOf(answers.flat(), stage.options.threshold);
     return {
       product: model,
-      result: { calibrated, holdsPhrases, confusions: confusionsOf(answers), thresholds },
+      result: {
+        calibrated,
+        holdsPhrases,
+        confusions: confusionsOf(answers, await stage.once(foldsOf)),
+        thresholds,
+      },
       async write(root) {
         await mkdir(join(root, stage.path), { recursive: true });
         await saveModel(join(root, stage.path), model, stage.options);
@@ -60,9 +64,10 @@ export async function trialsOf(stage: NormaliserStage): Promise<Trial[]> {
   const trials: Trial[] = [];
   for (const [index, { data, test, documents }] of folds.entries()) {
     if (folds.length > 1) stage.services.progress('folds', index, folds.length);
-    const fit = async () => {
-      const fitted = await graph.host.create('normaliser', options.model, scope).fit(data);
-      return textReader(fitted, await learnGlossary(data, stage.services), options.threshold);
+    const fit = () => {
+      const normaliser = graph.host.create('normaliser', options.model, scope);
+      const reader = graph.host.create('reader', options.reader, scope);
+      return fitModel(normaliser, reader, data, options.threshold, stage.services);
     };
     const model = (index === 0 && savedModels.get(stage)) || (await stage.attempt(fit, 'model'));
     trials.push({ model, train: data.examples, test, documents, terminology: data.terminology });

@@ -1,7 +1,7 @@
-import { definePlugin, InputError, Options, Type } from '@medvec/sdk';
+import { definePlugin, inject, injectable, InputError, Options, tokens, Type } from '@medvec/sdk';
 import type { Static } from '@medvec/sdk';
 import { AdaGrad } from '@medvec/sdk/numerics';
-import { modelServices } from '../../services.js';
+import { ModelServices } from '../../services.js';
 import { RecurrentNetwork } from './recurrent-network.js';
 import { checkWordOptions, predictionBatch, WordModel, wordOptions } from '../word-vectors/word-model.js';
 import type { Predictor, Sentence } from '../word-vectors/word-model.js';
@@ -38,7 +38,15 @@ interface Weights {
   values: Float32Array;
 }
 
+@injectable()
 class BiGru extends WordModel<Static<typeof options>, Weights> {
+  constructor(
+    @inject(tokens.options) settings: Static<typeof options>,
+    @inject(ModelServices) services: ModelServices,
+  ) {
+    super(settings, services);
+  }
+
   protected train(sentences: Sentence[], vectors: WordVectors, concepts: number): Promise<Weights> {
     const { dimensions } = vectors;
     const { units = Math.round(0.7 * dimensions), dropout, learningRate, epochs } = this.options;
@@ -79,5 +87,5 @@ export const bigru = definePlugin({
   description: "A bidirectional GRU over a phrase's word vectors.",
   options,
   check: checkWordOptions,
-  create: (settings, container) => new BiGru(settings, modelServices(container)),
+  create: (_, container) => container.resolve(BiGru),
 });

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { definePlugin, Options, remember } from '@medvec/sdk';
+import { definePlugin, inject, injectable, Options, remember, tokens } from '@medvec/sdk';
 import type { NormaliserData, NormaliserModel, Static } from '@medvec/sdk';
 import { cachedModel, checkEncoder, copyModel, encoderOptions, Transformers } from '@medvec/sdk/vectors';
 import { SentenceNormaliser } from './sentence-normaliser.js';
 import { SentenceVectors } from './sentence-vectors.js';
 import { abbreviationsOption } from '../../lexical/options.js';
-import { modelServices, type Services } from '../../services.js';
+import { ModelServices } from '../../services.js';
 
 const options = Options({ ...encoderOptions.properties, abbreviations: abbreviationsOption });
 
@@ -13,11 +13,12 @@ const options = Options({ ...encoderOptions.properties, abbreviations: abbreviat
 const encodersOfRun = new WeakMap<object, Map<string, Promise<SentenceVectors>>>();
 
 /** Finds the transformer, and saves a copy with the model, which then needs neither the hub nor `path`. */
+@injectable()
 class Encoder {
   constructor(
-    private readonly settings: Static<typeof options>,
-    private readonly transformers: Transformers,
-    private readonly services: Services,
+    @inject(tokens.options) private readonly settings: Static<typeof options>,
+    @inject(Transformers) private readonly transformers: Transformers,
+    @inject(ModelServices) private readonly services: ModelServices,
   ) {}
 
   async fit(data: NormaliserData): Promise<NormaliserModel> {
@@ -65,6 +66,5 @@ export const encoder = definePlugin({
   description: 'Matches phrases by meaning, with a sentence transformer. Needs @huggingface/transformers.',
   options,
   check: checkEncoder,
-  create: (settings, container) =>
-    new Encoder(settings, container.resolve(Transformers), modelServices(container)),
+  create: (_, container) => container.resolve(Encoder),
 });

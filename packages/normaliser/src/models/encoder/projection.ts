@@ -1,7 +1,7 @@
 import { rowsOf, type Matrix } from '@medvec/sdk/kernels';
 import { unitRows } from '@medvec/sdk/numerics';
 import type { Links } from '../../learning/kernel-machine.js';
-import type { Services } from '../../services.js';
+import type { ModelServices } from '../../services.js';
 
 /** A vector x becomes `matrix · (x − centre)`, at unit length. */
 export interface Projection {
@@ -22,7 +22,7 @@ const blockRows = 1024;
 export async function learnProjection(
   vectors: Matrix,
   links: Links[],
-  services: Services,
+  services: ModelServices,
 ): Promise<Projection | undefined> {
   const size = vectors.columns;
   const textsOf = new Map<number, Set<number>>();
@@ -88,7 +88,7 @@ export function inverseCholesky(matrix: Float64Array, size: number): Float64Arra
 /** Gives the function that projects rows of vectors, in place. */
 export function projector(
   { centre, matrix }: Projection,
-  services: Services,
+  services: ModelServices,
 ): (vectors: Float32Array) => void {
   const size = centre.length;
   const workspace = services.lastingWorkspace(4 * size * (size + 2 * blockRows));

@@ -8,7 +8,7 @@ import { textTableOf } from '../../learning/text-table.js';
 import type { TrainingSet } from '../../learning/training-set.js';
 import { learnRules } from '../../lexical/learn-rules.js';
 import { Lexicon, type LexicalRules } from '../../lexical/lexicon.js';
-import type { Services } from '../../services.js';
+import type { ModelServices } from '../../services.js';
 import { learnProjection, projector, type Projection } from './projection.js';
 import type { SentenceVectors } from './sentence-vectors.js';
 
@@ -35,7 +35,7 @@ export class SentenceNormaliser extends CalibratedNormaliser<State> {
   constructor(
     private readonly sentences: SentenceVectors,
     private readonly abbreviations: boolean,
-    services: Services,
+    services: ModelServices,
   ) {
     super(services);
   }
@@ -47,7 +47,7 @@ export class SentenceNormaliser extends CalibratedNormaliser<State> {
       whole,
       services,
     );
-    const table = await textTableOf(whole, textReader(rules), services);
+    const table = await textTableOf(whole, textEncoder(rules), services);
     const { length } = table.texts;
     const encoded = await this.sentences.of(table.texts, services, { training: true });
     return async (training: TrainingSet) => {
@@ -72,7 +72,7 @@ export class SentenceNormaliser extends CalibratedNormaliser<State> {
 
   protected scorer({ machine, ...space }: State): Scorer {
     const score = machineScorer(machine, this.searchOf(space, machine.texts.length, machine.neighbours));
-    const textOf = textReader(space.rules);
+    const textOf = textEncoder(space.rules);
     return (phrases) => score(phrases.map(textOf));
   }
 
@@ -110,7 +110,7 @@ export class SentenceNormaliser extends CalibratedNormaliser<State> {
   }
 }
 
-function textReader(rules: LexicalRules | undefined): (phrase: string) => string {
+function textEncoder(rules: LexicalRules | undefined): (phrase: string) => string {
   const lexicon = rules && new Lexicon(rules);
   return lexicon ? (phrase) => lexicon.words(phrase).join(' ') : plainForm;
 }

@@ -1,5 +1,5 @@
 import { encodeInBatches, type Encode, type Pooling } from '@medvec/sdk/vectors';
-import type { Services } from '../../services.js';
+import type { ModelServices } from '../../services.js';
 
 /** Beyond this many texts, only those of training are remembered, so a long file of phrases takes no more memory. */
 const mostRemembered = 50_000;
@@ -14,7 +14,11 @@ export class SentenceVectors {
   ) {}
 
   /** A row for each text. */
-  async of(texts: readonly string[], services: Services, { training = false } = {}): Promise<Float32Array> {
+  async of(
+    texts: readonly string[],
+    services: ModelServices,
+    { training = false } = {},
+  ): Promise<Float32Array> {
     const fresh = training || this.known.size < mostRemembered ? this.known : new Map<string, Float32Array>();
     const missing = texts.filter((text) => !this.known.has(text));
     let done = 0;

@@ -1,6 +1,16 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { compareText, definePlugin, NestedPlugin, Options, sumOf, tokens, Type } from '@medvec/sdk';
+import {
+  compareText,
+  definePlugin,
+  inject,
+  injectable,
+  NestedPlugin,
+  Options,
+  sumOf,
+  tokens,
+  Type,
+} from '@medvec/sdk';
 import type {
   Candidate,
   Normaliser,
@@ -10,8 +20,8 @@ import type {
   RandomStreams,
   Static,
 } from '@medvec/sdk';
-import { mostCandidates } from '../../learning/shortlist.js';
-import { hasState, readState, writeState } from '../../storage/state-file.js';
+import { hasState, readState, writeState } from '@medvec/sdk/tables';
+import { mostCandidates } from '@medvec/sdk/text';
 import { fewestCases, holdOut, mixtureWeights } from './member-weights.js';
 
 const options = Options({
@@ -23,13 +33,14 @@ const options = Options({
   ),
 });
 
+@injectable()
 class Ensemble implements Normaliser {
   private readonly members: Normaliser[];
 
   constructor(
-    private readonly settings: Static<typeof options>,
-    plugins: PluginFactory,
-    private readonly random: RandomStreams,
+    @inject(tokens.options) private readonly settings: Static<typeof options>,
+    @inject(tokens.plugins) plugins: PluginFactory,
+    @inject(tokens.random) private readonly random: RandomStreams,
   ) {
     this.members = settings.members.map((choice, index) =>
       plugins.create('normaliser', choice, memberName(index)),
@@ -126,6 +137,5 @@ export const ensemble = definePlugin({
     !weights || weights.length === members.length
       ? []
       : [{ option: ['weights'], message: 'Give one weight for each member.' }],
-  create: (settings, container) =>
-    new Ensemble(settings, container.resolve(tokens.plugins), container.resolve(tokens.random)),
+  create: (_, container) => container.resolve(Ensemble),
 });

@@ -1,7 +1,7 @@
-import { definePlugin, Options, Type, type Static } from '@medvec/sdk';
+import { definePlugin, inject, injectable, Options, tokens, Type, type Static } from '@medvec/sdk';
 import { log, rowsOf, type Matrix } from '@medvec/sdk/kernels';
 import { addProbabilities, minimise, regressionBytes, regressionLoss } from '@medvec/sdk/numerics';
-import { modelServices } from '../../services.js';
+import { ModelServices } from '../../services.js';
 import { checkWordOptions, predictionBatch, WordModel, wordOptions } from '../word-vectors/word-model.js';
 import type { Predictor, Sentence } from '../word-vectors/word-model.js';
 import type { WordVectors } from '../word-vectors/word-vectors.js';
@@ -19,7 +19,15 @@ interface Weights {
   coefficients: Float32Array;
 }
 
+@injectable()
 class Logistic extends WordModel<Static<typeof options>, Weights> {
+  constructor(
+    @inject(tokens.options) settings: Static<typeof options>,
+    @inject(ModelServices) services: ModelServices,
+  ) {
+    super(settings, services);
+  }
+
   protected train(sentences: Sentence[], vectors: WordVectors, concepts: number): Promise<Weights> {
     const { penalty, iterations } = this.options;
     const width = vectors.dimensions + 1;
@@ -91,5 +99,5 @@ export const logistic = definePlugin({
   description: "Logistic regression on the IDF-weighted mean of a phrase's word vectors.",
   options,
   check: checkWordOptions,
-  create: (settings, container) => new Logistic(settings, modelServices(container)),
+  create: (_, container) => container.resolve(Logistic),
 });

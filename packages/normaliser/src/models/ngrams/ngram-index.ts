@@ -1,5 +1,5 @@
 import { InvertedIndex, log, type NearestRows } from '@medvec/sdk/kernels';
-import type { Services } from '../../services.js';
+import type { ModelServices } from '../../services.js';
 import { NumberList, stemsOf, termsOf } from './text-features.js';
 
 export interface IndexSettings {
@@ -29,7 +29,7 @@ export class NgramIndex {
   static async of(
     texts: readonly string[],
     settings: IndexSettings,
-    services: Services,
+    services: ModelServices,
   ): Promise<NgramIndex> {
     const built = new NgramIndex(settings);
     const rowStarts = new Uint32Array(texts.length + 1);

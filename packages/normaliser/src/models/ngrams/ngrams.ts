@@ -1,4 +1,4 @@
-import { definePlugin, Options, Type, type Static } from '@medvec/sdk';
+import { definePlugin, inject, injectable, Options, tokens, Type, type Static } from '@medvec/sdk';
 import { CalibratedNormaliser, type Scorer } from '../../learning/calibrated-normaliser.js';
 import { machineTrainer } from '../../learning/fit-coefficients.js';
 import type { KernelMachine, Search } from '../../learning/kernel-machine.js';
@@ -8,8 +8,8 @@ import type { TrainingSet } from '../../learning/training-set.js';
 import { learnRules, quotesText, vocabularyOf } from '../../lexical/learn-rules.js';
 import { Lexicon, type LexicalRules } from '../../lexical/lexicon.js';
 import { checkLexical, lexicalOptions } from '../../lexical/options.js';
-import { builtInSynonyms, Thesaurus, type SynonymGroups } from '../../lexical/thesaurus.js';
-import { modelServices, type Services } from '../../services.js';
+import { synonymGroups, Thesaurus, type SynonymGroups } from '../../lexical/thesaurus.js';
+import { ModelServices } from '../../services.js';
 import { Contrasts } from './contrasts.js';
 import { NgramIndex, type IndexSettings } from './ngram-index.js';
 import { termMark } from './text-features.js';
@@ -19,18 +19,18 @@ const options = Options({
   lexical: lexicalOptions({ spelling: false }),
   synonyms: Type.Boolean({
     default: true,
-    description: 'Match everyday and clinical English for the same thing, such as "kidney" and "renal".',
+    description: `Match the reader's words for the same thing, such as "kidney" and "renal".`,
   }),
 });
 
-interface Reading {
+interface Encoding {
   rules: LexicalRules;
   vocabulary: string[];
   synonyms: SynonymGroups;
   index: IndexSettings;
 }
 
-interface State extends Reading {
+interface State extends Encoding {
   machine: KernelMachine;
 }
 
@@ -48,6 +48,7 @@ const furtherPrior = [
   ...priorOf([-1.9, -0.3, -1, -1], 0.5),
 ];
 
+@injectable()
 class NgramNormaliser extends CalibratedNormaliser<State> {
   protected readonly prior = machinePrior(
     { score: 4.5, nearest: 0.5, name: 0.5, density: 0.2, none: 4.4 },
@@ -58,8 +59,8 @@ class NgramNormaliser extends CalibratedNormaliser<State> {
   private readonly indexes = new WeakMap<string[], ReturnType<typeof indexesOf>>();
 
   constructor(
-    private readonly settings: Static<typeof options>,
-    services: Services,
+    @inject(tokens.options) private readonly settings: Static<typeof options>,
+    @inject(ModelServices) services: ModelServices,
   ) {
     super(services);
   }
@@ -67,12 +68,12 @@ class NgramNormaliser extends CalibratedNormaliser<State> {
   protected async prepare(whole: TrainingSet) {
     const rules = await learnRules(this.settings.lexical, whole, this.services);
     const vocabulary = rules.languageModels ? [...vocabularyOf(rules, whole).used] : [];
-    const synonyms = this.settings.synonyms ? builtInSynonyms() : new Map<string, string[]>();
-    const reading = { rules, vocabulary, synonyms, index: indexSettings };
-    const table = await textTableOf(whole, textReader(reading), this.services);
+    const synonyms = this.settings.synonyms ? synonymGroups(whole.language) : new Map<string, string[]>();
+    const encoding = { rules, vocabulary, synonyms, index: indexSettings };
+    const table = await textTableOf(whole, textEncoder(encoding), this.services);
     const { search } = await this.indexesOf(table.texts, indexSettings, shape.neighbours);
     const train = await machineTrainer(whole, table, shape, search, this.services);
-    return async (training: TrainingSet) => ({ ...reading, machine: await train(training) });
+    return async (training: TrainingSet) => ({ ...encoding, machine: await train(training) });
   }
 
   protected async scorer(state: State): Promise<Scorer> {
@@ -82,7 +83,7 @@ class NgramNormaliser extends CalibratedNormaliser<State> {
       state.index,
       machine.neighbours,
     );
-    const textOf = textReader(state);
+    const textOf = textEncoder(state);
     const score = machineScorer(machine, search, [
       ...tables.map((table) => new WordPieces(table, machine, state.index.budget * commonestPiece)),
       contrasts,
@@ -100,7 +101,7 @@ class NgramNormaliser extends CalibratedNormaliser<State> {
   }
 }
 
-async function indexesOf(texts: string[], settings: IndexSettings, k: number, services: Services) {
+async function indexesOf(texts: string[], settings: IndexSettings, k: number, services: ModelServices) {
   const index = await NgramIndex.of(texts, settings, services);
   const search: Search = (queries, use) =>
     services.each(undefined, queries, (query, at) => use(index.nearest(query, k), at));
@@ -111,7 +112,7 @@ async function indexesOf(texts: string[], settings: IndexSettings, k: number, se
   return { search, tables, contrasts: new Contrasts(texts) };
 }
 
-function textReader({ rules, vocabulary, synonyms, index }: Reading): (phrase: string) => string {
+function textEncoder({ rules, vocabulary, synonyms, index }: Encoding): (phrase: string) => string {
   const lexicon = new Lexicon(rules, vocabulary);
   const thesaurus = new Thesaurus(synonyms);
   return (phrase) => {
@@ -128,5 +129,5 @@ export const ngrams = definePlugin({
     "Matches phrases by their spelling and synonyms, against the examples and the terminology's names.",
   options,
   check: checkLexical,
-  create: (settings, container) => new NgramNormaliser(settings, modelServices(container)),
+  create: (_, container) => container.resolve(NgramNormaliser),
 });

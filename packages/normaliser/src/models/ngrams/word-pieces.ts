@@ -1,9 +1,9 @@
 import { remember } from '@medvec/sdk';
 import { log } from '@medvec/sdk/kernels';
+import { mostCandidates } from '@medvec/sdk/text';
 import type { KernelMachine } from '../../learning/kernel-machine.js';
 import type { Candidates, Evidence } from '../../learning/machine-scorer.js';
-import { mostCandidates } from '../../learning/shortlist.js';
-import type { Services } from '../../services.js';
+import type { ModelServices } from '../../services.js';
 import { NumberList, stemsOf, termsOf } from './text-features.js';
 
 const pieceLength = 5;
@@ -11,13 +11,13 @@ const pieceLength = 5;
 const precisionFloor = 0.02;
 
 /** A way to cut a text into words, and a word into pieces. */
-export interface Cutter {
+export interface Segmenter {
   wordsOf: (text: string) => string[];
   cut: (word: string) => string[];
 }
 
 /** Runs of five characters. Each word has a space at either end, and one too short for a run is a piece. */
-export const characterRuns: Cutter = {
+export const characterRuns: Segmenter = {
   wordsOf: (text) => stemsOf(text).split(' '),
   cut: (word) =>
     Array.from({ length: Math.max(1, word.length + 3 - pieceLength) }, (_, at) =>
@@ -25,7 +25,7 @@ export const characterRuns: Cutter = {
     ),
 };
 
-export const wholeTerms: Cutter = { wordsOf: termsOf, cut: (term) => [term] };
+export const wholeTerms: Segmenter = { wordsOf: termsOf, cut: (term) => [term] };
 
 /** The numbered pieces of some texts: those of text t lie in `pieces` from `starts[t]` on. */
 export class PieceTable {
@@ -34,15 +34,19 @@ export class PieceTable {
   readonly starts = [0];
   private readonly ofWord = new Map<string, number[]>();
 
-  private constructor(private readonly cutter: Cutter) {}
+  private constructor(private readonly segmenter: Segmenter) {}
 
-  static async of(texts: readonly string[], cutter: Cutter, services: Services): Promise<PieceTable> {
-    const table = new PieceTable(cutter);
+  static async of(
+    texts: readonly string[],
+    segmenter: Segmenter,
+    services: ModelServices,
+  ): Promise<PieceTable> {
+    const table = new PieceTable(segmenter);
     const { numbers, ofWord, pieces } = table;
     await services.each('Indexing words', texts, (text) => {
-      for (const word of cutter.wordsOf(text))
+      for (const word of segmenter.wordsOf(text))
         remember(ofWord, word, () =>
-          cutter.cut(word).map((piece) => remember(numbers, piece, () => numbers.size)),
+          segmenter.cut(word).map((piece) => remember(numbers, piece, () => numbers.size)),
         );
       for (const piece of table.piecesOf(text)) pieces.push(piece);
       table.starts.push(pieces.length);
@@ -53,9 +57,9 @@ export class PieceTable {
   /** Those that the table has, each once. */
   piecesOf(text: string): number[] {
     const pieces: number[] = [];
-    for (const word of this.cutter.wordsOf(text)) {
+    for (const word of this.segmenter.wordsOf(text)) {
       const own =
-        this.ofWord.get(word) ?? this.cutter.cut(word).flatMap((piece) => this.numbers.get(piece) ?? []);
+        this.ofWord.get(word) ?? this.segmenter.cut(word).flatMap((piece) => this.numbers.get(piece) ?? []);
       for (const piece of own) if (!pieces.includes(piece)) pieces.push(piece);
     }
     return pieces;

@@ -2,13 +2,14 @@ import { EmbeddingName, expandPath, InputError, listOf, OneOrMany, Path, Type } 
 import type { Fault, Static, TObject } from '@medvec/sdk';
 import { log } from '@medvec/sdk/kernels';
 import { highest } from '@medvec/sdk/numerics';
+import { mostCandidates } from '@medvec/sdk/text';
 import { CalibratedNormaliser, type Scorer } from '../../learning/calibrated-normaliser.js';
-import { mostCandidates, type Shortlist } from '../../learning/shortlist.js';
+import type { Shortlist } from '../../learning/shortlist.js';
 import { supervisedRows, type TrainingSet } from '../../learning/training-set.js';
 import { learnRules, vocabularyOf } from '../../lexical/learn-rules.js';
 import { Lexicon, type LexicalRules } from '../../lexical/lexicon.js';
 import { checkLexical, lexicalOptions } from '../../lexical/options.js';
-import type { Services } from '../../services.js';
+import type { ModelServices } from '../../services.js';
 import { readWordVectors, type VectorSource, type WordVectors } from './word-vectors.js';
 
 /** The options that every model over word vectors has. */
@@ -69,7 +70,7 @@ export abstract class WordModel<Options extends WordOptions, Weights> extends Ca
 
   constructor(
     protected readonly options: Options,
-    services: Services,
+    services: ModelServices,
   ) {
     super(services);
   }

@@ -1,7 +1,7 @@
-import { countOf, dimensionsOf, formatShare, InputError } from '@medvec/sdk';
+import { countOf, dimensionsOf, InputError } from '@medvec/sdk';
 import { wordsOf } from '@medvec/sdk/text';
 import { readVectorBatches } from '@medvec/sdk/vectors';
-import type { Services } from '../../services.js';
+import type { ModelServices } from '../../services.js';
 
 export interface WordVectors {
   /** In the order of their source, which as a rule puts the commonest first. */
@@ -26,7 +26,7 @@ export interface Selection {
 export async function readWordVectors(
   source: VectorSource,
   { used, commonWords, trusted }: Selection,
-  services: Services,
+  services: ModelServices,
 ): Promise<WordVectors> {
   const rows = new Map<string, Float32Array>();
   const capitalised = new Set<string>();
@@ -59,7 +59,7 @@ export async function readWordVectors(
   return { words: [...rows.keys(), ...unknown], dimensions, values };
 }
 
-async function* batchesOf(source: VectorSource, services: Services) {
+async function* batchesOf(source: VectorSource, services: ModelServices) {
   if ('path' in source) yield* readVectorBatches(source.path, services);
   else {
     const embedding = await services.embeddings(source.embedding);
@@ -72,7 +72,7 @@ function checkCoverage(
   used: string[],
   known: ReadonlyMap<string, unknown>,
   keys: string[],
-  { log }: Services,
+  { log }: ModelServices,
 ): void {
   const [option, name] = 'path' in source ? ['vectors', source.path] : ['embedding', source.embedding];
   const share = used.filter((word) => known.has(word)).length / used.length;
@@ -83,7 +83,7 @@ function checkCoverage(
       { option: [option] },
     );
   }
-  if (share < 0.5) log.warn(`\`${option}\` has only ${formatShare(share)} of the words of the examples.`);
+  if (share < 0.5) log.warn(`\`${option}\` has under half of the words of the examples.`);
 }
 
 /** Gives each column a mean of 0, and all of them together a variance of 1. */

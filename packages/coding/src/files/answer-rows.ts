@@ -1,0 +1,85 @@
+import { countOf, formatCount, type Candidate, type Log, type Progress } from '@medvec/sdk';
+import type { Value } from '@medvec/sdk/tables';
+import { longestPhrase, mostCandidates } from '@medvec/sdk/text';
+import { answerer, type Answer, type AnswerOptions, type Ranker } from '../answers.js';
+import { batchesOf, unusedNames, type TextRows } from './text-rows.js';
+
+export interface AnsweredRow {
+  cells: string[];
+  answer: Answer;
+}
+
+/** Answers every row, in order and a batch at a time, and says at the end how many got no answer. */
+export async function* answerRows(
+  model: Ranker,
+  { rows, column }: TextRows,
+  options: AnswerOptions,
+  { log, progress }: { log: Log; progress: Progress },
+): AsyncGenerator<AnsweredRow[]> {
+  const answer = answerer(model, options);
+  const counts = { all: 0, unanswered: 0, long: 0 };
+  if (!model.calibrated) {
+    log.warn('This model had too few examples to calibrate on. Its probabilities only rank the candidates.');
+  }
+  for await (const batch of batchesOf(rows)) {
+    const answers = await answer(batch.map((cells) => cells[column]));
+    const unanswered = answers.filter(({ candidates, negated }) => candidates.length + negated.length === 0);
+    counts.all += batch.length;
+    counts.unanswered += unanswered.length;
+    counts.long += unanswered.filter(({ phrase }) => phrase.length > longestPhrase).length;
+    progress('Phrases', counts.all);
+    yield batch.map((cells, row) => ({ cells, answer: answers[row] }));
+  }
+  if (counts.unanswered === 0) return;
+  const long = `, ${formatCount(counts.long)} for passing the limit of ${countOf(longestPhrase, 'character')}`;
+  log.info(
+    `${formatCount(counts.unanswered)} of ${countOf(counts.all, 'phrase')} got no answer${counts.long > 0 ? long : ''}.`,
+  );
+}
+
+/** The input's columns, and then the answer's under names that the input does not use. */
+export function answerTable(
+  columns: readonly string[],
+  { calibrated }: Ranker,
+  k: number,
+  hasRelated: boolean,
+) {
+  const places = [...Array(Math.min(k, mostCandidates)).keys()];
+  const fields = ['concept', 'name', calibrated ? 'probability' : 'uncalibrated_probability'];
+  const ranked = places.flatMap((place) =>
+    fields.map((field) => (place === 0 ? field : `${field}_${place + 1}`)),
+  );
+  const added = unusedNames(
+    [...ranked, ...(hasRelated ? ['related'] : []), 'also', 'negated'],
+    columns,
+    'normalised_',
+  );
+
+  const cellsOf = ({
+    cells,
+    answer: { candidates, negated, findings = [], related },
+  }: AnsweredRow): Value[] => [
+    ...cells,
+    ...places.flatMap((place) => {
+      const candidate = candidates.at(place);
+      return candidate ? [candidate.concept, candidate.name, candidate.probability.toFixed(4)] : ['', '', ''];
+    }),
+    ...(related ? [related.map(({ key, label }) => (label ? `${key} (${label})` : key)).join('; ')] : []),
+    listed(findings.filter(({ concept }) => concept !== candidates[0]?.concept)),
+    listed(negated),
+  ];
+  return { header: [...columns, ...added], cellsOf };
+}
+
+function listed(candidates: readonly Candidate[]): string {
+  return candidates
+    .map(({ concept, name, probability }) => `${concept} (${name}) ${probability.toFixed(4)}`)
+    .join('; ');
+}
+
+/** The answer as JSON, with the other columns of its row, if there are any, under `row`. */
+export function jsonLine({ cells, answer }: AnsweredRow, columns: readonly string[]): string {
+  const row =
+    columns.length > 1 ? Object.fromEntries(columns.map((column, at) => [column, cells[at]])) : undefined;
+  return JSON.stringify({ ...answer, row });
+}

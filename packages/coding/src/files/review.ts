@@ -1,0 +1,49 @@
+import { formatCount, InputError, remember } from '@medvec/sdk';
+import { plainForm } from '@medvec/sdk/text';
+import type { Answer } from '../answers.js';
+import type { AnsweredRow } from './answer-rows.js';
+import type { TextRows } from './text-rows.js';
+
+/** Rows to sort or merge are held in memory. */
+const mostHeld = 2_000_000;
+
+function checkHeld(rows: number): void {
+  if (rows <= mostHeld) return;
+  throw new InputError(
+    `Up to ${formatCount(mostHeld)} rows can be sorted, or different phrases merged. Split the file.`,
+  );
+}
+
+/** Each phrase once, whatever its case and spacing, with how often it came. Blank ones are left out. */
+export async function mergeRepeats({ rows, column }: TextRows): Promise<TextRows> {
+  const merged = new Map<string, { phrase: string; count: number }>();
+  for await (const cells of rows) {
+    remember(merged, plainForm(cells[column]), () => ({ phrase: cells[column], count: 0 })).count++;
+    checkHeld(merged.size);
+  }
+  merged.delete('');
+  const commonestFirst = [...merged.values()].sort((a, b) => b.count - a.count);
+  return {
+    columns: ['phrase', 'count'],
+    column: 0,
+    rows: commonestFirst.map(({ phrase, count }) => [phrase, String(count)]),
+  };
+}
+
+/** The least sure of all that is said of a phrase. A blank one leaves nothing to doubt. */
+function certaintyOf({ phrase, candidates, negated, findings = [] }: Answer): number {
+  const said = [...candidates.slice(0, 1), ...negated, ...findings];
+  if (said.length === 0) return phrase.trim() ? 0 : 2;
+  return Math.min(...said.map(({ probability }) => probability));
+}
+
+export async function* byDoubt(batches: AsyncIterable<AnsweredRow[]>): AsyncGenerator<AnsweredRow[]> {
+  const held: { row: AnsweredRow; certainty: number }[] = [];
+  for await (const rows of batches) {
+    for (const row of rows) held.push({ row, certainty: certaintyOf(row.answer) });
+    checkHeld(held.length);
+  }
+  held.sort((a, b) => a.certainty - b.certainty);
+  for (let start = 0; start < held.length; start += 2048)
+    yield held.slice(start, start + 2048).map(({ row }) => row);
+}

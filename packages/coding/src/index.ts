@@ -1,0 +1,12 @@
+export { answerer, type Answer, type AnswerOptions, type Ranker } from './answers.js';
+export { checkEntry, normaliserEntry, type NormaliserEntry } from './data/entry.js';
+export { readFolds, type Fold } from './data/folds.js';
+export { answerRows, answerTable, jsonLine, type AnsweredRow } from './files/answer-rows.js';
+export { annotateRows, mentionLine, mentionTable } from './files/mention-rows.js';
+export { byDoubt, mergeRepeats } from './files/review.js';
+export { openTexts } from './files/text-rows.js';
+export { fitModel, withReader, type FittedModel } from './fitted-model.js';
+export { bestAnswersOf } from './record/best-answers.js';
+export { confusionsOf } from './record/confusions.js';
+export { thresholdsOf } from './record/thresholds.js';
+export { loadModel, saveModel } from './saved-model.js';

@@ -1,0 +1,26 @@
+import type { Context } from '@medvec/sdk';
+
+/** What the words around a mention can say of it, a bit each. */
+export const negated = 1;
+export const past = 2;
+export const hypothetical = 4;
+export const someoneElse = 8;
+export const everything = negated | past | hypothetical | someoneElse;
+
+/** What a trigger does. */
+export interface Effect {
+  /** What it says of the mentions after it, and of those before it. */
+  forward: number;
+  backward: number;
+  /** The scopes that it closes. */
+  closes: number;
+}
+
+export function contextOf(scope: number): Context {
+  return {
+    negated: (scope & negated) > 0,
+    past: (scope & past) > 0,
+    hypothetical: (scope & hypothetical) > 0,
+    someoneElse: (scope & someoneElse) > 0,
+  };
+}

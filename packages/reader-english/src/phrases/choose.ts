@@ -1,0 +1,114 @@
+import type { Candidate, PhraseReading } from '@medvec/sdk';
+import { distinct, mergeAnswers, tokensOf } from '@medvec/sdk/text';
+import { goesAgainst, keepDirection } from './direction.js';
+import { isLack } from './lack.js';
+import { holds, meaningOf, overlaps, type KnownMeanings, type Meaning } from './meanings.js';
+import type { Part } from './parts.js';
+
+/** A part is a complaint of its own where the model is this sure of it, or where it holds a known wording. */
+const leastProbability = 0.5;
+const leastDenied = 0.2;
+
+type Ranked = (text: string) => Candidate[];
+
+/** Settles what a model of any kind cannot: what a phrase denies, which way it goes, and how many things it says. */
+export function chooseAnswer(
+  phrase: string,
+  parts: Part[],
+  ranked: Ranked,
+  meanings: KnownMeanings,
+): PhraseReading {
+  const meaning = meaningOf(meanings.rules, tokensOf(phrase));
+  const answerTo = (part: Part) => partAnswer(part, ranked, meanings);
+  const whole = { candidates: keepDirection(meaning, ranked(phrase), meanings), negated: [] };
+  const own = whole.candidates.length > 0 ? meanings.of(whole.candidates[0]) : [];
+  const same = own.filter(({ key }) => key === meaning.key);
+  if (parts.length === 0 || same.some(({ isName }) => isName)) return whole;
+
+  const denied = parts.filter((part) => {
+    if (!part.denial || same.length > 0) return false;
+    const { text, subject } = part.denial;
+    const best = {
+      written: ranked(text)[0],
+      affirmed: ranked(part.text)[0],
+      subject: subject && ranked(subject.text)[0],
+    };
+    return !isLack(part, best, meanings);
+  });
+  const negated = distinct(denied.flatMap((part) => answerTo(part).candidates.slice(0, 1))).filter(
+    ({ probability }) => probability >= leastDenied,
+  );
+  const isAllowed = ({ concept }: Candidate) => negated.every((other) => other.concept !== concept);
+  const answers = parts
+    .filter((part) => !denied.includes(part))
+    .map((part) => {
+      if (!part.denial) return answerTo(part);
+      const { text } = part.denial;
+      // Nothing that there is none of has gone up.
+      const direction = /^no /i.test(text) ? -1 : 0;
+      return answerTo({ text, meaning: { ...meaningOf(meanings.rules, tokensOf(text)), direction } });
+    });
+  const sure = answers.filter(({ isSure }) => isSure);
+
+  if (denied.length > 0) {
+    // "Pain in the leg, no pain at rest": what one part says, another cannot take back.
+    const said = sure.map(({ candidates }) => candidates[0].concept);
+    const kept = negated.filter(({ concept }) => !said.includes(concept));
+    const isKept = (candidate: Candidate) => said.includes(candidate.concept) || isAllowed(candidate);
+    if (sure.length > 0) return { ...mergeAnswers(sure, whole.candidates[0], isKept), negated: kept };
+    const isSaid = (candidate: Candidate) =>
+      candidate.probability >= leastDenied &&
+      meanings.of(candidate).some((known) => answers.some((answer) => overlaps(answer.meaning, known))) &&
+      answers.some(({ candidates }) => candidates.some(({ concept }) => concept === candidate.concept));
+    return {
+      candidates: whole.candidates.filter((candidate) => isAllowed(candidate) && isSaid(candidate)),
+      negated,
+    };
+  }
+
+  if (parts.length === 1) {
+    const isOwn = parts[0].isReworded ? sure.length > 0 && same.length === 0 : !parts[0].denial?.subject;
+    return isOwn ? { candidates: answers[0].candidates, negated: [] } : whole;
+  }
+
+  // "Nausea and vomiting" is one thing where the best concept is named so, or is often put that way.
+  const best = whole.candidates.at(0);
+  const separate = sure.flatMap((answer) => {
+    if (answer.candidates[0].concept === best?.concept) return answer;
+    const holding = own.filter((known) => holds(known, answer.meaning));
+    if (holding.some((known) => known.isName && holds(meaning, known)))
+      return { ...answer, candidates: whole.candidates };
+    return holding.filter(({ isName }) => !isName).length >= Math.max(2, own.length / 8) ? [] : answer;
+  });
+  const concepts = distinct(separate.map(({ candidates }) => candidates[0]));
+  if (concepts.length < 2 || (same.length > 0 && !concepts.some(({ concept }) => concept === best?.concept)))
+    return whole;
+  return { ...mergeAnswers(separate, best, () => true), negated: [] };
+}
+
+/** A part's candidates: from its own words if they name a concept, and else with those that it shares. */
+function partAnswer(part: Part, ranked: Ranked, meanings: KnownMeanings): PartAnswer {
+  const [alone, completed] = [part, part.completed].map((wording) => {
+    if (!wording) return undefined;
+    const { text, meaning } = wording;
+    const candidates = keepDirection(meaning, ranked(text), meanings);
+    const known = candidates.length > 0 ? meanings.of(candidates[0]) : [];
+    const isKnown = known.some((own) => holds(meaning, own) && (!own.lacks || meaning.lacks));
+    const isSure = isKnown || candidates[0]?.probability >= leastProbability;
+    return {
+      text,
+      meaning,
+      candidates,
+      isKnown,
+      isSure: isSure && !goesAgainst(meaning, candidates[0], meanings),
+    };
+  });
+  return completed?.isSure && !alone!.isKnown && (completed.isKnown || !alone!.isSure) ? completed : alone!;
+}
+
+interface PartAnswer {
+  text: string;
+  meaning: Meaning;
+  candidates: Candidate[];
+  isSure: boolean;
+}

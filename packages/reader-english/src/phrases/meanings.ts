@@ -1,0 +1,81 @@
+import { remember, type Wordings } from '@medvec/sdk';
+import { tokensOf, wordOf, type Token, type Word } from '@medvec/sdk/text';
+import type { Rules } from '../rules.js';
+
+/** What a wording is about, and what it says of that. */
+export interface Meaning {
+  /** The stems of its words, less those that are fillers or that say which of the below holds. */
+  topic: ReadonlySet<string>;
+  /** It says that something is missing or failing: "loss of appetite", "can't sleep". */
+  lacks: boolean;
+  /** 1 for up, −1 for down, and 0 for neither or both. */
+  direction: number;
+  /** All its words, by which two wordings are the same. */
+  key: string;
+}
+
+export type KnownMeaning = Meaning & { isName: boolean };
+
+const prefixed = /^(?:(hyper|tachy)|hypo|brady)(.{5,})/;
+
+export const isFiller = (rules: Rules, word: Word) =>
+  word.kind !== 'content' || rules.fillers.has(word.lower);
+
+export function directionAt(rules: Rules, tokens: readonly Token[], at: number): number {
+  const { lower } = tokens[at].word;
+  const prefix = prefixed.exec(lower);
+  if (prefix) return prefix[1] ? 1 : -1;
+  const direction = Number(rules.up.has(lower)) - Number(rules.down.has(lower));
+  if (direction === 0 || !/^(up|down|low|lower)$/.test(lower)) return direction;
+  if (rules.places.has(tokens[at + 1]?.word.lower)) return 0;
+  const before = tokens[at - 1]?.word.lower ?? '';
+  const endsMeasure =
+    at === tokens.length - 1 && !/^(thr[oe]w|w[ao]k|st(an|oo)d|s[ia]t|g[eo]t|l[ai]|.*(ing|ed)$)/.test(before);
+  return lower[0] === 'l' || rules.changeVerbs.has(before) || endsMeasure ? direction : 0;
+}
+
+export function meaningOf(rules: Rules, tokens: readonly Token[]): Meaning {
+  const topic = new Set<string>();
+  const directions = new Set<number>();
+  let lacks = false;
+  tokens.forEach(({ word }, at) => {
+    if (isFiller(rules, word)) return;
+    const direction = directionAt(rules, tokens, at);
+    const [, lacking] = /^(...+)less(ness)?$/.exec(word.lower) ?? [];
+    const measure = prefixed.exec(word.lower)?.[2];
+    if (direction !== 0) directions.add(direction);
+    lacks ||= rules.lackStems.has(word.stem) || lacking !== undefined || (direction < 0 && !measure);
+    if (lacking ?? measure) topic.add(wordOf(lacking ?? measure).stem);
+    else if (direction === 0 && !rules.lackStems.has(word.stem)) topic.add(word.stem);
+  });
+  const key = tokens.flatMap(({ word }) => (word.kind === 'mark' ? [] : [word.form])).join(' ');
+  return { topic, lacks, direction: directions.size === 1 ? [...directions][0] : 0, key };
+}
+
+export const overlaps = (a: Meaning, b: Meaning) => [...a.topic].some((stem) => b.topic.has(stem));
+
+/** Whether all of the part's topic is in the whole's. */
+export const holds = (whole: Meaning, part: Meaning) =>
+  part.topic.size > 0 && [...part.topic].every((stem) => whole.topic.has(stem));
+
+export const isAbout = (a: Meaning, b: Meaning) => holds(a, b) && holds(b, a);
+
+/** The meanings of each concept's names and examples, worked out when first wanted. */
+export class KnownMeanings {
+  private readonly known = new Map<string, KnownMeaning[]>();
+
+  constructor(
+    readonly rules: Rules,
+    private readonly wordings: Wordings,
+  ) {}
+
+  of({ concept, name }: { concept: string; name: string }): KnownMeaning[] {
+    return remember(this.known, concept, () => {
+      const { names, examples } = this.wordings.get(concept) ?? { names: [name], examples: [] };
+      return [
+        ...names.map((text) => ({ ...meaningOf(this.rules, tokensOf(text)), isName: true })),
+        ...examples.map(([text]) => ({ ...meaningOf(this.rules, tokensOf(text)), isName: false })),
+      ];
+    });
+  }
+}
