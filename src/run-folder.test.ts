@@ -1,7 +1,7 @@
-import { appendFileSync, existsSync, statSync, utimesSync } from 'node:fs';
+import { appendFileSync, existsSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { runExperiment } from 'medvec';
 import { describe, expect, test } from 'vitest';
-import { contentsOf, plantedClaims, plantedExperiment, project } from './experiments.fixtures.js';
+import { contentsOf, medvec, plantedClaims, plantedExperiment, project } from './experiments.fixtures.js';
 
 /** `run` gives the results, and the stages that were not reused. */
 function experiment(files = {}) {
@@ -123,6 +123,45 @@ describe("the user's own files in a run folder", () => {
     expect(read('run', name)).toBe('mine');
   });
 });
+
+test('files of a run that someone has changed are kept, by `run` and by `report`', async () => {
+  const { run, read, at, folder: cwd } = experiment();
+  await run();
+  for (const round of [1, 2]) {
+    for (const name of ['report.html', 'embeddings/svd.concepts.tsv'])
+      appendFileSync(at('run', name), `mine ${round}`);
+    await run();
+    for (const name of ['report.html', 'embeddings/svd.concepts.tsv']) {
+      expect(read(`run/edited/${round}`, name)).toContain(`mine ${round}`);
+      expect(read('run', name)).not.toContain(`mine ${round}`);
+    }
+  }
+
+  appendFileSync(at('run/report.html'), 'mine 3');
+  expect(await medvec(['report', 'run'], { cwd })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('was changed since'),
+  });
+  expect(read('run/report.html')).toContain('mine 3');
+  expect(await medvec(['report', 'run', '--force'], { cwd })).toMatchObject({ status: 0 });
+  await run();
+  expect(existsSync(at('run/edited/3'))).toBe(false);
+});
+
+test.each(['', '{"formatVersion": 1, "sta', '[]'])(
+  'a damaged run.json is named, and the advice works: %j',
+  async (text) => {
+    const { run, write, at } = experiment();
+    await run();
+    write({ 'run/.medvec/run.json': text });
+    await expect(run()).rejects.toThrow(
+      /run\.json is damaged\. Move or delete it, with experiment.resolved.yaml, report.html, results.json,/,
+    );
+    for (const name of ['.medvec/run.json', 'experiment.resolved.yaml', 'report.html', 'results.json'])
+      rmSync(at('run', name));
+    expect((await run()).redone).toEqual([]);
+  },
+);
 
 test('a folder from a later release is refused', async () => {
   const { run, read, write } = experiment();

@@ -1,7 +1,7 @@
 import { redrawReport } from '@medvec/runner';
 import { Command } from 'commander';
 import { withServices } from '../services.js';
-import { threadsOption, type Terminal } from '../terminal/terminal.js';
+import { forceOption, threadsOption, type Terminal } from '../terminal/terminal.js';
 
 export function reportCommand({ controls, print }: Terminal): Command {
   return new Command('report')
@@ -11,13 +11,19 @@ export function reportCommand({ controls, print }: Terminal): Command {
     )
     .argument('<dir>', 'a run folder')
     .option('--map <names...>', 'the embeddings to draw a map of (default: the two that lead in most scores)')
+    .addOption(forceOption())
     .addOption(threadsOption())
     .addHelpText('after', '\nExample:\n  medvec report runs/first --map default mcemc')
-    .action(async (folder: string, { map, threads }: { map?: string[]; threads?: number }) => {
-      print(
-        await withServices('report', { ...controls, threads }, (services) =>
-          redrawReport(folder, map, services),
-        ),
-      );
-    });
+    .action(
+      async (
+        folder: string,
+        { map, force, threads }: { map?: string[]; force?: boolean; threads?: number },
+      ) => {
+        print(
+          await withServices('report', { ...controls, threads }, (services) =>
+            redrawReport(folder, { mapped: map, force }, services),
+          ),
+        );
+      },
+    );
 }

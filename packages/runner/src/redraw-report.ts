@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { readFile, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError, suggest, type Embedding } from '@medvec/core';
 import { leadingEmbeddings, renderReport } from '@medvec/report';
@@ -7,29 +7,33 @@ import type { Services } from '@medvec/sdk';
 import { writeAtomically } from '@medvec/tables';
 import { readEmbedding } from '@medvec/vectors';
 import { readResults } from './folder/results-file.js';
-import { runFiles } from './folder/run-folder.js';
-import { readStage } from './folder/stored-stage.js';
+import { runFiles, runStage } from './folder/run-folder.js';
+import { readStage, reseal } from './folder/stored-stage.js';
 import type { StageData } from './graph/stage.js';
+import { hashFile } from './hashing.js';
 import { embeddingFiles } from './stages/embedding.js';
 import type { Evaluation } from './stages/evaluator.js';
 
 /**
  * Draws a run folder's report again from what the folder holds, and gives its path.
- * @param mapped The embeddings to draw a map of. By default, the two that did best.
+ * `mapped` names the embeddings to draw a map of: by default, the two that did best.
  */
 export async function redrawReport(
   folder: string,
-  mapped: string[] | undefined,
+  { mapped, force }: { mapped?: string[]; force?: boolean },
   services: Services,
 ): Promise<string> {
   const results = readResults(folder);
   const path = join(folder, runFiles.report);
-  if (
-    existsSync(path) &&
-    !(await readFile(path, 'utf8')).includes('<meta name="generator" content="medvec">')
-  ) {
-    throw new InputError(`${path} is in the way, and medvec did not write it. Move it first.`);
-  }
+  const run = readStage(folder, runStage);
+  const assertReplaceable = async () => {
+    if (force || !existsSync(path) || run?.files[runFiles.report] === (await hashFile(path))) return;
+    const why = run
+      ? 'was changed since medvec wrote it'
+      : `may not be medvec's, since ${join(folder, runStage)}.json is missing or damaged`;
+    throw new InputError(`${path} ${why}. Move it, or replace it with --force.`);
+  };
+  await assertReplaceable();
 
   const names = Object.keys(results.embeddings);
   const embeddings = new Map<string, Embedding>();
@@ -45,6 +49,8 @@ export async function redrawReport(
     }),
   );
   const page = await renderReport({ results, embeddings, groupings }, services);
+  await assertReplaceable();
   await writeAtomically(path, (draft) => writeFile(draft, page, { mode: 0o600 }));
+  if (run) await reseal(run, runFiles.report);
   return path;
 }

@@ -1,12 +1,13 @@
-import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { InputError, messageOf, type Checkpoint } from '@medvec/core';
+import { InputError, messageOf, type Checkpoint, type Log } from '@medvec/core';
 import { writeAtomically } from '@medvec/tables';
 import { sections } from '../experiment/schema.js';
 import { takeLock } from './lock.js';
 import {
   assertFree,
+  changedFiles,
   isWhole,
   listStages,
   moveStage,
@@ -14,6 +15,7 @@ import {
   removeIfEmpty,
   removeStage,
   sealStage,
+  withFolder,
   type StoredStage,
 } from './stored-stage.js';
 
@@ -25,8 +27,8 @@ export const runFiles = {
 };
 
 const own = '.medvec';
-const ownNames = [own, 'unfinished', 'earlier', ...sections, ...Object.values(runFiles)];
-const runStage = `${own}/run`;
+const ownNames = [own, 'unfinished', 'earlier', 'edited', ...sections, ...Object.values(runFiles)];
+export const runStage = `${own}/run`;
 
 export type WriteFiles = (root: string) => Promise<void>;
 
@@ -47,6 +49,7 @@ export async function findStage<Data>(
 /**
  * A run folder, which is also the cache. Stages land in it as they finish; but where it holds a finished
  * run, they wait in `unfinished/` until this one is whole. Those that the config no longer has go to `earlier/`.
+ * A file that someone has changed is never written over: it goes to `edited/`.
  */
 export class RunFolder {
   readonly path: string;
@@ -56,7 +59,10 @@ export class RunFolder {
   private readonly isNew: boolean;
   private readonly unlock: () => void;
 
-  constructor(path: string) {
+  constructor(
+    path: string,
+    private readonly log?: Log,
+  ) {
     this.path = resolve(path);
     this.isNew = !existsSync(this.path);
     this.staging = existsSync(this.at(runFiles.results)) ? this.at('unfinished') : this.path;
@@ -83,7 +89,9 @@ export class RunFolder {
   }
 
   async store(stage: string, fingerprint: string, data: unknown, write?: WriteFiles): Promise<void> {
-    this.stages.set(stage, moveStage(await this.draft(stage, fingerprint, data, write), this.staging));
+    const draft = await this.draft(stage, fingerprint, data, write);
+    await this.keepEdits([readStage(this.staging, stage)]);
+    this.stages.set(stage, moveStage(draft, this.staging));
     rmSync(this.at(own, 'checkpoints', fingerprint), { force: true });
   }
 
@@ -112,10 +120,16 @@ export class RunFolder {
       )
       .filter(({ root, files }) => !Object.keys(files).some((file) => isInput(join(root, file))));
 
-    removeStage(readStage(this.path, runStage));
     const worthKeeping = leaving.filter(
       ({ stage, files }) => !this.stages.has(stage) && Object.keys(files).length > 0,
     );
+    await this.keepEdits([
+      ...arriving.map(({ stage }) => readStage(this.path, stage)),
+      ...leaving.map((stored) =>
+        worthKeeping.includes(stored) ? readStage(this.at('earlier'), stored.stage) : stored,
+      ),
+    ]);
+    removeStage(readStage(this.path, runStage));
     for (const stored of leaving) {
       if (worthKeeping.includes(stored)) moveStage(stored, this.at('earlier'));
       else removeStage(stored);
@@ -137,6 +151,19 @@ export class RunFolder {
     this.unlock();
     for (const folder of ['unfinished', 'earlier', own]) removeIfEmpty(this.at(folder));
     if (this.isNew) removeIfEmpty(this.path);
+  }
+
+  /** Moves the changed files of stages that are about to be removed. */
+  private async keepEdits(stages: (StoredStage | undefined)[]): Promise<void> {
+    for (const stored of stages.filter((stored) => stored !== undefined)) {
+      for (const file of await changedFiles(stored)) {
+        let round = 1;
+        while (existsSync(this.at('edited', String(round), file))) round++;
+        const kept = join('edited', String(round), file);
+        renameSync(join(stored.root, file), withFolder(this.at(kept)));
+        this.log?.info(`${file} was changed since medvec wrote it, so it is kept as ${kept}.`);
+      }
+    }
   }
 
   private async draft(

@@ -12,6 +12,7 @@ import {
 import { writeFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import { InputError, isRecord } from '@medvec/core';
+import { writeAtomically } from '@medvec/tables';
 import { sections } from '../experiment/schema.js';
 import { filesAt, hashFile } from '../hashing.js';
 
@@ -45,7 +46,7 @@ export async function sealStage<Data>(
   const files: Record<string, string> = {};
   for (const path of filesAt(root)) files[relative(root, path).replaceAll(sep, '/')] = await hashFile(path);
   const provenance: Provenance<Data> = { formatVersion, stage, fingerprint, files, data };
-  await writeFile(withFolder(provenancePath(root, stage)), `${JSON.stringify(provenance, null, 2)}\n`);
+  await writeFile(withFolder(provenancePath(root, stage)), textOf(provenance));
   for (const path of filesAt(root)) chmodSync(path, 0o600);
   return { ...provenance, root };
 }
@@ -70,21 +71,45 @@ export function listStages(root: string): StoredStage[] {
     .flatMap((path) => readStage(root, path.slice(0, -'.json'.length)) ?? []);
 }
 
-/** Whether every file is still as it was written. */
-export async function isWhole({ root, files }: StoredStage): Promise<boolean> {
+/** The files that are there, and no longer as they were written. */
+export async function changedFiles({ root, files }: StoredStage): Promise<string[]> {
+  const changed = [];
   for (const [file, hash] of Object.entries(files)) {
-    if (!existsSync(join(root, file)) || (await hashFile(join(root, file))) !== hash) return false;
+    if (existsSync(join(root, file)) && (await hashFile(join(root, file))) !== hash) changed.push(file);
   }
-  return true;
+  return changed;
+}
+
+/** Records that medvec has written one of a stage's files again. */
+export async function reseal({ root, ...provenance }: StoredStage, file: string): Promise<void> {
+  const files = { ...provenance.files, [file]: await hashFile(join(root, file)) };
+  await writeAtomically(
+    provenancePath(root, provenance.stage),
+    (draft) => writeFile(draft, textOf({ ...provenance, files })),
+    { ownerOnly: true },
+  );
+}
+
+/** Whether every file is still as it was written. */
+export async function isWhole(stored: StoredStage): Promise<boolean> {
+  const areAllThere = Object.keys(stored.files).every((file) => existsSync(join(stored.root, file)));
+  return areAllThere && (await changedFiles(stored)).length === 0;
 }
 
 /** Refuses if storing these files of a stage would replace something that medvec did not write. */
 export function assertFree(root: string, stage: string, files: string[]): void {
   const earlier = readStage(root, stage);
-  const foreign = [...files, `${stage}.json`].find(
-    (file) =>
-      existsSync(join(root, file)) && !(earlier && (file === `${stage}.json` || file in earlier.files)),
-  );
+  const path = provenancePath(root, stage);
+  if (!earlier && existsSync(path)) {
+    const theirs = files.filter((file) => existsSync(join(root, file)));
+    // Nobody else keeps files in medvec's hidden folder.
+    const cause = stage.startsWith('.') ? 'is damaged' : 'is damaged, or medvec did not write it';
+    throw new InputError(
+      `${path} ${cause}. Move or delete it${theirs.length > 0 ? `, with ${theirs.join(', ')},` : ''} and run again: ` +
+        'all else in the folder will be reused. Or choose another folder for the run.',
+    );
+  }
+  const foreign = files.find((file) => existsSync(join(root, file)) && !(earlier && file in earlier.files));
   if (foreign) {
     throw new InputError(
       `${join(root, foreign)} is in the way, and medvec did not write it. Move it, or choose another folder for the run.`,
@@ -119,11 +144,15 @@ export function removeIfEmpty(folder: string): void {
   if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
 }
 
+function textOf(provenance: Provenance): string {
+  return `${JSON.stringify(provenance, null, 2)}\n`;
+}
+
 function provenancePath(root: string, stage: string): string {
   return join(root, `${stage}.json`);
 }
 
-function withFolder(path: string): string {
+export function withFolder(path: string): string {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   return path;
 }
