@@ -1,86 +1,66 @@
-import { bareCode, categoryOf } from '@medvec/codes';
-import { compareText, remember, wordsOf } from '@medvec/core';
+import { canonicalKey, parentOf, systemOf } from '@medvec/codes';
+import { compareText } from '@medvec/core';
+import { meaningOf, sameByName } from './gem-names.js';
+import { aboveLastDetail, endsInDetail, isResidualIcd9, residualsOf, undotted } from './gem-residuals.js';
 
-const fillers = new Set(
-  'a an and of or the in to due with specified elsewhere classified uncomplicated'.split(' '),
-);
-/** The words by which ICD marks a code for what fits no other. */
-const residuals = new Set(['other', 'unspecified', 'nos', 'nec']);
+/** What may tell alternatives apart, besides their codes. */
+export interface Clues {
+  patients?: ReadonlyMap<string, number>;
+  labels?: ReadonlyMap<string, string>;
+}
 
 /**
- * Chooses among a code's alternatives. Each test narrows what the one before has left: the most patients, the
- * likest name, the chapter that the code's category goes to, and how ICD numbers its residual codes.
+ * What may stand for a code without saying more than it does: the alternative that is the same thing, or else a
+ * residual one, or else the ancestor of them all. Undefined if they have none.
  */
 export function chooseAlternative(
-  lists: ReadonlyMap<string, string[][]>,
-  patients: ReadonlyMap<string, number> = new Map(),
-  labels: ReadonlyMap<string, string> = new Map(),
-): (key: string, alternatives: string[]) => string {
-  const chapters = chapterVotes(lists);
-  return (key, alternatives) => {
-    const scores = [
-      (target: string) => patients.get(target) ?? 0,
-      ...likenessTo(key, alternatives, labels),
-      (target: string) => chapters.get(categoryOf(key))!.get(chapterOf(target))!,
-    ];
-    const left = scores.reduce((targets, score) => {
-      const best = Math.max(...targets.map(score));
-      return targets.filter((target) => score(target) === best);
-    }, alternatives);
-    return left.toSorted(residualFirst)[0];
-  };
-}
-
-/** A name should say all that the code's own says, be a residual one, of the same kind, and add the least. */
-function likenessTo(
   key: string,
-  alternatives: string[],
-  labels: ReadonlyMap<string, string>,
-): ((target: string) => number)[] {
+  alternatives: readonly string[],
+  { patients, labels }: Clues,
+): string | undefined {
+  if (alternatives.length === 1) return alternatives[0];
+  const ancestor = sharedAncestor(alternatives);
   // A dictionary that lacks some of them would favour those that it has.
-  if (![key, ...alternatives].every((code) => labels.has(code))) return [];
-  const marks = (code: string) => wordsOf(labels.get(code)!).filter((word) => residuals.has(word));
-  const claims = (code: string) => {
-    // What a name denies or leaves open, it does not claim.
-    const stated = labels.get(code)!.replace(/\b(without|not|except|whether)\b[^,]*/gi, '');
-    const words = wordsOf(stated).filter((word) => !fillers.has(word) && !residuals.has(word));
-    return [...new Set(words.map((word) => word.replace(/s$/, '')))];
-  };
-  const own = claims(key);
-  const shared = (target: string) => claims(target).filter((word) => own.includes(word)).length;
-  if (!alternatives.some(shared)) return [];
-  return [
-    shared,
-    (target) => Number(marks(target).length > 0),
-    (target) => Number(marks(target).some((word) => marks(key).includes(word))),
-    (target) => -claims(target).length,
-  ];
-}
+  const isNamed = [key, ...alternatives].every((code) => labels?.has(code));
+  const meanings = new Map(isNamed ? alternatives.map((code) => [code, meaningOf(labels!.get(code)!)]) : []);
+  const same = isNamed ? sameByName(meaningOf(labels!.get(key)!), meanings, ancestor !== undefined) : [];
 
-function chapterOf(key: string): string {
-  return bareCode(key)[0];
-}
-
-/** For each category, how many of its codes may go to each chapter. */
-function chapterVotes(lists: ReadonlyMap<string, string[][]>) {
-  const votes = new Map<string | undefined, Map<string, number>>();
-  for (const [key, own] of lists) {
-    const tally = remember(votes, categoryOf(key), () => new Map<string, number>());
-    for (const chapter of new Set(own.flat().map(chapterOf)))
-      tally.set(chapter, (tally.get(chapter) ?? 0) + 1);
-  }
-  return votes;
-}
-
-/** The first category, the highest character after it, then the lowest, then the highest: `E78.5`, `E78.00`, `J45.909`. */
-function residualFirst(a: string, b: string): number {
-  const [x, y] = [a, b].map((key) => {
-    const category = categoryOf(key) ?? key;
-    return [category, ...key.slice(category.length).replace('.', '')];
-  });
-  // A diagnosis's seventh character starts with the first encounter, and a procedure's ends with no qualifier.
-  const directions = [1, -1, 1, -1, a.startsWith('ICD10PCS') ? -1 : 1];
-  return (
-    directions.map((direction, at) => direction * compareText(x[at] ?? '', y[at] ?? '')).find(Boolean) ?? 0
+  const shared = sharedLength(alternatives);
+  const marksOf = (target: string) => (ancestor ? residualsOf(target, shared) : undefined);
+  const residual = alternatives.filter((target) => marksOf(target) && meanings.get(target)?.isResidual !== false);
+  // "Other" says that it is none of the rest, and "unspecified" not even that.
+  const rank = (target: string) => marksOf(target)?.map((mark) => Number(mark === 'other')).join('') ?? '2';
+  const [best] = (same.length > 0 ? same : residual).sort(
+    (a, b) =>
+      (patients?.get(b) ?? 0) - (patients?.get(a) ?? 0) || compareText(rank(a), rank(b)) || compareText(b, a),
   );
+  return best ?? ancestor;
+}
+
+/** Whether a code's only target may be just one case of it, as bipolar II is of "other bipolar disorders". */
+export function mayBeOneCase(key: string, target: string): boolean {
+  return isResidualIcd9(key) && systemOf(target) === 'ICD10CM' && endsInDetail(target);
+}
+
+/** Such a target if its name shows it to be residual too, or else its parent. */
+export function generalise(target: string, { labels }: Clues): string {
+  const name = labels?.get(target);
+  return name && /\bother\b[^,]*$/i.test(name) ? target : aboveLastDetail(target);
+}
+
+/** The nearest that is written as a code: not one that ends in a placeholder, nor part of a procedure's row. */
+export function sharedAncestor(keys: readonly string[]): string | undefined {
+  const shared = sharedLength(keys);
+  for (let key: string | undefined = keys[0]; key; key = parentOf(key)) {
+    const isPadded = systemOf(key) === 'ICD10CM' && key.endsWith('X');
+    if (undotted(key).length <= shared && !isPadded && canonicalKey(key) === key) return key;
+  }
+  return undefined;
+}
+
+function sharedLength(keys: readonly string[]): number {
+  const [first, ...others] = keys.map(undotted);
+  let length = 0;
+  while (length < first.length && others.every((code) => code[length] === first[length])) length++;
+  return length;
 }

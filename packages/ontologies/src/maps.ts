@@ -26,6 +26,7 @@ export async function readMap(
   return {
     links: maps.flatMap(({ links }) => links),
     names: new Map(maps.flatMap(({ names = [] }) => [...names])),
+    readings: new Map(maps.flatMap(({ readings = [] }) => [...readings])),
   };
 }
 

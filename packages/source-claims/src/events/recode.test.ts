@@ -69,9 +69,9 @@ test('a GEM of the other direction is refused', async () => {
 });
 
 describe('where the source has both revisions', () => {
-  const mitral = ['4240 I340 10000', '4240 I348 10000'];
+  const mitral = ['4240 I340 10000', '4240 I348 10000', '4240 I349 10000'];
   async function recoded(patients, options = {}, files = {}) {
-    const rows = patients.flatMap((id) => [`${id},200801,ICD10CM,I340`, `${id},200802,ICD10CM,I34.0`]);
+    const rows = patients.flatMap((id) => [`${id},200801,ICD10CM,I348`, `${id},200802,ICD10CM,I34.8`]);
     const table = ['id,month,system,code', 'a,200801,ICD9CM,4240', 'b,200801,ICD9CM,4240', ...rows];
     const claims = await claimsOf(
       { 'e.csv': table, 'gem.txt': mitral, ...files },
@@ -86,19 +86,20 @@ describe('where the source has both revisions', () => {
   }
 
   test('its patients choose the alternative, if there are enough of them', async () => {
-    expect((await recoded(['c', 'd'])).chosen).toBe('ICD10CM:I34.0');
-    expect((await recoded(['c'])).chosen).toBe('ICD10CM:I34.8');
+    expect((await recoded(['c', 'd'])).chosen).toBe('ICD10CM:I34.8');
+    expect((await recoded(['c'])).chosen).toBe('ICD10CM:I34.9');
     expect((await recoded(['c', 'd'], { recode: [{ ...byGem, chooseBy: 'codes' }] })).chosen).toBe(
-      'ICD10CM:I34.8',
+      'ICD10CM:I34.9',
     );
   });
 
-  test("its dictionary's names choose next, and the target keeps its own label", async () => {
+  test("its dictionary's names choose first, and the target keeps its own label", async () => {
     const names = [
       'key,name',
       'ICD9CM:4240,Mitral leak NOS',
       'ICD10CM:I340,Mitral leak',
       'ICD10CM:I348,Other',
+      'ICD10CM:I349,Mitral disorder NOS',
     ];
     const labels = [{ path: 'names.csv', code: 'key', label: 'name', system: { before: ':' } }];
     const claims = await recoded([], { labels }, { 'names.csv': names });
@@ -107,7 +108,7 @@ describe('where the source has both revisions', () => {
 
   test('it tells its choices, but only for codes that pass the gate', async () => {
     const { source } = await recoded(['c', 'd']);
-    expect(await source.recoding(new Gate(1))).toEqual({ 'ICD9CM:424.0': 'ICD10CM:I34.0' });
+    expect(await source.recoding(new Gate(1))).toEqual({ 'ICD9CM:424.0': 'ICD10CM:I34.8' });
     expect(await source.recoding(new Gate(3))).toEqual({});
   });
 });

@@ -1,4 +1,4 @@
-import { compareText, countOf, formatCount, Gate, listOf, systemOf, type OptionPath } from '@medvec/sdk';
+import { compareText, countOf, formatCount, Gate, listOf, message, systemOf, type OptionPath } from '@medvec/sdk';
 import { canonicalSystem, categoryOf } from '@medvec/sdk/codes';
 import { readGem, readMap } from '@medvec/sdk/ontologies';
 import type { ConceptMap, GemEvidence, Labels, ReadingServices } from '@medvec/sdk/ontologies';
@@ -18,6 +18,8 @@ export interface Recoding {
   recoded: Map<string, string[]>;
   /** What became of each code that changed and passes the gate, and which systems were cut to their categories. */
   choices: (gate: Gate) => Promise<Record<string, string>>;
+  /** The codes for which a GEM left a choice, or had no target, with the commonest first. */
+  gemChoices: () => Promise<{ key: string; reading: 'chosen' | 'ancestor' | 'kept'; targets: string[]; patients: number }[]>;
 }
 
 export async function recode(
@@ -26,28 +28,31 @@ export async function recode(
   services: ReadingServices,
 ): Promise<Recoding> {
   const recoded = new Map([...records.keys].map((key) => [key, [key]]));
+  const gemSteps: Recoding['gemChoices'][] = [];
   for (const [index, { chooseBy, ...step }] of steps.entries()) {
     const before = new Map(recoded);
+    const count = (keys: readonly string[]) => {
+      const wanted = new Set(keys);
+      return records.patients((key) => before.get(key)!.filter((own) => wanted.has(own)));
+    };
     const common = async (keys: readonly string[]) => {
       const gate = new Gate(records.minPatients);
-      const wanted = new Set(keys);
-      const counted = await records.patients((key) => before.get(key)!.filter((own) => wanted.has(own)));
-      return new Map([...counted].filter(([, patients]) => gate.passes(patients)));
+      return new Map([...(await count(keys))].filter(([, patients]) => gate.passes(patients)));
     };
     const present = [...new Set([...before.values()].flat())];
     const evidence = {
       keys: present,
       ...(chooseBy !== 'codes' && { patients: common, labels: records.labels }),
     };
-    const { links } = await mapOf(step, evidence, ['recode', index], services);
+    const { links, readings = new Map<string, never>() } = await mapOf(step, evidence, ['recode', index], services);
     const replacements = new Map(present.map((key) => [key, [] as string[]]));
-    for (const [from, to] of links) replacements.get(from)?.push(to);
+    for (const [from, to] of links) if (readings.get(from) !== 'kept') replacements.get(from)?.push(to);
 
     const replaced = present.filter((key) => replacements.get(key)!.length > 0);
     const systems = new Set(replaced.map(systemOf));
     const met = present.filter((key) => systems.has(systemOf(key))).length;
     if (replaced.length === 0) {
-      services.log.warn(`Recoding step ${index + 1} replaced no code. Check its systems and columns.`);
+      services.log.warn(message`Recoding step ${index + 1} replaced no code. Check its systems and columns.`);
     } else {
       services.log.info(
         `Recoding step ${index + 1} replaced ${formatCount(replaced.length)} of ` +
@@ -55,7 +60,16 @@ export async function recode(
       );
     }
 
-    const replace = (key: string) => (replacements.get(key)!.length > 0 ? replacements.get(key)! : key);
+    const replace = (key: string) => (replacements.get(key)!.length > 0 ? replacements.get(key)! : [key]);
+    gemSteps.push(async () => {
+      const read = new Set([...readings.keys()].map(systemOf));
+      const open = present.flatMap((key) => {
+        const reading = readings.get(key) ?? 'kept';
+        return read.has(systemOf(key)) && reading !== 'only' ? [{ key, reading, targets: replace(key) }] : [];
+      });
+      const patients = await count(open.map(({ key }) => key));
+      return open.map((choice) => ({ ...choice, patients: patients.get(choice.key) ?? 0 }));
+    });
     for (const [key, targets] of recoded) recoded.set(key, [...new Set(targets.flatMap(replace))]);
   }
   async function choices(gate: Gate) {
@@ -69,7 +83,12 @@ export async function recode(
       ...common.sort(compareText).map((key) => [key, recoded.get(key)!.toSorted().join(' ')] as const),
     ]);
   }
-  return { recoded, choices };
+  async function gemChoices() {
+    const all = [];
+    for (const step of gemSteps) all.push(...(await step()));
+    return all.sort((a, b) => b.patients - a.patients || compareText(a.key, b.key));
+  }
+  return { recoded, choices, gemChoices };
 }
 
 async function mapOf(

@@ -64,17 +64,17 @@ test('what happened before `until` but was known later is not learnt', async () 
 });
 
 test("held-out patients do not choose among a GEM's alternatives, nor name a system", async () => {
-  const rows = ['id,day,system,code', 'p,2010-01-01,ICD9CM,272.0', 'p,2010-01-01,ICD10CM,I10'];
+  const rows = ['id,day,system,code', 'p,2010-01-01,ICD9CM,424.1', 'p,2010-01-01,ICD10CM,I10'];
   const files = {
-    'e.csv': [...rows, 'h,2010-01-01,ICD10CM,E78.01', 'h,2010-01-01,Smith,x'],
-    'gem.txt': ['2720 E7800 10000', '2720 E7801 10000'],
+    'e.csv': [...rows, 'h,2010-01-01,ICD10CM,I35.8', 'h,2010-01-01,Smith,x'],
+    'gem.txt': ['4241 I358 10000', '4241 I359 10000'],
     'test.csv': ['patient', 'h'],
   };
   const recode = [{ gems: 'gem.txt', from: { system: 'ICD9CM' }, to: { system: 'ICD10CM' } }];
   const options = { tables: [long({ column: 'system' })], recode };
-  expect(await (await claimsOf(files, options)).bags()).toContain('ICD10CM:E78.01 ICD10CM:I10');
+  expect(await (await claimsOf(files, options)).bags()).toContain('ICD10CM:I10 ICD10CM:I35.8');
   const claims = await claimsOf(files, { ...options, holdOut: { path: 'test.csv' } });
-  expect(await claims.bags()).toEqual(['ICD10CM:E78.00 ICD10CM:I10']);
+  expect(await claims.bags()).toEqual(['ICD10CM:I10 ICD10CM:I35.9']);
   expect((await claims.source.report()).rare.map(({ system }) => system)).toEqual(['ICD10CM']);
 });
 
