@@ -1,3 +1,4 @@
+import { withPlaceholders } from './placeholders.js';
 import {
   beforeDot,
   malformed,
@@ -64,7 +65,7 @@ export const icd10cm: CodeSystem = {
   read(padded) {
     const text = unpadded(padded);
     const match = icd10Diagnosis.exec(text);
-    if (match) return withDot(match[1], match[2]);
+    if (match) return withDot(match[1], withPlaceholders(match[1], match[2]));
     return icd9Diagnosis.test(text) ? { problem: 'looks like ICD-9' } : malformed;
   },
   category: beforeDot,
