@@ -1,4 +1,4 @@
-import { bareCode, canonicalKey, canonicalSystem, systemOf } from '@medvec/codes';
+import { bareCode, canonicalKey, canonicalSystem, fhirUris, printedNdcs, systemOf } from '@medvec/codes';
 import { InputError, remember } from '@medvec/core';
 
 interface Coding {
@@ -24,41 +24,33 @@ export interface ValueSetOptions {
 export const valueSetDescription =
   'Proposed by medvec from how concepts occur together. Review each code before use.';
 
-const fhirUris = {
-  ICD9CM: 'http://hl7.org/fhir/sid/icd-9-cm',
-  ICD9Proc: 'http://hl7.org/fhir/sid/icd-9-cm',
-  ICD10: 'http://hl7.org/fhir/sid/icd-10',
-  ICD10CM: 'http://hl7.org/fhir/sid/icd-10-cm',
-  ICD10PCS: 'http://www.cms.gov/Medicare/Coding/ICD10',
-  NDC: 'http://hl7.org/fhir/sid/ndc',
-  CVX: 'http://hl7.org/fhir/sid/cvx',
-  CPT4: 'http://www.ama-assn.org/go/cpt',
-  HCPCS: 'http://www.cms.gov/Medicare/Coding/HCPCSReleaseCodeSets',
-  LOINC: 'http://loinc.org',
-  RxNorm: 'http://www.nlm.nih.gov/research/umls/rxnorm',
-  SNOMED: 'http://snomed.info/sct',
-  CUI: 'http://www.nlm.nih.gov/research/umls',
-};
-
-/** A system with no URI gets a URN of medvec's own, as does a key that is no true code, such as one with a suffix. */
+/**
+ * A system with no URI gets a URN of medvec's own, as does a key that is no true code, such as one with a suffix.
+ * HL7 asks for an NDC as its package prints it, so one is listed in each form that it may have there.
+ */
 export function toValueSet(
   concepts: readonly { key: string; label: string | null }[],
   { title, uris = {} }: ValueSetOptions = {},
 ): ValueSet {
   if (concepts.length === 0) throw new InputError('A ValueSet needs at least one concept.');
-  const uriOf = new Map(Object.entries(fhirUris));
+  const uriOf = new Map([...fhirUris].map(([system, [uri]]) => [system.toUpperCase(), uri]));
   for (const [system, uri] of Object.entries(uris)) {
     if (!/^[a-z][\w+.-]*:\S+$/i.test(uri))
       throw new InputError(`"${uri}", given for ${system}, is not a URI.`);
-    uriOf.set(canonicalSystem(system), uri);
+    uriOf.set(canonicalSystem(system).toUpperCase(), uri);
   }
   const bySystem = new Map<string, Coding[]>();
   for (const { key, label } of concepts) {
     const system = systemOf(key);
-    const uri =
-      (canonicalKey(key) === key && uriOf.get(system)) ||
-      `urn:medvec:${encodeURIComponent(system || 'word')}`;
-    remember(bySystem, uri, () => []).push({ code: bareCode(key), ...(label && { display: label }) });
+    const usual =
+      canonicalKey(key) === key &&
+      !(fhirUris.has(system) && key.includes('/')) &&
+      uriOf.get(system.toUpperCase());
+    const codes = usual === fhirUris.get('NDC')![0] ? printedNdcs(bareCode(key)) : [bareCode(key)];
+    const isCode = usual && codes.length > 0;
+    const uri = isCode ? usual : `urn:medvec:${encodeURIComponent(system || 'word')}`;
+    for (const code of isCode ? codes : [bareCode(key)])
+      remember(bySystem, uri, () => []).push({ code, ...(label && { display: label }) });
   }
   return {
     resourceType: 'ValueSet',

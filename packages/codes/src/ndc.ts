@@ -19,3 +19,13 @@ export const ndc: CodeSystem = {
   /** The product, in any package. */
   category: (code) => code.slice(0, 9),
 };
+
+/**
+ * The ten digits with hyphens that a package bears, for a canonical code. No labeller of five digits starts with a
+ * zero, but a product and a package both may, and then either zero may be the one that was added.
+ */
+export function printedNdcs(code: string): string[] {
+  const parts = [code.slice(0, 5), code.slice(5, 9), code.slice(9)];
+  const padded = code.startsWith('0') ? [0] : [1, 2].filter((at) => parts[at].startsWith('0'));
+  return padded.map((short) => parts.map((part, at) => (at === short ? part.slice(1) : part)).join('-'));
+}

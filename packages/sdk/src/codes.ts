@@ -6,6 +6,8 @@ export { categoryOf, currentKey, isMissing, missingMarks, readCode } from '@medv
 export { CodeIndex, type CodePattern } from '@medvec/codes';
 // What lies under what
 export { Hierarchy, parentOf } from '@medvec/codes';
+// FHIR's names for the systems
+export { fhirUris } from '@medvec/codes';
 // The option `system`
 export {
   canonicalSystem,
