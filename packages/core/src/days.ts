@@ -45,9 +45,18 @@ export function readSpan(text: string, option?: OptionPath): Span {
   };
 }
 
-/** Whether the event had happened, and was on record, before that day. */
-export function isKnownBefore({ day, knownAt }: PatientEvent, before: number): boolean {
-  return day !== null && knownAt !== null && day < before && knownAt < before;
+/**
+ * Whether the event had happened, and was on record, before that day. With a `time`, in seconds after midnight, so
+ * is an event of the day itself that is known to have been on record by then.
+ */
+export function isKnownBefore(
+  { day, knownAt, knownTime = Infinity }: PatientEvent,
+  before: number,
+  time?: number,
+): boolean {
+  if (day === null || knownAt === null) return false;
+  if (day < before && knownAt < before) return true;
+  return time !== undefined && day <= before && knownAt === before && knownTime <= time;
 }
 
 /** Both count back from the index date. */
@@ -58,7 +67,7 @@ export interface HistoryWindow {
   gap?: string;
 }
 
-/** Gives, for each look-back, the events that a prediction made on the index day may use. */
+/** Gives, for each look-back, the events that a prediction made on the index day, at that time, may use. */
 export function historiesWithin({ lookBack, gap }: HistoryWindow) {
   const spans = listOf(lookBack).map((text) => readSpan(text, ['lookBack']));
   const starts: Span[] = spans.length > 0 ? spans : [() => -Infinity];
@@ -68,12 +77,12 @@ export function historiesWithin({ lookBack, gap }: HistoryWindow) {
       option: ['lookBack'],
     });
   }
-  return (events: readonly PatientEvent[], indexDay: number): PatientEvent[][] => {
+  return (events: readonly PatientEvent[], indexDay: number, indexTime?: number): PatientEvent[][] => {
     requireDates(events, 'An index date');
     const before = end(indexDay, -1);
     return starts.map((start) => {
       const first = start(indexDay, -1);
-      return events.filter((event) => event.day! >= first && isKnownBefore(event, before));
+      return events.filter((event) => event.day! >= first && isKnownBefore(event, before, indexTime));
     });
   };
 }

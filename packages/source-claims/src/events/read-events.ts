@@ -30,7 +30,7 @@ export interface Services {
 
 /** All of a source's tables as one query. */
 export interface Events {
-  /** SQL for `patient`, `day`, `known`, `bin` and `concept`, repeats and all. `bin` is text for encounters. */
+  /** SQL for `patient`, `day`, `known`, `known_time`, `bin` and `concept`, repeats and all. `bin` is text for encounters. */
   select: string;
   /** The same for the events that training may see. */
   training: string;
@@ -99,7 +99,7 @@ export async function readEvents(options: ClaimsOptions, services: Services): Pr
       ),
     );
     selects.push(
-      `SELECT patient, day, known, bin, concept, learnt FROM (${cells}) AS cells JOIN ${codes} USING (field, cell)`,
+      `SELECT patient, day, known, known_time, bin, concept, learnt FROM (${cells}) AS cells JOIN ${codes} USING (field, cell)`,
     );
   }
   const patients = coded.map(

@@ -24,7 +24,7 @@ interface CodeReading extends Reading {
 }
 
 export interface CodedRows extends Rows {
-  /** SQL for a row a filled cell: `patient`, `day`, `known`, `bin`, `learnt`, `field` and `cell`. */
+  /** SQL for a row a filled cell: `patient`, `day`, `known`, `known_time`, `bin`, `learnt`, `field` and `cell`. */
   cells: string;
   concepts: { field: string; cell: string; concept: Concept; learnt: boolean }[];
   /** The systems that the config names. */
@@ -45,7 +45,14 @@ export async function readTable(
   // One file that a spreadsheet has spoilt, or that is of the other ICD revision, would hide among sound ones.
   const { files, joined } = coded.inputs;
   for (const file of isSuspect && files.length > 1 ? files : []) {
-    const alone = { ...table, path: file.header.path, part: undefined, date: undefined, knownAt: undefined };
+    const alone = {
+      ...table,
+      path: file.header.path,
+      part: undefined,
+      date: undefined,
+      knownAt: undefined,
+      timeOfDay: false,
+    };
     const quietly = { ...reading, attrition: new Attrition() };
     await readCodes(await readRows(alone, option, quietly, { files: [file], joined }), quietly);
   }

@@ -6,6 +6,7 @@ import type {
   EventKind,
   LabelsOptions,
   LayoutName,
+  PeopleOptions,
   TableOptions,
 } from '../options/options.js';
 import { mentions } from './file-names.js';
@@ -19,7 +20,12 @@ export async function expandLayout(
   choices: Choices,
   reader: Tables,
   listing = listFiles(path),
-): Promise<{ tables: TableOptions[]; labels: LabelsOptions[]; holdOut?: ClaimsOptions['holdOut'] }> {
+): Promise<{
+  tables: TableOptions[];
+  labels: LabelsOptions[];
+  people: PeopleOptions[];
+  holdOut?: ClaimsOptions['holdOut'];
+}> {
   const layout = layouts[name];
   const found = await layout.find(listing.readable, path);
   const contents = await layout.contents(found, choices, reader);
@@ -31,9 +37,10 @@ export async function expandLayout(
   refuseUnusable({ tables, labels }, found, listing);
   requireKinds(layout, contents.tables, found, path, choices);
 
-  const locate = <Entry extends Pick<LayoutTable, 'name' | 'join'>>({
+  const locate = <Entry extends Pick<LayoutTable, 'name' | 'join' | 'visit'>>({
     name: table,
     join,
+    visit,
     ...options
   }: Entry) => {
     if (join && !found.has(join.name))
@@ -42,6 +49,7 @@ export async function expandLayout(
       path,
       part: `${name}/${table}`,
       ...(join && { join: { path, part: `${name}/${join.name}`, on: join.on, optional: join.optional } }),
+      ...(visit && { visit: { path, part: `${name}/${visit}` } }),
       ...options,
     };
   };
@@ -54,6 +62,7 @@ export async function expandLayout(
   return {
     tables: tables.filter(isThere).map(withBag).map(locate),
     labels: labels.filter(isThere).map(locate),
+    people: (contents.people ?? []).filter(isThere).map(locate),
     holdOut: contents.holdOut && locate(contents.holdOut),
   };
 }

@@ -1,10 +1,12 @@
 import { remember, type Tables } from '@medvec/sdk';
+import type { Table } from '@medvec/sdk/tables';
 import type { Relation } from '../engines/engine.js';
 import type {
   ClaimsOptions,
   CodesOptions,
   EventKind,
   LabelsOptions,
+  PeopleOptions,
   TableOptions,
 } from '../options/options.js';
 
@@ -13,10 +15,12 @@ type Join = { name: string } & Pick<NonNullable<TableOptions['join']>, 'on' | 'o
 /** One of `tables`, with its files named as the layout's specification names them. */
 export interface LayoutTable extends Omit<
   TableOptions,
-  'path' | 'part' | 'table' | 'join' | 'bag' | 'codes'
+  'path' | 'part' | 'table' | 'join' | 'visit' | 'bag' | 'codes'
 > {
   name: string;
   join?: Join;
+  /** The name of the table of visits. */
+  visit?: string;
   /** Becomes `bag` under `interval: encounter`. */
   encounter?: string;
   /** Those with no `kind` are read whatever `include` says. */
@@ -29,6 +33,10 @@ export interface LayoutLabels extends Omit<LabelsOptions, 'path' | 'part' | 'joi
   kind?: EventKind;
 }
 
+export interface LayoutPeople extends Omit<PeopleOptions, 'path' | 'part'> {
+  name: string;
+}
+
 export type Choices = Partial<Pick<ClaimsOptions, 'include' | 'drugsBy' | 'interval'>>;
 
 /** The files of each table that is there. */
@@ -37,6 +45,7 @@ export type Found = ReadonlyMap<string, string[]>;
 export interface Contents {
   tables: LayoutTable[];
   labels: LayoutLabels[];
+  people?: LayoutPeople[];
   /** The patients whom the data set itself keeps from training. */
   holdOut?: Pick<LayoutTable, 'name' | 'patient' | 'where'>;
 }
@@ -58,6 +67,18 @@ export interface Layout {
     tables: Tables,
     marking: Marking,
   ): Promise<(table: string) => Omit<Relation, 'header'> & { columns: string[] }>;
+}
+
+/** The first file of a table, if it is there and has all these columns. */
+export async function tableWith(
+  found: Found,
+  tables: Tables,
+  name: string,
+  ...columns: string[]
+): Promise<Table | undefined> {
+  if (!found.has(name)) return undefined;
+  const table = await tables.open(found.get(name)![0], { expect: columns });
+  return columns.every((column) => table.find(column).length > 0) ? table : undefined;
 }
 
 export function groupFiles(files: string[], tableOf: (file: string) => string | undefined): Found {

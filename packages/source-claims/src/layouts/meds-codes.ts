@@ -67,6 +67,11 @@ export function patternsFor(include: readonly EventKind[] | undefined, withIds: 
 
 export const births = ['MEDS_BIRTH', 'SNOMED/184099003'];
 
+export const deaths = ['MEDS_DEATH', 'SNOMED/419620001'];
+
+/** In lower case. Its group is the sex as a letter or a word, or as OMOP's concept id. */
+export const sexCode = '^(?:\\w+[_/]+)?(?:gender|sex)/+(?:gender[:/]+)?(f|m|female|male|other|8532|8507)$';
+
 /** The rows that tell of no care given. */
 export const noEvent = [
   // The end of what was counted at its start.

@@ -1,9 +1,9 @@
 import { dirname, sep } from 'node:path';
 import type { Tables } from '@medvec/sdk';
 import { readCode } from '@medvec/sdk/codes';
-import { quoteName, type Table } from '@medvec/sdk/tables';
-import { groupFiles, type Layout, type LayoutLabels } from './layout.js';
-import { births, noEvent, patternsFor, vocabulariesOf } from './meds-codes.js';
+import { quoteName, quoteText, type Table } from '@medvec/sdk/tables';
+import { groupFiles, type Layout, type LayoutLabels, type LayoutPeople } from './layout.js';
+import { births, deaths, noEvent, patternsFor, sexCode, vocabulariesOf } from './meds-codes.js';
 
 /** OMOP derives these from the conditions and drugs, which are read themselves. */
 const eras = ['condition_era', 'drug_era', 'dose_era'];
@@ -37,6 +37,23 @@ async function vocabulariesWithIds(tables: Tables, shard: Table, isOmop: boolean
     const ids = its.filter(({ value }) => /^\d+$/.test(value) && !isCode(vocabulary, value));
     return ids.length > its.length / 2;
   });
+}
+
+/** Birth, death and sex are events like any other. */
+function peopleAmongEvents(shard: Table, patient: string): LayoutPeople {
+  const [id, time, code] = [patient, 'time', 'code'].map((name) => quoteName(shard.column(name)));
+  const timeOf = (codes: string[]) => `if(${code} IN (${codes.map(quoteText).join(', ')}), ${time}, NULL)`;
+  const told = `nullif(regexp_extract(lower(${code}), ${quoteText(sexCode)}, 1), '')`;
+  const sex = `replace(replace(${told}, '8532', 'f'), '8507', 'm')`;
+  const facts = `${timeOf(births)} AS birth, ${timeOf(deaths)} AS death, ${sex} AS sex`;
+  return {
+    name: 'data',
+    patient: 'patient',
+    birth: 'birth',
+    sex: 'sex',
+    death: 'death',
+    sql: `FROM (SELECT ${id} AS patient, ${facts} FROM data) WHERE coalesce(birth, death, sex) IS NOT NULL`,
+  };
 }
 
 export const meds: Layout = {
@@ -91,6 +108,7 @@ export const meds: Layout = {
           name: 'data',
           patient,
           date: 'time',
+          timeOfDay: true,
           where: [
             { column: 'code', not: births, unlike: noEvent },
             ...(has(shard, 'table_name') ? [{ column: 'table_name', not: eras }] : []),
@@ -99,6 +117,7 @@ export const meds: Layout = {
         },
       ],
       labels: has(metadata, 'description') ? [labels] : [],
+      people: has(shard, patient) && has(shard, 'time') ? [peopleAmongEvents(shard, patient)] : [],
       holdOut: found.has('splits')
         ? { name: 'splits', patient, where: [{ column: 'split', not: 'train' }] }
         : found.has('held_out')

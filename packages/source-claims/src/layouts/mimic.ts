@@ -1,7 +1,9 @@
 import { byFileName } from './file-names.js';
 import type { Choices, Layout, LayoutLabels, LayoutTable } from './layout.js';
+import { peopleIn, whole } from './people-columns.js';
 
 const inBoth = [
+  'patients',
   'admissions',
   'diagnoses_icd',
   'procedures_icd',
@@ -12,7 +14,22 @@ const inBoth = [
   'd_labitems',
 ];
 
-const stay = { patient: 'subject_id', encounter: 'hadm_id' };
+const stay = { patient: 'subject_id', encounter: 'hadm_id', timeOfDay: true };
+const patients = { name: 'patients', patient: 'subject_id', sex: 'gender', death: 'dod' };
+
+/** MIMIC-III hides an age over 89 by making it 300 at the first admission. MIMIC-IV makes it 91, and so does this. */
+const unhiddenBirth = {
+  from: ['dob'],
+  sql(dob: string) {
+    const year = whole(`regexp_extract(${dob}, '\\d{4}')`);
+    return `if(${year} < 1950, ${year} + 300 - 91, ${year})`;
+  },
+};
+
+const anchoredBirth = {
+  from: ['anchor_year', 'anchor_age'],
+  sql: (year: string, age: string) => `${whole(year)} - ${whole(age)}`,
+};
 
 /** Codes for billing are assigned after discharge. */
 const billed = {
@@ -65,7 +82,8 @@ export const mimicIii: Layout = {
   title: 'MIMIC-III',
   expects: 'DIAGNOSES_ICD, PROCEDURES_ICD, CPTEVENTS, PRESCRIPTIONS or LABEVENTS',
   find: byFileName(...inBoth, 'cptevents'),
-  contents: (_, choices) => ({
+  contents: async (found, choices, tables) => ({
+    people: await peopleIn(found, tables, { ...patients, birth: unhiddenBirth }),
     tables: [
       {
         name: 'diagnoses_icd',
@@ -121,7 +139,8 @@ export const mimicIv: Layout = {
   title: 'MIMIC-IV',
   expects: 'diagnoses_icd, procedures_icd, hcpcsevents, prescriptions or labevents, usually in hosp/',
   find: byFileName(...inBoth, 'hcpcsevents', 'd_hcpcs'),
-  contents: (_, choices) => ({
+  contents: async (found, choices, tables) => ({
+    people: await peopleIn(found, tables, { ...patients, birth: anchoredBirth }),
     tables: [
       { name: 'diagnoses_icd', ...billed, codes: [{ ...diagnoses, columns: 'icd_code' }] },
       {

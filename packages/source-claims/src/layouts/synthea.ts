@@ -2,6 +2,7 @@ import type { EventKind } from '../options/options.js';
 import { codeSystemUris, usualSystems } from './code-system-uris.js';
 import { byFileName } from './file-names.js';
 import type { Contents, Layout } from './layout.js';
+import { peopleIn } from './people-columns.js';
 
 const files: [name: string, kind: EventKind, system: string][] = [
   ['conditions', 'diagnoses', 'SNOMED'],
@@ -32,9 +33,17 @@ const qualityOfLife = { column: 'CODE', not: ['QALY', 'DALY', 'QOLS'] };
 export const synthea: Layout = {
   title: 'Synthea CSV',
   expects: 'conditions.csv, procedures.csv, medications.csv, immunizations.csv or observations.csv',
-  find: byFileName(...files.map(([name]) => name)),
+  find: byFileName(...files.map(([name]) => name), 'patients', 'payer_transitions'),
   async contents(found, _, tables) {
-    const contents: Contents = { tables: [], labels: [] };
+    const person = { name: 'patients', patient: 'Id', birth: 'BIRTHDATE', sex: 'GENDER', death: 'DEATHDATE' };
+    // Care is recorded with insurance or without, and a time without it has its row too.
+    const cover = { name: 'payer_transitions', patient: 'PATIENT' };
+    const people = [
+      ...(await peopleIn(found, tables, person)),
+      ...(await peopleIn(found, tables, { ...cover, start: 'START_DATE', end: 'END_DATE' })),
+      ...(await peopleIn(found, tables, { ...cover, start: 'START_YEAR', end: 'END_YEAR' })),
+    ];
+    const contents: Contents = { tables: [], labels: [], people };
     for (const [name, kind, usual] of files) {
       // Columns have come and gone between versions.
       const header = found.has(name)
@@ -47,6 +56,7 @@ export const synthea: Layout = {
         name,
         patient: 'PATIENT',
         date: has('DATE') ? 'DATE' : 'START',
+        timeOfDay: true,
         encounter: 'ENCOUNTER',
         ...(kind === 'labs' && { where: [labs] }),
         codes: [{ kind, system, columns: 'CODE' }],

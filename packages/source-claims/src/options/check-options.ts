@@ -32,6 +32,11 @@ export function checkOptions(options: ClaimsOptions): Fault[] {
     complain(labels.join && !labels.patient, ['join'], 'Among `labels`, `join` needs `patient`.');
     complain(labels.join && !labels.join.path, ['join'], 'Give `path`: labels are read on this machine.');
   });
+  options.people?.forEach(({ start, end, dateFormat }, index) => {
+    const complain = below('people', index);
+    complain(!start !== !end, [], 'A period of enrolment needs both `start` and `end`.');
+    complain(dateFormat && !readerFor(dateFormat), ['dateFormat'], notAFormat(dateFormat));
+  });
   options.recode?.forEach((step, index) => checkRecoding(step, below('recode', index)));
   return faults;
 }
@@ -84,6 +89,7 @@ function checkTable(table: TableOptions, source: ClaimsOptions, complain: Compla
   for (const [location, at] of [
     [table, []],
     [join, ['join']],
+    [table.visit, ['visit']],
   ] as const) {
     if (!location) continue;
     complain(
@@ -121,6 +127,8 @@ function checkTable(table: TableOptions, source: ClaimsOptions, complain: Compla
     ),
   );
   complain(table.knownAt && !date, ['knownAt'], '`knownAt` needs `date`.');
+  complain(table.timeOfDay && !date, ['timeOfDay'], '`timeOfDay` needs `date`.');
+  complain(table.visit && (!date || sql), ['visit'], '`visit` needs `date`, and does not go with `sql`.');
   complain(dateFormat && !date, ['dateFormat'], '`dateFormat` needs `date`.');
   complain(dateFormat && !readerFor(dateFormat), ['dateFormat'], notAFormat(dateFormat));
   table.where?.forEach((filter, index) => {

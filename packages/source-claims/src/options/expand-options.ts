@@ -9,7 +9,7 @@ export async function expandOptions(options: ClaimsOptions, container: Container
   const { layout, path, include, drugsBy, ...plain } = options;
   if (layout) {
     const choices = { include, drugsBy, interval: options.interval };
-    const { tables, labels, holdOut } = await expandLayout(
+    const { tables, labels, people, holdOut } = await expandLayout(
       layout,
       path!,
       choices,
@@ -21,6 +21,7 @@ export async function expandOptions(options: ClaimsOptions, container: Container
     // The user's own come first, so that a fault is placed where they wrote it, and their names win.
     plain.tables = [...(options.tables ?? []), ...tables];
     if (labels.length > 0) plain.labels = [...(options.labels ?? []), ...labels];
+    if (people.length > 0) plain.people = [...(options.people ?? []), ...people];
     if (holdOut) plain.holdOut ??= holdOut;
   }
   if (plain.tables!.some(({ bag }) => bag)) return { ...plain, interval: 'encounter' };

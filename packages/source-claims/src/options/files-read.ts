@@ -5,7 +5,7 @@ import type { ClaimsOptions } from './options.js';
 
 /** A layout's folder may hold much that is not read, such as other tables, the config and its runs. */
 export async function filesRead(
-  { tables = [], labels = [], recode = [], holdOut }: ClaimsOptions,
+  { tables = [], labels = [], people = [], recode = [], holdOut }: ClaimsOptions,
   container: Container,
 ) {
   const parts = new Parts(container.resolve(tokens.tables));
@@ -14,10 +14,11 @@ export async function filesRead(
     return files.flat();
   };
   return {
-    records: await filesAt([...tables, ...labels.filter(({ patient }) => patient)]),
+    records: await filesAt([...tables, ...people, ...labels.filter(({ patient }) => patient)]),
     others: await filesAt([
       ...labels,
       ...[...tables, ...labels].map(({ join }) => join),
+      ...tables.map(({ visit }) => visit),
       ...recode,
       typeof holdOut === 'object' ? holdOut : undefined,
     ]),

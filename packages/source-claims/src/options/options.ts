@@ -82,6 +82,18 @@ const Table = Options({
     ),
   ),
   knownAt: Optional(Columns('The day on which the row came on record, where that is later than `date`.')),
+  timeOfDay: Optional(
+    Type.Boolean({
+      description:
+        "Read the time in `knownAt` or `date` too, so that a prediction made at noon may use that morning's rows.",
+    }),
+  ),
+  visit: Optional(
+    Options(location, {
+      description:
+        "For a table of OMOP: its VISIT_OCCURRENCE. Claims, billing and discharge records are then known at their visit's end.",
+    }),
+  ),
   dateFormat: Optional(
     Text('The order of day, month and year, such as DD/MM/YYYY, if the dates leave doubt.'),
   ),
@@ -109,6 +121,21 @@ const Labels = Options({
   ),
   join: Optional(Join),
   sql: Optional(Sql),
+});
+
+const People = Options({
+  path: Files('A table about the patients themselves. A patient may have several rows, in several tables.'),
+  part: Optional(Part),
+  patient: Columns('The column that identifies the patient, or several that do so together.'),
+  birth: Optional(Text('The column of dates of birth, or of years.')),
+  sex: Optional(Text('The column of sexes: F, M, female, male or other.')),
+  death: Optional(Text('The column of dates of death.')),
+  start: Optional(Text('The column of the first day of a period of enrolment.')),
+  end: Optional(Text('The column of its last day. An empty cell means that it has not ended.')),
+  dateFormat: Optional(
+    Text('The order of day, month and year, such as DD/MM/YYYY, if the dates leave doubt.'),
+  ),
+  sql: Optional(Text('A DuckDB SELECT that reshapes the rows first. It reads `path` as `data`.')),
 });
 
 const Recoding = Options({
@@ -181,6 +208,12 @@ export const ClaimsOptions = Options({
     }),
   ),
   tables: Optional(Type.Array(Table, { minItems: 1, description: 'The tables of events.' })),
+  people: Optional(
+    Type.Array(People, {
+      description:
+        "Tables of birth, sex, death and enrolment, for `prediction`. They come before a layout's own.",
+    }),
+  ),
   interval: Optional(
     Type.String({
       description:
@@ -216,6 +249,7 @@ export type RowsOptions = TableOptions & { cells?: Record<string, string> };
 export type CodesOptions = Static<typeof Codes>;
 export type SystemOptions = Static<typeof System>;
 export type LabelsOptions = Static<typeof Labels>;
+export type PeopleOptions = Static<typeof People>;
 export type RecodingOptions = Static<typeof Recoding>;
 export type EngineOptions = Static<typeof EngineChoice>;
 export type LayoutName = (typeof layoutNames)[number];

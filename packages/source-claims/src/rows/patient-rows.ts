@@ -5,7 +5,7 @@ import type { RowsOptions } from '../options/options.js';
 import { readRows } from './read-rows.js';
 
 /**
- * A table's distinct rows, in order of patient and day. Ids and dates are read exactly as a claims source reads them,
+ * A table's distinct rows, in order of patient, day and time. Ids and dates are read exactly as a claims source reads them,
  * and the rows that lack one are left out and counted in `log`. `option` is the table's place in the config.
  */
 export async function* readPatientRows(
@@ -14,7 +14,7 @@ export async function* readPatientRows(
   option: OptionPath = [],
 ): AsyncGenerator<PatientRow> {
   const attrition = new Attrition(log);
-  const rows = await readRows({ ...table, codes: [] }, option, {
+  const rows = await readRows({ ...table, codes: [], timeOfDay: table.date !== undefined }, option, {
     engine: new DuckDbEngine(tables),
     tables,
     attrition,
@@ -22,9 +22,16 @@ export async function* readPatientRows(
   attrition.finishTable();
   const names = Object.keys(table.cells ?? {});
   const select = rows.select(names.map((_, index) => `nullif(x${index}, '')`));
-  const sorted = `SELECT DISTINCT * EXCLUDE (known, bin) FROM (${select}) ORDER BY ALL`;
-  for await (const batch of tables.stream<[string, number | null, ...(string | null)[]]>(sorted)) {
-    for (const [patient, day, ...cells] of batch)
-      yield { patient, day, cells: Object.fromEntries(names.map((name, index) => [name, cells[index]])) };
+  const sorted = `SELECT DISTINCT * EXCLUDE (known, bin) FROM (${select}) ORDER BY ALL NULLS FIRST`;
+  for await (const batch of tables.stream<[string, number | null, number | null, ...(string | null)[]]>(
+    sorted,
+  )) {
+    for (const [patient, day, time, ...cells] of batch)
+      yield {
+        patient,
+        day,
+        ...(time !== null && { time }),
+        cells: Object.fromEntries(names.map((name, index) => [name, cells[index]])),
+      };
   }
 }

@@ -6,6 +6,7 @@ import { distinctValues } from './distinct-values.js';
 import { nameOf, type Engine, type Relation } from '../engines/engine.js';
 import type { Attrition } from './attrition.js';
 import { binning } from '../dates/interval.js';
+import { knownAtVisitEnd } from '../layouts/omop-visits.js';
 import type { RowsOptions } from '../options/options.js';
 import { blameSql, reshape } from './reshape.js';
 import { skips, stageTable, type Inputs, type StagedTable } from './stage-table.js';
@@ -25,7 +26,7 @@ export interface Rows {
   option: OptionPath;
   inputs: Inputs;
   staged: StagedTable;
-  /** SQL for `patient`, `day`, `known`, `bin` and these staged columns, in the rows that are not left out. */
+  /** SQL for `patient`, `day`, `known`, `known_time`, `bin` and these staged columns, in the rows that are not left out. */
   select(columns: string[]): string;
 }
 
@@ -41,6 +42,10 @@ export async function readRows(
 ): Promise<Rows> {
   const { engine, attrition, interval = 'all' } = reading;
   const inputs = opened ?? (await openInputs(engine, table, option));
+  if (table.visit && table.date) {
+    const { files, table: dated } = await knownAtVisitEnd(engine, table, inputs.files, option);
+    return readRows({ ...dated, visit: undefined }, option, reading, { ...inputs, files });
+  }
   const staged = await stage(table, inputs, option, reading);
   const read = { table, option, inputs, staged };
 
@@ -53,6 +58,7 @@ export async function readRows(
 
   let rows = staged.name;
   let [day, known, bin] = ['CAST(NULL AS INTEGER)', 'CAST(NULL AS INTEGER)', '0'];
+  let time = table.timeOfDay && table.date ? 'date_time' : 'CAST(NULL AS INTEGER)';
   if (table.date) {
     const days = await readDays(engine, read, 'date', dates);
     for (const [text, count] of dates) {
@@ -77,8 +83,18 @@ export async function readRows(
     rows += ` LEFT JOIN ${loaded} AS known ON known_text = known.written`;
     // Nothing is known before it happens.
     known = 'CASE WHEN known.day < dates.day THEN dates.day ELSE known.day END';
+    if (table.timeOfDay) {
+      time = `CASE WHEN known.day < dates.day OR (known.day = dates.day AND known_time < date_time) THEN date_time
+        ELSE known_time END`;
+    }
   }
-  const first = ['patient', `${day} AS day`, `${known} AS known`, `${table.bag ? 'encounter' : bin} AS bin`];
+  const first = [
+    'patient',
+    `${day} AS day`,
+    `${known} AS known`,
+    `${time} AS known_time`,
+    `${table.bag ? 'encounter' : bin} AS bin`,
+  ];
   return {
     ...read,
     select: (columns) => `SELECT ${[...first, ...columns].join(', ')} FROM ${rows} WHERE skipped IS NULL`,

@@ -1,4 +1,5 @@
 import { listOf, type OptionPath } from '@medvec/sdk';
+import { timeOfDay } from '../dates/time-of-day.js';
 import { CellSql } from './cell-sql.js';
 import type { Engine, Relation } from '../engines/engine.js';
 import type { RowsOptions } from '../options/options.js';
@@ -34,7 +35,8 @@ export interface Inputs {
 export interface StagedTable {
   /**
    * Has `skipped`, `patient`, `file`, `date_text`, the fields and, where asked for, `known_text`, `encounter` and
-   * `cells` as `x0`, `x1`. All text. `file` is a position among the inputs, or else a name.
+   * `cells` as `x0`, `x1`: all text. `file` is a position among the inputs, or else a name. With `timeOfDay`,
+   * `date_time` and `known_time` are in seconds.
    */
   name: string;
   fields: Field[];
@@ -59,13 +61,14 @@ export async function stageTable(
     const cells = [...fields.values()].map(
       ({ name }) => [name, codes.get(name) ?? { code: noText, cell: noText }] as const,
     );
-    return selectRows(sql, table, columns, joined, cells, option);
+    return selectRows(engine, table, columns, joined, cells, option);
   });
   const others = [
     'file',
     'date_text',
     ...Object.keys(table.cells ?? {}).map((_, index) => `x${index}`),
     ...(table.knownAt ? ['known_text'] : []),
+    ...(table.timeOfDay ? ['date_time', 'known_time'] : []),
     ...(table.bag ? ['encounter'] : []),
     ...[...fields.values()].map(({ name }) => name),
   ];
@@ -125,13 +128,14 @@ function findCodes(
 }
 
 function selectRows(
-  sql: CellSql,
+  engine: Engine,
   table: RowsOptions,
   columns: TableColumns,
   joined: Joined | undefined,
   codes: (readonly [field: string, code: Code])[],
   option: OptionPath,
 ): string {
+  const sql = new CellSql(engine);
   const values = (role: 'patient' | 'date' | 'knownAt' | 'bag', tidy?: (value: string) => string) =>
     listOf(table[role]).map((name) => columns.value(name, [...option, role], tidy));
   // A lone column of patients is left to `tidyPatients`.
@@ -163,6 +167,10 @@ function selectRows(
     ...Object.fromEntries(cells),
     date_text: table.date ? sql.date(values('date')) : noText,
     ...(table.knownAt && { known_text: sql.date(values('knownAt')) }),
+    ...(table.timeOfDay && {
+      date_time: timeOfDay(engine, values('date')),
+      known_time: timeOfDay(engine, values(table.knownAt ? 'knownAt' : 'date')),
+    }),
     ...(table.bag && { encounter: sql.identity(bag) }),
     ...Object.fromEntries(codes.map(([field, { cell }]) => [field, cell])),
   };

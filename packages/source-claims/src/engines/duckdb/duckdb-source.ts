@@ -7,8 +7,11 @@ import {
   type PatientEvents,
   type PatientRow,
   type PatientTable,
+  type Person,
 } from '@medvec/sdk';
+import { fromIsoDay } from '@medvec/sdk/patients';
 import { ClaimsSource } from '../../claims-source.js';
+import { readPeople } from '../../people/read-people.js';
 import { readPatientRows } from '../../rows/patient-rows.js';
 import { streamPatients } from './patient-events.js';
 import { numberPatients, writeBags } from './write-bags.js';
@@ -33,6 +36,17 @@ export class DuckDbSource extends ClaimsSource {
   patientRows(table: PatientTable, log: Log, option?: OptionPath): AsyncIterable<PatientRow> {
     return readPatientRows(table, { tables: this.services.tables, log }, option);
   }
+
+  readonly people = this.options.people && (() => this.eachPerson());
+
+  private async *eachPerson(): AsyncGenerator<Person> {
+    yield* (await this.peopleRead())();
+  }
+
+  private readonly peopleRead = once(async () => {
+    const lastDay = fromIsoDay((await this.read()).report.dates?.last ?? '') ?? -Infinity;
+    return readPeople(this.options.people!, { engine: this.duckDb, log: this.services.log, lastDay });
+  });
 
   protected async countHeldOut(): Promise<number> {
     const select = `SELECT count(*) AS n FROM ${await this.patients()} WHERE held_out`;

@@ -1,4 +1,4 @@
-import type { EventQuery, PatientEvents, Tables } from '@medvec/sdk';
+import type { EventQuery, PatientEvent, PatientEvents, Tables } from '@medvec/sdk';
 import type { Events } from '../../events/read-events.js';
 
 /** Typed arrays have no null. */
@@ -14,8 +14,9 @@ export async function* streamPatients(
   const patients = await choosePatients(tables, all, query);
   const bag = byEncounter ? 'dense_rank() OVER (PARTITION BY ordinal ORDER BY bin)' : 'bin';
   const sorted = `
-    SELECT ordinal, coalesce(day, ${noDay}), concept, (${bag})::INTEGER, coalesce(known, ${noDay})
-    FROM (${events.select}) JOIN ${patients} USING (patient) ORDER BY 1, 2, 3, 4, 5`;
+    SELECT ordinal, coalesce(day, ${noDay}), concept, (${bag})::INTEGER, coalesce(known, ${noDay}),
+      coalesce(known_time, ${noDay})
+    FROM (${events.select}) JOIN ${patients} USING (patient) ORDER BY 1, 2, 3, 4, 5, 6`;
   const rows = tables.numbers(sorted)[Symbol.asyncIterator]();
   const orNull = (day: number) => (day === noDay ? null : day);
   try {
@@ -26,12 +27,14 @@ export async function* streamPatients(
       for (const [patient, heldOut, ordinal] of some) {
         const own: PatientEvents['events'] = [];
         while (!batch.done) {
-          const [ordinals, days, concepts, bags, known] = batch.value;
+          const [ordinals, days, concepts, bags, known, times] = batch.value;
           for (; row < ordinals.length && ordinals[row] === ordinal; row++) {
             const [concept, day, last] = [events.keys[concepts[row]], orNull(days[row]), own.at(-1)];
             // Of a day's repeats, the first was known soonest.
             if (last?.concept === concept && last.day === day && last.bag === bags[row]) continue;
-            own.push({ concept, day, knownAt: orNull(known[row]), bag: bags[row] });
+            const event: PatientEvent = { concept, day, knownAt: orNull(known[row]), bag: bags[row] };
+            if (times[row] !== noDay) event.knownTime = times[row];
+            own.push(event);
           }
           if (row < ordinals.length) break;
           [batch, row] = [await rows.next(), 0];

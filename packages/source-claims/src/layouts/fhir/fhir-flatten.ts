@@ -1,6 +1,7 @@
 import type { Tables } from '@medvec/sdk';
-import { quoteName, quoteText } from '@medvec/sdk/tables';
+import { quoteName, quoteText, type Value } from '@medvec/sdk/tables';
 import { entriesOf, valuesIn } from './fhir-files.js';
+import { peopleColumns, peopleTables, personRow } from './fhir-people.js';
 import { rowColumns, rowsOf } from './fhir-rows.js';
 import type { Layout } from '../layout.js';
 
@@ -24,11 +25,16 @@ const columns = {
 
 /** One pass over the files, since a Bundle holds a part of every table. */
 export const flatten: NonNullable<Layout['flatten']> = async (found, tables, marking) => {
+  const persons: Value[][] = [];
   async function* rows() {
     let number = 0;
     for (const file of new Set([...found.values()].flat())) {
       for await (const [value, place] of valuesIn(file)) {
-        for (const entry of entriesOf(value, place)) yield* rowsOf(entry, number++);
+        for (const entry of entriesOf(value, place)) {
+          const person = personRow(entry);
+          if (person) persons.push(person);
+          else yield* rowsOf(entry, number++);
+        }
       }
     }
   }
@@ -40,11 +46,16 @@ export const flatten: NonNullable<Layout['flatten']> = async (found, tables, mar
     inOneSystem(rows, `(FROM (${mark(`SELECT * REPLACE (${known} AS known) FROM ${rows}`)}) WHERE learnt)`),
   );
   const cells = Object.entries(columns).map(([name, value]) => `${value} AS ${name}`);
-  return (type) => ({
-    columns: Object.keys(columns),
-    from: `(SELECT ${cells.join(', ')} FROM ${events} WHERE type = ${quoteText(type)})`,
-    cell: quoteName,
-  });
+  const people = await tables.load(peopleColumns, persons.splice(0));
+  return (type) => {
+    const isOfPeople = peopleTables.some(({ name }) => name === type);
+    const select = isOfPeople ? `FROM ${people}` : `SELECT ${cells.join(', ')} FROM ${events}`;
+    return {
+      columns: Object.keys(isOfPeople ? peopleColumns : columns),
+      from: `(${select} WHERE type = ${quoteText(type)})`,
+      cell: quoteName,
+    };
+  };
 };
 
 async function keep(tables: Tables, rows: string, select: (rows: string) => string): Promise<string> {

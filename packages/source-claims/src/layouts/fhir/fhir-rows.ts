@@ -3,6 +3,7 @@ import { eventKinds, type EventKind } from '../../options/options.js';
 import { codeSystemUris, usualSystems } from '../code-system-uris.js';
 import { textAt, valuesAt, type Entry, type Json } from './fhir-files.js';
 import { didNotHappen, ofEncounter, resourceTypes, type ResourceType } from './fhir-resources.js';
+import { interpretationOf, isNoValue, wasNotPerformed } from './hl7-codes.js';
 
 /**
  * A row for each coding of a resource. `encounter` and `medication` are ids. `date` and `known` give way to the
@@ -62,7 +63,6 @@ function describeEvent(entry: Entry, { kind, concept, date, knownAt = date }: Re
     return textAt(resource, ...(side === 0 ? paths.slice(0, at) : paths.slice(at + 1)));
   });
   const period = date.includes(ofEncounter) ? encounter.target?.period : undefined;
-  const flag = textAt(resource, 'interpretation.coding.code');
   const event: Row = {
     kind,
     patient: follow(entry, 'Patient', 'subject', 'patient').id,
@@ -76,7 +76,7 @@ function describeEvent(entry: Entry, { kind, concept, date, knownAt = date }: Re
     )
       ? 'laboratory'
       : undefined,
-    interpretation: flag === 'N' ? undefined : flag,
+    interpretation: interpretationOf(resource),
   };
   const codings = [...codingsOf(resource, concept, kind), ...codingsOf(medication.target, 'code', kind)];
   if (codings.length > 0) return codings.map((coding) => ({ ...event, ...coding }));
@@ -84,7 +84,8 @@ function describeEvent(entry: Entry, { kind, concept, date, knownAt = date }: Re
 }
 
 function statusOf(resource: Json): string | undefined {
-  if (resource.doNotPerform === true || resource.intent === 'proposal') return 'not-done';
+  if (resource.doNotPerform === true || resource.intent === 'proposal' || wasNotPerformed(resource))
+    return 'not-done';
   const verified = valuesAt(resource, 'verificationStatus.coding.code');
   return didNotHappen.find((status) => verified.includes(status)) ?? textAt(resource, 'status');
 }
@@ -92,8 +93,8 @@ function statusOf(resource: Json): string | undefined {
 function codingsOf(resource: Json | undefined, element: string, kind: EventKind): Row[] {
   return valuesAt(resource, `${element}.coding`).flatMap((coding) => {
     const [uri, code] = [textAt(coding, 'system'), textAt(coding, 'code')];
-    if (code === undefined) return [];
     const known = systems.get(kind)!.get(uri ?? '');
+    if (code === undefined || isNoValue(coding, known)) return [];
     const system = known ?? uri?.replace(/^(https?:\/\/|urn:)/, '').replaceAll(':', '-');
     const place = usualSystems[kind].indexOf(known ?? '');
     const preference = known && (place < 0 ? usualSystems[kind].length : place);
@@ -102,7 +103,7 @@ function codingsOf(resource: Json | undefined, element: string, kind: EventKind)
 }
 
 /** The id of what a reference points at, if it is of this type, and the resource itself if it is at hand. */
-function follow(
+export function follow(
   { resource, bundle }: Entry,
   type: string,
   ...elements: string[]

@@ -2,11 +2,12 @@ import { InputError, remember } from '@medvec/sdk';
 import { defaultInterval, plainInterval } from '../../dates/interval.js';
 import { typesIn, valuesIn } from './fhir-files.js';
 import { flatten } from './fhir-flatten.js';
+import { peopleTables } from './fhir-people.js';
 import { didNotHappen, resourceTypes } from './fhir-resources.js';
 import type { Layout } from '../layout.js';
 
 const system = { column: 'system' };
-const typesRead = [...Object.keys(resourceTypes), 'Encounter', 'Medication', 'Bundle'];
+const typesRead = [...Object.keys(resourceTypes), 'Encounter', 'Medication', 'Patient', 'Coverage', 'Bundle'];
 
 /** A date of only a month or a year will do where it falls within one bag. */
 function dateColumn(interval = defaultInterval): string {
@@ -47,6 +48,7 @@ export const fhir: Layout = {
       patient: 'patient',
       date: dateColumn(interval),
       knownAt: 'known',
+      timeOfDay: true,
       encounter: 'encounter',
       where: [
         { column: 'status', not: [...didNotHappen, ...unfinished] },
@@ -54,6 +56,7 @@ export const fhir: Layout = {
       ],
       codes: [{ kind, system, columns: 'code', ...(kind === 'labs' && { suffix: 'interpretation' }) }],
     })),
+    people: peopleTables,
     labels: Object.entries(resourceTypes).map(([name, { kind }]) => ({
       name,
       kind,
