@@ -24,11 +24,13 @@ const spellings = ['0 1', 'No Yes', 'FALSE TRUE', '0.0 1.0', '0.0E+00 1.0E+00'].
 const outcomes = (line = (id) => `${id},${spellings[id % 5][Number(isCase(id))]},2010-06-01`) =>
   table('patient,outcome,date', ids.map(line));
 
+const tables = [{ path: 'e.csv', patient: 'id', date: 'day', codes: [{ system: 'X', columns: 'code' }] }];
+
+/** With `other`, the vectors are trained on a second source. */
 function run(
   rows,
-  { source = { holdOut: { path: 'test.csv' } }, evaluators = {}, files = {}, trainedOn = 's' } = {},
+  { source = { holdOut: { path: 'test.csv' } }, evaluators = {}, files = {}, other = undefined } = {},
 ) {
-  const tables = [{ path: 'e.csv', patient: 'id', date: 'day', codes: [{ system: 'X', columns: 'code' }] }];
   const { at } = project({
     'e.csv': table('id,day,code', rows),
     'test.csv': table('patient', ids.filter(isHeldOut)),
@@ -36,9 +38,9 @@ function run(
     'experiment.yaml': {
       sources: {
         s: { use: 'claims', tables, minPatients: 3, ...source },
-        ...(trainedOn === 'all' && { all: { use: 'claims', tables, minPatients: 3 } }),
+        ...(other && { other: { use: 'claims', tables, minPatients: 3, ...other } }),
       },
-      embeddings: { e: { source: trainedOn, trainer: { use: 'affinity', dimensions: 4 } } },
+      embeddings: { e: { source: other ? 'other' : 's', trainer: { use: 'affinity', dimensions: 4 } } },
       evaluators,
     },
     ...files,
@@ -79,7 +81,7 @@ test("an outcome's own code on the index date does not reach the features, and a
   const late = { path: 'outcomes.csv', indexDate: '2010-06-02' };
   const evaluators = {
     table: predicting({ path: 'outcomes.csv' }),
-    coded: predicting(coded),
+    coded: predicting(coded, { followUp: 'none' }),
     leaking: predicting(late),
     gapped: predicting(late, { gap: '1 day' }),
   };
@@ -94,14 +96,22 @@ test("an outcome's own code on the index date does not reach the features, and a
   }
 });
 
-test('vectors from a source that holds nobody out are not scored in silence', async () => {
+test.each([
+  ['holds nobody out', {}, 'It would be trained on 100 patients on whom it is scored'],
+  ['holds others out', { holdOut: 0.5 }, /the source "other".*the same `holdOut`/],
+])('vectors from a source of the same patients that %s are refused', async (_, other, error) => {
   const evaluators = { masked: { use: 'masked-concept', source: 's' } };
-  const warningsOf = async (trainedOn) =>
-    (await run(telling, { evaluators, trainedOn })).warnings.filter(
-      ({ stage }) => stage === 'evaluators.masked',
-    );
-  expect(await warningsOf('s')).toEqual([]);
-  expect(await warningsOf('all')).toMatchObject([{ message: expect.stringContaining('the source "all"') }]);
+  await expect(run(telling, { evaluators, other })).rejects.toThrow(error);
+});
+
+test.each([
+  ['holds out more', { holdOut: 0.2 }, { holdOut: 0.3 }],
+  ['has other patients', { holdOut: 0.2 }, { tables: [{ ...tables[0], patient: ['id', 'day'] }] }],
+])('a source that %s is no fault', async (_, source, other) => {
+  const evaluators = { masked: { use: 'masked-concept', source: 's' } };
+  const { scores, warnings } = await run([...telling, ...untelling], { evaluators, source, other });
+  expect(scores).not.toEqual([]);
+  expect(warnings.filter(({ stage }) => stage === 'evaluators.masked')).toEqual([]);
 });
 
 test.each([

@@ -1,11 +1,12 @@
-import { definePlugin, indexKeys, once, Options, remember, servicesOf, Type, vectorAt } from '@medvec/sdk';
-import type { Embedding } from '@medvec/sdk';
-import { log } from '@medvec/sdk/kernels';
+import { definePlugin, dimensionsOf, dot, indexKeys, inject, injectable, once, Options } from '@medvec/sdk';
+import { remember, tokens, Type } from '@medvec/sdk';
+import type { Embedding, EmbeddingEvaluator, Measurement, Services, Static } from '@medvec/sdk';
+import { asMatrix, log, type Matrix } from '@medvec/sdk/kernels';
+import { rowAt, unitRows } from '@medvec/sdk/numerics';
 import { isKnownBefore } from '@medvec/sdk/patients';
 import { rowsOf, sampleBags, type PatientBags } from './bags.js';
 import { placementsOf, Resampling, shareBelow } from './resampling.js';
 import { countsOf, fewestPatients, openSource, sourceOption, tooFewPatients } from './sides.js';
-import { unitRows } from './unit-rows.js';
 
 /** Pairs of rare concepts carry the trace, so only the rarest of a bag and of a patient are looked at. */
 const most = { conceptsOfBag: 40, pairsOfPatient: 200 };
@@ -19,56 +20,64 @@ interface Suspect {
   pairs: [number, number][];
 }
 
+const MembershipOptions = Options({
+  source: sourceOption,
+  patients: Type.Integer({
+    minimum: 100,
+    maximum: 100_000,
+    default: 10_000,
+    description: 'The most patients of each side to try.',
+  }),
+});
+
+@injectable()
+class Membership implements EmbeddingEvaluator {
+  private readonly source = once(() => openSource(this, this.options.source));
+  private readonly sample = once(async () => {
+    const [source, size] = [await this.source(), this.options.patients];
+    const { until } = source;
+    const limits = { training: size, heldOut: size };
+    return sampleBags(source, limits, (event) => until === undefined || isKnownBefore(event, until));
+  });
+
+  constructor(
+    @inject(tokens.options) readonly options: Static<typeof MembershipOptions>,
+    @inject(tokens.sources) readonly sources: Services['sources'],
+    @inject(tokens.signal) readonly signal: AbortSignal,
+  ) {}
+
+  async concepts(): Promise<Set<string>> {
+    const { keys } = await (await this.source()).vocabulary();
+    const rowOf = indexKeys(keys);
+    const paired = (await this.sample()).filter(({ bags }) =>
+      bags.some((bag) => rowsOf(bag, rowOf).length > 1),
+    );
+    requireBothSides(paired.map(({ heldOut }) => !heldOut));
+    return new Set(keys);
+  }
+
+  async evaluate(embedding: Embedding): Promise<Measurement[]> {
+    this.signal.throwIfAborted();
+    const { keys, vectors } = embedding;
+    const given = embedding.counts ?? (await countsOf(await this.source(), keys));
+    const counts = Float64Array.from(given, (count) => Math.max(1, count));
+    const suspects = suspectsAmong(await this.sample(), keys, counts);
+    const isMember = suspects.map(({ isMember }) => Number(isMember));
+    const units = unitRows(asMatrix(vectors.data.slice(), keys.length, dimensionsOf(embedding)));
+    const placements = placementsOf(evidenceFor(suspects, units, counts), isMember);
+    const auc = new Resampling([...suspects.keys()]).auc('auc', placements, isMember);
+    return [
+      { ...auc, meaning, task: 'leaving the least trace of the training patients', lowerIsBetter: true },
+    ];
+  }
+}
+
 export const membership = definePlugin({
   kind: 'evaluator',
   name: 'membership',
   description: 'How far the vectors tell training patients from held-out ones. 0.5 is no trace.',
-  options: Options({
-    source: sourceOption,
-    patients: Type.Integer({
-      minimum: 100,
-      maximum: 100_000,
-      default: 10_000,
-      description: 'The most patients of each side to try.',
-    }),
-  }),
-  create({ source: name, patients: size }, container) {
-    const services = servicesOf(container);
-    const source = once(() => openSource(services, name));
-    const sample = once(async () => {
-      const { until } = await source();
-      const limits = { training: size, heldOut: size };
-      return sampleBags(
-        await source(),
-        limits,
-        (event) => until === undefined || isKnownBefore(event, until),
-      );
-    });
-
-    return {
-      async concepts() {
-        const { keys } = await (await source()).vocabulary();
-        const rowOf = indexKeys(keys);
-        const paired = (await sample()).filter(({ bags }) =>
-          bags.some((bag) => rowsOf(bag, rowOf).length > 1),
-        );
-        requireBothSides(paired.map(({ heldOut }) => !heldOut));
-        return new Set(keys);
-      },
-      async evaluate(embedding) {
-        services.signal.throwIfAborted();
-        const given = embedding.counts ?? (await countsOf(await source(), embedding.keys));
-        const counts = Float64Array.from(given, (count) => Math.max(1, count));
-        const suspects = suspectsAmong(await sample(), embedding.keys, counts);
-        const isMember = suspects.map(({ isMember }) => Number(isMember));
-        const placements = placementsOf(evidenceFor(suspects, unitRows(embedding), counts), isMember);
-        const auc = new Resampling([...suspects.keys()]).auc('auc', placements, isMember);
-        return [
-          { ...auc, meaning, task: 'leaving the least trace of the training patients', lowerIsBetter: true },
-        ];
-      },
-    };
-  },
+  options: MembershipOptions,
+  create: (_, container) => container.resolve(Membership),
 });
 
 function suspectsAmong(patients: PatientBags[], keys: readonly string[], counts: Float64Array): Suspect[] {
@@ -103,15 +112,13 @@ function requireBothSides(areMembers: boolean[]): void {
  * concepts about as common, and a patient scores the sum of 1 + ln(quantile), each divided by the product of the two
  * counts. By chance that is 0. Which side a patient is on is never used.
  */
-function evidenceFor(suspects: Suspect[], units: Embedding, counts: Float64Array): number[] {
+function evidenceFor(suspects: Suspect[], units: Matrix, counts: Float64Array): number[] {
   const octave = (row: number) => 32 - Math.clz32(Math.min(counts[row], 2 ** 31));
   const stratumOf = ([a, b]: [number, number]) => 33 * octave(a) + octave(b);
   const strata = new Map<number, number[]>();
   const cosines = suspects.map(({ pairs }) =>
     pairs.map((pair) => {
-      const [a, b] = [vectorAt(units, pair[0]), vectorAt(units, pair[1])];
-      let cosine = 0;
-      for (let column = 0; column < a.length; column++) cosine += a[column] * b[column];
+      const cosine = dot(rowAt(units, pair[0]), rowAt(units, pair[1]));
       remember(strata, stratumOf(pair), () => []).push(cosine);
       return cosine;
     }),

@@ -21,3 +21,10 @@ test('resampled AUCs are close to those worked out afresh on each resample', () 
     expect(statistic(rows)).toBeCloseTo(right / cases.length / controls.length, 2);
   }
 });
+
+test('average precision takes tied rows together, and counts a patient as often as drawn', () => {
+  const scores = Float64Array.of(9, 7, 7, 5, 3);
+  const { value, statistic } = new Resampling([0, 1, 2, 3, 4]).averagePrecision('', scores, [1, 1, 0, 0, 1]);
+  expect(value).toBeCloseTo((1 + 2 / 3 + 3 / 5) / 3);
+  expect(statistic([2, 2, 4])).toBeCloseTo(1 / 3);
+});

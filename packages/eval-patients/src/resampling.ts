@@ -42,6 +42,33 @@ export class Resampling {
     return this.measure(metric, this.aucOf(differences, isCase));
   }
 
+  /** The area under the precision-recall curve, in steps. Tied rows are taken together. */
+  averagePrecision(metric: string, scores: Float64Array, isCase: ArrayLike<number>): Measurement {
+    const order = [...scores.keys()].sort((a, b) => scores[b] - scores[a]);
+    const clusterAt = Uint32Array.from(order, (row) => this.clusterOf[row]);
+    // Precision is read only where a run of tied rows that holds a case ends.
+    const steps: { end: number; cases: number[] }[] = [];
+    let cases: number[] = [];
+    order.forEach((row, place) => {
+      if (isCase[row]) cases.push(clusterAt[place]);
+      if (cases.length === 0 || scores[order[place + 1]] === scores[row]) return;
+      steps.push({ end: place + 1, cases });
+      cases = [];
+    });
+    return this.measure(metric, (clusters) => {
+      const drawn = new Uint32Array(this.clusters);
+      for (const cluster of clusters) drawn[cluster]++;
+      let [place, rows, found, area] = [0, 0, 0, 0];
+      for (const { end, cases } of steps) {
+        for (; place < end; place++) rows += drawn[clusterAt[place]];
+        const before = found;
+        for (const cluster of cases) found += drawn[cluster];
+        if (found > before) area += ((found - before) * found) / rows;
+      }
+      return area / found;
+    });
+  }
+
   private aucOf(placements: ArrayLike<number>, isCase: ArrayLike<number>): Statistic {
     const ofCases = this.meanOf(placements, (row) => isCase[row] === 1);
     const ofControls = this.meanOf(placements, (row) => isCase[row] === 0);

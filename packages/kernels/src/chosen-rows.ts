@@ -21,7 +21,7 @@ export class ChosenRows {
   constructor(
     private readonly workspace: Workspace,
     rows: number,
-    columns: number,
+    readonly columns: number,
   ) {
     const stride = padded(columns);
     this.matrix = { data: workspace.float32(rows * stride), rows, columns, stride };

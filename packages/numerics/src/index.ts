@@ -1,5 +1,6 @@
 export * from './adagrad.js';
 export * from './conjugate-gradient.js';
+export * from './design.js';
 export * from './lbfgs.js';
 export * from './logistic.js';
 export * from './rows.js';

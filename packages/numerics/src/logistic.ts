@@ -1,16 +1,7 @@
 import { addTo, dot } from '@medvec/core';
 import { exp, log } from '@medvec/kernels';
 import { conjugateGradient, type LinearSystem } from './conjugate-gradient.js';
-
-/** The features of a regression, of which the last is a 1 for the intercept. */
-export interface Design {
-  width: number;
-  dotRow(weights: Float64Array, row: number): number;
-  /** `sum += scale · row`. */
-  addRow(sum: Float64Array, row: number, scale: number): void;
-  /** `sum += scale · row²`. */
-  addSquares(sum: Float64Array, row: number, scale: number): void;
-}
+import type { Design } from './design.js';
 
 /** Some rows of a design, and the outcome, 0 or 1, of each of its rows. */
 export interface LogisticData {
@@ -19,11 +10,17 @@ export interface LogisticData {
   rows: Uint32Array;
 }
 
+export interface LogisticSettings {
+  /** One for each part of the design. */
+  penalties: readonly number[];
+  start?: Float64Array;
+  /** It stops when the next step would gain less than this share of the loss. */
+  tolerance?: number;
+}
+
 const most = { steps: 40, halvings: 20 };
 /** Each step is solved for only until its residual has shrunk about sevenfold. */
 const roughly = { steps: 30, tolerance: 0.02 };
-/** Newton's method stops when its next step would gain less than this share of the loss. */
-const tolerance = 1e-4;
 /** The Hessian is estimated from about this many rows, drawn in proportion to their curvature. */
 const hessianRows = 8_000;
 const leastCurvature = 0.02;
@@ -31,55 +28,62 @@ const leastCurvature = 0.02;
 const interceptPenalty = 1e-3;
 
 /**
- * Minimises the summed log loss plus `penalty · |w|² / 2`, by Newton's method with conjugate gradients. The last
- * weight is the intercept.
+ * Minimises the summed log loss plus `penalty · |w|² / 2` for each part, by Newton's method with conjugate
+ * gradients. The last weight is the intercept.
  */
-export async function fitLogistic(
-  data: LogisticData,
-  penalty: number,
-  start?: Float64Array,
-): Promise<Float64Array> {
-  const { design, outcomes, rows } = data;
-  const penalties = new Float64Array(design.width).fill(penalty).fill(interceptPenalty, -1);
-  let weights = start ?? priorWeights(data);
-  let margins = marginsOf(design, rows, weights);
-  const objective = (margins: Float64Array, weights: Float64Array) =>
-    logLoss(data, margins) +
-    weights.reduce((sum, weight, at) => sum + penalties[at] * weight * weight, 0) / 2;
-  let loss = objective(margins, weights);
+export async function fitLogistic(data: LogisticData, settings: LogisticSettings): Promise<Float64Array> {
+  const { design, rows } = data;
+  const { tolerance = 1e-4 } = settings;
+  const penalties = new Float64Array(design.width).fill(interceptPenalty);
+  settings.penalties.forEach((penalty, part) => design.shareOf(penalties, part).fill(penalty));
+  const pointAt = (weights: Float64Array, margins: Float64Array) => {
+    const { loss, errors } = lossAt(data, margins);
+    const pull = new Float64Array(weights.length);
+    for (let at = 0; at < pull.length; at++) pull[at] = -penalties[at] * weights[at];
+    return { weights, margins, errors, pull, loss: loss - dot(pull, weights) / 2 };
+  };
+  const start = settings.start ?? priorWeights(data);
+  let point = pointAt(start, await design.times(rows, start));
 
   for (let iteration = 0; iteration < most.steps; iteration++) {
-    const probabilities = margins.map((margin) => 1 / (1 + exp(-margin)));
-    const descent = weights.map((weight, at) => -penalties[at] * weight);
-    rows.forEach((row, place) => design.addRow(descent, row, outcomes[row] - probabilities[place]));
-    const step = await conjugateGradient(hessianAt(data, probabilities, penalties), descent, roughly);
+    const { weights, margins, errors, pull: descent, loss } = point;
+    await design.addSum(descent, rows, errors);
+    const step = await conjugateGradient(await hessianAt(data, errors, penalties), descent, roughly);
     const gain = dot(step, descent);
     if (!(gain / 2 > tolerance * loss)) break;
 
-    const shifts = marginsOf(design, rows, step);
+    const shifts = await design.times(rows, step);
     for (let halvings = 0, length = 1; halvings < most.halvings; halvings++, length /= 2) {
-      const moved = [addTo(margins.slice(), length, shifts), addTo(weights.slice(), length, step)];
-      const trial = objective(moved[0], moved[1]);
-      if (trial > loss - 0.01 * length * gain) continue;
-      [margins, weights, loss] = [moved[0], moved[1], trial];
+      const trial = pointAt(addTo(weights.slice(), length, step), addTo(margins.slice(), length, shifts));
+      if (trial.loss > loss - 0.01 * length * gain) continue;
+      point = trial;
       break;
     }
+    if (point.weights === weights) break;
   }
-  return weights;
+  return point.weights;
 }
 
-/** The log odds that the weights give each row. */
-export function marginsOf(design: Design, rows: Uint32Array, weights: Float64Array): Float64Array {
-  const margins = new Float64Array(rows.length);
-  rows.forEach((row, place) => (margins[place] = design.dotRow(weights, row)));
-  return margins;
+export async function logLoss(data: LogisticData, weights: Float64Array): Promise<number> {
+  return lossAt(data, await data.design.times(data.rows, weights)).loss;
 }
 
-export function logLoss({ outcomes, rows }: LogisticData, margins: Float64Array): number {
-  return margins.reduce((sum, margin, place) => {
-    const against = outcomes[rows[place]] ? -margin : margin;
-    return sum + Math.max(against, 0) + log(1 + exp(-Math.abs(against)));
-  }, 0);
+/** The summed log loss of these log odds, and each row's outcome less its probability. */
+function lossAt({ outcomes, rows }: LogisticData, margins: Float64Array) {
+  const errors = new Float64Array(rows.length);
+  let [loss, product] = [0, 1];
+  for (let place = 0; place < rows.length; place++) {
+    const sign = 2 * outcomes[rows[place]] - 1;
+    const against = -sign * margins[place];
+    const odds = exp(-Math.abs(against));
+    errors[place] = (sign * (against > 0 ? 1 : odds)) / (1 + odds);
+    loss += Math.max(against, 0);
+    // No factor is above 2, so one logarithm serves hundreds of rows.
+    if ((product *= 1 + odds) < 1e100) continue;
+    loss += log(product);
+    product = 1;
+  }
+  return { loss: loss + log(product), errors };
 }
 
 function priorWeights({ design, outcomes, rows }: LogisticData): Float64Array {
@@ -88,29 +92,35 @@ function priorWeights({ design, outcomes, rows }: LogisticData): Float64Array {
 }
 
 /** Most rows of a rare outcome have next to no curvature, so one stands for many. The optimum stays exact. */
-function hessianAt(
+async function hessianAt(
   { design, rows }: LogisticData,
-  probabilities: Float64Array,
+  errors: Float64Array,
   penalties: Float64Array,
-): LinearSystem<Float64Array> {
-  const curvatures = probabilities.map((probability) => probability * (1 - probability));
-  const quantum = Math.max(leastCurvature, curvatures.reduce((a, b) => a + b, 0) / hessianRows);
-  const drawn: { row: number; weight: number }[] = [];
-  let carried = quantum / 2;
-  curvatures.forEach((curvature, place) => {
-    if (curvature >= quantum) return drawn.push({ row: rows[place], weight: curvature });
-    if ((carried += curvature) < quantum) return;
-    carried -= quantum;
-    drawn.push({ row: rows[place], weight: quantum });
-  });
-  const diagonal = penalties.slice();
-  for (const { row, weight } of drawn) design.addSquares(diagonal, row, weight);
+): Promise<LinearSystem<Float64Array>> {
+  const curvatureAt = (place: number) => Math.abs(errors[place]) * (1 - Math.abs(errors[place]));
+  let total = 0;
+  for (let place = 0; place < rows.length; place++) total += curvatureAt(place);
+  const quantum = Math.max(leastCurvature, total / hessianRows);
+  const [chosen, shares]: number[][] = [[], []];
+  for (let place = 0, carried = quantum / 2; place < rows.length; place++) {
+    const curvature = curvatureAt(place);
+    if (curvature < quantum) {
+      if ((carried += curvature) < quantum) continue;
+      carried -= quantum;
+    }
+    chosen.push(rows[place]);
+    shares.push(Math.max(curvature, quantum));
+  }
+  const [drawn, weights] = [new Uint32Array(chosen), new Float64Array(shares)];
+  const [diagonal, product] = [penalties.slice(), penalties.slice()];
+  await design.addSum(diagonal, drawn, weights, true);
   return {
     diagonal,
-    times(vector) {
-      const product = new Float64Array(vector.length);
+    async times(vector) {
+      const dots = await design.times(drawn, vector);
+      for (let place = 0; place < dots.length; place++) dots[place] *= weights[place];
       for (let at = 0; at < vector.length; at++) product[at] = penalties[at] * vector[at];
-      for (const { row, weight } of drawn) design.addRow(product, row, weight * design.dotRow(vector, row));
+      await design.addSum(product, drawn, dots);
       return product;
     },
   };

@@ -2,7 +2,6 @@ import { asMatrix } from '@medvec/kernels';
 import { expect, test } from 'vitest';
 import { AdaGrad } from './adagrad.js';
 import { conjugateGradient } from './conjugate-gradient.js';
-import { fitLogistic } from './logistic.js';
 import { unitRows } from './rows.js';
 import { highest } from './top-k.js';
 
@@ -35,18 +34,4 @@ test('rows get a length of 1, and zeros stay', () => {
 test('the highest positive scores come first, and ties go to the lower position', () => {
   expect(highest([2, 0, 5, 2, -1, 1], 3)).toEqual([2, 0, 3]);
   expect(highest([2, 0, 5, 2, -1, 1], 9, Uint32Array.of(5, 4, 3), 3)).toEqual([3, 5]);
-});
-
-test('with one binary feature, a logistic fit gives the log odds ratio', async () => {
-  // 10 of 50 unexposed rows are cases, and 30 of 50 exposed ones.
-  const featuresOf = (row) => [Number(row >= 50), 1];
-  const addRow = (sum, row, scale) => featuresOf(row).forEach((value, at) => (sum[at] += scale * value));
-  const dotRow = (weights, row) => weights[0] * featuresOf(row)[0] + weights[1];
-  const rows = Uint32Array.from(Array(100).keys());
-  const outcomes = Uint8Array.from(rows, (row) => Number(row < 10 || row >= 70));
-  const weights = await fitLogistic(
-    { design: { width: 2, dotRow, addRow, addSquares: addRow }, outcomes, rows },
-    1e-6,
-  );
-  expect([...weights]).toEqual(near([Math.log(6), Math.log(1 / 4)], 1));
 });

@@ -1,44 +1,43 @@
-import {
-  bareCode,
-  canonicalKey,
-  conceptKey,
-  countOf,
-  InputError,
-  listOf,
-  remember,
-  systemOf,
-} from '@medvec/sdk';
+import { InputError, isInputError, listOf, message, remember, total } from '@medvec/sdk';
 import type { Log, PatientEvent } from '@medvec/sdk';
-import { canonicalSystem } from '@medvec/sdk/codes';
+import { CodeIndex } from '@medvec/sdk/codes';
 import { isoDay, readSpan } from '@medvec/sdk/patients';
 import type { OutcomeOptions } from './options.js';
+import type { Question } from './outcome-table.js';
+
+const option = ['outcomes', 'codes'];
 
 /** "Has one of these codes within so long", told from the patient's own events. */
 export class CodedOutcome {
-  private readonly patterns: { text: string; fits: (key: string) => boolean }[];
+  private readonly patterns;
   private readonly known = new Map<string, boolean>();
   private readonly within;
   private lastDay = -Infinity;
-  /** The day after each row's follow-up. */
+  /** The day after each control's window. */
   private readonly ends: number[] = [];
 
-  constructor(private readonly options: OutcomeOptions) {
-    this.patterns = listOf(options.codes).map((text) => ({ text, fits: matcherFor(text.trim()) }));
+  /** @param keys The source's concepts, which tell the system of a bare code. */
+  constructor(options: OutcomeOptions, keys: readonly string[]) {
+    const index = new CodeIndex(keys);
+    this.patterns = listOf(options.codes).map((text) => ({ text, fits: readPattern(index, text).fits }));
     this.within = readSpan(options.within!);
   }
 
-  /** 1 or 0, or undefined for one who has had it already and is to be left out. */
-  of(events: readonly PatientEvent[], indexDay: number): number | undefined {
-    const end = this.within(indexDay, 1);
-    let [before, after] = [false, false];
+  /** Whether the patient had one of the codes before the index date, and within the window. */
+  of(events: readonly PatientEvent[], { day: indexDay }: Question) {
+    const end = this.within(indexDay!, 1);
+    let [before, within] = [false, false];
     for (const { concept, day } of events) {
       this.lastDay = Math.max(this.lastDay, day!);
       if (!remember(this.known, concept, () => this.patterns.some(({ fits }) => fits(concept)))) continue;
-      before ||= day! < indexDay;
-      after ||= day! >= indexDay && day! < end;
+      if (day! < indexDay!) before = true;
+      else within ||= day! < end;
     }
-    this.ends.push(end);
-    return before && this.options.incident ? undefined : Number(after);
+    return { before, within };
+  }
+
+  countControl(indexDay: number): void {
+    this.ends.push(this.within(indexDay, 1));
   }
 
   /** Once all rows are done: says which codes nobody has, and whether the records end too soon. */
@@ -47,28 +46,30 @@ export class CodedOutcome {
     const unused = this.patterns.filter(({ fits }) => !keys.some(fits)).map(({ text }) => text);
     if (unused.length === this.patterns.length) {
       throw new InputError(
-        `No patient has ${unused.join(' or ')}. The source's concepts look like ${keys.slice(0, 3).join(', ')}. ` +
-          'End a code in * to take all that begin so.',
-        { option: ['outcomes', 'codes'] },
+        `No patient has ${unused.join(' or ')}. The source's concepts look like ${keys.slice(0, 3).join(', ')}.`,
+        { option },
       );
     }
     if (unused.length > 0) log.detail(`No patient has ${unused.join(' or ')}.`);
     const cut = this.ends.filter((end) => end - 1 > this.lastDay).length;
     if (cut === 0) return;
     log.warn(
-      `The records end before \`within\` has passed for ${countOf(cut, 'row')}, so some cases count as controls.`,
+      message`The records end before \`within\` has passed for ${total(cut, 'control')}, so some of them may be cases.`,
     );
     log.detail(`They end on ${isoDay(this.lastDay)}.`);
   }
 }
 
-/** A code also stands for itself with any suffix. In a prefix, dots and letter case do not matter. */
-function matcherFor(text: string): (key: string) => boolean {
-  if (!text.endsWith('*')) {
-    const wanted = canonicalKey(text) ?? text;
-    return (key) => key === wanted || key.startsWith(`${wanted}/`);
+function readPattern(index: CodeIndex, text: string) {
+  let pattern;
+  try {
+    pattern = index.read(text);
+  } catch (error) {
+    throw isInputError(error) ? new InputError(error.message, { option }) : error;
   }
-  const plain = (key: string) => bareCode(key).replaceAll('.', '').toUpperCase();
-  const [system, start] = [canonicalSystem(systemOf(text)), plain(text).slice(0, -1)];
-  return (key) => conceptKey(system, bareCode(key)) === key && plain(key).startsWith(start);
+  if (pattern) return pattern;
+  throw new InputError(
+    `"${text}" is no code, category, prefix or range of the source's. Write it with its system, as in ICD10CM:I21.`,
+    { option },
+  );
 }

@@ -1,62 +1,148 @@
-import { countOf, formatCount, InputError, type PatientEvent, type Services } from '@medvec/sdk';
+import { countOf, formatCount, InputError, message, total } from '@medvec/sdk';
+import type { AttritionStep, PatientEvent, PatientEvents, Person, Services } from '@medvec/sdk';
 import { historiesWithin, requireDates, requireDay } from '@medvec/sdk/patients';
 import { fewestPatients, tooFewPatients, type PatientSource } from '../sides.js';
+import { Attrition } from './attrition.js';
 import { CodedOutcome } from './coded-outcome.js';
-import { CohortRows, type Cohort } from './cohort-rows.js';
+import { casesAmong, CohortRows, smallerClass, type Rows } from './cohort-rows.js';
+import { FollowUp } from './follow-up.js';
 import type { PredictionOptions } from './options.js';
-import { readQuestions, type Question } from './outcome-table.js';
+import { readOutcomeTable, type OutcomeTable, type Question } from './outcome-table.js';
+import { readPeople } from './patient-tables.js';
 
 /** Fewer cases or controls than this cannot be split into folds. */
 export const fewestOfClass = 5;
 
+export interface Cohort extends Rows {
+  attrition: AttritionStep[];
+  people: ReadonlyMap<string, Person>;
+  /** Whether over a third of the rows have no event to predict from. */
+  lacksHistories: boolean;
+}
+
+type Reading = Pick<Services, 'tables' | 'log' | 'progress'>;
+
 export async function readCohort(
   options: PredictionOptions,
   source: PatientSource,
-  services: Services,
+  services: Reading,
 ): Promise<Cohort> {
   const { log, progress } = services;
   const { outcomes, maxLabels } = options;
-  const questions = outcomes.path ? await readQuestions(outcomes, source, services) : undefined;
-  const common: Question[] = questions ? [] : [{ day: requireDay(outcomes.indexDate!) }];
-  const coded = outcomes.codes && new CodedOutcome(outcomes);
-  const histories = historiesWithin(options);
+  const table = outcomes.path ? await readOutcomeTable(outcomes, source, services) : undefined;
+  const patients = table && new Set(table.questions.keys());
+  const people = await readPeople(source, patients);
+  const coded = outcomes.codes ? new CodedOutcome(outcomes, (await source.vocabulary()).keys) : undefined;
+  const followUp = await FollowUp.read(options, source, people, log);
   const limits = { training: maxLabels, heldOut: Math.ceil(maxLabels / 4) };
-  const rows = new CohortRows(histories([], 0).length, [limits.training, limits.heldOut]);
+  const admission = new Admission(options, limits, { table, coded, followUp });
 
-  const matched = [0, 0];
-  const query = { limits, patients: questions && new Set(questions.keys()) };
-  for await (const { patient, heldOut = false, events } of source.events(query)) {
-    if (++matched[Number(heldOut)] % 1000 === 0) progress('reading patients', matched[0] + matched[1]);
-    if (options.pooling.includes('decay')) requireDates(events, 'Decay');
-    for (const { day, outcome: stated } of questions?.get(patient) ?? common) {
-      const windows = day === null ? [wholeHistory(events, options, services)] : histories(events, day);
-      // Someone who first appears later would be known to the cohort only by what is to be predicted.
-      if (!questions && windows.every(({ length }) => length === 0)) continue;
-      const outcome = coded ? coded.of(events, day!) : stated;
-      if (outcome !== undefined) rows.add(patient, heldOut, windows, outcome);
-    }
+  const read = [0, 0];
+  for await (const one of source.events({ limits, patients })) {
+    if (++read[Number(one.heldOut ?? false)] % 1000 === 0) progress('reading patients', read[0] + read[1]);
+    admission.consider(one);
+  }
+  const found = read[0] + read[1];
+  if (patients && found === 0) throw await nobodyMatched(patients, source);
+  if (read[0] === limits.training || read[1] === limits.heldOut || admission.attrition.lostAt('room') > 0)
+    log.info('The rows are a sample of the cohort. Raise `maxLabels` to use more.');
+  else if (patients && found < patients.size) {
+    const lacking = total(patients.size - found);
+    log.warn(
+      message`The source lacks ${lacking} of the ${total(patients.size, 'patient')} in \`outcomes\`, who are left out.`,
+    );
   }
 
-  const found = matched[0] + matched[1];
-  if (questions && found === 0) throw await nobodyMatched(questions, source);
-  if (matched[0] === limits.training || matched[1] === limits.heldOut || rows.isFull)
-    log.info('The rows are a sample of the cohort. Raise `maxLabels` to use more.');
-  else if (questions && found < questions.size)
-    log.warn(
-      `The source lacks ${formatCount(questions.size - found)} of the ${countOf(questions.size, 'patient')} in \`outcomes\`, who are left out.`,
-    );
-  const cohort = rows.finish();
-  if (cohort.codes.ones.length === 0)
+  const { rows, attrition } = admission.finish();
+  for (const { step, rows } of attrition) log.info(`${step}: ${formatCount(rows)}`);
+  if (admission.withHistory === 0)
     throw new InputError('No patient has an event to predict from. Check the index dates.', {
       option: ['outcomes'],
     });
-  if (coded) coded.conclude(log);
-  requireBothClasses(cohort);
-  return cohort;
+  coded?.conclude(log);
+  followUp?.conclude(log);
+  requireBothClasses(rows, admission.attrition.lostAt('followed'));
+  const empty = withoutHistory(rows, rows.training) + withoutHistory(rows, rows.heldOut);
+  const lacksHistories = 3 * empty > rows.outcomes.length;
+  if (lacksHistories) {
+    log.warn(
+      message`Over a third of the rows have no event before their index date: ${total(empty)} of ${total(rows.outcomes.length)}. No model can tell them apart by their codes. Check the dates, and \`lookBack\`.`,
+    );
+  }
+  return { ...rows, attrition, people, lacksHistories };
 }
 
-function wholeHistory(events: PatientEvent[], { lookBack, gap }: PredictionOptions, { log }: Services) {
-  if (lookBack ?? gap) {
+/** How many of these rows have no event to predict from. */
+export function withoutHistory({ codes: { starts } }: Rows, rows: Uint32Array): number {
+  return rows.reduce((sum, row) => sum + Number(starts[row] === starts[row + 1]), 0);
+}
+
+/** Decides which of each patient's rows belong in the cohort, and counts the rest. */
+class Admission {
+  readonly attrition: Attrition;
+  /** Rows that had an event before their date, whether or not they stayed. */
+  withHistory = 0;
+  private considered = 0;
+  private readonly rows: CohortRows;
+  private readonly histories;
+  private readonly common: Question[];
+
+  constructor(
+    private readonly options: PredictionOptions,
+    limits: { training: number; heldOut: number },
+    private readonly rules: { table?: OutcomeTable; coded?: CodedOutcome; followUp?: FollowUp },
+  ) {
+    const { table, followUp } = rules;
+    this.histories = historiesWithin(options);
+    this.rows = new CohortRows(this.histories([], 0).length, [limits.training, limits.heldOut]);
+    this.common = table ? [] : [{ day: requireDay(options.outcomes.indexDate!) }];
+    this.attrition = new Attrition(
+      table ? 'Distinct rows read from `outcomes`' : 'Patients who were read from the source',
+    );
+    if (!table) this.attrition.lose('history', 0);
+    if (table?.unstated) this.attrition.lose('stated', table.unstated);
+    if (options.outcomes.incident) this.attrition.lose('incident', 0);
+    if (followUp) this.attrition.lose('followed', 0);
+  }
+
+  consider(one: PatientEvents): void {
+    const { attrition, options } = this;
+    const { table, coded, followUp } = this.rules;
+    const { patient, heldOut = false, events } = one;
+    if (options.pooling.includes('decay')) requireDates(events, 'Decay');
+    const isFollowed = followUp?.of(one);
+    for (const question of table?.questions.get(patient) ?? this.common) {
+      const { day: indexDay } = question;
+      const windows = indexDay === null ? [this.wholeHistory(events)] : this.histories(events, indexDay);
+      const hasHistory = windows.some(({ length }) => length > 0);
+      const had = coded?.of(events, question);
+      const outcome = had ? Number(had.within) : question.outcome!;
+      this.considered++;
+      this.withHistory += Number(hasHistory);
+      // Someone who first appears later would be known to the cohort only by what is to be predicted.
+      if (!table && !hasHistory) attrition.lose('history');
+      else if (options.outcomes.incident && had!.before) attrition.lose('incident');
+      else if (outcome === 0 && isFollowed?.(indexDay!) === false) attrition.lose('followed');
+      else if (!this.rows.add({ patient, heldOut, indexDay, windows, outcome })) attrition.lose('room');
+      else if (outcome === 0) coded?.countControl(indexDay!);
+    }
+  }
+
+  finish() {
+    const { table } = this.rules;
+    if (table) {
+      const asked = [...table.questions.values()].reduce((sum, { length }) => sum + length, 0);
+      this.attrition.lose('read', asked - this.considered);
+    }
+    const rows = this.rows.finish();
+    return { rows, attrition: this.attrition.table(rows.outcomes.length) };
+  }
+
+  private wholeHistory(events: PatientEvent[]): PatientEvent[] {
+    const { lookBack, gap } = this.options;
+    const { lackOfDates } = this.rules.table!;
+    if (lackOfDates && events.some(({ day }) => day !== null)) throw lackOfDates;
+    if (!(lookBack ?? gap)) return events;
     throw new InputError(
       '`lookBack` and `gap` need index dates: a column `date` in `outcomes`, or `indexDate`.',
       {
@@ -64,39 +150,36 @@ function wholeHistory(events: PatientEvent[], { lookBack, gap }: PredictionOptio
       },
     );
   }
-  if (events.some(({ day }) => day !== null))
-    log.warn(
-      '`outcomes` has no index dates, so all events are used, even those after the outcome. Give it a column `date`.',
-    );
-  return events;
 }
 
-async function nobodyMatched(questions: Map<string, Question[]>, source: PatientSource): Promise<InputError> {
+async function nobodyMatched(patients: ReadonlySet<string>, source: PatientSource): Promise<InputError> {
   const examples = [];
   for await (const { patient } of source.events({ limits: { training: 1, heldOut: 0 } }))
     examples.push(patient);
-  const [listed] = questions.keys();
+  const [listed] = patients;
   return new InputError(
-    `0 of ${countOf(questions.size, 'patient')} with an outcome matched the source. ` +
+    `0 of ${countOf(patients.size, 'patient')} with an outcome matched the source. ` +
       `Their ids look like "${listed}", and the source's like "${examples[0]}".`,
     { option: ['outcomes', 'path'] },
   );
 }
 
-export function smallerClass(outcomes: Uint8Array, rows: Uint32Array): number {
-  const cases = rows.reduce((sum, row) => sum + outcomes[row], 0);
-  return Math.min(cases, rows.length - cases);
-}
-
-function requireBothClasses({ outcomes, owners, training, heldOut }: Cohort): void {
+/** @param unfollowed The rows that would be controls, had they been followed to the end of the window. */
+function requireBothClasses({ outcomes, owners, training, heldOut }: Rows, unfollowed: number): void {
   const option = ['outcomes'];
-  if (outcomes.every((outcome) => outcome === outcomes[0])) {
+  const lost =
+    unfollowed === 0
+      ? ''
+      : ` Another ${countOf(unfollowed, 'row')} cannot be controls, since their patients were not followed to the end of the window. ` +
+        'Shorten `within`, or say in `followUp` how long patients were followed.';
+  if (outcomes.length > 0 && outcomes.every((outcome) => outcome === outcomes[0])) {
     throw new InputError(
       `The outcome has only one class: all ${formatCount(outcomes.length)} rows are ${outcomes[0] ? 'cases' : 'controls'}. ` +
-        'It takes both those who have it and those who do not.',
+        `It takes both those who have it and those who do not.${lost}`,
       { option },
     );
   }
+  if (outcomes.length === 0) throw new InputError(`No row is left in the cohort.${lost}`, { option });
   for (const [side, rows, fewest] of [
     ['held-out', heldOut, 1],
     ['training', training, fewestOfClass],
@@ -104,10 +187,10 @@ function requireBothClasses({ outcomes, owners, training, heldOut }: Cohort): vo
     const patients = rows.length > 0 ? owners[rows.at(-1)!] + 1 : 0;
     if (patients < fewestPatients) throw tooFewPatients(patients, side, 'an outcome');
     if (smallerClass(outcomes, rows) >= fewest) continue;
-    const cases = rows.reduce((sum, row) => sum + outcomes[row], 0);
+    const cases = casesAmong(outcomes, rows);
     throw new InputError(
       `The ${side} patients have too few of one class: ${countOf(cases, 'case')} and ${countOf(rows.length - cases, 'control')}, ` +
-        `and it takes ${fewest} of each. Change \`holdOut\`, or read more patients.`,
+        `and it takes ${fewest} of each. Change \`holdOut\`, or read more patients.${lost}`,
       { option },
     );
   }

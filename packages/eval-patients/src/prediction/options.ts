@@ -1,19 +1,25 @@
-import { isInputError, listOf, OneOrMany, Options, Path, systemOf, Type } from '@medvec/sdk';
+import { isInputError, OneOrMany, Options, Path, Type } from '@medvec/sdk';
 import type { Fault, Static } from '@medvec/sdk';
+import { ontologyOptions } from '@medvec/sdk/ontologies';
 import { historiesWithin, poolings, readSpan, requireDay } from '@medvec/sdk/patients';
 import { sourceOption } from '../sides.js';
 
 const { Optional } = Type;
 const Text = (description: string) => Type.String({ minLength: 1, description });
 
+const patient = Optional(
+  OneOrMany(Type.String({ minLength: 1 }), {
+    description: 'Its column of ids, or columns. Left out: patient.',
+  }),
+);
+const dateFormat = Optional(
+  Text('The order of day, month and year, such as DD/MM/YYYY, if the dates leave doubt.'),
+);
+
 const Outcomes = Options(
   {
     path: Optional(Path('A table with a row for each patient, or for each patient and index date.')),
-    patient: Optional(
-      OneOrMany(Type.String({ minLength: 1 }), {
-        description: 'Its column of ids, or columns. Left out: patient.',
-      }),
-    ),
+    patient,
     outcome: Optional(
       Text('Its column of outcomes: 1 and 0, true and false, or yes and no. Left out: outcome.'),
     ),
@@ -22,15 +28,17 @@ const Outcomes = Options(
         description: 'The values that mark a case. Any other then marks a control.',
       }),
     ),
-    date: Optional(Text('Its column of index dates. Left out: date, if there is one.')),
-    dateFormat: Optional(
-      Text('The order of day, month and year, such as DD/MM/YYYY, if the dates leave doubt.'),
+    date: Optional(
+      Text(
+        'Its column of index dates. Left out: index_date or date. With none, every event is used, even those after the outcome.',
+      ),
     ),
+    dateFormat,
     indexDate: Optional(Text('One index date for all, written as 2019-01-01.')),
     codes: Optional(
       OneOrMany(Type.String({ minLength: 1 }), {
         description:
-          'In place of a column of outcomes: a case has one of these concepts. ICD10CM:I21* is a prefix.',
+          'In place of a column of outcomes: a case has one of these codes, categories, prefixes or ranges, such as ICD10CM:I21.',
       }),
     ),
     within: Optional(Text('With `codes`: how long from the index date on they count, such as 365 days.')),
@@ -41,9 +49,46 @@ const Outcomes = Options(
   { description: 'What is to be predicted, for whom, and from which day.' },
 );
 
+const Covariates = Options({
+  path: Path('A table with a row for each patient.'),
+  columns: OneOrMany(Type.String({ minLength: 1 }), {
+    description: 'Its columns of numbers or categories. Cells may be empty.',
+  }),
+  patient,
+  date: Optional(
+    Text('Its column of dates, where values change: the last one up to the index date is used.'),
+  ),
+  dateFormat,
+});
+
+const Ends = Options({
+  path: Path("A table of each patient's last day of follow-up."),
+  patient,
+  end: Optional(Text('Its column of last days. Left out: end.')),
+  dateFormat,
+});
+
+const { level, columns, system } = ontologyOptions.groups.properties;
+
 export const PredictionOptions = Options({
   source: sourceOption,
   outcomes: Outcomes,
+  covariates: Optional(
+    Type.Union([Covariates, Type.Literal('none')], {
+      description:
+        'What every model gets, besides the age and sex that a layout supplies. With none, not even those.',
+    }),
+  ),
+  groups: Optional(Path('A grouper, as `group-relatedness` takes it, whose groups are one more baseline.')),
+  level,
+  columns,
+  system,
+  followUp: Optional(
+    Type.Union([Ends, Type.Enum(['events', 'none'])], {
+      description:
+        "How to tell who was followed to the end of `within`, as a control must be. Left out: by a layout's enrolment, or else by events.",
+    }),
+  ),
   lookBack: Optional(
     OneOrMany(Type.String(), {
       description: 'Use nothing older than this, such as 365 days. Each of a list gets features of its own.',
@@ -76,9 +121,11 @@ export const PredictionOptions = Options({
 });
 
 export type PredictionOptions = Static<typeof PredictionOptions>;
+export type CovariateOptions = Static<typeof Covariates>;
 export type OutcomeOptions = Static<typeof Outcomes>;
 
-export function checkOptions({ outcomes, lookBack, gap, pooling, halfLife }: PredictionOptions): Fault[] {
+export function checkOptions(options: PredictionOptions): Fault[] {
+  const { outcomes, followUp, lookBack, gap, pooling, halfLife } = options;
   const faults: Fault[] = [];
   const complain = (isFault: unknown, key: keyof OutcomeOptions, message: string) => {
     if (isFault) faults.push({ option: key in outcomes ? ['outcomes', key] : ['outcomes'], message });
@@ -98,12 +145,15 @@ export function checkOptions({ outcomes, lookBack, gap, pooling, halfLife }: Pre
     complain(outcomes[key] && codes, key, `Give \`${key}\` or \`codes\`, not both.`);
   for (const key of ['patient', 'date', 'dateFormat'] as const)
     complain(outcomes[key] && !path, key, `\`${key}\` goes with \`path\`.`);
-  for (const code of listOf(codes))
-    complain(
-      !systemOf(code),
-      'codes',
-      `"${code}" lacks its system. Write it as SYSTEM:code, such as ICD10CM:I21*.`,
-    );
+  complain(codes && outcomes.date === 'none', 'date', '`codes` needs index dates.');
+  if (typeof followUp === 'object' && !within)
+    faults.push({
+      option: ['followUp'],
+      message: '`followUp` needs a window: `codes` and `within` in `outcomes`.',
+    });
+  for (const key of ['level', 'columns', 'system'] as const)
+    if (options[key] && !options.groups)
+      faults.push({ option: [key], message: `\`${key}\` goes with \`groups\`.` });
   if (halfLife !== undefined && !pooling.includes('decay'))
     faults.push({ option: ['halfLife'], message: 'A half-life applies only to the pooling "decay".' });
   try {

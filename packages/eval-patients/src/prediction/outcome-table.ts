@@ -1,75 +1,100 @@
-import { countOf, expandPath, InputError, listOf, type Services } from '@medvec/sdk';
+import { expandPath, InputError, listOf, message, total, type Services } from '@medvec/sdk';
 import { isMissing } from '@medvec/sdk/codes';
 import { requireDay } from '@medvec/sdk/patients';
 import type { PatientSource } from '../sides.js';
 import type { OutcomeOptions } from './options.js';
+import { numberIn, rowsOfTable } from './patient-tables.js';
 
 /** One prediction to make. Without a `day`, it may use every event. */
 export interface Question {
   day: number | null;
+  /** Seconds after midnight, where the table tells. */
+  time?: number;
   /** 0 or 1, unless the patient's later codes tell. */
   outcome?: number;
 }
 
-/** The usual names of each column, with those of MEDS's task labels. */
+export interface OutcomeTable {
+  /** Each patient's, in order of day. */
+  questions: Map<string, Question[]>;
+  /** Rows with no outcome. */
+  unstated: number;
+  /** What to say if the events turn out to have dates, and the questions have none. */
+  lackOfDates?: InputError;
+}
+
+/** The usual names of each column, the least doubtful first, with those of MEDS's task labels. */
 const usual = {
   patient: ['patient', 'subject_id'],
   outcome: ['outcome', 'boolean_value'],
-  date: ['date', 'index_date', 'prediction_time'],
+  date: ['index_date', 'prediction_time', 'date'],
 };
 
 const option = ['outcomes'];
 
-/** Each patient's questions, in order of day. */
-export async function readQuestions(
+export async function readOutcomeTable(
   options: OutcomeOptions,
   source: PatientSource,
-  { tables, log }: Services,
-): Promise<Map<string, Question[]>> {
-  if (!source.patientRows)
-    throw new InputError('This source cannot read a table of its patients.', { option });
+  { tables, log }: Pick<Services, 'tables' | 'log'>,
+): Promise<OutcomeTable> {
+  const { codes, indexDate, dateFormat } = options;
   const path = options.path!;
   const named = [options.patient, options.outcome, options.date].flatMap((names) => listOf(names));
-  const header = await tables.open(expandPath(path)[0], {
+  const { columns } = await tables.open(expandPath(path)[0], {
     expect: [...named, ...Object.values(usual).flat()],
   });
-  const found = (role: keyof typeof usual) => usual[role].find((name) => header.find(name).length > 0);
-  const {
-    patient = found('patient') ?? 'patient',
-    outcome = found('outcome') ?? 'outcome',
-    codes,
-    indexDate,
-  } = options;
-  const date = indexDate ? undefined : (options.date ?? found('date') ?? (codes && 'date'));
-  const table = {
-    path,
-    patient,
-    date,
-    dateFormat: options.dateFormat,
-    cells: codes ? undefined : { outcome },
-  };
-  const commonDay = indexDate ? requireDay(indexDate) : null;
+  const found = (role: keyof typeof usual) =>
+    usual[role].flatMap((name) => columns.filter((column) => letters(column) === letters(name))).at(0);
+  const { patient = found('patient') ?? 'patient', outcome = found('outcome') ?? 'outcome' } = options;
+  const isSettled = indexDate !== undefined || options.date === 'none';
+  const date = isSettled ? undefined : (options.date ?? found('date'));
+  const used = [...listOf(patient), outcome].map(letters);
+  const others = columns.filter((column) => !used.includes(letters(column)));
+  const lackOfDates = isSettled || date ? undefined : noDates(options, others);
+  if (lackOfDates && codes) throw lackOfDates;
 
+  const table = { path, patient, date, dateFormat, cells: codes ? undefined : { outcome } };
+  const commonDay = indexDate ? requireDay(indexDate) : null;
   const questions = new Map<string, Question[]>();
   let unstated = 0;
-  for await (const row of source.patientRows(table, log, option)) {
+  for await (const row of rowsOfTable(source, table, log, option)) {
     const question = {
       day: row.day ?? commonDay,
+      time: row.time,
       outcome: codes ? undefined : outcomeOf(row.cells.outcome, options),
     };
     const own = questions.get(row.patient) ?? [];
+    const last = own.at(-1);
     if (!codes && question.outcome === undefined) unstated++;
-    else if (own.at(-1)?.day !== question.day) questions.set(row.patient, (own.push(question), own));
-    else if (own.at(-1)!.outcome !== question.outcome) {
+    else if (last?.day !== question.day || last.time !== question.time)
+      questions.set(row.patient, (own.push(question), own));
+    else if (last.outcome !== question.outcome) {
       const advice = date
         ? ' on one date. Keep one of them'
-        : '. Keep one, or give each row its index date in a column `date`';
+        : '. Keep one, or give each row its index date, and name that column in `date`';
       throw new InputError(`${path} gives patient "${row.patient}" both outcomes${advice}.`, { option });
     }
   }
   if (questions.size === 0) throw new InputError(`${path} has no row that can be used.`, { option });
-  if (unstated > 0) log.warn(`Left out ${countOf(unstated, 'row')} with no outcome.`);
-  return questions;
+  if (unstated > 0) log.warn(message`Left out ${total(unstated, 'row')} with no outcome.`);
+  return { questions, unstated, lackOfDates };
+}
+
+/** `Index Date`, `indexDate` and `INDEX_DATE` are one name. */
+function letters(name: string): string {
+  return name.toLowerCase().replace(/[\s_.-]/g, '');
+}
+
+function noDates({ path, codes }: OutcomeOptions, others: string[]): InputError {
+  const quoted = others.slice(0, 40).map((name) => `"${name}"`);
+  return new InputError(
+    `${path} has no column that is known to hold index dates, so events after the outcome would be used to predict it. ` +
+      (others.length > 0
+        ? `Its other columns are ${quoted.join(', ')}. Name one in \`date\``
+        : 'Add a column `date`') +
+      `, or give one \`indexDate\` for all.${codes ? '' : ' If every event comes before the outcome, write `date: none`.'}`,
+    { option },
+  );
 }
 
 function outcomeOf(cell: string | null, { positive, path }: OutcomeOptions): number | undefined {
@@ -84,8 +109,8 @@ function outcomeOf(cell: string | null, { positive, path }: OutcomeOptions): num
   );
 }
 
-/** pandas writes 1 as 1.0 in a column that has a gap, and numpy as 1.0e+00. */
+/** pandas writes 1 as 1.0 in a column that has a gap. Plain digits stay, since 01 may be a code. */
 function fold(text: string): string {
   const plain = text.trim().toLowerCase();
-  return /^\d+([.,]\d+|([.,]\d+)?e[+-]\d+)$/.test(plain) ? String(Number(plain.replace(',', '.'))) : plain;
+  return /[.,]|e[+-]/.test(plain) ? String(numberIn(plain) ?? plain) : plain;
 }

@@ -1,147 +1,81 @@
-import { definePlugin, formatCount, once, servicesOf, type Measurement, type Services } from '@medvec/sdk';
-import { placementsOf, Resampling } from '../resampling.js';
+import { definePlugin, inject, injectable, once, tokens } from '@medvec/sdk';
+import type { Embedding, EmbeddingEvaluator, Measurement, Services } from '@medvec/sdk';
+import { readGroups } from '@medvec/sdk/ontologies';
 import { openSource } from '../sides.js';
-import type { Cohort } from './cohort-rows.js';
-import { fewestOfClass, readCohort, smallerClass } from './cohort.js';
-import { Design } from './design.js';
-import { pooledFeatures } from './features.js';
-import { marginsOf } from './logistic.js';
+import { readCohort } from './cohort.js';
+import { covariateFeatures } from './covariate-features.js';
+import { readCovariates } from './covariates.js';
+import { groupFeatures } from './group-features.js';
+import { Scoring } from './measurements.js';
 import { checkOptions, PredictionOptions } from './options.js';
-import { fitTuned } from './tuning.js';
+import { withPooledFeatures } from './pooled-features.js';
+import { LoneFeatures } from './too-good.js';
+import { Trial, type Fitted } from './trial.js';
 
-/** A small training set is drawn several times, since its score turns on the draw. */
-const most = { draws: 5, drawnRows: 10_000 };
-const fewestToJudge = 10;
+@injectable()
+class Prediction implements EmbeddingEvaluator {
+  constructor(
+    @inject(tokens.options) readonly options: PredictionOptions,
+    @inject(tokens.sources) readonly sources: Services['sources'],
+    @inject(tokens.tables) readonly tables: Services['tables'],
+    @inject(tokens.kernels) readonly kernels: Services['kernels'],
+    @inject(tokens.log) readonly log: Services['log'],
+    @inject(tokens.progress) readonly progress: Services['progress'],
+    @inject(tokens.signal) readonly signal: AbortSignal,
+  ) {}
 
-const meanings: Record<string, string> = {
-  auc: 'The chance that a model of pooled vectors ranks a held-out case above a control: 0.5 is a guess, and 1 is perfect; `one-hot` fits the codes themselves.',
-  gain: "The vectors' AUC less that of one-hot codes, on the same patients: the vectors are better if the interval is above 0.",
-  'auc-both': 'The AUC of one model of the vectors and the one-hot codes together.',
-  'gain-both': 'What the vectors add to the AUC of one-hot codes: they help if the interval is above 0.',
-};
+  /** All that can be wrong with the user's files comes to light here, before any training. */
+  private readonly prepared = once(async () => {
+    const { options, log } = this;
+    const source = await openSource(this, options.source);
+    const grouper = options.groups && (await readGroups({ ...options, groups: options.groups }, this));
+    const cohort = await readCohort(options, source, this);
+    const covariates = await readCovariates(options, cohort, source, log);
+    const lone = new LoneFeatures(cohort, covariates, source.minPatients);
+    lone.warn(log);
+    const shared = covariates.length > 0 ? covariateFeatures(covariates, cohort.training) : undefined;
+    const groups = grouper ? groupFeatures(cohort, grouper, log) : undefined;
+    return { source, cohort, groups, lone, trial: new Trial(cohort, shared, options.sizes, this) };
+  });
 
-/** Disjoint training sets of one size. */
-interface Size {
-  /** Ends the names of its metrics. */
-  suffix: string;
-  draws: Uint32Array[];
+  private readonly scoring = once(async () => {
+    const { cohort, groups, trial } = await this.prepared();
+    const baselines: Record<string, Fitted> = { 'one-hot': await trial.fit('codes', [cohort.codes]) };
+    const covariates = await trial.covariatesAlone();
+    if (covariates) baselines.covariates = covariates;
+    if (groups) baselines.groups = await trial.fit('groups', [groups]);
+    return new Scoring(cohort, trial, baselines);
+  });
+
+  async concepts(): Promise<Set<string>> {
+    return new Set((await (await this.prepared()).source.vocabulary()).keys);
+  }
+
+  async evaluate(embedding: Embedding): Promise<Measurement[]> {
+    this.signal.throwIfAborted();
+    const { cohort, trial, lone } = await this.prepared();
+    const [vectors, both] = await withPooledFeatures(cohort, embedding, this, async (pooled) => [
+      await trial.fit('vectors', [pooled]),
+      await trial.fit('vectors and codes', [pooled, cohort.codes]),
+    ]);
+    const measurements = await (await this.scoring()).ofVectors(vectors, both);
+    const aucs = measurements.filter(({ metric, tooSmall }) => /^auc(-both)?$/.test(metric) && !tooSmall);
+    lone.warnOfModel(this.log, Math.max(...aucs.map(({ value }) => value)));
+    return measurements;
+  }
+
+  async baselines(): Promise<Record<string, Measurement[]>> {
+    // Random vectors are a blurred copy of the one-hot codes.
+    return { ...(await this.scoring()).ofBaselines(), random: [] };
+  }
 }
 
 export const prediction = definePlugin({
   kind: 'evaluator',
   name: 'prediction',
-  description: "Whether pooled vectors predict held-out patients' outcomes better than one-hot codes do.",
+  description:
+    "Whether pooled vectors predict held-out patients' outcomes better than codes, groups and covariates do.",
   options: PredictionOptions,
   check: checkOptions,
-  create(options, container) {
-    const services = servicesOf(container);
-    const source = once(() => openSource(services, options.source));
-    const trial = once(async () => {
-      const cohort = await readCohort(options, await source(), services);
-      return new Trial(cohort, sizesFor(cohort, options.sizes, services), services);
-    });
-    return {
-      async concepts() {
-        await trial();
-        return new Set((await (await source()).vocabulary()).keys);
-      },
-      async evaluate(embedding) {
-        services.signal.throwIfAborted();
-        const { cohort, sizes, place, measure, oneHot } = await trial();
-        const dense = pooledFeatures(cohort, embedding, options);
-        const vectors = await place('vectors', new Design({ dense }));
-        const both = await place('vectors and codes', new Design({ dense, oneHot: cohort.codes }));
-        const codes = await oneHot();
-        return sizes.flatMap((size, at) => [
-          measure('auc', size, vectors[at]),
-          measure('gain', size, vectors[at], codes[at]),
-          measure('auc-both', size, both[at]),
-          measure('gain-both', size, both[at], codes[at]),
-        ]);
-      },
-      async baselines() {
-        const { sizes, measure, oneHot } = await trial();
-        const codes = await oneHot();
-        return {
-          'one-hot': sizes.flatMap((size, at) =>
-            ['auc', 'auc-both'].map((name) => measure(name, size, codes[at])),
-          ),
-          // Random vectors are a blurred copy of the one-hot codes.
-          random: [],
-        };
-      },
-    };
-  },
+  create: (_, container) => container.resolve(Prediction),
 });
-
-function sizesFor({ training, outcomes }: Cohort, wanted: number[], { log }: Services): Size[] {
-  const smaller = wanted.filter((size) => size < training.length).sort((a, b) => b - a);
-  const sizes = [{ suffix: '', draws: [training] }];
-  for (const size of smaller) {
-    const count = Math.min(most.draws, Math.ceil(most.drawnRows / size), Math.floor(training.length / size));
-    const draws = Array.from({ length: count }, (_, draw) =>
-      training.subarray(draw * size, (draw + 1) * size),
-    );
-    const usable = draws.filter((rows) => smallerClass(outcomes, rows) >= fewestOfClass);
-    if (usable.length > count / 2) sizes.push({ suffix: `@${size}`, draws: usable });
-    else log.info(`Skipped ${formatCount(size)} labels, which hold too few of one class.`);
-  }
-  return sizes;
-}
-
-/** Fits and scores any features on one cohort. */
-class Trial {
-  private readonly isCase: Uint8Array;
-  private readonly resampling: Resampling;
-
-  constructor(
-    readonly cohort: Cohort,
-    readonly sizes: Size[],
-    private readonly services: Services,
-  ) {
-    this.isCase = Uint8Array.from(cohort.heldOut, (row) => cohort.outcomes[row]);
-    this.resampling = new Resampling(cohort.heldOut.map((row) => cohort.owners[row]));
-  }
-
-  readonly oneHot = once(() => this.place('codes', new Design({ oneHot: this.cohort.codes })));
-
-  /** For each size, the held-out rows' placements, as a mean over its draws. */
-  readonly place = async (name: string, design: Design): Promise<Float64Array[]> => {
-    const { outcomes, owners, heldOut } = this.cohort;
-    const { signal, progress } = this.services;
-    const all: Float64Array[] = [];
-    for (const { draws } of this.sizes) {
-      progress(`fitting ${name}`, all.length, this.sizes.length);
-      const mean = new Float64Array(heldOut.length);
-      for (const rows of draws) {
-        const weights = await fitTuned({ design, outcomes, rows }, owners, signal);
-        const placements = placementsOf(marginsOf(design, heldOut, weights), this.isCase);
-        placements.forEach((placement, row) => (mean[row] += placement / draws.length));
-      }
-      all.push(mean);
-    }
-    return all;
-  };
-
-  /** The AUC, or with a `rival` the gain over it. */
-  readonly measure = (
-    name: string,
-    { suffix, draws }: Size,
-    own: Float64Array,
-    rival?: Float64Array,
-  ): Measurement => {
-    const { resampling, isCase, cohort } = this;
-    const metric = name + suffix;
-    const measured = rival
-      ? resampling.gain(metric, [own, rival], isCase)
-      : resampling.auc(metric, own, isCase);
-    const cases = isCase.reduce((sum, outcome) => sum + outcome, 0);
-    return {
-      ...measured,
-      meaning: meanings[name],
-      task: metric === 'auc' ? 'predicting the outcome' : undefined,
-      covered: { ...measured.covered, cases, labels: draws[0].length },
-      tooSmall: measured.tooSmall || smallerClass(cohort.outcomes, cohort.heldOut) < fewestToJudge,
-    };
-  };
-}

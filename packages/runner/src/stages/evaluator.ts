@@ -23,7 +23,7 @@ import {
 import { embeddingStage } from './embedding.js';
 import { normaliserStage, trialsOf } from './normaliser.js';
 import { shareVocabulary, type SharedVocabulary } from './shared-vocabulary.js';
-import { warnOfSeenPatients } from './unseen-patients.js';
+import { requireUnseenPatients } from './unseen-patients.js';
 
 export interface Evaluation extends Comparison, Omit<EvaluatorRecord, keyof StageRecord> {
   /** Keys and their groups, for the report's map. */
@@ -84,11 +84,14 @@ export async function sharedKeys(
   const candidates = new Map<string, string[]>();
   for (const candidate of candidatesOf(stage)) candidates.set(candidate.name, await keysOf(candidate));
   const known = await stage.once(conceptsOf);
-  return stage.attempt(() => {
+  const shared = await stage.attempt(() => {
     if (candidates.size === 0)
       throw new InputError('There is nothing to score. Add an entry under "embeddings".');
     return shareVocabulary(candidates, known, stage.options.embeddings !== undefined, stage.services.log);
   });
+  for (const name of shared.subjects)
+    await requireUnseenPatients(stage, stage.graph.stage(embeddingStage, name));
+  return shared;
 }
 
 async function scoreEmbeddings(stage: EvaluatorStage, evaluator: EmbeddingEvaluator): Promise<Evaluation> {
@@ -97,8 +100,6 @@ async function scoreEmbeddings(stage: EvaluatorStage, evaluator: EmbeddingEvalua
   const wholes = await Promise.all(
     chosen.subjects.map((name) => stage.graph.stage(embeddingStage, name).product()),
   );
-  for (const name of chosen.subjects)
-    await warnOfSeenPatients(stage, stage.graph.stage(embeddingStage, name));
   const counted = wholes.find((embedding) => embedding.counts);
   const counts = counted && selectKeys(counted, keys).counts;
 

@@ -1,0 +1,101 @@
+import { InputError, listOf, message, remember, total, type Log, type PatientRow } from '@medvec/sdk';
+import { isMissing } from '@medvec/sdk/codes';
+import { fromIsoDay, millisecondsPerDay } from '@medvec/sdk/patients';
+import type { PatientSource } from '../sides.js';
+import type { Cohort } from './cohort.js';
+import type { CovariateOptions, PredictionOptions } from './options.js';
+import { numberIn, rowsOfTable } from './patient-tables.js';
+
+export interface Covariate {
+  /** From the config, never from the records. */
+  name: string;
+  /** For each row of the cohort: a number or a category. A missing value is the category `''`. */
+  values: (number | string)[];
+}
+
+const option = ['covariates'];
+
+/** The source's age and sex, if it has them, and the columns that the options name. */
+export async function readCovariates(
+  { covariates }: PredictionOptions,
+  cohort: Cohort,
+  source: PatientSource,
+  log: Log,
+): Promise<Covariate[]> {
+  if (covariates === 'none') return [];
+  const supplied = demographics(cohort).filter(({ values }) => values.some((value) => value !== ''));
+  const all = [...supplied, ...(covariates ? await readTable(covariates, cohort, source, log) : [])];
+  if (all.length > 0) log.info(`Every model has ${[...new Set(all.map(({ name }) => name))].join(', ')}.`);
+  return all;
+}
+
+function demographics({ patients, indexDays, people }: Cohort): Covariate[] {
+  const ageAt = (day: number | null, birthYear?: number) => {
+    if (birthYear === undefined) return '';
+    // With no index date, the year of birth is all that can be told.
+    return new Date((day ?? 0) * millisecondsPerDay).getUTCFullYear() - birthYear;
+  };
+  return [
+    { name: 'age', values: patients.map((id, row) => ageAt(indexDays[row], people.get(id)?.birthYear)) },
+    { name: 'sex', values: patients.map((id) => people.get(id)?.sex ?? '') },
+  ];
+}
+
+async function readTable(options: CovariateOptions, cohort: Cohort, source: PatientSource, log: Log) {
+  const { path, patient = 'patient', date, dateFormat } = options;
+  const names = [...new Set(listOf(options.columns))];
+  if (date && cohort.indexDays[0] === null)
+    throw new InputError('Covariates with a `date` need outcomes with index dates.', { option });
+  const keyOf = (at: number) => `columns ${at}`;
+  const cells = Object.fromEntries(names.map((name, at) => [keyOf(at), name]));
+  const listed = new Map(cohort.patients.map((id): [string, PatientRow[]] => [id, []]));
+  let example: string | undefined;
+  for await (const row of rowsOfTable(source, { path, patient, date, dateFormat, cells }, log, option)) {
+    example ??= row.patient;
+    listed.get(row.patient)?.push(row);
+  }
+
+  const unlisted = [...listed.values()].filter(({ length }) => length === 0).length;
+  if (unlisted === listed.size) {
+    throw new InputError(
+      `${path} has none of the cohort's patients. Its ids look like "${example ?? ''}", and the source's like "${cohort.patients[0]}".`,
+      { option },
+    );
+  }
+  if (unlisted > 0)
+    log.warn(message`\`covariates\` lacks ${total(unlisted, 'patient')}, whose values count as missing.`);
+
+  return names.map((name, at): Covariate => {
+    const written = cohort.patients.map((id, row) => {
+      const known = listed.get(id)!.filter(({ day }) => day === null || day <= cohort.indexDays[row]!);
+      const filled = known.filter(({ cells }) => !isMissing(cells[keyOf(at)]));
+      const latest = filled
+        .filter(({ day }) => day === filled.at(-1)!.day)
+        .map(({ cells }) => cells[keyOf(at)]!);
+      if (latest.every((cell) => plain(cell) === plain(latest[0]))) return latest[0] ?? '';
+      const advice = date
+        ? ' on one date. Keep one'
+        : ". Keep one, or name the column of each row's day in `date`";
+      throw new InputError(`${path} gives patient "${id}" two values of "${name}"${advice}.`, { option });
+    });
+    return { name, values: readCells(written) };
+  });
+}
+
+function plain(cell: string): number | string {
+  return numberIn(cell) ?? fromIsoDay(cell.slice(0, 10)) ?? cell.toLowerCase();
+}
+
+/** Each cell is read by itself, so that `90+` in a column of ages does not turn every age into a category. */
+export function readCells(cells: string[]): Covariate['values'] {
+  const distinct = [...new Set(cells)];
+  // Numbers that are written with a zero in front are labels, as postcodes are.
+  const areLabels = distinct.some((cell) => /^0\d{2,}$/.test(cell));
+  const separatesThousands = distinct
+    .filter((cell) => /^[\d.,+-]+$/.test(cell) && cell.includes(','))
+    .every((cell) => /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(cell));
+  const read = (cell: string) =>
+    areLabels ? cell.toLowerCase() : plain(separatesThousands ? cell.replace(/(?<=\d),(?=\d)/g, '') : cell);
+  const values = new Map<string, number | string>();
+  return cells.map((cell) => remember(values, cell, () => read(cell)));
+}

@@ -1,0 +1,58 @@
+import { Random } from '@medvec/core';
+import { expect, test } from 'vitest';
+import { Design, SparseFeatures } from './design.js';
+import { fitLogistic, logLoss } from './logistic.js';
+
+const range = (count) => Array.from({ length: count }, (_, index) => index);
+
+test('with one binary feature, the fit gives the log odds ratio', async () => {
+  // 100 of 500 unexposed rows are cases, and 300 of 500 exposed ones.
+  const rows = Uint32Array.from(range(1000));
+  const starts = Uint32Array.from(range(1001), (row) => Math.max(0, row - 500));
+  const outcomes = Uint8Array.from(rows, (row) => Number(row < 100 || row >= 700));
+  const data = { design: new Design([new SparseFeatures(1, starts, new Uint32Array(500))]), outcomes, rows };
+  const weights = await fitLogistic(data, { penalties: [1e-6], tolerance: 1e-12 });
+  expect([...weights]).toEqual([Math.log(6), Math.log(1 / 4)].map((value) => expect.closeTo(value, 3)));
+  const entropy = (p) => -p * Math.log(p) - (1 - p) * Math.log(1 - p);
+  expect(await logLoss(data, weights)).toBeCloseTo(500 * (entropy(0.2) + entropy(0.6)), 4);
+});
+
+test('with a penalty for each part, the fit agrees with plain gradient descent', async () => {
+  const random = new Random('logistic');
+  const rows = range(300).map((row) => [
+    ...range(5).map(() => Math.fround(2 * random.float() - 1)),
+    ...range(3).map((column) => Number(row % 3 === column)),
+    1,
+  ]);
+  const probability = (row, weights) =>
+    1 / (1 + Math.exp(-row.reduce((sum, x, at) => sum + x * weights[at], 0)));
+  const truth = [2, -1, 0, 0, 1, 1, 0, -1, -3];
+  const outcomes = Uint8Array.from(rows, (row) => Number(random.float() < probability(row, truth)));
+  const penalties = [2, 2, 2, 2, 2, 20, 20, 20, 0];
+  let weights = range(9).fill(0);
+  for (let step = 0; step < 500; step++) {
+    const errors = rows.map((row, at) => probability(row, weights) - outcomes[at]);
+    const slope = (at) =>
+      rows.reduce((sum, row, i) => sum + errors[i] * row[at], penalties[at] * weights[at]);
+    weights = weights.map((weight, at) => weight - 0.015 * slope(at));
+  }
+
+  const numbers = rows.flatMap((row) => row.slice(0, 5));
+  const design = new Design([
+    new SparseFeatures(
+      5,
+      range(301).map((row) => 5 * row),
+      numbers.map((_, at) => at % 5),
+      numbers,
+    ),
+    new SparseFeatures(
+      3,
+      range(301),
+      range(300).map((row) => row % 3),
+    ),
+  ]);
+  const data = { design, outcomes, rows: Uint32Array.from(range(300)) };
+  expect([...(await fitLogistic(data, { penalties: [2, 20], tolerance: 1e-10 }))]).toEqual(
+    weights.map((weight) => expect.closeTo(weight, 2)),
+  );
+});
