@@ -19,6 +19,8 @@ interface Recipe {
   memory?(): Promise<number | undefined>;
   labels?(): Promise<Embedding['labels'][]>;
   sees?(): unknown;
+  /** The sources whose concepts its keys are. */
+  sources?(): Promise<SharedSource[]>;
 }
 
 export function recipeOf(stage: Stage<EmbeddingEntry>): Recipe {
@@ -64,6 +66,7 @@ function trained(stage: Stage<TrainedEntry>): Recipe {
       patients: await conceptPatients(await sources()),
       seen,
     }),
+    sources,
     sees: () => seesNames && graph.labels.hash(),
     memory: () => withTrainer(async (trainer, sources) => trainer.memory?.(sources)),
     keys: async () => [
@@ -127,6 +130,7 @@ function derived(stage: Stage<MappedEntry>): Recipe {
       const keys = await recipeOf(named(options.from)).keys();
       return (await map(createEmbedding(keys, new Float32Array(keys.length), 1))).keys;
     },
+    sources: options.map ? undefined : recipeOf(named(options.from)).sources,
     // Its keys are the original's, whose names it keeps when the experiment's labels change.
     labels: async () => (options.map ? [] : [(await named(options.from).product()).labels]),
   };
