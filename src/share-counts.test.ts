@@ -73,8 +73,8 @@ test("sites that chose differently among a GEM's alternatives are not added up",
   const rows = (code, first) =>
     Array.from({ length: 22 }, (_, id) => `${first + id},${code},ICD10CM:I10\n`).join('');
   const { at } = project({
-    'gem.txt': '4240 I340 10000\n4240 I348 10000\n',
-    'north.csv': `id,a,b\n${rows('ICD9CM:4240', 0)}${rows('ICD10CM:I340', 30)}`,
+    'gem.txt': '4240 I348 10000\n4240 I349 10000\n',
+    'north.csv': `id,a,b\n${rows('ICD9CM:4240', 0)}${rows('ICD10CM:I348', 30)}`,
     'south.csv': `id,a,b\n${rows('ICD9CM:4240', 0)}`,
   });
   const recode = [{ gems: at('gem.txt'), from: { system: 'ICD9CM' }, to: { system: 'ICD10CM' } }];
@@ -94,7 +94,7 @@ test("sites that chose differently among a GEM's alternatives are not added up",
     embeddings: { e: { source: 'all' } },
   };
   await expect(runExperiment(merged)).rejects.toThrow(
-    /recoded ICD9CM:424\.0 to ICD10CM:I34\.0 and .* to ICD10CM:I34\.8/,
+    /recoded ICD9CM:424\.0 to ICD10CM:I34\.8 and .* to ICD10CM:I34\.9/,
   );
 });
 

@@ -7,6 +7,7 @@ export * from './corpus-writer.js';
 export * from './days.js';
 export * from './embedding.js';
 export * from './errors.js';
+export * from './event-batches.js';
 export * from './gate.js';
 export * from './message.js';
 export * from './objects.js';

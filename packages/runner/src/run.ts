@@ -23,7 +23,7 @@ export interface FinishedRun {
 /** Runs every stage, and writes the run folder if there is one. */
 export async function run(graph: StageGraph, version: string): Promise<FinishedRun> {
   const { out, host } = graph;
-  const folder = (graph.folder = out === undefined ? undefined : new RunFolder(out));
+  const folder = (graph.folder = out === undefined ? undefined : new RunFolder(out, host.log('run')));
   const started = new Date().toISOString();
   const start = performance.now();
   try {

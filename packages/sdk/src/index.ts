@@ -26,6 +26,7 @@ export type { Block, ConceptSource, Corpus, Counting, DataReport, Graph, Recount
 export type { AttritionStep, Calibration, Person } from '@medvec/core';
 export type { SourceSummary, Vocabulary } from '@medvec/core';
 export type { EventQuery, PatientEvent, PatientEvents, PatientRow, PatientTable } from '@medvec/core';
+export { eventsAt, noDay, type EventBatch } from '@medvec/core';
 export { createEmbedding, dimensionsOf, vectorAt } from '@medvec/core';
 export type { Embedding, TrainedEmbedding, Trainer, WeightedSource } from '@medvec/core';
 export { nearestNeighbours } from '@medvec/vectors';

@@ -61,7 +61,7 @@ export class RunFolder {
 
   constructor(
     path: string,
-    private readonly log?: Log,
+    private readonly log: Log,
   ) {
     this.path = resolve(path);
     this.isNew = !existsSync(this.path);
@@ -161,7 +161,7 @@ export class RunFolder {
         while (existsSync(this.at('edited', String(round), file))) round++;
         const kept = join('edited', String(round), file);
         renameSync(join(stored.root, file), withFolder(this.at(kept)));
-        this.log?.info(`${file} was changed since medvec wrote it, so it is kept as ${kept}.`);
+        this.log.info(`${file} was changed since medvec wrote it, so it is kept as ${kept}.`);
       }
     }
   }
