@@ -2,6 +2,7 @@ export { apportionMentions } from './apportion-mentions.js';
 export { buildGraph } from './build-graph.js';
 export { combineGraphs, combineVocabularies } from './combine-graphs.js';
 export { balanceSteps, countCooccurrences } from './count-cooccurrences.js';
+export { countPairPatients } from './count-pair-patients.js';
 export { countPatients } from './count-patients.js';
 export { countsFiles, readManifest, type CountsManifest } from './counts-manifest.js';
 export { logLikelihoodRatio } from './log-likelihood-ratio.js';
