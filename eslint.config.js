@@ -61,7 +61,7 @@ const floorRules = floors.flatMap((floor, level) =>
 );
 
 export default defineConfig(
-  globalIgnores(['**/dist/', '**/runs/', 'bench/.work/', 'data', 'examples/data']),
+  globalIgnores(['**/dist/', 'build/', '**/runs/', 'bench/.work/', 'data', 'examples/data']),
   js.configs.recommended,
   typescript.configs.recommended,
   { languageOptions: { globals: globals.node } },

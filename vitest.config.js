@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
-const built = (name) => fileURLToPath(new URL(`dist/${name}.js`, import.meta.url));
+const built = (name) => fileURLToPath(new URL(`build/${name}.js`, import.meta.url));
 
 export default defineConfig({
   // Workspaces cannot name the root package, but their tests use it as a plugin author would.
@@ -13,7 +13,7 @@ export default defineConfig({
     ],
   },
   test: {
-    server: { deps: { external: [/\/dist\//] } },
+    server: { deps: { external: [/\/(dist|build)\//] } },
     isolate: false,
     maxWorkers: 2,
     testTimeout: 120_000,

@@ -124,10 +124,14 @@ await runExperiment({ evaluators: { a: { use: 'constant', value: 1 } } }, { plug
   await expect(run(join(checkout, 'node_modules/.bin/tsc'), flags.split(' '))).resolves.toBe('');
 });
 
-test('no third-party package or test is bundled', async () => {
-  const files = (
-    await run('tar', ['-tf', readdirSync(folder).find((name) => /^medvec-\d/.test(name))])
-  ).split('\n');
-  expect(files).toContain('package/node_modules/@medvec/kernels/dist/kernels.wasm');
-  expect(files.filter((file) => /node_modules\/(?!@medvec\/)|\.(test|fixtures)\./.test(file))).toEqual([]);
+test('the package names no workspace, since anyone could publish one under that name', () => {
+  const installed = at('node_modules/medvec');
+  const files = readdirSync(installed, { recursive: true }).filter((name) =>
+    /(\.js|\.d\.ts|^package\.json)$/.test(name),
+  );
+  expect(files).toContain('dist/plugin/index.d.ts');
+  expect(files.filter((name) => /['"]@medvec\//.test(readFileSync(join(installed, name), 'utf8')))).toEqual(
+    [],
+  );
+  expect(readFileSync(join(installed, 'dist/THIRD-PARTY-NOTICES.md'), 'utf8')).toContain('## commander');
 });

@@ -4,9 +4,9 @@ import { fileURLToPath } from 'node:url';
 import { pluginKinds } from '@medvec/core';
 import { experimentSchema } from '@medvec/runner';
 import { format, resolveConfig } from 'prettier';
-import { editorSchema } from '../dist/editor-schema.js';
-import { listOptions } from '../dist/option-list.js';
-import { registryWith } from '../dist/registry-with.js';
+import { editorSchema } from '../build/editor-schema.js';
+import { listOptions } from '../build/option-list.js';
+import { registryWith } from '../build/registry-with.js';
 
 const registry = await registryWith([]);
 const { seed, plugins, labels, embeddings, evaluators, normalisers } = experimentSchema.properties;

@@ -1,6 +1,6 @@
 import { checkPlugin } from 'medvec/testing';
 import { expect, test } from 'vitest';
-import { builtIns } from '../dist/built-ins.js';
+import { builtIns } from '../build/built-ins.js';
 import { claimsSource, plantedClaims, project } from './experiments.fixtures.js';
 
 const lines = (count, line) => Array.from({ length: count }, (_, index) => `${line(index)}\n`).join('');

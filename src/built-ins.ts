@@ -1,10 +1,11 @@
+import { readFileSync } from 'node:fs';
 import { once } from '@medvec/core';
 import evaluators from '@medvec/eval-ontology';
 import patientEvaluators from '@medvec/eval-patients';
 import phraseEvaluators from '@medvec/eval-phrases';
 import normalisers from '@medvec/normaliser';
 import readers from '@medvec/reader-english';
-import { codeVersion, type BuiltIns } from '@medvec/runner';
+import type { BuiltIns } from '@medvec/runner';
 import claims from '@medvec/source-claims';
 import graph from '@medvec/source-graph';
 import text from '@medvec/source-text';
@@ -30,5 +31,7 @@ export type BuiltInPlugin = (typeof plugins)[number];
 export const builtIns: BuiltIns = {
   plugins,
   version,
-  codeVersion: once(() => version + codeVersion(import.meta.url, (name) => /^(\.|@medvec\/)/.test(name))),
+  codeVersion: once(
+    () => version + readFileSync(new URL('../dist/code-version.txt', import.meta.url), 'utf8'),
+  ),
 };

@@ -4,7 +4,6 @@ export { mapSchema, type Schema } from './config/json-schema.js';
 export { assertPlugin, type Registry } from './config/registry.js';
 export { resolveOptions, stageFormats } from './config/resolve-options.js';
 export type { RunEvent } from './events.js';
-export { codeVersion } from './experiment/code-version.js';
 export { createRegistry, loadPluginModule, type BuiltIns } from './experiment/load-plugins.js';
 export { experimentSchema } from './experiment/schema.js';
 export type { FileEntry, MappedEntry, ResolvedConfig, TrainedEntry } from './experiment/schema.js';

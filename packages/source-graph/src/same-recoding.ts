@@ -8,6 +8,8 @@ interface Site {
   vocabulary: Vocabulary;
 }
 
+const alike = ', and a GEM with `chooseBy: codes`';
+
 /**
  * Refuses two sites that would count one code as different concepts. Their steps may differ: one on ICD-9 needs a GEM
  * that one on ICD-10 does not, and each may have local codes.
@@ -26,14 +28,13 @@ export function requireSameRecoding(first: Site, second: Site): void {
       );
     };
     for (const [code, target] of ours) {
-      if ((theirs.get(code) ?? target) !== target)
-        refuse(code, target, `to ${theirs.get(code)}`, ', and a GEM with `chooseBy: codes`');
+      if ((theirs.get(code) ?? target) !== target) refuse(code, target, `to ${theirs.get(code)}`, alike);
     }
     const theirTargets = new Set([...theirs.values()].flatMap((target) => [target, ...target.split(' ')]));
     for (const key of b.vocabulary.keys) {
       const code = ours.has(key) ? key : key.replace(/\/[^/]*$/, '');
       if (theirTargets.has(code)) continue;
-      if (ours.has(code)) refuse(code, ours.get(code)!, 'kept it as it is');
+      if (ours.has(code)) refuse(code, ours.get(code)!, 'kept it as it is', alike);
       const system = `${systemOf(key)}:*`;
       if (ours.has(system) && !theirs.has(system) && categoryOf(code) !== code)
         refuse(system, 'categories', `kept ${code} as it is`);
