@@ -27,9 +27,14 @@ export function chooseAlternative(
 
   const shared = sharedLength(alternatives);
   const marksOf = (target: string) => (ancestor ? residualsOf(target, shared) : undefined);
-  const residual = alternatives.filter((target) => marksOf(target) && meanings.get(target)?.isResidual !== false);
+  const residual = alternatives.filter(
+    (target) => marksOf(target) && meanings.get(target)?.isResidual !== false,
+  );
   // "Other" says that it is none of the rest, and "unspecified" not even that.
-  const rank = (target: string) => marksOf(target)?.map((mark) => Number(mark === 'other')).join('') ?? '2';
+  const rank = (target: string) =>
+    marksOf(target)
+      ?.map((mark) => Number(mark === 'other'))
+      .join('') ?? '2';
   const [best] = (same.length > 0 ? same : residual).sort(
     (a, b) =>
       (patients?.get(b) ?? 0) - (patients?.get(a) ?? 0) || compareText(rank(a), rank(b)) || compareText(b, a),

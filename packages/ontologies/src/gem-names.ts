@@ -23,7 +23,8 @@ export interface Meaning {
   isList: boolean;
 }
 
-const leftOpen = /\b(with or without|whether|without mention|not (stated|specified|elsewhere))\b[^,]*|(?<=unspecified site), extranodal.*/gi;
+const leftOpen =
+  /\b(with or without|whether|without mention|not (stated|specified|elsewhere))\b[^,]*|(?<=unspecified site), extranodal.*/gi;
 const denied = /\b(without|not|except)\b[^,]*/gi;
 
 export function meaningOf(name: string): Meaning {
@@ -35,7 +36,10 @@ export function meaningOf(name: string): Meaning {
     excludes: /(?<!with or )\b(without|except)\b/i.test(name),
     ranges: contentOf((stated.match(/\w*\d ?- ?[a-z]?\d+/gi) ?? []).join(' ')),
     isOther: /\bother\b/i.test(stated),
-    isResidual: /\b(without|not|except|whether)\b/i.test(name) || /uncomplicated/i.test(name) || wordsOf(name).some((word) => residuals.has(word)),
+    isResidual:
+      /\b(without|not|except|whether)\b/i.test(name) ||
+      /uncomplicated/i.test(name) ||
+      wordsOf(name).some((word) => residuals.has(word)),
     isList: /\b(and|or)\b/i.test(stated.replace(/\b(other (and|or) unspecified|(and|or) other)\b/gi, '')),
   };
 }
@@ -49,9 +53,14 @@ function contentOf(text: string): Set<string> {
  * The alternatives whose names add nothing to the code's, and have every word of it that any of them has.
  * @param areKin Whether all are of one category, so that a word which all have is only that revision's way to say it.
  */
-export function sameByName(own: Meaning, alternatives: ReadonlyMap<string, Meaning>, areKin: boolean): string[] {
+export function sameByName(
+  own: Meaning,
+  alternatives: ReadonlyMap<string, Meaning>,
+  areKin: boolean,
+): string[] {
   const all = [...alternatives.values()];
-  const allHave = (part: 'claims' | 'denials', word: string) => areKin && all.every((one) => one[part].has(word));
+  const allHave = (part: 'claims' | 'denials', word: string) =>
+    areKin && all.every((one) => one[part].has(word));
   const shared = [...own.claims].filter((word) => all.some(({ claims }) => claims.has(word)));
   // Half of a range, such as 19-24, is one case of it.
   const needed = [...shared, ...own.ranges];

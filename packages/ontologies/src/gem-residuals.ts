@@ -60,7 +60,11 @@ export function residualsOf(key: string, start: number): Residual[] | undefined 
 
 /** Whether an ICD-9 diagnosis is for "other" or "unspecified" forms. A last 0 is not: it may say "without". */
 export function isResidualIcd9(key: string): boolean {
-  return systemOf(key) === 'ICD9CM' && /[89]$/.test(key) && residualsOf(key, undotted(key).length - 1) !== undefined;
+  return (
+    systemOf(key) === 'ICD9CM' &&
+    /[89]$/.test(key) &&
+    residualsOf(key, undotted(key).length - 1) !== undefined
+  );
 }
 
 /** Whether the last detail that an ICD-10-CM code gives is something in particular. */

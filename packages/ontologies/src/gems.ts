@@ -1,7 +1,13 @@
 import { categoryOf } from '@medvec/codes';
 import { InputError, remember, type OptionPath } from '@medvec/core';
 import { expandPath, usualDelimiters, type Tables } from '@medvec/tables';
-import { chooseAlternative, generalise, mayBeOneCase, sharedAncestor, type Clues } from './gem-alternatives.js';
+import {
+  chooseAlternative,
+  generalise,
+  mayBeOneCase,
+  sharedAncestor,
+  type Clues,
+} from './gem-alternatives.js';
 import { settledReading } from './gem-settled.js';
 import type { Labels } from './labels.js';
 import type { ConceptMap, GemReading, Link, MapFile } from './concept-map.js';
@@ -30,7 +36,11 @@ type Scenario = string[][];
 /** Each code's scenarios, by key. Plain alternatives, where a code has any, are its first, with a single list. */
 export type Gem = Map<string, { scenarios: Scenario[]; isPlain: boolean; isExact: boolean }>;
 
-export async function readGemEntries(file: MapFile, option: OptionPath, { tables, log }: ReadingServices): Promise<Gem> {
+export async function readGemEntries(
+  file: MapFile,
+  option: OptionPath,
+  { tables, log }: ReadingServices,
+): Promise<Gem> {
   const codes = (['from', 'to'] as const).map((side, index) => {
     const system = file[side]?.system;
     if (typeof system === 'string')
@@ -39,14 +49,16 @@ export async function readGemEntries(file: MapFile, option: OptionPath, { tables
       option,
     });
   });
-  const rows = withKeys(await readRows(tables, file.path), codes, file.path, log);
+  const rows = withKeys(await readGemRows(tables, file.path), codes, file.path, log);
   if (rows.length === 0) {
     throw new InputError(`No row of ${file.path} maps ${codes[0].system} to ${codes[1].system}.`, { option });
   }
   const entries = new Map<string, string[][]>();
   for (const row of rows) remember(entries, row[0], () => []).push(row);
   const split = (own: string[][], at: number) =>
-    [...new Set(own.map(([, , flags]) => flags[at]))].sort().map((digit) => own.filter(([, , flags]) => flags[at] === digit));
+    [...new Set(own.map(([, , flags]) => flags[at]))]
+      .sort()
+      .map((digit) => own.filter(([, , flags]) => flags[at] === digit));
   return new Map(
     [...entries].map(([key, own]) => {
       const scenarios = split(own, flag.scenario).map((scenario) =>
@@ -80,17 +92,22 @@ export async function readGem(
   });
   const open = entries.filter(({ isOpen }) => isOpen);
   const targets = [...new Set(open.flatMap(({ offered }) => offered))];
-  const clues = open.length === 0 ? {} : {
-    patients: await evidence.patients?.(targets),
-    labels: await evidence.labels?.([...open.map(({ key }) => key), ...targets]),
-  };
+  const clues =
+    open.length === 0
+      ? {}
+      : {
+          patients: await evidence.patients?.(targets),
+          labels: await evidence.labels?.([...open.map(({ key }) => key), ...targets]),
+        };
 
   const map = { links: [] as Link[], readings: new Map<string, GemReading>() };
   for (const { key, scenarios, offered, isOneCase, isOpen } of entries) {
     const settled = settledReading(key, offered);
-    const chosen = settled ?? (isOneCase ? [generalise(offered[0], clues)] : readingOf(key, scenarios, clues)) ?? [key];
+    const chosen = settled ??
+      (isOneCase ? [generalise(offered[0], clues)] : readingOf(key, scenarios, clues)) ?? [key];
     map.links.push(...chosen.map((target): Link => [key, target]));
-    const isAbove = (target: string) => !offered.includes(target) && offered.some((code) => code.startsWith(target));
+    const isAbove = (target: string) =>
+      !offered.includes(target) && offered.some((code) => code.startsWith(target));
     if (chosen[0] === key) map.readings.set(key, 'kept');
     else if (chosen.some(isAbove)) map.readings.set(key, 'ancestor');
     else map.readings.set(key, settled || isOpen ? 'chosen' : 'only');
@@ -112,13 +129,15 @@ function readingOf(key: string, scenarios: Scenario[], clues: Clues): string[] |
 function sharedLists(scenarios: Scenario[]): string[][] {
   const categories = new Set(scenarios[0].flatMap((list) => categoryOf(sharedAncestor(list) ?? '') ?? []));
   return [...categories].flatMap((category) => {
-    const own = scenarios.map((lists) => lists.filter((list) => list.every((key) => categoryOf(key) === category)));
+    const own = scenarios.map((lists) =>
+      lists.filter((list) => list.every((key) => categoryOf(key) === category)),
+    );
     return own.every((lists) => lists.length > 0) ? [[...new Set(own.flat(2))]] : [];
   });
 }
 
 /** Source, target and flags of each entry that has a map. NBER's files have a header, and CMS's have none. */
-async function readRows(tables: Tables, path: string): Promise<string[][]> {
+export async function readGemRows(tables: Tables, path: string): Promise<string[][]> {
   const rows: string[][] = [];
   for (const file of expandPath(path)) {
     const hints = { expect: ['flags'], delimiter: [...usualDelimiters, ' '] };

@@ -1,3 +1,4 @@
+export { readGemPair, type GemPair } from './gem-pair.js';
 export { readGem, type GemEvidence } from './gems.js';
 export { readGroups, type GroupFile, type Groups } from './groups.js';
 export { readHierarchy, type HierarchyFile } from './hierarchies/read-hierarchy.js';
