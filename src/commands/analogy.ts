@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import {
+  describeLackOfEvidence,
   formatNeighbours,
   loadVectors,
   named,
@@ -36,6 +37,8 @@ export function analogyCommand(terminal: Terminal): Command {
     .action(async (path: string, a: string, b: string, c: string, flags: Flags) => {
       const space = await loadVectors(path, flags, terminal);
       const answers = space.analogy(a, b, c, { k: flags.k, system: flags.system });
+      for (const concept of [a, b, c].filter((concept) => !space.hasEvidence(concept)))
+        terminal.say(describeLackOfEvidence(space.find(concept), space));
       if (flags.json) return terminal.print(JSON.stringify(answers, null, 2));
       const [from, to, start] = [a, b, c].map((concept) => named(space.find(concept), space.labels));
       terminal.print(`${from}\nis to ${to}\nas ${start} is to\n\n${formatNeighbours(answers)}`);

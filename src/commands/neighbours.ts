@@ -6,6 +6,7 @@ import { Command, Option } from 'commander';
 import { withFileServices } from '../services.js';
 import {
   adviseOnSystem,
+  describeLackOfEvidence,
   fileWithSystem,
   formatNeighbours,
   loadVectors,
@@ -52,8 +53,13 @@ export function neighboursCommand(terminal: Terminal): Command {
       const key = space.find(words.join(' '));
       const options = { k: flags.k, system: flags.system, ...(await typeOptions(space, flags, terminal)) };
       const neighbours = space.neighbours(key, options);
-      if (flags.json) return terminal.print(JSON.stringify(neighbours, null, 2));
-      terminal.print(`Nearest to ${named(key, space.labels)}\n\n${formatNeighbours(neighbours)}`);
+      const lack = space.hasEvidence(key) ? undefined : describeLackOfEvidence(key, space);
+      if (!flags.json)
+        return terminal.print(
+          lack ?? `Nearest to ${named(key, space.labels)}\n\n${formatNeighbours(neighbours)}`,
+        );
+      terminal.print(JSON.stringify(neighbours, null, 2));
+      if (lack) terminal.say(lack);
     });
 }
 

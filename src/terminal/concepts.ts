@@ -1,5 +1,5 @@
-import { InputError, isInputError } from '@medvec/core';
-import type { Neighbour } from '@medvec/vectors';
+import { countOf, formatCount, InputError, isInputError } from '@medvec/core';
+import type { ConceptSpace, Neighbour } from '@medvec/vectors';
 import { Option, type Command } from 'commander';
 import { loadEmbedding } from '../embedding-files.js';
 import type { Terminal } from './terminal.js';
@@ -54,10 +54,16 @@ export function fileWithSystem(text: string): { path: string; system?: string } 
 
 export function formatNeighbours(neighbours: readonly Neighbour[]): string {
   const groups = [...new Set(neighbours.map(({ group }) => group))];
+  const hasPatients = neighbours.some(({ patients }) => patients !== undefined);
   const tableOf = (own: Neighbour[]) =>
     formatTable(
-      ['Similarity', 'Concept', 'Label'],
-      own.map(({ similarity, key, label }) => [similarity.toFixed(4), key, label ?? '']),
+      ['Similarity', 'Concept', ...(hasPatients ? ['Patients'] : []), 'Label'],
+      own.map(({ similarity, key, patients, label }) => [
+        similarity.toFixed(4),
+        key,
+        ...(hasPatients ? [patients === undefined ? '' : formatCount(patients)] : []),
+        label ?? '',
+      ]),
     );
   if (groups.length === 0) return 'There are none.';
   return groups
@@ -68,4 +74,13 @@ export function formatNeighbours(neighbours: readonly Neighbour[]): string {
 /** `ICD9CM:250.00 (Diabetes mellitus)`. */
 export function named(key: string, labels: ReadonlyMap<string, string> | undefined): string {
   return oneLine(labels?.has(key) ? `${key} (${labels.get(key)})` : key);
+}
+
+/** Why a concept whose vector is zero has no neighbours. */
+export function describeLackOfEvidence(key: string, { labels, patients }: ConceptSpace): string {
+  const among = patients?.has(key) ? `, with ${countOf(patients.get(key)!, 'patient')},` : '';
+  return (
+    `${named(key, labels)}${among} has too little evidence to have neighbours, so its vector is zero. ` +
+    'More records, a broader code or the trainer `informed` may place it.'
+  );
 }

@@ -19,7 +19,7 @@ export function formatTable(header: string[], rows: string[][]): string {
   const lines = [header, ...rows].map((cells) => cells.map(oneLine));
   const pads = header.map((_, column) => {
     const width = lines.reduce((widest, cells) => Math.max(widest, cells[column].length), 0);
-    const isNumeric = rows.every((cells) => /^(-?[\d,.]+%?)?$/.test(cells[column]));
+    const isNumeric = rows.every((cells) => /^([-≥]?[\d,.]+%?)?$/.test(cells[column]));
     return (cell: string) => (isNumeric ? cell.padStart(width) : cell.padEnd(width));
   });
   return lines

@@ -12,3 +12,5 @@ export { spillPairs, type PairFile } from './pair-file.js';
 export { checkPairs } from './pair-limit.js';
 export { filterPairs } from './tidy-graph.js';
 export { checkCountsFolder, writeCounts } from './write-counts.js';
+export { countCompanions } from './count-companions.js';
+export { companionsIn, relatedPairs, type RelatedPair } from './related-concepts.js';

@@ -56,7 +56,7 @@ function analyse(text: string): Word {
   return { text, lower, form, lemma: lemmaOf(form), stem, hash: hashOf(stem), kind };
 }
 
-function formOf(word: string): string {
+export function formOf(word: string): string {
   const spelt = word.replace(/[α-ω]/g, (letter) => greekNames[letter.charCodeAt(0) - 0x3b1]);
   if (spelt.length <= 3) return numerals.get(spelt) ?? spelt;
   return (

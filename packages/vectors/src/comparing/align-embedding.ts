@@ -2,7 +2,7 @@ import { createEmbedding, dimensionsOf, formatCount, InputError, message, Random
 import { selectKeys, sumOf, vectorAt, type Alignment, type Embedding, type Log } from '@medvec/core';
 import type { Kernels, Matrix, Workspace } from '@medvec/kernels';
 import { Matrix as Float64Matrix, SingularValueDecomposition } from 'ml-matrix';
-import { cosine, unitRows } from '../search/cosine.js';
+import { cosine, directionsOf } from '../search/cosine.js';
 import { sharedKeys } from './shared-keys.js';
 
 /** The decomposition takes cubic time. */
@@ -39,9 +39,9 @@ export async function alignEmbedding(
     16 * heldOut * places;
   return kernels.withWorkspace(bytes, async (workspace) => {
     const [ours, theirs] = [original, target].map((own) => selectKeys(own, keys));
-    const [ourRows, theirRows] = [ours, theirs].map((own) => unitRows(own, [...keys.keys()], workspace));
+    const [ourRows, theirRows] = [ours, theirs].map((own) => directionsOf(own, [...keys.keys()], workspace));
     const trialRows = [...keys.keys()].slice(heldOut);
-    const [ourTrial, theirTrial] = [ours, theirs].map((own) => unitRows(own, trialRows, workspace));
+    const [ourTrial, theirTrial] = [ours, theirs].map((own) => directionsOf(own, trialRows, workspace));
 
     const trial = await rotated(
       selectKeys(ours, keys.slice(0, heldOut)),

@@ -1,25 +1,15 @@
-import { bareCode, canonicalSystem, systemOf } from '@medvec/codes';
-import {
-  compareText,
-  countOf,
-  dimensionsOf,
-  formatCount,
-  indexKeys,
-  InputError,
-  listOf,
-  once,
-  remember,
-  suggest,
-  vectorAt,
-} from '@medvec/core';
-import type { Embedding } from '@medvec/core';
+import { systemOf } from '@medvec/codes';
+import { dimensionsOf, InputError, listOf, remember, vectorAt, type Embedding } from '@medvec/core';
+import { highest } from '@medvec/numerics';
+import { ConceptFinder } from './concept-finder.js';
 import { cosine, hasDirection } from './cosine.js';
-import { Lookup } from './lookup.js';
 
 export interface Neighbour {
   key: string;
   label: string | null;
   similarity: number;
+  /** Distinct patients, where the vectors came with that number. */
+  patients?: number;
   /** Where neighbours are listed by group. */
   group?: string;
 }
@@ -35,68 +25,29 @@ export interface NeighbourOptions {
   by?: 'system' | ((key: string) => readonly string[]);
 }
 
-const mostListed = 20;
-
 /** An embedding to query. A concept is a key, a code in any usual spelling, or words of its label. */
-export class ConceptSpace implements Embedding {
-  readonly keys: string[];
+export class ConceptSpace extends ConceptFinder implements Embedding {
   readonly vectors: Embedding['vectors'];
-  readonly labels: Embedding['labels'];
-  readonly counts: Embedding['counts'];
   readonly patients: Embedding['patients'];
-  readonly #rowOf = once(() => indexKeys(this.keys));
-  readonly #lookup = once(() => new Lookup(this, this.#rowOf()));
 
-  constructor({ keys, vectors, labels, counts, patients }: Embedding) {
-    this.keys = keys;
-    this.vectors = vectors;
-    this.labels = labels;
-    this.counts = counts;
-    this.patients = patients;
+  constructor(embedding: Embedding) {
+    super(embedding);
+    this.vectors = embedding.vectors;
+    this.patients = embedding.patients;
   }
 
   get dimensions(): number {
     return dimensionsOf(this);
   }
 
-  /** The code systems of the keys, in order of first appearance. */
-  get systems(): string[] {
-    return this.#lookup().systems;
-  }
-
-  /** Every key that the text may stand for, the most frequent first. */
-  search(text: string): string[] {
-    return this.#lookup().matches(text);
-  }
-
-  /** As `search`, but never by label. */
-  keysForCode(code: string): string[] {
-    return this.#lookup().matches(code, { byLabel: false });
-  }
-
-  /** The one key that the text stands for. Where it fits several, the error lists them. */
-  find(concept: string): string {
-    if (this.#rowOf().has(concept)) return concept;
-    const keys = this.search(concept);
-    if (keys.length === 1) return keys[0];
-    if (keys.length > 1) {
-      throw new InputError(
-        `"${concept}" fits ${countOf(keys.length, 'concept')}. Give one key:${this.#list(keys)}`,
-      );
-    }
-    const below = this.keys.filter((key) => bareCode(key).startsWith(bareCode(concept))).sort(compareText);
-    throw new InputError(
-      `No concept has the code ${this.labels?.size ? 'or label ' : ''}"${concept}". ` +
-        (this.labels?.size ? '' : 'There are no labels to search. ') +
-        (below.length > 0
-          ? `These codes start so:${this.#list(below)}`
-          : `The keys look like ${this.keys.slice(0, 3).join(', ')}.`),
-    );
+  /** False where the records say too little of a concept to place it. Its vector is then zero, and near to nothing. */
+  hasEvidence(concept: string): boolean {
+    return hasDirection(this, this.rowOf(concept));
   }
 
   /** A copy of a concept's vector. */
   vector(concept: string): Float32Array {
-    return vectorAt(this, this.#rowOf().get(this.find(concept))!).slice();
+    return vectorAt(this, this.rowOf(concept)).slice();
   }
 
   /** The cosine of two concepts' vectors. */
@@ -112,6 +63,7 @@ export class ConceptSpace implements Embedding {
   /** `a` is to `b` as `c` is to what? `b` stays a candidate: two drugs may treat the same disease. */
   analogy(a: string, b: string, c: string, options: NeighbourOptions = {}): Neighbour[] {
     const [from, to, start] = [a, b, c].map((concept) => this.vector(concept));
+    if (![a, b, c].every((concept) => this.hasEvidence(concept))) return [];
     const shifted = start.map((value, column) => value - from[column] + to[column]);
     return this.nearest(shifted, without([this.find(a), this.find(c)], options));
   }
@@ -126,50 +78,33 @@ export class ConceptSpace implements Embedding {
     }
     const systems = listOf(system).map((name) => this.systemNamed(name));
     if (Array.from(vector).every((value) => value === 0)) return [];
-    const found: Neighbour[] = [];
+    const groupsOf = by === 'system' ? (key: string) => [systemOf(key)] : (by ?? (() => ['']));
+    const groups = new Map<string, number[]>();
+    const similarities = new Float64Array(this.keys.length);
     this.keys.forEach((key, row) => {
       const isWanted = (systems.length === 0 || systems.includes(systemOf(key))) && (where?.(key) ?? true);
       if (!isWanted || !hasDirection(this, row)) return;
-      found.push({
-        key,
-        label: this.labels?.get(key) ?? null,
-        similarity: cosine(vector, vectorAt(this, row)),
-      });
+      similarities[row] = cosine(vector, vectorAt(this, row));
+      for (const group of groupsOf(key)) remember(groups, group, () => []).push(row);
     });
-    found.sort((a, b) => b.similarity - a.similarity);
-    return by ? firstOfEach(found, k, by === 'system' ? (key) => [systemOf(key)] : by) : found.slice(0, k);
+    const positive = similarities.map((similarity) => similarity + 2);
+    return [...groups]
+      .map(([group, rows]) => ({ group, rows: highest(positive, k, Uint32Array.from(rows), rows.length) }))
+      .sort((a, b) => positive[b.rows[0]] - positive[a.rows[0]] || a.rows[0] - b.rows[0])
+      .flatMap(({ group, rows }) =>
+        rows.map((row) => ({ ...this.#neighbour(this.keys[row], similarities[row]), ...(by && { group }) })),
+      );
   }
 
-  #list(keys: readonly string[]): string {
-    const lines = keys.slice(0, mostListed).map((key) => `${key}  ${this.labels?.get(key) ?? ''}`.trimEnd());
-    if (keys.length > mostListed) lines.push(`and ${formatCount(keys.length - mostListed)} more`);
-    return lines.map((line) => `\n  ${line}`).join('');
+  #neighbour(key: string, similarity: number): Neighbour {
+    const patients = this.patients?.get(key);
+    return {
+      key,
+      label: this.labels?.get(key) ?? null,
+      similarity,
+      ...(patients !== undefined && { patients }),
+    };
   }
-
-  /** One of `systems`, from any spelling of its name. */
-  systemNamed(name: string): string {
-    const wanted = canonicalSystem(name);
-    const system =
-      this.systems.find((own) => own === wanted) ??
-      this.systems.find((own) => own.toLowerCase() === wanted.toLowerCase());
-    if (!system) throw new InputError(`No key is of the system "${name}". ${suggest(name, this.systems)}`);
-    return system;
-  }
-}
-
-function firstOfEach(
-  neighbours: Neighbour[],
-  k: number,
-  groupsOf: (key: string) => readonly string[],
-): Neighbour[] {
-  const groups = new Map<string, Neighbour[]>();
-  for (const neighbour of neighbours) {
-    for (const group of groupsOf(neighbour.key)) {
-      const members = remember(groups, group, () => []);
-      if (members.length < k) members.push({ ...neighbour, group });
-    }
-  }
-  return [...groups.values()].flat();
 }
 
 function without(keys: string[], options: NeighbourOptions): NeighbourOptions {

@@ -1,5 +1,6 @@
 import { dimensionsOf, vectorAt, type Embedding } from '@medvec/core';
 import type { Matrix, Workspace } from '@medvec/kernels';
+import { unitRows } from '@medvec/numerics';
 
 /** Zero where either vector is zero. */
 export function cosine(a: ArrayLike<number>, b: ArrayLike<number>): number {
@@ -17,18 +18,9 @@ export function hasDirection(embedding: Embedding, row: number): boolean {
   return vectorAt(embedding, row).some((value) => value !== 0);
 }
 
-/** These rows, each of length 1, in a new matrix of the workspace. None may be zero. */
-export function unitRows(embedding: Embedding, rows: readonly number[], workspace: Workspace): Matrix {
-  const dimensions = dimensionsOf(embedding);
-  const matrix = workspace.matrix(rows.length, dimensions);
-  rows.forEach((row, index) => {
-    const vector = vectorAt(embedding, row);
-    let squares = 0;
-    for (let column = 0; column < dimensions; column++) squares += vector[column] * vector[column];
-    const length = Math.sqrt(squares);
-    for (let column = 0; column < dimensions; column++) {
-      matrix.data[index * dimensions + column] = vector[column] / length;
-    }
-  });
-  return matrix;
+/** These rows, each of length 1, in a new matrix of the workspace. */
+export function directionsOf(embedding: Embedding, rows: readonly number[], workspace: Workspace): Matrix {
+  const matrix = workspace.matrix(rows.length, dimensionsOf(embedding));
+  rows.forEach((row, index) => matrix.data.set(vectorAt(embedding, row), index * matrix.stride));
+  return unitRows(matrix);
 }

@@ -15,7 +15,8 @@ const keys = [...labels.keys()];
 const lookup = new Lookup({ keys, labels, counts: Float64Array.of(6, 5, 4, 3, 2, 1) }, indexKeys(keys));
 
 test('a whole word comes before the start of a word, and the middle of one is no match', () => {
-  expect(lookup.matches('hepatitis c')).toEqual(['ICD9CM:070.54', 'ICD9CM:571.40']);
+  expect(lookup.matches('hepatitis c')).toEqual(['ICD9CM:070.54']);
+  expect(lookup.suggestions('hepatitis c')).toEqual(['ICD9CM:070.54', 'ICD9CM:571.40']);
   expect(lookup.matches('hepatitis')).toEqual(['ICD9CM:V05.3', 'ICD9CM:571.40', 'ICD9CM:070.54']);
 });
 

@@ -1,16 +1,13 @@
 import { bareCode, canonicalKey, currentKey, systemOf } from '@medvec/codes';
 import { compareText, once, type Embedding } from '@medvec/core';
+import { foldedWords, NameIndex } from '@medvec/text';
 import { fromPrefixed } from '../files/concept-keys.js';
 
 /** Finds concepts by what a person would type. The report's page runs it too, so it may use nothing of Node's. */
 export class Lookup {
   readonly systems: string[];
 
-  /** Each row's name, with a space on both sides of every word. */
-  private readonly names = once(() => {
-    const { keys, labels } = this.embedding;
-    return keys.map((key) => spaced(wordsOf(labels?.get(key) ?? nameIn(key))));
-  });
+  private readonly names = once(() => indexNames(this.embedding.keys, this.embedding.labels));
 
   constructor(
     private readonly embedding: Pick<Embedding, 'keys' | 'labels' | 'counts'>,
@@ -32,6 +29,7 @@ export class Lookup {
     return [
       ...new Set([
         ...[...this.ways(typed, true)].flat(),
+        ...this.closestFirst(this.names().starting(text), text),
         ...this.codesStarting(text),
         ...this.byCodeAndName(text),
       ]),
@@ -45,20 +43,14 @@ export class Lookup {
     yield this.byFrequency([canonicalKey(text), currentKey(text), fromPrefixed(text)]);
     yield this.byFrequency(this.systems.map((system) => canonicalKey(text, system)));
     yield this.where((key) => [key, bareCode(key)].some((code) => code.toLowerCase() === lowerCase));
-    // A number alone is a code, and must not find a label such as "amoxicillin 250 mg".
-    if (!byLabel || !/\p{L}/u.test(text)) return;
+    if (!byLabel) return;
+    yield this.byFrequency(this.names().equalTo(text));
+    yield this.closestFirst(this.names().holding(text), text);
+  }
 
-    const words = wordsOf(text);
-    const phrase = spaced(words);
-    const nameOf = (key: string) => this.names()[this.rowOf.get(key)!];
-    const found = this.where((_, row) => words.every((word) => this.names()[row].includes(` ${word}`)));
-    yield found.filter((key) => nameOf(key) === phrase);
-    // The "c" of "hepatitis c" also starts "chronic".
-    const looseness = (key: string) =>
-      Number(!nameOf(key).includes(phrase)) +
-      words.filter((word) => !nameOf(key).includes(` ${word} `)).length;
-    yield found
-      .map((key) => ({ key, looseness: looseness(key) }))
+  private closestFirst(keys: string[], text: string): string[] {
+    return this.byFrequency(keys)
+      .map((key) => ({ key, looseness: this.names().looseness(key, text) }))
       .sort((a, b) => a.looseness - b.looseness)
       .map(({ key }) => key);
   }
@@ -70,14 +62,14 @@ export class Lookup {
 
   /** Such as `250 renal`. */
   private byCodeAndName(text: string): string[] {
-    const words = wordsOf(text);
+    const words = foldedWords(text);
     if (words.length === 0) return [];
-    return this.where((key, row) =>
-      words.every((word) => this.names()[row].includes(` ${word}`) || codeStarts(key, word)),
+    return this.where((key) =>
+      words.every((word) => this.names().hasWordStarting(key, word) || codeStarts(key, word)),
     );
   }
 
-  private where(fits: (key: string, row: number) => boolean): string[] {
+  private where(fits: (key: string) => boolean): string[] {
     return this.byFrequency(this.embedding.keys.filter(fits));
   }
 
@@ -95,19 +87,11 @@ function codeStarts(key: string, start: string): boolean {
 }
 
 /** A key such as `Drug:metformin` is its own name, but a part of a code must not pass for one. */
-function nameIn(key: string): string {
-  return /\p{L}{3}/u.test(bareCode(key)) ? bareCode(key) : '';
-}
-
-function spaced(words: string[]): string {
-  return ` ${words.join(' ')} `;
-}
-
-/** Without case or accents. A code within the text stays one word. */
-function wordsOf(text: string): string[] {
-  const plain = text
-    .normalize('NFKD')
-    .replace(/\p{M}|['’]/gu, '')
-    .toLowerCase();
-  return plain.match(/[\p{L}\d]+(\.\d+)?/gu) ?? [];
+export function indexNames(keys: Iterable<string>, labels?: ReadonlyMap<string, string>): NameIndex {
+  const names = new Map<string, string>();
+  for (const key of keys) {
+    const name = labels?.get(key) ?? (/\p{L}{3}/u.test(bareCode(key)) ? bareCode(key) : '');
+    if (name) names.set(key, name);
+  }
+  return new NameIndex(names);
 }

@@ -1,6 +1,6 @@
 import { dimensionsOf, Random, type Embedding } from '@medvec/core';
 import { mostWorkspaceBytes, type Kernels, type TopK } from '@medvec/kernels';
-import { hasDirection, unitRows } from './cosine.js';
+import { hasDirection, directionsOf } from './cosine.js';
 
 export interface NeighbourSearch {
   k: number;
@@ -60,12 +60,12 @@ export async function nearestNeighbours(
   }
 
   await kernels.withWorkspace(Math.max(blockBytes, isMutual ? mutualBytes : 0), async (workspace) => {
-    const among = unitRows(embedding, candidates, workspace);
+    const among = directionsOf(embedding, candidates, workspace);
     if (isMutual) keep(candidates, await workspace.topK(among, among, places));
     for (let first = 0; first < rest.length; first += atOnce) {
       const block = rest.slice(first, first + atOnce);
       const release = workspace.mark();
-      keep(block, await workspace.topK(unitRows(embedding, block, workspace), among, places));
+      keep(block, await workspace.topK(directionsOf(embedding, block, workspace), among, places));
       release();
     }
   });

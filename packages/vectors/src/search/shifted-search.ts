@@ -1,6 +1,6 @@
 import { dimensionsOf, vectorAt, type Embedding, type Progress } from '@medvec/core';
 import { rowsOf, type Kernels } from '@medvec/kernels';
-import { hasDirection, unitRows } from './cosine.js';
+import { hasDirection, directionsOf } from './cosine.js';
 
 export interface ShiftedSearch {
   /** A row to search from, and the rows that it should find. */
@@ -45,7 +45,7 @@ export async function searchShifted(
     height * width;
   const bytes = 4 * (values + likeliest.length + 1);
   await kernels.withWorkspace(bytes, async (workspace) => {
-    const among = unitRows(embedding, candidates, workspace);
+    const among = directionsOf(embedding, candidates, workspace);
     const starts = workspace.matrix(queries.length, dimensions);
     queries.forEach(({ row }, index) => starts.data.set(vectorAt(embedding, row), index * dimensions));
     const moves = workspace.matrix(shifts.length, dimensions);
