@@ -1,13 +1,16 @@
 import { resolve } from 'node:path';
 import * as codeLists from '@medvec/code-lists';
-import type { ExpandedConcept, ListOptions } from '@medvec/code-lists';
+import type { ExpandedConcept, ListOptions, ListTotals } from '@medvec/code-lists';
+import { systemOf } from '@medvec/codes';
+import { batchEvents, Gate, InputError, smallestCell } from '@medvec/core';
 import { openLabels, readHierarchy, type HierarchyFile, type LabelFile } from '@medvec/ontologies';
+import { labelsFor, withStages } from '@medvec/runner';
 import type { ConceptSpace } from '@medvec/vectors';
 import { filesBehind } from './embedding-files.js';
+import type { OpenExperimentConfig } from './experiment-config.js';
 import { folderBehind } from './normalise.js';
-import { codeList } from './output-kinds.js';
-import { prepareOutputs, type ReplaceOptions } from './prepare-outputs.js';
-import { withServices, type ServiceOptions } from './services.js';
+import { withFileServices, type ServiceOptions } from './services.js';
+import { experimentFiles, writeOutput, type ReplaceOptions } from './write-output.js';
 
 export interface Query extends codeLists.Query {
   /** Tables of seeds, or earlier lists with a reviewer's decisions. A later file overrules an earlier one. */
@@ -16,9 +19,13 @@ export interface Query extends codeLists.Query {
   labels?: readonly LabelFile[];
   /** Parents besides those that a code's structure shows. */
   hierarchy?: readonly HierarchyFile[];
+  /** An experiment. Each row's `patients` and `adds` are counted among all of its patients, held out or not. */
+  records?: string | OpenExperimentConfig;
+  /** One of that experiment's sources. It may be left out where there is only one. */
+  source?: string;
 }
 
-const inputsOf = new WeakMap<ExpandedConcept, string[]>();
+const madeFrom = new WeakMap<ExpandedConcept, { inputs: string[]; totals?: ListTotals }>();
 
 /** The seeds with their descendants, and then the concepts of each code system that are nearest to them. */
 export async function expandQuery(
@@ -27,33 +34,73 @@ export async function expandQuery(
   options: ServiceOptions = {},
 ): Promise<ExpandedConcept[]> {
   const seedFiles = (query.seedFiles ?? []).map((path) => resolve(path));
-  const labels = (query.labels ?? []).map((file) => ({ ...file, path: resolve(file.path) }));
-  const hierarchy = (query.hierarchy ?? []).map((file) => ({
+  const labelFiles = (query.labels ?? []).map((file) => ({ ...file, path: resolve(file.path) }));
+  const hierarchyFiles = (query.hierarchy ?? []).map((file) => ({
     ...file,
     path: resolve(file.path),
     concepts: file.concepts && resolve(file.concepts),
   }));
   const files = [
     ...seedFiles,
-    ...labels.map(({ path }) => path),
-    ...hierarchy.flatMap(({ path, concepts }) => (concepts ? [path, concepts] : path)),
+    ...labelFiles.map(({ path }) => path),
+    ...hierarchyFiles.flatMap(({ path, concepts }) => (concepts ? [path, concepts] : path)),
   ];
-  const read = () =>
-    withServices('expand', options, async (services) => {
-      const names = await (await openLabels(labels, services))({ systems: space.systems });
-      const parents = await readHierarchy(hierarchy, [...space.keys, ...names.keys()], services);
-      const book = new codeLists.CodeBook(space, parents, names);
-      return { book, review: await codeLists.readReview(seedFiles, book, services) };
-    });
+  const records =
+    query.records === undefined ? undefined : await readRecords(query.records, query.source, space, options);
 
-  const concepts = await codeLists.expandQuery(space, query, files.length > 0 ? await read() : {});
+  const concepts = await withFileServices('expand', options, async (services) => {
+    const { log } = services;
+    if (files.length === 0 && !records) return codeLists.expandQuery(space, query, { log });
+    const keys = [...space.keys, ...(records?.listable ?? [])];
+    const given = await (await openLabels(labelFiles, services))({ systems: systemsOf(keys) });
+    const labels = new Map([...(records?.labels ?? []), ...given, ...(space.labels ?? [])]);
+    const hierarchy = await readHierarchy(hierarchyFiles, [...keys, ...labels.keys()], services);
+    const book = new codeLists.CodeBook({ keys, labels, hierarchy });
+    const review = await codeLists.readReview(seedFiles, book, services);
+    return codeLists.expandQuery(space, query, { book, review, log });
+  });
   const inputs = [
     ...filesBehind(space),
     ...files,
+    ...(records?.files ?? []),
     ...(query.normaliser ? folderBehind(query.normaliser) : []),
   ];
-  for (const concept of concepts) inputsOf.set(concept, inputs);
+  const made = { inputs, totals: records?.patients.count(concepts) };
+  for (const concept of concepts) madeFrom.set(concept, made);
   return concepts;
+}
+
+/** For a list as `expandQuery` gave it with `records`: how many patients there are, and how many its SQL selects. */
+export function listTotals(concepts: readonly ExpandedConcept[]): ListTotals | undefined {
+  return madeFrom.get(concepts[0])?.totals;
+}
+
+const systemsOf = (keys: readonly string[]) => [...new Set(keys.map(systemOf))].filter(Boolean);
+
+/** Every patient's concepts, and the codes that a list may name: those that pass the gate, and the code book's. */
+async function readRecords(
+  config: string | OpenExperimentConfig,
+  name: string | undefined,
+  space: ConceptSpace,
+  options: ServiceOptions,
+) {
+  const { builtIns } = await import('./built-ins.js');
+  return withStages(builtIns, config, options, async (graph) => {
+    const source = await graph.source(name, { everyone: true });
+    if (!source.events)
+      throw new InputError(`The source "${source.name}" has no patients to count. Name a source of claims.`);
+    const patients = await codeLists.PatientConcepts.read(batchEvents(source.events()));
+    const gate = new Gate(Math.max(smallestCell, source.minPatients ?? 0));
+    const listable = patients.keys.filter((_, id) => gate.passes(patients.patients[id]));
+    const systems = systemsOf([...space.keys, ...listable]);
+    const isListable = new Set(listable);
+    const labels = new Map([
+      ...((await source.codeBook?.(systems)) ?? []),
+      ...[...(await source.labels(gate))].filter(([key]) => isListable.has(key)),
+      ...(await labelsFor(graph, { systems }, gate)),
+    ]);
+    return { patients, listable, labels, files: experimentFiles(graph, config) };
+  });
 }
 
 /**
@@ -66,11 +113,12 @@ export function saveExpansion(
   options: ListOptions & ReplaceOptions & ServiceOptions = {},
 ): Promise<string[]> {
   const atlas = options.atlas && resolve(options.atlas);
-  const inputs = [...new Set(concepts.map((concept) => inputsOf.get(concept) ?? []))]
-    .flat()
+  const inputs = [...new Set(concepts.map((concept) => madeFrom.get(concept)))]
+    .flatMap((made) => made?.inputs ?? [])
     .concat(atlas ?? []);
-  return withServices('expand', options, async (services) => {
-    await prepareOutputs([path], { kind: codeList, inputs, force: options.force }, services.tables);
-    return codeLists.saveExpansion(path, concepts, { ...options, atlas }, services);
-  });
+  return withFileServices('expand', options, (services) =>
+    writeOutput(path, { command: 'expand', inputs, force: options.force }, (draft) =>
+      codeLists.saveExpansion(draft, concepts, { ...options, atlas }, services),
+    ),
+  );
 }

@@ -1,8 +1,9 @@
+import { finalRows, isReviewTable } from '@medvec/code-lists';
 import { countOf, InputError } from '@medvec/core';
 import { Command, InvalidArgumentError } from 'commander';
-import { expandQuery, saveExpansion } from '../code-lists.js';
+import { expandQuery, listTotals, saveExpansion } from '../code-lists.js';
 import { loadNormaliser } from '../normalise.js';
-import { formatCodeList } from '../terminal/code-list.js';
+import { describeTotals, formatCodeList } from '../terminal/code-list.js';
 import { adviseOnSystem, collect, fileWithSystem, loadVectors } from '../terminal/concepts.js';
 import { systemOption, withVectorOptions, type VectorFlags } from '../terminal/concepts.js';
 import { forceOption, type Terminal } from '../terminal/terminal.js';
@@ -14,7 +15,9 @@ interface Flags extends VectorFlags {
   avoid?: string[];
   hierarchy?: string;
   concepts?: string;
-  k: number;
+  records?: string;
+  source?: string;
+  k?: number;
   minSimilarity?: number;
   system?: string[];
   out?: string;
@@ -36,7 +39,7 @@ export function expandCommand(terminal: Terminal): Command {
     .argument('<vectors>', 'a file of vectors')
     .argument(
       '[seeds...]',
-      'keys, codes, quoted prefixes ("250*"), ranges (410-414), or quoted words of names',
+      'keys, codes, quoted prefixes ("250*"), ranges (410-414), wildcards (250.x0), or quoted words of names',
     )
     .option(
       '--seeds <file>',
@@ -51,7 +54,13 @@ export function expandCommand(terminal: Terminal): Command {
       "children and their parents, an OBO file, or OMOP's CONCEPT_ANCESTOR",
     )
     .option('--concepts <file>', "OMOP's CONCEPT, for the ids in --hierarchy")
-    .option('-k <n>', 'how many of each code system to propose; 0 lists only the seeds', countArgument, 10)
+    .option('--records <file>', "an experiment: count each code's patients among all of its own")
+    .option('--source <name>', "that experiment's source (default: the only one)")
+    .option(
+      '-k <n>',
+      'how many of each code system to propose (default: 10, and none for a .sql or .json file)',
+      countArgument,
+    )
     .option('--min-similarity <cosine>', 'leave out the concepts that are less near', cosineArgument)
     .addOption(systemOption())
     .option('--out <file>', 'write a .csv table, a .sql condition, or a FHIR ValueSet as .json')
@@ -64,8 +73,8 @@ export function expandCommand(terminal: Terminal): Command {
   return withVectorOptions(command)
     .addHelpText(
       'after',
-      '\nExamples:\n  medvec expand vectors.txt "ICD9CM:250*" --out diabetes.csv\n' +
-        '  medvec expand vectors.txt --seeds diabetes.csv -k 0 --undotted --out diabetes.sql',
+      '\nExamples:\n  medvec expand vectors.txt 250.x0 250.x2 --avoid 250.x1 --avoid 250.x3 --out diabetes.csv\n' +
+        '  medvec expand vectors.txt --seeds diabetes.csv --records experiment.yaml --undotted --out diabetes.sql',
     )
     .action(async (path: string, seeds: string[], flags: Flags) => {
       const { controls } = terminal;
@@ -76,9 +85,13 @@ export function expandCommand(terminal: Terminal): Command {
         throw new InputError(
           '--concepts goes with --hierarchy. For a concept set, give the table with --atlas.',
         );
+      if (flags.source !== undefined && flags.records === undefined)
+        throw new InputError('--source names a source of the experiment that --records gives.');
+      const isFinal = out !== undefined && !isReviewTable(out);
       const space = await loadVectors(path, flags, terminal);
       const query = {
         ...flags,
+        k: flags.k ?? (isFinal ? 0 : undefined),
         seeds,
         seedFiles: flags.seeds,
         normaliser: flags.normaliser ? await loadNormaliser(flags.normaliser, controls) : undefined,
@@ -97,12 +110,24 @@ export function expandCommand(terminal: Terminal): Command {
           uris,
         });
         terminal.say(`Wrote ${countOf(concepts.length - lacking.length, 'concept')} to ${out}.`);
+        const proposals = concepts.filter(({ seed }) => !seed).length;
+        if (isFinal && proposals > 0)
+          terminal.say(`As -k asks, it holds ${countOf(proposals, 'proposal')} that nobody has reviewed.`);
       }
       terminal.print(flags.json ? JSON.stringify(concepts, null, 2) : formatCodeList(concepts));
+      const totals = listTotals(concepts);
+      if (totals) {
+        const text = describeTotals(
+          totals,
+          finalRows(concepts).some(({ seed }) => !seed),
+        );
+        return flags.json ? terminal.say(text) : terminal.print(`\n${text}`);
+      }
       const isBroad = concepts.filter(({ seed }) => seed).length > seeds.length && !flags.seeds;
       if (isBroad && !flags.labels && !space.counts?.includes(0))
         terminal.say(
-          'Codes too rare to have a vector are not listed. To list them, give the code book with --labels.',
+          'Codes too rare to have a vector are not listed, though SQL selects those under a category, prefix or range. ' +
+            'To list them, give the code book with --labels.',
         );
     });
 }

@@ -1,4 +1,4 @@
-import { expandQuery as expandReviewed } from '@medvec/code-lists';
+import { expandQuery as expandReviewed, noReview } from '@medvec/code-lists';
 import { categoryOf, systemOf } from '@medvec/codes';
 import { compareText, Random, remember, sumOf, type Embedding } from '@medvec/core';
 import { expandQuery, runExperiment, type ConceptSpace } from 'medvec';
@@ -75,7 +75,11 @@ function byReview(space: ConceptSpace, groups: ReadonlyMap<string, string>): Met
   return async (seeds, k) => {
     const first = await byExpansion(space)(seeds, Math.ceil(k / 2));
     const review = new Map(first.map((key) => [key, groups.get(key) === groups.get(seeds[0])]));
-    const next = await expandReviewed(space, { seeds, k: k - first.length, system: 'ICD9CM' }, { review });
+    const next = await expandReviewed(
+      space,
+      { seeds, k: k - first.length, system: 'ICD9CM' },
+      { review: { ...noReview, belongs: review } },
+    );
     return [
       ...first,
       ...next.flatMap(({ key }) => (seeds.includes(key) || review.has(key) ? [] : key)),

@@ -37,7 +37,9 @@ test.each([
   [['4548-4'], '4548-4 4548-4/high'],
   [['heart failure', 'Failure, heart'], '402.91 428.0'],
   [['without heart failure'], '402.90'],
-  [['type I diab'], '250.01'],
+  [['type I diab', 'type 1 diabetes', '250.x1'], '250.01'],
+  [['250.x0'], '250.00 250.10'],
+  [['heart failures'], '402.91 428.0'],
   [['metformin'], 'a'],
   [['metformin*'], 'a b'],
 ])('%j stand for %s', async (seeds, codes) => {

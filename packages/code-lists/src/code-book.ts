@@ -1,44 +1,52 @@
-import {
-  bareCode,
-  canonicalKey,
-  categoryOf,
-  conceptKey,
-  readCode,
-  systemOf,
-  type Hierarchy,
-} from '@medvec/codes';
-import { compareText, InputError, once, remember } from '@medvec/core';
-import type { ConceptSpace } from '@medvec/vectors';
-import { Names } from './names.js';
+import { CodeIndex, CodePattern, Hierarchy, knownSystems, parentOf } from '@medvec/codes';
+import { compareText, listOf, once, remember } from '@medvec/core';
+import type { NameIndex } from '@medvec/text';
+import { ConceptFinder, indexNames } from '@medvec/vectors';
 
-/** What a seed stands for, before its descendants. */
+/** What a seed stands for. */
 export interface Match {
+  /** Before their descendants. A code need not be in the book: it may be a category. */
   keys: string[];
   by: 'code' | 'pattern' | 'name';
+  /** Where it was typed as codes, so that it also stands for those that the book lacks. */
+  pattern?: CodePattern;
 }
 
-/** `250*`, and as papers and SQL write it: `250.x`, `250.xx`, `250%`. */
-const wildcard = /(?:\.?[*%]|\.x+|(?<=\d)x+)$/i;
-const undotted = (code: string) => code.replace('.', '').toUpperCase();
+export interface BookContents {
+  keys: Iterable<string>;
+  /** Each key that has a label is in the book too. */
+  labels?: ReadonlyMap<string, string>;
+  /** By default, what the codes' structure shows. */
+  hierarchy?: Hierarchy;
+}
 
-/** The codes that a list may hold: those with a vector, and those that only have a name. */
+/** The codes that a list may show: those with a vector, and those that only have a name or enough patients. */
 export class CodeBook {
-  readonly names: Names;
+  readonly labels: ReadonlyMap<string, string>;
+  readonly hierarchy: Hierarchy;
+  readonly names: NameIndex;
+  readonly finder: ConceptFinder;
   private readonly keys: Set<string>;
-  private readonly systems: string[];
+  private readonly codes = once(() => new CodeIndex(this.keys));
 
-  constructor(
-    private readonly space: ConceptSpace,
-    readonly hierarchy: Hierarchy,
-    labels: ReadonlyMap<string, string>,
-  ) {
-    this.keys = new Set([...space.keys, ...labels.keys()]);
-    this.systems = [...new Set([...this.keys].map(systemOf))].filter(Boolean);
-    this.names = new Names(this.keys, new Map([...labels, ...(space.labels ?? [])]));
+  constructor({
+    keys,
+    labels = new Map(),
+    hierarchy = new Hierarchy((key) => listOf(parentOf(key))),
+  }: BookContents) {
+    this.labels = labels;
+    this.hierarchy = hierarchy;
+    this.keys = new Set([...keys, ...labels.keys()]);
+    this.names = indexNames(this.keys, labels);
+    this.finder = new ConceptFinder({ keys: [...this.keys], labels });
   }
 
   has(key: string): boolean {
     return this.keys.has(key);
+  }
+
+  keysOf(pattern: CodePattern): string[] {
+    return this.codes().keysOf(pattern);
   }
 
   private readonly children = once(() => {
@@ -53,111 +61,50 @@ export class CodeBook {
     return children;
   });
 
+  childrenOf(key: string): string[] {
+    return this.children().get(key) ?? [];
+  }
+
   /** Those of these keys and of all below them that are in the book. */
   withDescendants(keys: Iterable<string>): string[] {
-    const reached = new Set(keys);
-    for (const node of reached) for (const child of this.children().get(node) ?? []) reached.add(child);
+    const reached = new Set([...keys].flatMap((key) => [key, ...this.keysOf(CodePattern.of(key))]));
+    for (const node of reached) for (const child of this.childrenOf(node)) reached.add(child);
     return [...reached].filter((key) => this.has(key)).sort(compareText);
   }
 
-  /** Reads a code, a prefix, a range or words of a name. A code may be a category that is not itself in the book. */
+  /** Reads codes as `CodeIndex` does, or words of a name. Well-formed codes are read even if none is in the book. */
   match(typed: string): Match | undefined {
     const text = typed.trim();
-    const ways: [Match['by'], () => string[]][] = [
-      ['code', () => this.byCode(typed)],
-      ['pattern', () => this.byRange(text)],
-      ['pattern', () => this.byPrefix(text)],
-      ['code', () => this.names.equalTo(text)],
-      ['name', () => this.names.holding(text)],
+    const pattern = this.codes().read(typed);
+    const byPattern = pattern && this.byPattern(pattern);
+    const ways = [
+      () => byPattern,
+      () => this.byKey(text),
+      (): Match => ({ keys: text.endsWith('*') ? [] : this.names.equalTo(text), by: 'code' }),
+      (): Match => ({ keys: this.names.holding(text), by: 'name' }),
     ];
-    for (const [by, way] of ways) {
-      const keys = way();
-      if (keys.length > 0) return { keys, by };
+    for (const way of ways) {
+      const match = way();
+      if (match && this.withDescendants(match.keys).length > 0) return match;
     }
-    return undefined;
+    // Where the system is unknown, any text at all would pass for a code.
+    return pattern && this.isOfUsualSystem(pattern) ? byPattern : undefined;
   }
 
-  private byCode(typed: string): string[] {
-    const isNode = (key: string) => this.has(key) || this.children().has(key);
-    if (isNode(typed)) return [typed];
-    // WHO marks some codes with a star, which would pass for the plain code.
-    if (/[*%]\s*$/.test(typed)) return [];
-    const read = [undefined, ...this.systems]
-      .flatMap((system) => canonicalKey(typed, system) ?? [])
-      .filter(isNode);
-    const keys = [...new Set([...this.space.keysForCode(typed), ...read])];
-    const asTyped = keys.filter((key) => bareCode(key).toUpperCase() === typed.trim().toUpperCase());
-    const found = asTyped.length > 0 ? asTyped : keys;
-    if (found.length <= 1) return found;
-    const lines = found.map((key) => `\n  ${key}  ${this.names.of(key) ?? ''}`.trimEnd());
-    throw new InputError(`"${typed}" fits ${found.length} concepts. Give one key:${lines.join('')}`);
+  private byPattern(pattern: CodePattern): Match {
+    return pattern.key === undefined
+      ? { keys: this.keysOf(pattern), by: 'pattern', pattern }
+      : { keys: [pattern.key], by: 'code', pattern };
   }
 
-  private byPrefix(text: string): string[] {
-    if (!wildcard.test(text)) return [];
-    const [systems, written] = this.systemsOf(text);
-    const prefix = written.replace(/[*%]$|(?<=\.|\d)x+$/i, '').toUpperCase();
-    const category = prefix.replace(/\.$/, '');
-    if (prefix === '' && written === text) return [];
-    const starting = (fits: (code: string) => boolean) =>
-      [...this.keys].filter((key) => systems.includes(systemOf(key)) && fits(bareCode(key).toUpperCase()));
-    const found = starting((code) => code.startsWith(prefix) || code === category);
-    if (found.length > 0 || prefix.includes('.')) return ofOneSystem(text, found);
-    return ofOneSystem(
-      text,
-      starting((code) => undotted(code).startsWith(prefix.replaceAll('-', ''))),
-    );
+  /** A node of the hierarchy, or a key as other tools spell it. */
+  private byKey(text: string): Match | undefined {
+    if (/[*%]$/.test(text)) return undefined;
+    const keys = this.children().has(text) ? [text] : this.finder.keysForCode(text);
+    return keys.length === 1 ? this.byPattern(CodePattern.of(keys[0])) : undefined;
   }
 
-  /** Both ends are included, with all that is below them. */
-  private byRange(text: string): string[] {
-    const [systems, written] = this.systemsOf(text);
-    const ends = written.split(/\s*[-–—]\s*/).map((end) => bareCode(end).replace(wildcard, ''));
-    if (ends.length !== 2 || !ends.every((end) => /^\S*\d\S*$/.test(end))) return [];
-    const ranges = systems.flatMap((system) => {
-      const [low, high] = ends.map((end) => readCode(system, end).code);
-      return low && high ? [{ system, low, high }] : [];
-    });
-    const asTyped = ranges.filter(({ low, high }) => `${low} ${high}` === ends.join(' ').toUpperCase());
-    const within = (own: typeof ranges) =>
-      own.flatMap(({ system, low, high }) => {
-        // Where a code's start is not its category, 4109 is not between 410 and 414.
-        const isNested = categoryOf(conceptKey(system, low)) !== undefined;
-        return [...this.keys].filter((key) => {
-          const [code] = systemOf(key) === system ? bareCode(key).split('/') : [];
-          if (code === undefined) return false;
-          if (isNested) return code >= low && code.slice(0, high.length) <= high;
-          return (
-            compareNumbered(low, code) <= 0 && compareNumbered(code, high) <= 0 && sameForm(code, low, high)
-          );
-        });
-      });
-    const found = within(asTyped);
-    const isTypedAsPublished = asTyped.some(({ system, low }) => categoryOf(conceptKey(system, low)));
-    return ofOneSystem(text, found.length > 0 || isTypedAsPublished ? found : within(ranges));
+  private isOfUsualSystem({ system }: CodePattern): boolean {
+    return this.finder.systems.includes(system) || knownSystems.includes(system);
   }
-
-  /** The systems that a text may be of, and what follows the name of one. */
-  private systemsOf(text: string): [systems: string[], rest: string] {
-    const named = systemOf(text).trim();
-    return named ? [[this.space.systemNamed(named)], bareCode(text).trim()] : [this.systems, text];
-  }
-}
-
-function compareNumbered(a: string, b: string): number {
-  return a.length - b.length || compareText(a, b);
-}
-
-/** Keeps CPT's `9921F` out of `99201-99215`. */
-function sameForm(code: string, ...ends: string[]): boolean {
-  const formOf = (text: string) => text.replace(/\d+/g, '0').replace(/\p{L}+/gu, 'A');
-  return ends.some((end) => formOf(end) === formOf(code));
-}
-
-function ofOneSystem(text: string, keys: string[]): string[] {
-  const systems = [...new Set(keys.map(systemOf))];
-  if (systems.length <= 1) return keys;
-  throw new InputError(
-    `"${text}" fits codes of ${systems.join(' and ')}. Name the system, as in "${systems[0]}:${text}".`,
-  );
 }

@@ -78,3 +78,34 @@ test('a ValueSet lists codes under the URIs of their systems', () => {
     },
   });
 });
+
+test('seeds with too little evidence are listed, with a warning and no proposal', async () => {
+  const warnings = [];
+  const unplaced = spaceOf({ 'T:rare': [0, 0], 'T:a': [1, 0], 'T:b': [0, 1] });
+  const log = { warn: (text) => warnings.push(String(text)) };
+  expect(await expandQuery(unplaced, { seeds: ['rare'], avoid: ['T:a'] }, { log })).toMatchObject([
+    { key: 'T:rare' },
+  ]);
+  expect(warnings).toEqual([expect.stringContaining('too little evidence')]);
+});
+
+test("names that say a seed's word in another way are proposed, however far their vectors are", async () => {
+  const labels = {
+    'ICD9CM:304.00': 'Opioid type dependence',
+    'ICD9CM:304.20': 'Cocaine dependence',
+    'ICD9CM:304.30': 'Cannabis dependence',
+    'ICD9CM:965.01': 'Poisoning by heroin',
+    'ICD9CM:965.09': 'Poisoning by other opiates',
+    'ICD9CM:965.1': 'Poisoning by salicylates',
+    'ICD9CM:E850.0': 'Accidental poisoning by heroin',
+  };
+  const drugs = spaceOf(Object.fromEntries(Object.keys(labels).map((key, row) => [key, [1, row]])), labels);
+  const rows = await expandQuery(drugs, { seeds: ['opioid'], k: 4 });
+  expect(rows.map(({ key, seed, reason }) => `${key.slice(7)} ${seed} ${reason}`)).toEqual([
+    '304.00 true name',
+    '304.20 false hierarchy',
+    '965.01 false name',
+    '965.09 false name',
+    'E850.0 false name',
+  ]);
+});

@@ -1,25 +1,27 @@
-import { categoryOf, Hierarchy, parentOf } from '@medvec/codes';
-import {
-  compareText,
-  indexKeys,
-  InputError,
-  listOf,
-  vectorAt,
-  type Candidate,
-  type TextReader,
-} from '@medvec/core';
+import { categoryOf, systemOf } from '@medvec/codes';
+import { compareText, indexKeys, InputError, listOf, remember, vectorAt } from '@medvec/core';
+import type { Candidate, Log, TextReader } from '@medvec/core';
+import { setLength } from '@medvec/numerics';
 import { cosine, type ConceptSpace, type Neighbour } from '@medvec/vectors';
-import { CodeBook, type Match } from './code-book.js';
+import { chooseSeeds, type SeedReason } from './choose-seeds.js';
+import { CodeBook } from './code-book.js';
+import { noteOrigin } from './list-origin.js';
+import { likeAny } from './names.js';
+import { otherWordings } from './other-wordings.js';
+import { noReview, type Review } from './read-review.js';
 
 export interface Query {
-  /** Concepts that belong, each with its descendants: keys, codes, prefixes (`250*`), ranges (`410-414`) or words of names. */
+  /** Concepts that belong, each with its descendants: codes, prefixes (`250*`), ranges (`410-414`), wildcards (`250.x0`) or words. */
   seeds?: readonly string[];
   /** Someone's own words for a further seed, with the normaliser that reads them. */
   phrase?: string;
   normaliser?: Pick<TextReader, 'rank'> & Partial<Pick<TextReader, 'read'>>;
   /** Concepts to leave out and steer away from, given as seeds are. */
   avoid?: readonly string[];
-  /** How many concepts of each code system to add. The default is 10, and 0 lists only the seeds. */
+  /**
+   * How many concepts of each code system to propose; 0 lists only the seeds. Left out, 10 are proposed for review,
+   * and SQL and value sets hold none of them.
+   */
   k?: number;
   /** Leaves out the concepts whose cosine with the query is lower. */
   minSimilarity?: number;
@@ -27,17 +29,16 @@ export interface Query {
   system?: string | string[];
 }
 
-/** What tables of seeds say of each key: whether it belongs. It overrules whatever else would bring the key in. */
-export type Review = ReadonlyMap<string, boolean>;
+export type Reason = SeedReason | 'records';
 
-export type Reason = 'seed' | 'hierarchy' | 'name' | 'records';
-
-export interface ExpandedConcept extends Neighbour {
+export interface ExpandedConcept extends Omit<Neighbour, 'patients'> {
   /** Whether the query itself asks for it. The others are proposals. */
   seed: boolean;
   reason: Reason;
-  /** Distinct patients, where the vectors came with that number. */
+  /** Distinct patients: in the records if those were given, or else as the vectors came with them. */
   patients: number | null;
+  /** With records, those of its patients whom no row above has. */
+  adds?: number;
 }
 
 /** What is avoided is usually close to the seeds, so its full weight would leave little of them. */
@@ -46,9 +47,8 @@ const avoidance = 0.5;
 const ownBooks = new WeakMap<ConceptSpace, CodeBook>();
 
 /** The book of an embedding alone: its keys and labels, and the hierarchy that its codes' structure shows. */
-export function codeBookOf(space: ConceptSpace): CodeBook {
-  if (!ownBooks.has(space))
-    ownBooks.set(space, new CodeBook(space, new Hierarchy((key) => listOf(parentOf(key))), new Map()));
+function codeBookOf(space: ConceptSpace): CodeBook {
+  if (!ownBooks.has(space)) ownBooks.set(space, new CodeBook(space));
   return ownBooks.get(space)!;
 }
 
@@ -56,93 +56,79 @@ export function codeBookOf(space: ConceptSpace): CodeBook {
 export async function expandQuery(
   space: ConceptSpace,
   query: Query,
-  { book = codeBookOf(space), review = new Map() }: { book?: CodeBook; review?: Review } = {},
+  { book = codeBookOf(space), review = noReview, log }: { book?: CodeBook; review?: Review; log?: Log } = {},
 ): Promise<ExpandedConcept[]> {
   const { k = 10, system, minSimilarity = -Infinity } = query;
-  const match = (texts: readonly string[] = []) => texts.map((text) => matchOrExplain(text, book, space));
-  const wanted = match([...(query.seeds ?? []), ...(await readPhrase(space, query))]);
-  const { seeds, avoided } = settle(wanted, match(query.avoid), review, book);
+  const texts = [...(query.seeds ?? []), ...(await readPhrase(space, query))];
+  const chosen = chooseSeeds(book, { seeds: texts, avoid: query.avoid }, review, log);
+  const { seeds, avoided } = chosen;
 
   const rowOf = indexKeys(space.keys);
   const vectorOf = (key: string) => (rowOf.has(key) ? vectorAt(space, rowOf.get(key)!) : undefined);
   const [towards, away] = [seeds.keys(), avoided].map((keys) =>
     meanDirection([...keys].map(vectorOf), space),
   );
-  if (k !== 0 && towards.every((value) => value === 0)) {
-    throw new InputError(
-      `The vector of ${[...seeds.keys()][0]}${seeds.size > 1 ? ', as of every seed,' : ''} is zero or missing, so nothing is near it.`,
+  const hasEvidence = towards.some(Boolean);
+  if (k !== 0 && !hasEvidence)
+    log?.warn(
+      'The seeds have too little evidence to have neighbours: their vectors are zero or missing. Only names can propose more.',
     );
-  }
   const direction = towards.map((value, column) => value - avoidance * away[column]);
+  const similarityOf = (key: string) => cosine(vectorOf(key) ?? [], direction);
+  const systems = listOf(system).map((name) => book.finder.systemNamed(name));
   const isNew = (key: string) => !seeds.has(key) && !avoided.has(key);
-  const proposed = k === 0 ? [] : space.nearest(direction, { k, system, where: isNew, by: 'system' });
+  const nearest =
+    k !== 0 && hasEvidence ? space.nearest(direction, { k, system, where: isNew, by: 'system' }) : [];
+  const reworded = (k === 0 ? [] : chosen.wordings.flatMap((text) => otherWordings(text, book)))
+    .filter((key) => isNew(key) && (systems.length === 0 || systems.includes(systemOf(key))))
+    .map((key) => ({ key, similarity: similarityOf(key) }))
+    .sort((a, b) => b.similarity - a.similarity);
+  const proposed = firstOfEachSystem(
+    [...reworded, ...nearest].filter(({ similarity }) => similarity >= minSimilarity),
+    k,
+  );
 
+  const isReworded = new Set(reworded.map(({ key }) => key));
   const reasonFor = reasonsBeside([...seeds.keys()], book, (key) => space.counts?.[rowOf.get(key)!] !== 0);
-  const row = (key: string, similarity: number, seed: boolean): ExpandedConcept => ({
+  const row = (key: string, seed: boolean): ExpandedConcept => ({
     key,
-    label: book.names.of(key) ?? null,
-    similarity,
+    label: book.labels.get(key) ?? null,
+    similarity: similarityOf(key),
     seed,
-    reason: seeds.get(key) ?? reasonFor(key),
+    reason: seeds.get(key) ?? (isReworded.has(key) ? 'name' : reasonFor(key)),
     patients: space.patients?.get(key) ?? null,
   });
-  return [
-    ...[...seeds.keys()]
-      .sort(compareText)
-      .map((key) => row(key, cosine(vectorOf(key) ?? [], direction), true)),
-    ...proposed
-      .filter(({ similarity }) => similarity >= minSimilarity)
-      .sort((a, b) => b.similarity - a.similarity)
-      .map(({ key, similarity }) => row(key, similarity, false)),
+  const rows = [
+    ...[...seeds.keys()].sort(compareText).map((key) => row(key, true)),
+    ...proposed.map((key) => row(key, false)).sort((a, b) => b.similarity - a.similarity),
   ];
+  const labels = new Map(
+    [...avoided].flatMap((key) => (book.labels.has(key) ? [[key, book.labels.get(key)!]] : [])),
+  );
+  noteOrigin(rows, { ...chosen, accepted: review.accepted, labels, keepsProposals: query.k !== undefined });
+  return rows;
 }
 
-function matchOrExplain(text: string, book: CodeBook, space: ConceptSpace): Match {
-  const match = book.match(text);
-  if (match) return match;
-  throw new InputError(
-    `No concept has the code ${space.labels?.size ? 'or label ' : ''}"${text}". ` +
-      (space.labels?.size ? '' : 'There are no labels to search. ') +
-      `The keys look like ${space.keys.slice(0, 3).join(', ')}.`,
-  );
-}
-
-/** What is in and what is out. A code named by itself overrules one that a pattern, a name or an ancestor brings. */
-function settle(wanted: Match[], unwanted: Match[], review: Review, book: CodeBook) {
-  const keysBy = (matches: Match[], ...ways: Match['by'][]) =>
-    matches.flatMap(({ keys, by }) => (ways.includes(by) ? keys : []));
-  const reviewed = (belongs: boolean) => [...review].flatMap(([key, own]) => (own === belongs ? key : []));
-  const [named, namedAgainst] = [new Set(keysBy(wanted, 'code')), keysBy(unwanted, 'code')];
-  const both = namedAgainst.find((key) => named.has(key));
-  if (both) throw new InputError(`${both} is both a seed and a concept to avoid.`);
-
-  const reasons = new Map<string, Reason>();
-  const given = [...wanted.flatMap(({ keys }) => keys), ...reviewed(true)];
-  for (const key of book.withDescendants(given)) reasons.set(key, 'hierarchy');
-  for (const key of keysBy(wanted, 'name')) reasons.set(key, 'name');
-  for (const key of keysBy(wanted, 'code', 'pattern')) if (book.has(key)) reasons.set(key, 'seed');
-  for (const key of reviewed(true)) reasons.set(key, 'seed');
-
-  const below = book.withDescendants(unwanted.flatMap(({ keys }) => keys)).filter((key) => !named.has(key));
-  const avoided = new Set([...below, ...reviewed(false)]);
-  const seeds = new Map([...reasons].filter(([key]) => !avoided.has(key)));
-  if (seeds.size > 0) return { seeds, avoided };
-  throw new InputError(
-    given.length > 0 ? 'Every seed is avoided or rejected.' : 'Give at least one seed, or a phrase.',
-  );
+function firstOfEachSystem(candidates: readonly { key: string }[], k: number): string[] {
+  const bySystem = new Map<string, Set<string>>();
+  for (const { key } of candidates) {
+    const own = remember(bySystem, systemOf(key), () => new Set());
+    if (own.size < k) own.add(key);
+  }
+  return [...bySystem.values()].flatMap((own) => [...own]);
 }
 
 /** The plainest tie of a proposal to the seeds: a category or parent in common, a like name, or else just the records. */
 function reasonsBeside(seeds: string[], book: CodeBook, isRecorded: (key: string) => boolean) {
   const familyOf = (key: string) => [key, ...listOf(categoryOf(key)), ...book.hierarchy.parentsOf(key)];
   const families = new Set(seeds.flatMap(familyOf));
-  const isNamedAlike = book.names.likeAny(seeds);
+  const isNamedAlike = likeAny(seeds, book.names);
   return (key: string): Reason => {
     if (familyOf(key).some((node) => families.has(node))) return 'hierarchy';
     if (isNamedAlike(key)) return 'name';
     if (isRecorded(key)) return 'records';
     // Its vector was made from the code book alone.
-    return book.names.of(key) ? 'name' : 'hierarchy';
+    return book.labels.has(key) ? 'name' : 'hierarchy';
   };
 }
 
@@ -151,8 +137,9 @@ function meanDirection(vectors: (Float32Array | undefined)[], { dimensions }: Co
   const usable = vectors.filter((vector): vector is Float32Array => vector?.some(Boolean) ?? false);
   const mean = new Float64Array(dimensions);
   for (const vector of usable) {
-    const length = Math.sqrt(vector.reduce((sum, value) => sum + value * value, 0));
-    vector.forEach((value, column) => (mean[column] += value / length / usable.length));
+    const direction = vector.slice();
+    setLength(direction, 1);
+    direction.forEach((value, column) => (mean[column] += value / usable.length));
   }
   return mean;
 }

@@ -1,10 +1,20 @@
 import { basename } from 'node:path';
-import { canonicalKey, conceptKey, isMissing, readCode, systemOf } from '@medvec/codes';
-import { countOf, formatCount, InputError, isInputError, messageOf } from '@medvec/core';
+import { canonicalKey, conceptKey, isMissing, readCode, systemOf, type CodePattern } from '@medvec/codes';
+import { countOf, formatCount, InputError, isInputError, message, messageOf } from '@medvec/core';
 import type { ReadingServices } from '@medvec/ontologies';
 import { expandPath, fold, unguarded, type Table } from '@medvec/tables';
 import type { CodeBook } from './code-book.js';
-import type { Review } from './expand-query.js';
+
+/** What tables of seeds say. It overrules whatever else would bring a code in. */
+export interface Review {
+  belongs: ReadonlyMap<string, boolean>;
+  /** Those that belong because someone said so. */
+  accepted: ReadonlySet<string>;
+  /** The rows that stand for more codes than the book may have. */
+  patterns: readonly { pattern: CodePattern; belongs: boolean }[];
+}
+
+export const noReview: Review = { belongs: new Map(), accepted: new Set(), patterns: [] };
 
 // A spreadsheet saves true and false in its own language.
 const yes = /^(accept(ed)?|include|keep|y|yes|1(\.0)?|true|wahr|vrai|verdade(ro|iro)|vero|waar)$/;
@@ -16,35 +26,71 @@ const columnNames = {
   code: ['code'],
   system: ['system'],
   seed: ['seed'],
+  reason: ['reason'],
   decision: ['decision', 'review', 'accepted', 'accept', 'include', 'keep'],
 };
 type Cells = Record<keyof typeof columnNames, string>;
 
 /** Reads tables of seeds, and code lists that a reviewer has marked. A later file overrules an earlier one. */
 export async function readReview(
-  patterns: readonly string[],
+  paths: readonly string[],
   book: CodeBook,
   services: ReadingServices,
 ): Promise<Review> {
-  const review = new Map<string, boolean>();
-  for (const path of patterns.flatMap(expandPath)) {
-    const { seeds, decisions, undecided } = await readRows(await openSeeds(path, book, services), book);
-    // A list repeats its seeds unmarked, which must not undo a rejection.
-    for (const key of seeds) if (!review.has(key)) review.set(key, true);
-    for (const [key, belongs] of decisions) review.set(key, belongs);
-    const accepted = [...decisions.values()].filter(Boolean).length;
+  const belongs = new Map<string, boolean>();
+  const accepted = new Set<string>();
+  const patterns = new Map<string, Review['patterns'][number]>();
+  for (const path of paths.flatMap(expandPath)) {
+    const { rows, undecided } = await readRows(await openSeeds(path, book, services), book);
+    // A row for one code overrules a pattern's, and of two patterns the rejected one stands.
+    const weight = ({ pattern, decision }: Row) => (pattern ? Number(decision === false) : 2);
+    for (const { keys, pattern, decision } of rows.toSorted((a, b) => weight(a) - weight(b))) {
+      // A list repeats its seeds unmarked, which must not undo a rejection.
+      for (const key of keys) belongs.set(key, decision ?? belongs.get(key) ?? true);
+      if (decision) for (const key of keys) accepted.add(key);
+      if (pattern)
+        patterns.set(pattern.text, {
+          pattern,
+          belongs: decision ?? patterns.get(pattern.text)?.belongs ?? true,
+        });
+    }
+    const marked = (decision?: boolean) =>
+      new Set(rows.flatMap((row) => (row.decision === decision ? row.keys : []))).size;
     services.log.info(
-      `${basename(path)}: ${countOf(seeds.size, 'seed')}, ${formatCount(accepted)} accepted, ` +
-        `${formatCount(decisions.size - accepted)} rejected, ${formatCount(undecided)} undecided.`,
+      `${basename(path)}: ${countOf(marked(), 'seed')}, ${formatCount(marked(true))} accepted, ` +
+        `${formatCount(marked(false))} rejected, ${formatCount(undecided)} undecided.`,
     );
+    const [restored] = restoredCodes(rows, belongs);
+    if (restored)
+      services.log.warn(
+        message`${basename(path)} has no row for ${restored.key}, but its row ${restored.by} brings that in. To leave a code out, keep its row and mark it reject.`,
+      );
   }
-  const unknown = [...review].flatMap(([key, belongs]) => (belongs && !book.has(key) ? key : []));
+  const unknown = [...belongs].flatMap(([key, own]) => (own && !book.has(key) ? key : []));
   if (unknown.length > 0) {
     services.log.detail(
       `Listed with no vector: ${unknown.slice(0, 5).join(', ')}${unknown.length > 5 ? ` and ${formatCount(unknown.length - 5)} more` : ''}.`,
     );
   }
-  return review;
+  return { belongs, accepted, patterns: [...patterns.values()] };
+}
+
+interface Row {
+  keys: string[];
+  pattern?: CodePattern;
+  decision?: boolean;
+  /** Whether medvec wrote it, beside a row for each of its codes. */
+  isCarried: boolean;
+}
+
+/** A reviewer who deletes a row means to reject it. */
+function restoredCodes(rows: Row[], belongs: ReadonlyMap<string, boolean>) {
+  const listed = new Set(rows.flatMap(({ keys, isCarried }) => (isCarried ? [] : keys)));
+  return rows.flatMap(({ keys, pattern, isCarried }) =>
+    keys.flatMap((key) =>
+      isCarried && belongs.get(key) && !listed.has(key) ? { key, by: pattern!.text } : [],
+    ),
+  );
 }
 
 /** A bare list has no header, which shows by a code in the place of its one name. */
@@ -61,12 +107,12 @@ async function openSeeds(path: string, book: CodeBook, { tables }: ReadingServic
 async function readRows(table: Table, book: CodeBook) {
   const columns = Object.entries(columnNames).flatMap(([role, names]) => {
     const found = names.flatMap((name) => table.match(table.find(name)));
-    if (found.length > 1 && role !== 'decision') table.column(names[0]);
+    if (found.length > 1 && role !== 'decision' && role !== 'reason') table.column(names[0]);
     return found.map((column) => ({ role: role as keyof Cells, column }));
   });
   const rows: (Cells & { line: number })[] = [];
   for await (const { cells, line } of table.rows(columns.map(({ column }) => column))) {
-    const row = { concept: '', code: '', system: '', seed: '', decision: '', line };
+    const row = { concept: '', code: '', system: '', seed: '', reason: '', decision: '', line };
     columns.forEach(
       ({ role }, at) => (row[role] ||= isMissing(cells[at]) ? '' : unguarded(cells[at].trim())),
     );
@@ -82,42 +128,47 @@ async function readRows(table: Table, book: CodeBook) {
   };
   // Where `seed` has been deleted from a reviewed list, an unmarked row may be a mere proposal.
   const listsSeeds = table.find('seed').length > 0 || rows.every(({ decision }) => decision === '');
-  const [seeds, decisions] = [new Set<string>(), new Map<string, boolean>()];
+  const read: Row[] = [];
+  const decisions = new Map<string, boolean>();
   let undecided = 0;
   for (const row of rows) {
     const decision = answer(row.decision, row.line, 'Write accept or reject, or leave it empty.');
     const isSeed =
       answer(row.seed, row.line, 'Under `seed`, write true or false.') ?? (listsSeeds && !row.decision);
-    if (decision === undefined && !isSeed) undecided++;
-    else {
-      for (const key of keysOf(row, table, book)) {
-        if (decision === undefined) seeds.add(key);
-        else if (decisions.get(key) === !decision)
-          throw table.fault(row.line, `${key} is both accepted and rejected.`);
-        else decisions.set(key, decision);
-      }
+    if (decision === undefined && !isSeed) {
+      undecided++;
+      continue;
+    }
+    const { keys, pattern } = codesOf(row, table, book);
+    read.push({ keys, pattern, decision, isCarried: pattern !== undefined && row.reason === 'pattern' });
+    if (decision === undefined) continue;
+    for (const text of pattern ? [pattern.text] : keys) {
+      if (decisions.get(text) === !decision)
+        throw table.fault(row.line, `${text} is both accepted and rejected.`);
+      decisions.set(text, decision);
     }
   }
-  return { seeds, decisions, undecided };
+  return { rows: read, undecided };
 }
 
 /** `concept` comes first, since a spreadsheet leaves `ICD9CM:250.10` alone and turns `250.10` into `250.1`. */
-function keysOf(
+function codesOf(
   { concept, code, system, line }: Cells & { line: number },
   table: Table,
   book: CodeBook,
-): string[] {
+): Pick<Row, 'keys' | 'pattern'> {
   const written = concept || code;
   const text = system && !systemOf(written) ? conceptKey(system, written) : written;
-  if (book.has(text)) return [text];
+  if (book.has(text)) return { keys: [text] };
   try {
-    const found = book
-      .match(text)
-      ?.keys.flatMap((key) => (book.has(key) ? key : book.withDescendants([key])));
-    if (found) return found;
+    const match = book.match(text);
+    const keys = match?.keys.flatMap((key) => (book.has(key) ? key : book.withDescendants([key]))) ?? [];
+    const key = match?.pattern?.key;
+    if (match && (key === undefined || keys.length > 0))
+      return { keys, pattern: key !== undefined && book.has(key) ? undefined : match.pattern };
     // A published list holds codes that no patient here has, and they still belong.
-    const key = /[*%]$|\d[-–—].*\d|\.x+$/i.test(text) ? undefined : canonicalKey(text);
-    if (key) return [key];
+    const absent = key ?? (/[*%]$|\d[-–—].*\d|\.x+$/i.test(text) ? undefined : canonicalKey(text));
+    if (absent) return { keys: [absent] };
   } catch (error) {
     throw isInputError(error) ? table.fault(line, messageOf(error)) : error;
   }

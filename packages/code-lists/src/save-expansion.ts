@@ -1,14 +1,13 @@
 import { writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { systemOf } from '@medvec/codes';
-import { countOf, formatCount, InputError } from '@medvec/core';
+import { countOf, formatCount, InputError, message } from '@medvec/core';
 import { readOmopConcepts, type ReadingServices } from '@medvec/ontologies';
 import { writeAtomically, writeDelimited } from '@medvec/tables';
 import { toConceptSet } from './concept-set.js';
-import type { ExpandedConcept } from './expand-query.js';
+import { finalRows, type ListRow } from './list-origin.js';
+import { reviewTable } from './review-table.js';
 import { toSql } from './sql-condition.js';
 import { toValueSet, type ValueSetOptions } from './value-set.js';
-import { writtenCode } from './written-code.js';
 
 export interface ListOptions extends ValueSetOptions {
   /** In a table or SQL, writes ICD codes without their dots. */
@@ -17,12 +16,15 @@ export interface ListOptions extends ValueSetOptions {
   atlas?: string;
 }
 
-const header = ['concept', 'system', 'code', 'label', 'similarity', 'seed', 'reason', 'patients', 'decision'];
+/** Whether a file of this name is for review. Any other holds a finished list. */
+export function isReviewTable(path: string): boolean {
+  return /\.[ct]sv$/i.test(path);
+}
 
 /** Writes a table, a SQL condition, a FHIR ValueSet or a concept set. Gives the keys that OMOP's CONCEPT lacks. */
 export async function saveExpansion(
   path: string,
-  concepts: readonly ExpandedConcept[],
+  concepts: readonly ListRow[],
   options: ListOptions,
   services: ReadingServices,
 ): Promise<string[]> {
@@ -40,23 +42,20 @@ export async function saveExpansion(
   const writeJson = (value: unknown) => write(`${JSON.stringify(value, null, 2)}\n`);
 
   if (options.atlas !== undefined) {
-    const { found, lacking } = await findInOmop(options.atlas, concepts, services);
+    const { found, lacking } = await findInOmop(options.atlas, finalRows(concepts), services);
     await writeJson(toConceptSet(found));
     return lacking;
   }
   if (format === 'json') await writeJson(toValueSet(concepts, options));
   else if (format === 'sql') await write(toSql(concepts, options));
   else {
-    const rows = concepts.map(({ key, label, similarity, seed, reason, patients }) => [
-      ...[key, systemOf(key), writtenCode(key, options), label],
-      ...[Number(similarity.toFixed(6)), seed, reason, patients, null],
-    ]);
+    const { header, rows } = reviewTable(concepts, options);
     await writeDelimited(path, header, rows);
   }
   return [];
 }
 
-async function findInOmop(path: string, concepts: readonly ExpandedConcept[], services: ReadingServices) {
+async function findInOmop(path: string, concepts: readonly ListRow[], services: ReadingServices) {
   const keys = concepts.map(({ key }) => key);
   const rows = await readOmopConcepts(path, keys, services);
   const lacking = keys.filter((key) => !rows.has(key));
@@ -68,7 +67,7 @@ async function findInOmop(path: string, concepts: readonly ExpandedConcept[], se
   }
   if (lacking.length > 0) {
     services.log.warn(
-      `${basename(path)} lacks ${formatCount(lacking.length)} of ${countOf(keys.length, 'concept')}, which the concept set leaves out.`,
+      message`${basename(path)} lacks ${formatCount(lacking.length)} of ${countOf(keys.length, 'concept')}, which the concept set leaves out.`,
     );
     services.log.detail(lacking.join(', '));
   }

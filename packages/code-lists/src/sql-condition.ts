@@ -1,27 +1,128 @@
-import { systemOf } from '@medvec/codes';
-import { InputError, remember } from '@medvec/core';
+import { anyCharacter, categoryLength, knownSystems, longestCode, systemOf } from '@medvec/codes';
+import type { CodePattern, Shape } from '@medvec/codes';
+import { InputError } from '@medvec/core';
+import { finalSelection, type ListRow } from './list-origin.js';
 import { valueSetDescription } from './value-set.js';
 import { writtenCode } from './written-code.js';
+
+interface SqlOptions {
+  undotted?: boolean;
+}
 
 /** Oracle's limit. */
 const longestList = 1000;
 
-/** A condition for `WHERE`, on a column `code`, and also on `system` where the list has several. */
-export function toSql(concepts: readonly { key: string }[], options: { undotted?: boolean } = {}): string {
-  if (concepts.length === 0) throw new InputError('A SQL list needs at least one concept.');
-  const bySystem = new Map<string, Set<string>>();
-  for (const { key } of concepts)
-    remember(bySystem, systemOf(key), () => new Set()).add(literal(writtenCode(key, options)));
+/**
+ * A condition for `WHERE`, on a column `code`, and also on `system` where the list has several. It names the list's
+ * codes, and then the patterns that bring those too rare to list. IN and LIKE mean the same under every collation.
+ */
+export function toSql(concepts: readonly ListRow[], options: SqlOptions = {}): string {
+  const selection = finalSelection(concepts);
+  if (selection.codes.length === 0)
+    throw new InputError('A SQL list needs at least one seed or accepted concept.');
+  const included = selection.included.filter(({ key, shapes }) => key === undefined || shapes[0].open);
+  const systems = [...new Set([...selection.codes.map(systemOf), ...included.map(({ system }) => system)])];
 
-  const terms = [...bySystem].flatMap(([system, own]) => {
-    const codes = [...own];
-    const ofSystem = bySystem.size > 1 ? `system = ${literal(system)} AND ` : '';
-    return Array.from({ length: Math.ceil(codes.length / longestList) }, (_, part) => {
-      const lines = codes.slice(part * longestList, (part + 1) * longestList).join(',\n    ');
-      return `${ofSystem}code IN (\n    ${lines}\n  )`;
-    });
+  const terms = systems.flatMap((system) => {
+    const own = (patterns: readonly CodePattern[]) => patterns.filter((pattern) => pattern.system === system);
+    const wanted = widest(own(included).flatMap(({ shapes }) => shapes));
+    const unwanted = own(selection.excluded).filter(({ shapes }) =>
+      shapes.some((shape) => wanted.some((other) => overlap(shape, other))),
+    );
+    const isOneCode = ({ key, shapes }: CodePattern) => key !== undefined && !shapes[0].open;
+    const tests = (keys: readonly string[], shapes: Shape[]) => testsFor(system, keys, shapes, options);
+    const listed = selection.codes.filter((key) => systemOf(key) === system);
+    const exceptions = tests(
+      unwanted.filter(isOneCode).map(({ key }) => key!),
+      widest(unwanted.flatMap((pattern) => (isOneCode(pattern) ? [] : pattern.shapes))),
+    );
+    const alternatives =
+      exceptions.length === 0
+        ? tests(listed, wanted)
+        : [...tests(listed, []), `${anyOf(tests([], wanted))} AND NOT ${bracketed(exceptions)}`];
+    return systems.length > 1 ? `system = ${literal(system)} AND ${anyOf(alternatives)}` : alternatives;
   });
-  return `-- ${valueSetDescription}\n(\n  ${terms.join('\n  OR ')}\n)\n`;
+  return `-- ${valueSetDescription}\n${bracketed(terms)}\n`;
+}
+
+const indented = (text: string) => text.replaceAll('\n', '\n  ');
+
+function anyOf(tests: string[]): string {
+  return tests.length === 1 ? tests[0] : bracketed(tests);
+}
+
+function bracketed(tests: string[]): string {
+  return `(\n  ${indented(tests.join('\nOR '))}\n)`;
+}
+
+/** Without those that another's start covers. */
+function widest(shapes: Shape[]): Shape[] {
+  const starts = new Set(shapes.flatMap(({ start, open }) => (open ? start : [])));
+  const wild = [...starts].filter((start) => start.includes(anyCharacter));
+  const isBelow = ({ start, open }: Shape) =>
+    [...`${start} `].some(
+      (_, length) => (length < start.length || !open) && starts.has(start.slice(0, length)),
+    ) ||
+    wild.some(
+      (own) =>
+        own !== start &&
+        [...own].every((mark, at) => at < start.length && (mark === anyCharacter || mark === start[at])),
+    );
+  return [...new Map(shapes.map((shape) => [`${shape.start} ${shape.open}`, shape])).values()].filter(
+    (shape) => !isBelow(shape),
+  );
+}
+
+function overlap(a: Shape, b: Shape): boolean {
+  const [short, long] = a.start.length <= b.start.length ? [a, b] : [b, a];
+  return (
+    (short.open || short.start.length === long.start.length) &&
+    [...short.start].every(
+      (mark, at) => [mark, long.start[at]].includes(anyCharacter) || mark === long.start[at],
+    )
+  );
+}
+
+function testsFor(system: string, keys: readonly string[], shapes: Shape[], options: SqlOptions): string[] {
+  const written = shapes.flatMap((shape) => writtenShapes(system, shape, options));
+  // A private system's codes keep their letter case, and a pattern fits them in any.
+  const needsCase = (start: string) => !knownSystems.includes(system) && /\p{L}/u.test(start);
+  const isExact = ({ start, open }: Shape) => !open && !start.includes(anyCharacter) && !needsCase(start);
+  const exact = [
+    ...keys.map((key) => writtenCode(key, options)),
+    ...written.filter(isExact).map(({ start }) => start),
+  ];
+  const codes = [...new Set(exact)].map(literal);
+  const lists = Array.from({ length: Math.ceil(codes.length / longestList) }, (_, part) => {
+    const lines = codes.slice(part * longestList, (part + 1) * longestList).join(',\n  ');
+    return `code IN (\n  ${lines}\n)`;
+  });
+  const likes = written
+    .filter((shape) => !isExact(shape))
+    .map(({ start, open }) => {
+      const escaped = /[%_[]/.test(start) ? start.replace(/[%_[!]/g, '!$&') : start;
+      const pattern = literal(escaped.replaceAll(anyCharacter, '_') + (open ? '%' : ''));
+      return `${needsCase(start) ? 'UPPER(code)' : 'code'} LIKE ${pattern}${escaped === start ? '' : " ESCAPE '!'"}`;
+    });
+  return [...lists, ...likes];
+}
+
+/** As a column spells the codes. ICD-9's are held to their length, so that `428` finds no drug whose NDC starts so. */
+function writtenShapes(system: string, { start, open }: Shape, { undotted }: SqlOptions): Shape[] {
+  const [shortest, longest] = [categoryLength(system, start), longestCode(system)];
+  const isOpen = open && start.length !== longest;
+  if (shortest === undefined || start === '') return [{ start, open: start === '' || isOpen }];
+  const padded = start.padEnd(shortest, anyCharacter);
+  if (undotted && system.startsWith('ICD9')) {
+    const lengths = Array.from(
+      { length: isOpen ? longest - padded.length + 1 : 1 },
+      (_, more) => padded.length + more,
+    );
+    return lengths.map((length) => ({ start: padded.padEnd(length, anyCharacter), open: false }));
+  }
+  if (undotted) return [{ start, open: isOpen }];
+  const dotted = { start: `${padded.slice(0, shortest)}.${padded.slice(shortest)}`, open: isOpen };
+  return padded.length > shortest ? [dotted] : [{ start: padded, open: false }, dotted];
 }
 
 /** In MySQL, Spark and BigQuery a backslash escapes the quote after it, so no one spelling of it is safe. */

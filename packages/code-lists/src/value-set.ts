@@ -1,5 +1,6 @@
 import { bareCode, canonicalKey, canonicalSystem, fhirUris, printedNdcs, systemOf } from '@medvec/codes';
 import { InputError, remember } from '@medvec/core';
+import { finalRows, type ListRow } from './list-origin.js';
 
 interface Coding {
   code: string;
@@ -28,11 +29,9 @@ export const valueSetDescription =
  * A system with no URI gets a URN of medvec's own, as does a key that is no true code, such as one with a suffix.
  * HL7 asks for an NDC as its package prints it, so one is listed in each form that it may have there.
  */
-export function toValueSet(
-  concepts: readonly { key: string; label: string | null }[],
-  { title, uris = {} }: ValueSetOptions = {},
-): ValueSet {
-  if (concepts.length === 0) throw new InputError('A ValueSet needs at least one concept.');
+export function toValueSet(rows: readonly ListRow[], { title, uris = {} }: ValueSetOptions = {}): ValueSet {
+  const concepts = finalRows(rows);
+  if (concepts.length === 0) throw new InputError('A ValueSet needs at least one seed or accepted concept.');
   const uriOf = new Map([...fhirUris].map(([system, [uri]]) => [system.toUpperCase(), uri]));
   for (const [system, uri] of Object.entries(uris)) {
     if (!/^[a-z][\w+.-]*:\S+$/i.test(uri))

@@ -24,6 +24,11 @@ export class CodePattern {
     return new CodePattern(key, system, [{ start, open }], key);
   }
 
+  /** The code, with nothing below it. */
+  static only(key: string): CodePattern {
+    return new CodePattern(key, systemOf(key), [{ start: plainCode(key), open: false }], key);
+  }
+
   constructor(
     /** With its system, so that it reads back to the same codes. */
     readonly text: string,
