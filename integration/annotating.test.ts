@@ -6,13 +6,14 @@ import { project } from '../src/experiments.fixtures.js';
 import { data } from './data.js';
 import { readPage } from './manual.js';
 
+// The runs are seeded, so each floor lies just under the figure in docs/benchmarks.md.
 const f1Of = ({ scores }) => scores.find(({ metric }) => metric === 'f1').value;
 
 test('the NCBI example goes from abstracts to concept vectors and a report', async () => {
   const { at, read } = project({ 'example/experiment.yaml': readPage('examples/ncbi/experiment.yaml') });
   symlinkSync(data(), at('data'));
   const run = await runExperiment(at('example/experiment.yaml'), { out: at('run') });
-  expect(f1Of(run)).toBeGreaterThanOrEqual(0.78);
+  expect(f1Of(run)).toBeGreaterThanOrEqual(0.81);
   const breastCancer = run.embeddings.default.neighbours('OMIM:114480', { k: 5 });
   expect(breastCancer.map(({ label }) => label)).toContain('Ovarian Neoplasms');
   expect(read('run/report.html')).toContain(f1Of(run).toFixed(3));
@@ -24,7 +25,7 @@ test('MEDIC alone finds the diseases of the NCBI abstracts, and of a 10 MB note'
     normalisers: { medic: { terminology: file('medic-2012.tsv.gz'), test: file('NCBItestset_corpus.txt') } },
     evaluators: { mentions: { use: 'mentions' } },
   });
-  expect(f1Of(run)).toBeGreaterThanOrEqual(0.68);
+  expect(f1Of(run)).toBeGreaterThanOrEqual(0.735);
 
   const note = 'The patient was seen again today, with no cough. '.repeat(210_000);
   const [{ mentions }] = await annotate(run.normalisers.medic, [note]);
@@ -36,7 +37,7 @@ test('negation is told in the NegEx sentences', async () => {
   const scores = await scoreContext(data('texts', 'negex', 'annotations-even-lines.tsv'), project().folder);
   expect(
     scores.find(({ half, flag }) => half === 'held out' && flag === 'negated').f1,
-  ).toBeGreaterThanOrEqual(0.96);
+  ).toBeGreaterThanOrEqual(0.967);
 });
 
 test('published OBO and Athena files serve as terminologies', async () => {

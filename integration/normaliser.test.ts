@@ -34,8 +34,8 @@ test('on PsyTAR the default model gains from the examples, and is about as sure 
   const run = await runExperiment({ normalisers: { psytar: { train, ...namesOnly }, names: namesOnly } });
   const { value, interval, n } = scoreOf(run, 'psytar', 'all');
   expect(interval[0]).toBeGreaterThan(scoreOf(run, 'names', 'all').interval[1]);
-  // The bootstrap and the binomial formula estimate the same thing.
-  expect((interval[1] - interval[0]) / 2 / marginOf(value, n)).toBeCloseTo(1, 0);
+  // The bootstrap and the binomial formula estimate the same thing. Resampling leaves the width about 3% unsure.
+  expect(Math.abs((interval[1] - interval[0]) / 2 / marginOf(value, n) - 1)).toBeLessThan(0.1);
   // Chance alone leaves a gap in each of a fold's ten bins: at most that of a share among a tenth of its rows.
   const byChance = (Math.sqrt(2 / Math.PI) * marginOf(value, n / folds.length / 10)) / 1.96;
   expect(scoreOf(run, 'psytar', 'calibration-error').value).toBeLessThan(byChance + marginOf(value, n));

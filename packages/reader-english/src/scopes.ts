@@ -1,4 +1,4 @@
-import { textOf, wordSet, type Span, type Token } from '@medvec/sdk/text';
+import { wordSet, type Span, type Token } from '@medvec/sdk/text';
 import { negated, past, someoneElse } from './context.js';
 import type { Rules } from './rules.js';
 import type { Trigger } from './triggers.js';
@@ -99,8 +99,10 @@ function triggerOutside(
 
 /** Whether what comes before is denied from here, as on a form: "fever: none", "HIV negative", "pain-free". */
 function isDeniedLabel(rules: Rules, tokens: readonly Token[], at: number): boolean {
-  if (at > 0 && tokens[at].word.text === '(')
-    return /^\((-|no|none|absent|neg|negative|denied)\)$/i.test(textOf(tokens.slice(at, at + 3)));
+  if (at > 0 && tokens[at].word.text === '(') {
+    const inside = tokens[at + 1]?.word.lower;
+    return tokens[at + 2]?.word.text === ')' && (inside === '-' || rules.formDenials.has(inside));
+  }
   if (
     at === 0 ||
     !(separators.has(tokens[at].word.lower) || rules.denialsAfterName.has(tokens[at].word.lower))

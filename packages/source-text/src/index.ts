@@ -1,5 +1,6 @@
-import { definePlugin, servicesOf } from '@medvec/sdk';
+import { definePlugin } from '@medvec/sdk';
 import { checkTextOptions, textOptions } from './options.js';
+import { TextServices } from './services.js';
 import { textSource } from './text-source.js';
 
 export default [
@@ -9,6 +10,6 @@ export default [
     description: 'Notes or articles, as ordered sequences of concepts or of plain words.',
     options: textOptions,
     check: checkTextOptions,
-    create: (options, container) => textSource(options, servicesOf(container)),
+    create: (options, container) => textSource(options, container.resolve(TextServices)),
   }),
 ] as const;

@@ -1,9 +1,10 @@
 import { canonicalKey, InputError, listOf, remember, sumOf, systemOf } from '@medvec/sdk';
-import type { DataReport, Services, Vocabulary } from '@medvec/sdk';
+import type { DataReport, Vocabulary } from '@medvec/sdk';
 import { describeLeftOut, readCodeColumn } from '@medvec/sdk/codes';
 import { readDocuments } from './documents.js';
 import { plainWords } from './identifiers.js';
 import type { TextOptions } from './options.js';
+import type { TextServices } from './services.js';
 import { mostly, splitCodes } from './terms.js';
 import type { Split } from './written-corpus.js';
 
@@ -17,7 +18,7 @@ export interface Splitting {
   labels?: Map<string, string>;
 }
 
-export async function chooseSplitting(options: TextOptions, services: Services): Promise<Splitting> {
+export async function chooseSplitting(options: TextOptions, services: TextServices): Promise<Splitting> {
   if (options.annotate !== undefined) return byMentions(options, services);
   return options.system !== undefined || (await holdsKeys(options, services))
     ? byCodes(options, services)
@@ -47,7 +48,7 @@ function byWords(): Splitting {
   };
 }
 
-function byCodes({ system, path }: TextOptions, { log }: Services): Splitting {
+function byCodes({ system, path }: TextOptions, { log }: TextServices): Splitting {
   return {
     noun: 'concept',
     split: (texts) => texts.map(splitCodes),
@@ -63,7 +64,7 @@ function byCodes({ system, path }: TextOptions, { log }: Services): Splitting {
 
 async function byMentions(
   { annotate, system }: TextOptions,
-  { normalisers, signal }: Services,
+  { normalisers, signal }: TextServices,
 ): Promise<Splitting> {
   const model = await normalisers(annotate!);
   const keys = new Map<string, string>();
@@ -101,7 +102,7 @@ async function byMentions(
   };
 }
 
-async function holdsKeys(options: TextOptions, services: Services): Promise<boolean> {
+async function holdsKeys(options: TextOptions, services: TextServices): Promise<boolean> {
   for await (const batch of readDocuments(options, services)) {
     const texts = batch.map(({ text }) => text);
     if (!texts.some((text) => text.trim())) continue;

@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import { countOf, Gate, InputError, listOf, once, sumOf } from '@medvec/sdk';
-import type { ConceptSource, DataReport, Services } from '@medvec/sdk';
+import type { ConceptSource, DataReport } from '@medvec/sdk';
 import { byPatient, readDocuments } from './documents.js';
 import type { TextOptions } from './options.js';
 import { recodeCorpus } from './recode-corpus.js';
+import type { TextServices } from './services.js';
 import { chooseSplitting, reasonFor } from './splitting.js';
 import { writeCorpus } from './written-corpus.js';
 
-export function textSource(options: TextOptions, services: Services): ConceptSource {
+export function textSource(options: TextOptions, services: TextServices): ConceptSource {
   const hasPatients = options.patient !== undefined;
   // Where there are no patients, documents stand for them.
   const minPatients = options.minPatients ?? options.minDocuments;

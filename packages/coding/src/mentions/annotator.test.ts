@@ -97,6 +97,9 @@ test('tells what is negated, past, hypothetical or about someone else', () =>
     (mention) => ['negated', 'past', 'hypothetical', 'someoneElse'].filter((flag) => mention[flag]).join(' '),
   ));
 
+test('any answer that denies on a form denies in brackets too', () =>
+  expectFound({ 'Fever (nil), cough ( - ), rash (mild)': 'true; true; false' }, ({ negated }) => negated));
+
 test('a name of two concepts goes to the one that the examples give it', async () => {
   const terminology = ['1', '2'].map((concept) => ({ concept, name: 'Cold' }));
   const own = wordingsOf({ terminology, examples: [{ concept: '2', phrase: 'cold' }] });

@@ -5,10 +5,10 @@ import { closing, Lattice, middle, only, opening, outside } from './crf.js';
 test('with no weights, each of the 13 ways to mark three tokens is as likely', () => {
   const lattice = new Lattice(new Float32Array(100), { hashes: new Int32Array(3), width: 1 });
   // Before the first token's own mention, the other two can be marked in 5 ways.
-  expect(lattice.spanProbability(0, 1)).toBeCloseTo(5 / 13);
-  expect(lattice.spanProbability(0, 2)).toBeCloseTo(2 / 13);
-  expect(lattice.spanProbability(0, 3)).toBeCloseTo(1 / 13);
-  expect(lattice.probability(1, outside)).toBeCloseTo(4 / 13);
+  expect(lattice.spanProbability(0, 1)).toBeCloseTo(5 / 13, 9);
+  expect(lattice.spanProbability(0, 2)).toBeCloseTo(2 / 13, 9);
+  expect(lattice.spanProbability(0, 3)).toBeCloseTo(1 / 13, 9);
+  expect(lattice.probability(1, outside)).toBeCloseTo(4 / 13, 9);
 });
 
 test('the probabilities of tags, pairs and spans agree', () => {

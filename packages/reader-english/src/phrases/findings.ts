@@ -28,8 +28,8 @@ export function readPhrase(rules: Rules, phrase: string): PhraseFinding[] {
     const hasDirection = tokens.some((_, at) => directionAt(rules, tokens, at) !== 0);
     return [{ start: 0, end: phrase.length, wordings: hasDirection ? [phrase] : undefined }];
   }
-  return parts.map(({ start, end, scope, ...part }) => {
-    const { text, completed, denial } = part;
+  return parts.map((part) => {
+    const { start, end, scope, text, completed, denial } = part;
     const wordings = [text, completed?.text, denial?.text, denial?.subject?.text].filter(
       (own) => own !== undefined,
     );

@@ -94,12 +94,8 @@ export function partsOf(rules: Rules, phrase: string): (Part & Place)[] {
       .map((part, index) => {
         const run = runs[index];
         const scope = run.reduce((all, at) => all | scopes[at], 0) & ~negated;
-        return {
-          ...part,
-          start: tokens[run[0]].start,
-          end: tokens[run.at(-1)!].end,
-          scope: part.denial ? scope | negated : scope,
-        };
+        const [{ start }, { end }] = [tokens[run[0]], tokens[run.at(-1)!]];
+        return Object.assign(part, { start, end, scope: part.denial ? scope | negated : scope });
       })
       .filter(({ meaning, denial }) => meaning.topic.size > 0 || denial);
   });

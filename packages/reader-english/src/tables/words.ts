@@ -8,7 +8,7 @@ export const wordLists = {
     'cc hpi pmh psh fh sh ros pe vs cv cvs gi gu ms msk ent ext id ap dx hx rx',
   ),
   formDenials: list(
-    'Answers that deny the label of a form: "fever: none".',
+    'Answers that deny the label of a form: "fever: none", "fever (none)".',
     'no none nil absent negative neg denied denies never',
   ),
   afterFormDenials: list(

@@ -61,12 +61,12 @@ export function foldsOf({ options, services }: NormaliserStage) {
 export async function trialsOf(stage: NormaliserStage): Promise<Trial[]> {
   const { options, scope, graph } = stage;
   const folds = await stage.once(foldsOf);
+  const reader = await stage.attempt(() => graph.host.create('reader', options.reader, scope), 'reader');
   const trials: Trial[] = [];
   for (const [index, { data, test, documents }] of folds.entries()) {
     if (folds.length > 1) stage.services.progress('folds', index, folds.length);
     const fit = () => {
       const normaliser = graph.host.create('normaliser', options.model, scope);
-      const reader = graph.host.create('reader', options.reader, scope);
       return fitModel(normaliser, reader, data, options.threshold, stage.services);
     };
     const model = (index === 0 && savedModels.get(stage)) || (await stage.attempt(fit, 'model'));
