@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { InputError, listOf, remember } from '@medvec/core';
+import type { IndexDate } from '@medvec/patients';
 import type { Services } from '@medvec/sdk';
 import { readPatientRows } from '@medvec/source-claims';
 import { onlyFile } from '@medvec/tables';
@@ -18,7 +19,7 @@ export interface IndexDateFile {
 export async function readIndexDates(
   file: IndexDateFile,
   services: Services,
-): Promise<Map<string, number[]>> {
+): Promise<Map<string, IndexDate[]>> {
   const path = onlyFile(resolve(file.path), []);
   const table = await services.tables.open(path, {
     expect: [...listOf(file.patient ?? 'patient'), file.date ?? 'date'],
@@ -27,9 +28,9 @@ export async function readIndexDates(
     table.columns.length === 2 && table.find(name).length === 0 ? table.columns[place] : name;
   const { patient = usual('patient', 0), date = usual('date', 1), dateFormat } = file;
 
-  const days = new Map<string, number[]>();
+  const days = new Map<string, IndexDate[]>();
   for await (const row of readPatientRows({ path, patient, date, dateFormat }, services))
-    remember(days, row.patient, () => []).push(row.day!);
+    remember(days, row.patient, () => []).push({ day: row.day!, time: row.time });
   if (days.size === 0) throw new InputError(`${path} holds no index dates.`);
   return days;
 }

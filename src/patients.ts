@@ -2,8 +2,10 @@ import { resolve } from 'node:path';
 import {
   knownBefore,
   PatientIndex,
+  wholeHistories,
   writeEvents,
   writeFeatures,
+  type EventBatches,
   type FeatureOptions,
   type FeatureTotals,
   type Histories,
@@ -71,11 +73,11 @@ export function exportEvents(
   options: SourceOptions & ReplaceOptions & { out: string },
 ): Promise<{ patients: number; events: number }> {
   return writeFromSource(config, options, { command: 'events', inputs: [] }, (source, out, services) =>
-    writeEvents(source.events, out, services),
+    writeEvents(source.eventBatches, out, services),
   );
 }
 
-type PatientSource = ConceptSource & { events: Histories };
+type PatientSource = ConceptSource & { eventBatches: EventBatches };
 
 function withExperiment<Value>(
   config: Config,
@@ -88,9 +90,10 @@ function withExperiment<Value>(
 }
 
 async function patientSource(graph: StageGraph, name: string | undefined): Promise<PatientSource> {
-  const { events, ...rest } = await graph.source(name);
-  if (!events) throw new InputError(`The source "${rest.name}" has no patients. Name a source of claims.`);
-  return { ...rest, events };
+  const { eventBatches, ...rest } = await graph.source(name);
+  if (!eventBatches)
+    throw new InputError(`The source "${rest.name}" has no patients. Name a source of claims.`);
+  return { ...rest, eventBatches };
 }
 
 function writeFromSource<Value>(
@@ -111,7 +114,7 @@ function writeFromSource<Value>(
 }
 
 async function historiesOf(
-  { events }: PatientSource,
+  { eventBatches }: PatientSource,
   options: PatientOptions,
   services: Services,
 ): Promise<Histories> {
@@ -119,9 +122,9 @@ async function historiesOf(
   if (indexDate === undefined) {
     if ((lookBack ?? gap) !== undefined)
       throw new InputError('A look-back or a gap needs an index date to count from.');
-    return events;
+    return wholeHistories(eventBatches);
   }
   const index =
     typeof indexDate === 'string' ? requireDay(indexDate) : await readIndexDates(indexDate, services);
-  return knownBefore(events, index, options, services.log);
+  return knownBefore(eventBatches, index, options, services.log);
 }

@@ -22,17 +22,19 @@ export class CorpusWriter {
   constructor(private readonly prefix: string) {}
 
   /** Adds a bag. Those of one patient must come one after another, and only the first is `newPatient`. */
-  add(bag: ArrayLike<number>, newPatient: boolean): void {
+  add(bag: ArrayLike<number>, newPatient: boolean, size = bag.length): void {
     if (newPatient) {
       if (this.mentions >= mentionsPerBlock) this.flush();
       this.patients++;
     }
-    if (this.mentions + bag.length > this.concepts.length) {
-      const larger = new Uint32Array(2 * (this.mentions + bag.length));
+    if (this.mentions + size > this.concepts.length) {
+      const larger = new Uint32Array(2 * (this.mentions + size));
       larger.set(this.concepts);
       this.concepts = larger;
     }
-    for (let i = 0; i < bag.length; i++) this.concepts[this.mentions++] = bag[i];
+    const { concepts, mentions } = this;
+    for (let i = 0; i < size; i++) concepts[mentions + i] = bag[i];
+    this.mentions += size;
     this.offsets.push(this.mentions);
     this.owners.push(this.patients - 1);
     this.bags++;

@@ -67,8 +67,26 @@ export interface HistoryWindow {
   gap?: string;
 }
 
+/** An event counts if it happened on `first` or later, and `isKnownBefore` the rest. */
+export interface DayWindow {
+  first: number;
+  before: number;
+  time?: number;
+}
+
 /** Gives, for each look-back, the events that a prediction made on the index day, at that time, may use. */
-export function historiesWithin({ lookBack, gap }: HistoryWindow) {
+export function historiesWithin(window: HistoryWindow) {
+  const windowsAt = windowsWithin(window);
+  return (events: readonly PatientEvent[], indexDay: number, indexTime?: number): PatientEvent[][] => {
+    requireDates(events, 'An index date');
+    return windowsAt(indexDay, indexTime).map(({ first, before, time }) =>
+      events.filter((event) => event.day! >= first && isKnownBefore(event, before, time)),
+    );
+  };
+}
+
+/** Gives the days of each look-back. */
+export function windowsWithin({ lookBack, gap }: HistoryWindow) {
   const spans = listOf(lookBack).map((text) => readSpan(text, ['lookBack']));
   const starts: Span[] = spans.length > 0 ? spans : [() => -Infinity];
   const end = readSpan(gap ?? '0 days', ['gap']);
@@ -77,14 +95,8 @@ export function historiesWithin({ lookBack, gap }: HistoryWindow) {
       option: ['lookBack'],
     });
   }
-  return (events: readonly PatientEvent[], indexDay: number, indexTime?: number): PatientEvent[][] => {
-    requireDates(events, 'An index date');
-    const before = end(indexDay, -1);
-    return starts.map((start) => {
-      const first = start(indexDay, -1);
-      return events.filter((event) => event.day! >= first && isKnownBefore(event, before, indexTime));
-    });
-  };
+  return (indexDay: number, time?: number): DayWindow[] =>
+    starts.map((start) => ({ first: start(indexDay, -1), before: end(indexDay, -1), time }));
 }
 
 export function requireDates(events: readonly PatientEvent[], what: string): void {

@@ -16,6 +16,8 @@ export interface EventBatch {
   concepts: Uint32Array;
   days: Int32Array;
   knownAt: Int32Array;
+  /** Left out, no event has a time. */
+  knownTimes?: Int32Array;
   bags: Int32Array;
 }
 
@@ -23,7 +25,7 @@ const eventsPerBatch = 1 << 16;
 
 /** One patient's events, as objects. */
 export function eventsAt(batch: EventBatch, patient: number): PatientEvent[] {
-  const { keys, offsets, concepts, days, knownAt, bags } = batch;
+  const { keys, offsets, concepts, days, knownAt, knownTimes, bags } = batch;
   const events: PatientEvent[] = [];
   for (let at = offsets[patient]; at < offsets[patient + 1]; at++) {
     events.push({
@@ -32,6 +34,7 @@ export function eventsAt(batch: EventBatch, patient: number): PatientEvent[] {
       knownAt: knownAt[at] === noDay ? null : knownAt[at],
       bag: bags[at],
     });
+    if (knownTimes && knownTimes[at] !== noDay) events[events.length - 1].knownTime = knownTimes[at];
   }
   return events;
 }
@@ -56,6 +59,7 @@ export async function* batchEvents(
       ),
       days: Int32Array.from(events, dayOf),
       knownAt: Int32Array.from(events, ({ knownAt }) => knownAt ?? noDay),
+      knownTimes: Int32Array.from(events, ({ knownTime }) => knownTime ?? noDay),
       bags: Int32Array.from(events, (event) => event.bag ?? dayOf(event)),
     };
   };

@@ -1,5 +1,6 @@
 import type { Corpus, Vocabulary } from './corpus.js';
 import type { OptionPath } from './errors.js';
+import type { EventBatch } from './event-batches.js';
 import type { Gate } from './gate.js';
 import type { Counting, Graph, Recounting } from './graph.js';
 import type { Log } from './log.js';
@@ -18,6 +19,8 @@ export interface ConceptSource {
    * it applied by the runner, and should then give its patients in a random order.
    */
   events?: (query?: EventQuery) => AsyncIterable<PatientEvents>;
+  /** The same in typed arrays, which last until the next are asked for. Left out, the runner makes them of `events`. */
+  eventBatches?: (query?: EventQuery) => AsyncIterable<EventBatch>;
   /** The distinct rows of a table about its patients, by patient and day, with ids and dates read as its own are. */
   patientRows?(table: PatientTable, log: Log, option?: OptionPath): AsyncIterable<PatientRow>;
   /** What the records say of the patients themselves, held out or not. One of whom they say nothing is left out. */
@@ -39,12 +42,23 @@ export interface ConceptSource {
   interval?: string;
   /** The keys that each recoded code became, if it passes the gate, so that sites can compare. */
   recoding?(gate: Gate): Promise<Record<string, string>>;
+  /** The codes for which a GEM left a choice, or had no target, with the commonest first. Not gated, and never stored. */
+  gemChoices?(): Promise<GemChoice[]>;
   /** Distinct patients for each concept of `graph`, in the order of its keys. Left out, the corpus is counted. */
   patientsPerConcept?(): Promise<Float64Array>;
   /** Distinct patients for each pair, from a source whose `graph` weighs them. */
   patientsPerPair?(): Promise<Graph>;
   /** Ends whatever it started, such as a process. Called when the run ends, however it ends. */
   close?(): Promise<void>;
+}
+
+export interface GemChoice {
+  key: string;
+  /** One of several alternatives, their ancestor, or the code as it was. */
+  reading: 'chosen' | 'ancestor' | 'kept';
+  /** The keys that it became. */
+  targets: string[];
+  patients: number;
 }
 
 export interface EventQuery {

@@ -11,3 +11,6 @@ export * from './pair-rows.js';
 export * from './simple-lines.js';
 export * from './chosen-rows.js';
 export * from './ranks.js';
+export type { Dictionary, DictionaryLimits } from './dictionary.js';
+export * from './row-coder.js';
+export * from './record-sorter.js';

@@ -1,8 +1,8 @@
-import { indexKeys, isKnownBefore, isoDay, requireDates } from '@medvec/core';
-import type { Embedding, Log, PatientEvent, Progress } from '@medvec/core';
-import type { ColumnType, Tables } from '@medvec/tables';
+import { noDay, type Embedding, type Log, type Progress } from '@medvec/core';
+import type { Column, ColumnType, Tables } from '@medvec/tables';
 import { Pooler, shortened, type PoolingOptions } from '@medvec/vectors';
-import { Coverage, rowsOf, sideOf, type Histories } from './histories.js';
+import { ConceptRows } from './concept-rows.js';
+import { longestWindow, requireDays, sideOf, type Histories, type History } from './histories.js';
 
 export interface FeatureOptions extends PoolingOptions {
   /** A .csv, .tsv or .parquet file. The first two may end in .gz. */
@@ -27,6 +27,9 @@ export interface FeatureTotals {
   empty: number;
 }
 
+/** Not a power of two, or a row's features would compete for one place in the processor's cache. */
+const rowsAtOnce = 2000;
+
 /** Writes a row for each history: how many concepts it has, how many have a vector, and the pooled vectors. */
 export async function writeFeatures(
   histories: Histories,
@@ -35,9 +38,8 @@ export async function writeFeatures(
   options: FeatureOptions,
   { tables, log, progress }: { tables: Tables; log: Log; progress: Progress },
 ): Promise<FeatureTotals> {
-  const rowOf = indexKeys(embedding.keys);
   const pooler = new Pooler(embedding, options);
-  if (pooler.needsRarity) pooler.weighByRarity(...(await countHolders(histories, rowOf, until)));
+  if (pooler.needsRarity) pooler.weighByRarity(...(await countHolders(histories, embedding.keys, until)));
   const columns: Record<string, ColumnType> = {
     patient: 'VARCHAR',
     ...(hasDates && { date: 'DATE' }),
@@ -45,66 +47,78 @@ export async function writeFeatures(
     concepts: 'INTEGER',
     known: 'INTEGER',
   };
-  for (let column = 1; column <= windows * pooler.width; column++) columns[`v${column}`] = 'FLOAT';
+  const { width } = pooler;
+  for (let column = 1; column <= windows * width; column++) columns[`v${column}`] = 'FLOAT';
 
-  const pooled = new Float32Array(pooler.width);
-  function pool(events: PatientEvent[] = []): (number | null)[] {
-    const rows = rowsOf(events, rowOf);
-    if (rows.length === 0) return new Array<null>(pooler.width).fill(null);
-    pooler.pool(rows, pooler.needsDays ? lastDays(rows, events, rowOf) : [], pooled);
-    return Array.from(pooled, shortened);
+  const finder = new ConceptRows(embedding.keys);
+  const pooled = new Float32Array(width);
+  const room = new Float32Array(rowsAtOnce * windows * width);
+  const features = Array.from({ length: windows * width }, (_, column) =>
+    room.subarray(column * rowsAtOnce, (column + 1) * rowsAtOnce),
+  );
+  function columnsOf(some: History[]): Column[] {
+    const [concepts, known] = [new Int32Array(some.length), new Int32Array(some.length)];
+    some.forEach((history, place) => {
+      let rows = finder.count(history);
+      [concepts[place], known[place]] = [finder.concepts, rows.length];
+      for (let window = 0; window < windows; window++) {
+        if (windows > 1) rows = finder.find(history, history.windows?.[window]);
+        if (rows.length === 0) pooled.fill(NaN);
+        else if (!pooler.needsDays) pooler.pool(rows, [], pooled);
+        else {
+          requireDays(history.events!, 'Decay');
+          pooler.pool(
+            rows,
+            Array.from(rows, (row) => finder.lastDays[row]),
+            pooled,
+          );
+        }
+        for (let column = 0; column < width; column++)
+          features[window * width + column][place] = pooled[column];
+      }
+    });
+    return [
+      some.map(({ patient }) => patient),
+      ...(hasDates ? [Int32Array.from(some, ({ indexDay }) => indexDay ?? noDay)] : []),
+      ...(holdsOut ? [some.map((history) => sideOf(history) ?? null)] : []),
+      concepts,
+      known,
+      ...features.map((column) => column.subarray(0, some.length)),
+    ];
   }
 
-  const coverage = new Coverage(rowOf);
   let patients = 0;
-  async function* features() {
-    let last;
-    for await (const history of histories()) {
-      const { patient, events, indexDay, windows: parts = [events] } = history;
-      const { rows, concepts } = coverage.add(events);
-      const about = [
-        patient,
-        ...(hasDates ? [indexDay === undefined ? null : isoDay(indexDay)] : []),
-        ...(holdsOut ? [sideOf(history) ?? null] : []),
-        concepts,
-        rows.length,
-      ];
-      yield about.concat(...Array.from({ length: windows }, (_, window) => pool(parts[window])));
-      if (patient !== last && ++patients % 1000 === 0) progress('pooling', patients);
-      last = patient;
+  async function* batches() {
+    for await (const some of histories()) {
+      for (let first = 0; first < some.length; first += rowsAtOnce)
+        yield columnsOf(some.slice(first, first + rowsAtOnce));
+      patients += some.filter(({ patient }, place) => patient !== some[place - 1]?.patient).length;
+      progress('pooling', patients);
     }
-    coverage.conclude(log, coverage.patients > patients ? 'row' : 'patient');
+    finder.conclude(log, finder.histories > patients ? 'row' : 'patient');
   }
-  await tables.write(options.out, columns, features(), { ownerOnly: true });
-  return { patients, rows: coverage.patients, empty: coverage.empty };
+  await tables.writeColumns(options.out, columns, batches(), { ownerOnly: true, shown: shortened });
+  return { patients, rows: finder.histories, empty: finder.empty };
 }
 
 /** Weights are learnt too, so they come from what training sees. */
 async function countHolders(
   histories: Histories,
-  rowOf: ReadonlyMap<string, number>,
+  keys: readonly string[],
   until: number | undefined,
 ): Promise<[holders: Float64Array, patients: number]> {
-  const holders = new Float64Array(rowOf.size);
+  const finder = new ConceptRows(keys);
+  const holders = new Float64Array(keys.length);
   let patients = 0;
-  for await (const { events, heldOut } of histories()) {
-    if (heldOut) continue;
-    const rows = rowsOf(
-      until === undefined ? events : events.filter((event) => isKnownBefore(event, until)),
-      rowOf,
-    );
-    for (const row of rows) holders[row]++;
-    patients += Number(rows.length > 0);
+  for await (const some of histories()) {
+    for (const history of some) {
+      if (history.heldOut) continue;
+      const own = longestWindow(history);
+      const isCut = until !== undefined && until <= (own?.before ?? Infinity);
+      const rows = finder.find(history, isCut ? { first: own?.first ?? -Infinity, before: until } : own);
+      for (const row of rows) holders[row]++;
+      patients += Number(rows.length > 0);
+    }
   }
   return [holders, patients];
-}
-
-function lastDays(rows: number[], events: PatientEvent[], rowOf: ReadonlyMap<string, number>): number[] {
-  requireDates(events, 'Decay');
-  const days = new Map<number | undefined, number>();
-  for (const { concept, day } of events) {
-    const row = rowOf.get(concept);
-    days.set(row, Math.max(day!, days.get(row) ?? -Infinity));
-  }
-  return rows.map((row) => days.get(row)!);
 }

@@ -1,53 +1,97 @@
-import { countOf, formatCount, formatShare, historiesWithin, InputError, message, total } from '@medvec/core';
-import type { HistoryWindow, Log, PatientEvent, PatientEvents } from '@medvec/core';
+import {
+  countOf,
+  eventsAt,
+  InputError,
+  isKnownBefore,
+  message,
+  noDay,
+  requireDates,
+  total,
+  windowsWithin,
+} from '@medvec/core';
+import type { DayWindow, EventBatch, HistoryWindow, Log, PatientEvent } from '@medvec/core';
 
 /** A patient's events, or those that may be used on one of their index dates. */
-export interface History extends PatientEvents {
+export interface History {
+  patient: string;
+  /** Undefined for someone whom the source lacks. */
+  heldOut?: boolean;
+  /** Where the patient's events lie. Left out, none is used. */
+  events?: { batch: EventBatch; from: number; to: number };
   indexDay?: number;
-  /** The part of `events` within each look-back. */
-  windows?: PatientEvent[][];
+  /** The days that count for each look-back. Left out, all do. */
+  windows?: DayWindow[];
 }
 
-/** Every patient's history, as often as asked. */
-export type Histories = () => AsyncIterable<History> | Iterable<History>;
+/** Every patient's history, some at a time and as often as asked. They last until the next are asked for. */
+export type Histories = () => AsyncIterable<History[]>;
 
-/** Days from 1970-01-01: one for all, or each patient's own. */
-export type IndexDays = number | ReadonlyMap<string, readonly number[]>;
+export type EventBatches = () => AsyncIterable<EventBatch>;
+
+/** Days from 1970-01-01, and the seconds after midnight where they are given. */
+export interface IndexDate {
+  day: number;
+  time?: number;
+}
+
+/** One day for all, or each patient's own. */
+export type IndexDays = number | ReadonlyMap<string, readonly IndexDate[]>;
 
 export type Side = 'training' | 'held-out';
 
-/** Undefined for someone whom the source lacks. */
 export function sideOf({ heldOut }: History): Side | undefined {
   return heldOut === undefined ? undefined : heldOut ? 'held-out' : 'training';
 }
 
+export function longestWindow({ windows }: History): DayWindow | undefined {
+  return windows?.reduce((a, b) => (b.first < a.first ? b : a));
+}
+
+function historyAt(batch: EventBatch, place: number): Required<Pick<History, 'events'>> & History {
+  const events = { batch, from: batch.offsets[place], to: batch.offsets[place + 1] };
+  return { patient: batch.patients[place], heldOut: batch.heldOut[place], events };
+}
+
+export function wholeHistories(batches: EventBatches): Histories {
+  return async function* () {
+    for await (const batch of batches()) yield batch.patients.map((_, place) => historyAt(batch, place));
+  };
+}
+
 /** A history for each patient and index date, of what was on record by then. A patient with none keeps no event. */
 export function knownBefore(
-  histories: Histories,
+  batches: EventBatches,
   index: IndexDays,
   window: HistoryWindow,
   log: Log,
 ): Histories {
-  const cut = historiesWithin(window);
+  const windowsAt = windowsWithin(window);
   return async function* () {
     const absent = new Map(typeof index === 'number' ? [] : index);
     const unindexed = { count: 0, example: '' };
     let neverKnown = 0;
-    for await (const { patient, heldOut, events } of histories()) {
-      const days = typeof index === 'number' ? [index] : index.get(patient);
-      absent.delete(patient);
-      if (!days) {
-        Object.assign(unindexed, { count: unindexed.count + 1, example: patient });
-        yield { patient, heldOut, events: [] };
-        continue;
-      }
-      for (const indexDay of days) {
-        const windows = cut(events, indexDay);
-        const longest = windows.reduce((a, b) => (b.length > a.length ? b : a));
-        yield { patient, heldOut, indexDay, windows, events: longest };
-      }
-      const last = days.reduce((a, b) => Math.max(a, b));
-      neverKnown += events.filter(({ day, knownAt }) => day! < last && knownAt === null).length;
+    for await (const batch of batches()) {
+      yield batch.patients.flatMap((patient, place): History[] => {
+        const { heldOut, events } = historyAt(batch, place);
+        const dates: readonly IndexDate[] | undefined =
+          typeof index === 'number' ? [{ day: index }] : index.get(patient);
+        absent.delete(patient);
+        if (!dates) {
+          Object.assign(unindexed, { count: unindexed.count + 1, example: patient });
+          return [{ patient, heldOut }];
+        }
+        requireDays(events, 'An index date');
+        const last = dates.reduce((latest, { day }) => Math.max(latest, day), -Infinity);
+        for (let at = events.from; at < events.to && batch.days[at] < last; at++)
+          if (batch.knownAt[at] === noDay) neverKnown++;
+        return dates.map(({ day, time }) => ({
+          patient,
+          heldOut,
+          events,
+          indexDay: day,
+          windows: windowsAt(day, time),
+        }));
+      });
     }
 
     if (typeof index !== 'number' && absent.size === index.size) {
@@ -61,53 +105,27 @@ export function knownBefore(
       log.warn(message`Used no events of ${total(unindexed.count, 'patient')} with no index date.`);
     if (absent.size > 0)
       log.warn(message`The source lacks ${total(absent.size, 'patient')} with an index date.`);
-    for (const [patient, days] of absent)
-      for (const indexDay of days) yield { patient, indexDay, events: [] };
+    for (const [patient, dates] of absent) yield dates.map(({ day }) => ({ patient, indexDay: day }));
   };
 }
 
-/** The rows of the distinct concepts that have a vector, in ascending order. */
-export function rowsOf(events: readonly PatientEvent[], rowOf: ReadonlyMap<string, number>): number[] {
-  const rows = new Set(events.map(({ concept }) => rowOf.get(concept)));
-  return [...rows].filter((row) => row !== undefined).sort((a, b) => a - b);
+/** As `requireDates`. Undated events come last. */
+export function requireDays({ batch, from, to }: NonNullable<History['events']>, what: string): void {
+  if (to > from && batch.days[to - 1] === noDay)
+    requireDates(eventsAt(batch, batch.offsets.lastIndexOf(from)), what);
 }
 
-/** Finds the rows of each patient's concepts, and keeps count of those that have none. */
-export class Coverage {
-  /** One for each patient and index date. */
-  patients = 0;
-  /** Those none of whose concepts has a vector. */
-  empty = 0;
-  private concepts = 0;
-  private known = 0;
-  private readonly unknown = new Set<string>();
+const asked: PatientEvent = { concept: '', day: null, knownAt: null, knownTime: undefined };
 
-  constructor(private readonly rowOf: ReadonlyMap<string, number>) {}
-
-  add(events: PatientEvent[]): { rows: number[]; concepts: number } {
-    const concepts = new Set(events.map(({ concept }) => concept));
-    const rows = rowsOf(events, this.rowOf);
-    for (const concept of this.known === 0 ? concepts : [])
-      if (this.unknown.size < 3) this.unknown.add(concept);
-    this.patients++;
-    this.empty += Number(rows.length === 0);
-    this.concepts += concepts.size;
-    this.known += rows.length;
-    return { rows, concepts: concepts.size };
-  }
-
-  /** Says how much the vectors covered. Nothing at all is an error. */
-  conclude(log: Log, noun = 'patient'): void {
-    if (this.concepts === 0) return log.warn('No patient has an event to use.');
-    if (this.known === 0) {
-      throw new InputError(
-        `0 of the patients' ${formatCount(this.concepts)} concepts matched the vectors. They look like ` +
-          `${[...this.unknown].join(', ')}, and the vectors' keys like ${[...this.rowOf.keys()].slice(0, 3).join(', ')}.`,
-      );
-    }
-    log.info(
-      `${formatShare(this.known / this.concepts)} of the concepts of ${countOf(this.patients, noun)} have a vector.` +
-        (this.empty > 0 ? ` Those with none: ${formatCount(this.empty)}.` : ''),
-    );
-  }
+/** Whether one of a batch's events counts in a window. */
+export function isWithin(
+  { days, knownAt, knownTimes }: EventBatch,
+  at: number,
+  { first, before, time }: DayWindow,
+): boolean {
+  // `noDay` serves as well as null here, since it comes after every day and time.
+  asked.day = days[at];
+  asked.knownAt = knownAt[at];
+  asked.knownTime = knownTimes?.[at];
+  return days[at] >= first && isKnownBefore(asked, before, time);
 }

@@ -1,6 +1,7 @@
-import { Random } from '@medvec/core';
+import { batchEvents, Random } from '@medvec/core';
 import { expect, test } from 'vitest';
 import { spaceOf } from '../../vectors/src/search/space.fixtures.js';
+import { wholeHistories } from './histories.js';
 import { PatientIndex } from './patient-index.js';
 
 function indexOf(patients, space) {
@@ -9,7 +10,11 @@ function indexOf(patients, space) {
       patient,
       events: concepts.map((concept) => ({ concept, day: null, knownAt: null })),
     }));
-  return PatientIndex.of(histories, space, { log: { info() {} }, progress() {} });
+  return PatientIndex.of(
+    wholeHistories(() => batchEvents(histories())),
+    space,
+    { log: { info() {} }, progress() {} },
+  );
 }
 
 const plane = spaceOf({ 'X:a': [0, 0], 'X:b': [3, 4], 'X:c': [6, 8] });

@@ -10,7 +10,8 @@ import {
   type Progress,
 } from '@medvec/core';
 import type { ConceptSpace } from '@medvec/vectors';
-import { Coverage, sideOf, type Histories, type Side } from './histories.js';
+import { ConceptRows } from './concept-rows.js';
+import { sideOf, type Histories, type Side } from './histories.js';
 import { Transport } from './transport.js';
 
 /** A part of one of the query's concepts that was moved to one of the other patient's. */
@@ -58,24 +59,26 @@ export class PatientIndex {
     { holdsOut = false } = {},
   ): Promise<PatientIndex> {
     const index = new PatientIndex(space);
-    const coverage = new Coverage(index.rowOf);
+    const finder = new ConceptRows(space.keys);
     const places = new Int32Array(space.keys.length).fill(-1);
-    for await (const history of histories()) {
-      const { patient, events } = history;
-      if (patient === index.ids.at(-1))
-        throw new InputError(
-          `Patient "${patient}" has more than one index date. To compare patients, keep one each.`,
-        );
-      if (holdsOut) index.sides.push(sideOf(history));
-      const { rows } = coverage.add(events);
-      for (const row of rows) if (places[row] < 0) places[row] = index.used.push(row) - 1;
-      index.add(
-        patient,
-        rows.map((row) => places[row]),
-      );
-      if (coverage.patients % 1000 === 0) progress('indexing', coverage.patients);
+    for await (const some of histories()) {
+      for (const history of some) {
+        const { patient } = history;
+        if (patient === index.ids.at(-1))
+          throw new InputError(
+            `Patient "${patient}" has more than one index date. To compare patients, keep one each.`,
+          );
+        if (holdsOut) index.sides.push(sideOf(history));
+        const rows = finder.count(history);
+        for (let at = 0; at < rows.length; at++) {
+          if (places[rows[at]] < 0) places[rows[at]] = index.used.push(rows[at]) - 1;
+          rows[at] = places[rows[at]];
+        }
+        index.add(patient, rows);
+      }
+      progress('indexing', finder.histories);
     }
-    coverage.conclude(log);
+    finder.conclude(log);
     return index;
   }
 
@@ -116,7 +119,7 @@ export class PatientIndex {
     }));
   }
 
-  private add(patient: string, concepts: number[]): void {
+  private add(patient: string, concepts: Uint32Array): void {
     const start = this.starts.at(-1)!;
     if (start + concepts.length > this.concepts.length) {
       const grown = new Uint32Array(2 * (start + concepts.length));

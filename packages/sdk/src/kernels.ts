@@ -6,3 +6,4 @@ export { exp, log, pow } from '@medvec/kernels';
 export { SkipgramModel, type HierarchicalSoftmax, type SkipgramShape } from '@medvec/kernels';
 export { InvertedIndex, type NearestRows } from '@medvec/kernels';
 export { ChosenRows, rankAmong } from '@medvec/kernels';
+export { RecordSorter } from '@medvec/kernels';

@@ -9,3 +9,5 @@ export { columnWords, encounterWords, idWord, patientColumn, recordsColumn } fro
 export { bareId, isRoundedId, patientId } from '@medvec/tables';
 // A model's saved state
 export { checkFormatVersion, hasState, readState, writeState } from '@medvec/tables';
+// Large tables as numbers
+export type { CodedPart, CodedTable, NumberFile } from '@medvec/tables';

@@ -9,6 +9,7 @@ import { readCodeBook, readNames } from './events/labels.js';
 import type { ClaimsOptions } from './options/options.js';
 import { readEvents } from './events/read-events.js';
 import { Split } from './events/split.js';
+import type { Store, StoredRows } from './events/store.js';
 import type { Selection } from './bags/vocabulary.js';
 
 /** What either engine knows of the bags once it has made them. */
@@ -24,7 +25,7 @@ const noPairs =
 const outsized = message`Where pairs are counted, a bag of more than ${formatCount(bagLimits.largest)} concepts is split into parts, and these records have one. Check that no id in \`patient\` stands for many people, or shorten \`interval\`.`;
 
 /** The part of a source that is the same on both engines. */
-export abstract class ClaimsSource implements ConceptSource {
+export abstract class ClaimsSource<Rows extends StoredRows> implements ConceptSource {
   readonly minPatients: number;
   readonly interval: string;
   readonly holdsOut: boolean;
@@ -33,6 +34,7 @@ export abstract class ClaimsSource implements ConceptSource {
   /** Dictionaries of labels are read on this machine, whatever the engine. */
   protected readonly duckDb: DuckDbEngine;
   protected abstract readonly engine: Engine;
+  protected abstract readonly store: Store<Rows>;
   protected abstract countHeldOut(): Promise<number>;
   protected abstract bags(): Promise<Bags>;
 
@@ -50,10 +52,10 @@ export abstract class ClaimsSource implements ConceptSource {
 
   protected readonly read = once(() => {
     const { tables, log, progress } = this.services;
-    const { engine, duckDb, split } = this;
+    const { engine, store, duckDb, split } = this;
     // Only a source that has asked for the labels is read again when they change.
     const labels = (keys: readonly string[]) => this.services.labels(keys);
-    return readEvents(this.options, { engine, duckDb, split, labels, tables, log, progress });
+    return readEvents(this.options, { engine, store, duckDb, split, labels, tables, log, progress });
   });
 
   private readonly names = once(async () =>
@@ -78,6 +80,10 @@ export abstract class ClaimsSource implements ConceptSource {
 
   async recoding(stricter: Gate): Promise<Record<string, string>> {
     return (await this.read()).choices(new Gate(Math.max(this.minPatients, stricter.minPatients)));
+  }
+
+  async gemChoices() {
+    return (await this.read()).gemChoices();
   }
 
   readonly codeBook = (systems: readonly string[]) => readCodeBook(this.duckDb, this.options, systems);

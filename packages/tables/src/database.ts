@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { DuckDBDataChunk, DuckDBInstance } from '@duckdb/node-api';
-import { messageOf } from '@medvec/core';
+import type { DuckDBAppender, DuckDBDataChunk, DuckDBInstance } from '@duckdb/node-api';
+import { messageOf, once } from '@medvec/core';
 import { quoteName } from './sql-text.js';
 
 export interface DatabaseSettings {
@@ -32,6 +32,7 @@ export class Database {
   private readonly id = randomUUID().slice(0, 8);
   private readonly running = new Set<Promise<unknown>>();
   private readonly closing = new AbortController();
+  private readonly views = new Map<string, () => Promise<void>>();
   private names = 0;
   readonly folder: string;
   /** Aborts with the caller's signal, or on closing. */
@@ -57,7 +58,17 @@ export class Database {
     this.remedies.push(remedy);
   }
 
+  /** Leaves the work of making a view until a statement names it. `define` makes it with `runNow`. */
+  defineOnUse(view: string, define: () => Promise<void>): void {
+    this.views.set(view, once(define));
+  }
+
   async run(sql: string): Promise<void> {
+    await this.defineViewsIn(sql);
+    await this.runNow(sql);
+  }
+
+  async runNow(sql: string): Promise<void> {
     const tried = new Set<Remedy>();
     for (;;) {
       const { connection, release } = await this.connect();
@@ -76,6 +87,7 @@ export class Database {
     sql: string,
     convert: (chunk: DuckDBDataChunk, from: number, names: string[]) => Batch,
   ): AsyncGenerator<Batch> {
+    await this.defineViewsIn(sql);
     const tried = new Set<Remedy>();
     for (let given = 0; ;) {
       const { connection, release } = await this.connect();
@@ -107,17 +119,32 @@ export class Database {
     }
   }
 
+  /** Makes an empty table, and gives its name. */
+  async create(columns: Record<string, ColumnType>): Promise<string> {
+    const name = this.uniqueName('loaded');
+    const definitions = Object.entries(columns).map(([column, type]) => `${quoteName(column)} ${type}`);
+    await this.run(`CREATE TABLE ${name} (${definitions.join(', ')})`);
+    return name;
+  }
+
+  async append(table: string, add: (appender: DuckDBAppender) => Promise<void>): Promise<void> {
+    const { connection, release } = await this.connect();
+    try {
+      const appender = await connection.createAppender(table);
+      await add(appender);
+      appender.closeSync();
+    } finally {
+      release();
+    }
+  }
+
   async load(
     columns: Record<string, ColumnType>,
     rows: Iterable<readonly Value[]> | AsyncIterable<readonly Value[]>,
   ): Promise<string> {
-    const name = this.uniqueName('loaded');
+    const name = await this.create(columns);
     const types = Object.values(columns);
-    const definitions = Object.entries(columns).map(([column, type]) => `${quoteName(column)} ${type}`);
-    await this.run(`CREATE TABLE ${name} (${definitions.join(', ')})`);
-    const { connection, release } = await this.connect();
-    try {
-      const appender = await connection.createAppender(name);
+    await this.append(name, async (appender) => {
       for await (const row of rows) {
         this.signal.throwIfAborted();
         types.forEach((type, index) => {
@@ -129,10 +156,7 @@ export class Database {
         });
         appender.endRow();
       }
-      appender.closeSync();
-    } finally {
-      release();
-    }
+    });
     return name;
   }
 
@@ -142,6 +166,10 @@ export class Database {
     const instance = await this.instance?.catch(() => undefined);
     await Promise.allSettled(this.running);
     instance?.closeSync();
+  }
+
+  private async defineViewsIn(sql: string): Promise<void> {
+    for (const [name] of sql.matchAll(/\b[a-z]+_\d+\b/g)) await this.views.get(name)?.();
   }
 
   private track<Result>(statement: Promise<Result>): Promise<Result> {

@@ -1,6 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { once } from '@medvec/core';
+import type { RowCoder } from '@medvec/kernels';
 import { isGzip } from './bytes.js';
+import { codeLines } from './code-lines.js';
 import type { Database } from './database.js';
 import { joinCells } from './join-cells.js';
 import { findLayout, isWholeRow, type Hints, type Layout } from './layout.js';
@@ -50,25 +52,13 @@ class DelimitedFile implements Format {
   }
 
   async *batches(indices: number[], onRagged: (row: Row) => void): AsyncGenerator<Row[]> {
-    const { header, skip } = this.layout;
+    const { skip } = this.layout;
     const splitter = new RowSplitter(
       this.layout,
       this.layout.cells,
       this.verbatim ? (cell) => cell.trimEnd() : undefined,
     );
-    // Files joined end to end repeat their header.
-    const isHeader = ({ cells }: Row) =>
-      header.length > 1 && header.every((name, i) => name === cells[i]?.trimStart());
-    const select = (rows: Row[]) => {
-      const selected: Row[] = [];
-      for (const row of rows) {
-        if (isBlank(row) || isHeader(row)) continue;
-        const line = row.line + skip;
-        if (!isWholeRow(row.cells, this.layout)) onRagged({ cells: row.cells, line });
-        else selected.push({ cells: indices.map((index) => row.cells[index]), line });
-      }
-      return selected;
-    };
+    const select = (rows: Row[]) => this.wholeRows(rows, indices, onRagged);
     let toSkip = skip;
     for await (const lines of readLineBatches(this.path, {
       signal: this.database.signal,
@@ -80,11 +70,44 @@ class DelimitedFile implements Format {
     yield select(splitter.split([], true));
   }
 
+  async code(places: (number | undefined)[], coder: RowCoder): Promise<boolean> {
+    const ragged: Ragged = { count: 0, lines: [] };
+    const all = [...this.columns.keys()];
+    const judge = (rows: Row[]) => this.wholeRows(rows, all, (row) => countRagged(ragged, row));
+    const { signal } = this.database;
+    if (this.verbatim || !(await codeLines(this.path, this.layout, { coder, places, signal }, judge)))
+      return false;
+    this.ragged = ragged;
+    return true;
+  }
+
+  /** These cells of the rows that hold data. The lines of `rows` count from the one after the header. */
+  private wholeRows(rows: Row[], indices: number[], onRagged: (row: Row) => void): Row[] {
+    const { header, skip } = this.layout;
+    // Files joined end to end repeat their header.
+    const isHeader = ({ cells }: Row) =>
+      header.length > 1 && header.every((name, i) => name === cells[i]?.trimStart());
+    const selected: Row[] = [];
+    for (const row of rows) {
+      if (isBlank(row) || isHeader(row)) continue;
+      const line = row.line + skip;
+      if (!isWholeRow(row.cells, this.layout)) onRagged({ cells: row.cells, line });
+      else selected.push({ cells: indices.map((index) => row.cells[index]), line });
+    }
+    return selected;
+  }
+
   async *numbered(indices: number[]) {
     return !this.verbatim && (yield* numberSimpleRows(this.path, this.layout, indices, this.database.signal));
   }
 
-  readonly relation = once(async () => {
+  /** It takes a pass over the file, which `code` has no need of. */
+  readonly relation = once(() => {
+    this.database.defineOnUse(this.view, () => this.prepareView());
+    return Promise.resolve(this.view);
+  });
+
+  private async prepareView(): Promise<void> {
     const isPlain = this.layout.regular && (await isPlainCsv(this.path, this.layout, this.database.signal));
     if (!isPlain) await this.useTidyCopy();
     else {
@@ -95,15 +118,12 @@ class DelimitedFile implements Format {
       });
       await this.defineView(this.path, this.layout);
     }
-    return this.view;
-  });
+  }
 
   private readonly useTidyCopy = once(async () => {
     const copy = this.database.scratchFile('csv');
     const ragged: Ragged = { count: 0, lines: [] };
-    const batches = this.batches([...this.columns.keys()], ({ line }) => {
-      if (ragged.count++ < mostRaggedNamed) ragged.lines.push(line);
-    });
+    const batches = this.batches([...this.columns.keys()], (row) => countRagged(ragged, row));
     let longest = 0;
     async function* text() {
       for await (const rows of batches) {
@@ -126,7 +146,7 @@ class DelimitedFile implements Format {
     const types = Array.from({ length: layout.cells }, (_, index) => `c${index}: 'VARCHAR'`);
     const names = this.columns.map((name, index) => `c${index} AS ${quoteName(name)}`);
     const quote = quoteText(layout.quotes);
-    await this.database.run(`
+    await this.database.runNow(`
       CREATE OR REPLACE VIEW ${this.view} AS SELECT ${names.join(', ')}
       FROM read_csv(${quotePath(path)}, columns = {${types.join(', ')}},
         delim = ${quoteText(layout.delimiter)}, quote = ${quote}, escape = ${quote}, skip = ${layout.skip},
@@ -134,6 +154,10 @@ class DelimitedFile implements Format {
         strict_mode = true, hive_partitioning = false, max_line_size = ${lineBytes})
       ${exceptHeader(layout.header)}`);
   }
+}
+
+function countRagged(ragged: Ragged, { line }: Row): void {
+  if (ragged.count++ < mostRaggedNamed) ragged.lines.push(line);
 }
 
 /** Leaves out a repeated header by its last two names, so that SQL need not read every column to tell. */

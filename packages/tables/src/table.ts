@@ -1,4 +1,5 @@
 import { countOf, InputError, type OptionPath } from '@medvec/core';
+import type { RowCoder } from '@medvec/kernels';
 import { Header } from './header.js';
 import { numberRows, type NumberedRows } from './numbered-rows.js';
 import type { Row } from './records.js';
@@ -17,6 +18,8 @@ export interface Format {
   batches(indices: number[], onRagged: (row: Row) => void): AsyncIterable<Row[]>;
   /** A quicker way to number the first rows. Returns whether they were all. */
   numbered?(indices: number[]): AsyncGenerator<NumberedRows, boolean>;
+  /** Codes these columns of all the rows, if it can do so without SQL. */
+  code?(places: (number | undefined)[], coder: RowCoder): Promise<boolean>;
   relation(): Promise<string>;
   ragged?: Ragged;
 }
@@ -68,6 +71,12 @@ export class Table extends Header {
       await quick?.return(false);
     }
     yield* numberRows(this.batches(columns), given);
+  }
+
+  /** For `Tables.code`. If it gives false, the rows that it has coded do not count. */
+  async code(columns: readonly (string | undefined)[], coder: RowCoder): Promise<boolean> {
+    const places = columns.map((name) => (name === undefined ? undefined : this.columns.indexOf(name)));
+    return (await this.format.code?.(places, coder)) ?? false;
   }
 
   /** What to put after `FROM`. Every column is VARCHAR, NULL where empty, and not always trimmed. */

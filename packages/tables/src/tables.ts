@@ -1,17 +1,21 @@
 import { rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { InputError } from '@medvec/core';
+import { createKernels } from '@medvec/kernels';
+import { appendColumns, type Batches } from './append-columns.js';
 import { type WriteOptions } from './atomic-write.js';
 import { readBytes } from './bytes.js';
+import { codeTable, type CodedTable, type Coding } from './code-table.js';
 import { Database, type ColumnType, type DatabaseSettings, type Value } from './database.js';
 import { openDelimited } from './delimited.js';
 import type { Hints } from './layout.js';
+import { NumberFile } from './number-file.js';
 import { queryObjects, streamNumbers, streamRows, type NumberColumn } from './results.js';
 import { openJson, openParquet } from './structured.js';
 import { Table, type Format } from './table.js';
 import { readLines, readText } from './text.js';
 import { openWorkbook } from './workbook.js';
-import { writeDelimited, writeParquet, type Rows } from './write.js';
+import { writeColumns, writeDelimited, writeParquet, type ColumnOptions, type Rows } from './write.js';
 
 /** The reader of users' files, and SQL over them. Give it one statement at a time, and no TEMP tables. */
 export interface Tables {
@@ -28,19 +32,35 @@ export interface Tables {
   numbers(sql: string): AsyncIterable<NumberColumn[]>;
   /** Copies rows into a new SQL table, and gives its name. */
   load(columns: Record<string, ColumnType>, rows: Rows): Promise<string>;
+  /** As `load`, from columns, which is many times faster. */
+  loadColumns(columns: Record<string, ColumnType>, batches: Batches): Promise<string>;
+  /** Reads rows once, into a number for each field. It is the quickest way through large files. */
+  code(coding: Coding): Promise<CodedTable>;
   /** A name that no other table or view has. */
   uniqueName(stem: string): string;
   /** The path for a new file that only the owner can reach, and that `close` removes. */
   scratchFile(extension: string): string;
+  /** Such a file, for numbers that need not fit in memory. */
+  numberFile(): NumberFile;
   /** Writes Parquet, or else as `writeDelimited`, by the file's name. */
   write(path: string, columns: Record<string, ColumnType>, rows: Rows, options?: WriteOptions): Promise<void>;
+  /** As `write`, from columns, which is many times faster. */
+  writeColumns(
+    path: string,
+    columns: Record<string, ColumnType>,
+    batches: Batches,
+    options?: ColumnOptions,
+  ): Promise<void>;
   /** Stops DuckDB, and removes what it kept in the scratch folder. */
   close(): Promise<void>;
 }
 
 export function createTables(settings: DatabaseSettings): Tables {
   const database = new Database(settings);
-  const { signal } = settings;
+  const { signal, threads } = settings;
+  const kernels = createKernels({ threads, signal: database.signal });
+  const numberFiles: NumberFile[] = [];
+  const numberFile = () => numberFiles[numberFiles.push(new NumberFile(database.scratchFile('numbers'))) - 1];
   return {
     open: async (path, hints = {}) => new Table(path, await openFormat(database, resolve(path), hints)),
     lines: (path) => readLines(path, { signal }),
@@ -50,6 +70,14 @@ export function createTables(settings: DatabaseSettings): Tables {
     stream: <Result>(sql: string) => streamRows(database, sql) as AsyncIterable<Result[]>,
     numbers: (sql) => streamNumbers(database, sql),
     load: (columns, rows) => database.load(columns, rows),
+    code: (coding) => codeTable(database, kernels, numberFile(), coding),
+    numberFile,
+    async loadColumns(columns, batches) {
+      const name = await database.create(columns);
+      await appendColumns(database, name, batches);
+      return name;
+    },
+    writeColumns: (...given) => writeColumns(database, ...given),
     uniqueName: (stem) => database.uniqueName(stem),
     scratchFile: (extension) => database.scratchFile(extension),
     write: (path, columns, rows, options) =>
@@ -58,6 +86,8 @@ export function createTables(settings: DatabaseSettings): Tables {
         : writeDelimited(path, Object.keys(columns), rows, options),
     async close() {
       await database.close();
+      await kernels.close();
+      for (const file of numberFiles) file.remove();
       await rm(database.folder, { recursive: true, force: true });
     },
   };

@@ -32,7 +32,7 @@ async function* readPieces(path: string, signal?: AbortSignal): AsyncGenerator<s
 }
 
 /** Line by line, because an accent may come a gigabyte into a file, and files of both kinds get joined. */
-function decode(line: string): string {
+export function decodeLine(line: string): string {
   if (!/[\x80-\xff]/.test(line)) return line;
   const bytes = Buffer.from(line, 'latin1');
   return iconv.decode(bytes, isUtf8(bytes) ? 'utf8' : 'cp1252');
@@ -49,7 +49,7 @@ export async function readText(path: string, { signal, limit = longestText }: Te
     text += piece;
     if (text.length > limit) throw new InputError(tooLong(path, limit));
   }
-  return text.replace(/.+/g, decode);
+  return text.replace(/.+/g, decodeLine);
 }
 
 /** As `readLines`, many lines at a time, which is several times faster. */
@@ -73,9 +73,9 @@ export async function* readLineBatches(
     if (long >= 0) throw new InputError(tooLong(`${path}:${count + long + 1}: This line`, limit));
     unfinished = lines.pop()!;
     count += lines.length;
-    if (lines.length > 0) yield lines.map(decode);
+    if (lines.length > 0) yield lines.map(decodeLine);
   }
-  if (unfinished) yield [decode(unfinished)];
+  if (unfinished) yield [decodeLine(unfinished)];
 }
 
 /** Every line of a text file, blank ones too, without its LF, CRLF or CR. */

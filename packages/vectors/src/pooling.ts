@@ -1,4 +1,4 @@
-import { dimensionsOf, InputError, listOf, vectorAt, type Embedding } from '@medvec/core';
+import { addTo, dimensionsOf, InputError, listOf, vectorAt, type Embedding } from '@medvec/core';
 import { log, pow } from '@medvec/kernels';
 
 export const poolings = ['mean', 'idf', 'decay', 'unit', 'max', 'min'] as const;
@@ -11,6 +11,8 @@ export interface PoolingOptions {
   /** For `decay`, the days in which a weight halves. The default is 365. */
   halfLife?: number;
 }
+
+type Rows = readonly number[] | Uint32Array;
 
 /** Makes the features of one set of concepts. */
 export class Pooler {
@@ -58,17 +60,13 @@ export class Pooler {
    * @param rows Of the embedding: distinct, and one at least.
    * @param days For `decay`, the last day on which the patient had each.
    */
-  pool(rows: readonly number[], days: readonly number[], out: Float32Array): void {
+  pool(rows: Rows, days: readonly number[], out: Float32Array): void {
     const { sum } = this;
     this.poolings.forEach((pooling, place) => {
       const block = out.subarray(place * sum.length, (place + 1) * sum.length);
       if (pooling === 'max' || pooling === 'min') return this.extremes(rows, pooling === 'max', block);
       const weights = this.weightsOf(pooling, rows, days);
-      sum.fill(0);
-      rows.forEach((row, index) => {
-        const [vector, weight] = [vectorAt(this.embedding, row), weights[index]];
-        for (let column = 0; column < sum.length; column++) sum[column] += weight * vector[column];
-      });
+      this.sumRows(rows, weights);
       const divisor =
         pooling === 'unit'
           ? Math.sqrt(sum.reduce((squares, value) => squares + value * value, 0)) || 1
@@ -77,14 +75,35 @@ export class Pooler {
     });
   }
 
-  private weightsOf(pooling: Pooling, rows: readonly number[], days: readonly number[]): number[] {
-    if (pooling !== 'decay') return rows.map((row) => (pooling === 'mean' ? 1 : this.idf[row]));
+  /** Four rows at a time, which saves going back to the sums, and adds in the same order as one at a time. */
+  private sumRows(rows: Rows, weights: number[]): void {
+    const sum = this.sum.fill(0);
+    const { data } = this.embedding.vectors;
+    let at = 0;
+    for (; at + 4 <= rows.length; at += 4) {
+      const a = rows[at] * sum.length,
+        b = rows[at + 1] * sum.length,
+        c = rows[at + 2] * sum.length,
+        d = rows[at + 3] * sum.length;
+      const wa = weights[at],
+        wb = weights[at + 1],
+        wc = weights[at + 2],
+        wd = weights[at + 3];
+      for (let i = 0; i < sum.length; i++)
+        sum[i] = sum[i] + wa * data[a + i] + wb * data[b + i] + wc * data[c + i] + wd * data[d + i];
+    }
+    for (; at < rows.length; at++) addTo(sum, weights[at], vectorAt(this.embedding, rows[at]));
+  }
+
+  private weightsOf(pooling: Pooling, rows: Rows, days: readonly number[]): number[] {
+    if (pooling === 'mean') return new Array<number>(rows.length).fill(1);
+    if (pooling !== 'decay') return Array.from(rows, (row) => this.idf[row]);
     // Only the ratios of weights matter, so age counts from the last concept, and not all can underflow.
     const latest = days.reduce((a, b) => Math.max(a, b));
     return days.map((day) => pow(0.5, (latest - day) / this.halfLife));
   }
 
-  private extremes(rows: readonly number[], largest: boolean, block: Float32Array): void {
+  private extremes(rows: Rows, largest: boolean, block: Float32Array): void {
     block.set(vectorAt(this.embedding, rows[0]));
     for (const row of rows) {
       const vector = vectorAt(this.embedding, row);

@@ -1,4 +1,4 @@
-import { checkCorpus, checkGraph, once, sumOf } from '@medvec/core';
+import { batchEvents, checkCorpus, checkGraph, once, sumOf } from '@medvec/core';
 import type { ConceptSource, Counting, Graph, PluginChoice, Results, SourceSummary } from '@medvec/core';
 import type { EventQuery, PatientEvents } from '@medvec/core';
 import { countCooccurrences, countPatients } from '@medvec/graphs';
@@ -85,6 +85,7 @@ export function openSource(stage: Stage<PluginChoice>): SharedSource {
   const labels: SharedSource['labels'] = (gate) =>
     stage.attempt(() => source.labels?.(gate) ?? new Map<string, string>());
   const usualLabels = once(labels);
+  const events = source.events && ((query?: EventQuery) => within(query, source.events!(query)));
 
   return {
     name: stage.name,
@@ -100,9 +101,11 @@ export function openSource(stage: Stage<PluginChoice>): SharedSource {
     vocabulary,
     holdsOut: source.holdsOut,
     until: source.until,
-    events: source.events && ((query) => within(query, source.events!(query))),
+    events,
+    eventBatches: source.eventBatches?.bind(source) ?? (events && ((query) => batchEvents(events(query)))),
     patientRows: source.patientRows?.bind(source),
     people: source.people?.bind(source),
+    gemChoices: source.gemChoices?.bind(source),
     recoding: source.recoding?.bind(source),
     labels: (gate) => (gate ? labels(gate) : usualLabels()),
     codeBook: source.codeBook && ((systems) => stage.attempt(() => source.codeBook!(systems))),

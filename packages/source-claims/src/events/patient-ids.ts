@@ -1,7 +1,8 @@
 import { formatCount, InputError } from '@medvec/sdk';
 import { CellSql } from '../rows/cell-sql.js';
 import { nameOf, type Engine } from '../engines/engine.js';
-import type { Rows } from '../rows/read-rows.js';
+import type { CheckedRows } from '../rows/check-rows.js';
+import { skips } from '../rows/terms.js';
 
 /** Two tables are of the same people if they share this much of the smaller one's ids. */
 const leastShared = 0.05;
@@ -17,15 +18,25 @@ interface Ids {
   example: string;
 }
 
+/** SQL for the ids of all patients, with repeats, and with those who have no event. */
+export async function patientsIn(tables: CheckedRows[]): Promise<string> {
+  const selects = [];
+  for (const { staged } of tables) {
+    selects.push(
+      `SELECT patient FROM ${await staged.ids()} WHERE patient IS NOT NULL AND skipped IS DISTINCT FROM '${skips.filtered}'`,
+    );
+  }
+  return selects.join(' UNION ALL ');
+}
+
 /** Refuses tables that seem to number their patients differently: the codes of one would never meet the other's. */
-export async function requireSamePatients(engine: Engine, tables: Rows[]): Promise<void> {
+export async function requireSamePatients(engine: Engine, tables: CheckedRows[]): Promise<void> {
   const files = tables.flatMap(({ inputs }) => inputs.files);
   if (files.length === 1 && !files[0].file) return;
   const names = tables.map(({ table }) => nameOf(table));
-  const rows = tables.map(
-    ({ staged }, part) =>
-      `SELECT ${part} AS part, file, patient FROM ${staged.name} WHERE patient IS NOT NULL`,
-  );
+  const rows: string[] = [];
+  for (const [part, { staged }] of tables.entries())
+    rows.push(`SELECT ${part} AS part, file, patient FROM ${await staged.ids()} WHERE patient IS NOT NULL`);
   const ids = await engine.keep(rows.map((select) => `SELECT DISTINCT part, patient FROM (${select})`));
   const sizes = await engine.query<Ids>(`
     SELECT part, count(*) AS patients, count(try_cast(patient AS BIGINT)) AS numbers, min(patient) AS example

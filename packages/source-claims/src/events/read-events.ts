@@ -7,16 +7,17 @@ import type { Engine } from '../engines/engine.js';
 import { Attrition } from '../rows/attrition.js';
 import type { ClaimsOptions } from '../options/options.js';
 import { readDictionaries } from './labels.js';
-import { requireSamePatients } from './patient-ids.js';
-import { readTable } from './read-table.js';
+import { patientsIn, requireSamePatients } from './patient-ids.js';
+import { readTable, valuesOf } from './read-table.js';
 import { recode, type Recoding } from './recode.js';
 import { recordsOf } from './recoding-records.js';
-import { skips } from '../rows/stage-table.js';
+import type { CellValues, Store, StoredRows } from './store.js';
 import type { Split } from './split.js';
 import { gateSystems } from './system-names.js';
 
-export interface Services {
+export interface Services<Rows extends StoredRows> {
   engine: Engine;
+  store: Store<Rows>;
   /** Reads dictionaries of labels, whatever the engine. */
   duckDb: DuckDbEngine;
   /** Reads recoding tables, whatever the engine. */
@@ -28,26 +29,26 @@ export interface Services {
   progress: Progress;
 }
 
-/** All of a source's tables as one query. */
-export interface Events {
-  /** SQL for `patient`, `day`, `known`, `known_time`, `bin` and `concept`, repeats and all. `bin` is text for encounters. */
-  select: string;
-  /** The same for the events that training may see. */
-  training: string;
-  /** SQL for the ids of all patients, with repeats, and with those who have no event. */
-  patients: string;
-  /** `concept` is a position in these, which are in the order of their keys. */
+/** All of a source's tables, with their codes read. */
+export interface Events<Rows = unknown> {
+  /** The concepts of each cell. */
+  tables: CellValues<Rows, number>[];
+  /** A concept is a position in these, which are in the order of their keys. */
   concepts: Concept[];
   keys: string[];
   /** The keys of the concepts that training sees. */
   learnt: ReadonlySet<string>;
   report: DataReport;
   choices: Recoding['choices'];
+  gemChoices: Recoding['gemChoices'];
   /** A system's name as it may be stored. */
   shown: (system: string) => string;
 }
 
-export async function readEvents(options: ClaimsOptions, services: Services): Promise<Events> {
+export async function readEvents<Rows extends StoredRows>(
+  options: ClaimsOptions,
+  services: Services<Rows>,
+): Promise<Events<Rows>> {
   const { engine, split, log, progress } = services;
   const tables = options.tables!;
 
@@ -67,9 +68,10 @@ export async function readEvents(options: ClaimsOptions, services: Services): Pr
     );
   }
   progress('Reading tables', tables.length, tables.length);
-  if (!options.differentPatients) await requireSamePatients(engine, coded);
+  const rows = coded.map(({ rows }) => rows);
+  if (!options.differentPatients) await requireSamePatients(engine, rows);
 
-  const { recoded, choices } = await recode(
+  const { recoded, choices, gemChoices } = await recode(
     recordsOf(coded, options, services),
     options.recode ?? [],
     services,
@@ -90,33 +92,16 @@ export async function readEvents(options: ClaimsOptions, services: Services): Pr
   warnOfMixedRevisions(new Set([...learnt].map((key) => shown(systemOf(key)))), log);
 
   const ids = indexKeys(keys);
-  const selects = [];
-  for (const { cells, concepts } of coded) {
-    const codes = await engine.load(
-      { field: 'VARCHAR', cell: 'VARCHAR', concept: 'INTEGER' },
-      concepts.flatMap(({ field, cell, concept }) =>
-        targets(concept).map((target) => [field, cell, ids.get(fullKey(target))!]),
-      ),
-    );
-    selects.push(
-      `SELECT patient, day, known, known_time, bin, concept, learnt FROM (${cells}) AS cells JOIN ${codes} USING (field, cell)`,
-    );
-  }
-  const patients = coded.map(
-    ({ staged }) =>
-      `SELECT patient FROM ${staged.name} WHERE patient IS NOT NULL AND skipped IS DISTINCT FROM '${skips.filtered}'`,
-  );
-  await split.requireListedPatients(engine, patients.join(' UNION ALL '));
+  await split.requireListedPatients(engine, () => patientsIn(rows));
   if (learnt.size === 0) throw nothingToLearn(split, report);
   return {
-    select: selects.join(' UNION ALL '),
-    training: selects.map((select) => `${select} WHERE learnt`).join(' UNION ALL '),
+    tables: valuesOf(coded, (concept) => targets(concept).map((target) => ids.get(fullKey(target))!)),
     learnt,
-    patients: patients.join(' UNION ALL '),
     concepts: keys.map((key) => byKey.get(key)!),
     keys,
     report,
     choices,
+    gemChoices,
     shown,
   };
 }

@@ -1,13 +1,13 @@
 import { sumOf, type OptionPath } from '@medvec/sdk';
 import type { Labels } from '@medvec/sdk/ontologies';
 import { namesSystems, readCells, type Cell, type Concept } from './code-cells.js';
-import type { Split } from './split.js';
 import { distinctValues } from '../rows/distinct-values.js';
 import { nameOf } from '../engines/engine.js';
 import { Attrition } from '../rows/attrition.js';
 import type { TableOptions } from '../options/options.js';
-import { readRows, type Reading, type Rows } from '../rows/read-rows.js';
-import { skips } from '../rows/stage-table.js';
+import type { Reading } from '../rows/check-rows.js';
+import { skips } from '../rows/terms.js';
+import type { CellValues, Store, StoredRows } from './store.js';
 
 /** These faults spoil other codes unseen. */
 const spoilers = [
@@ -17,15 +17,14 @@ const spoilers = [
   'looks like ICD-10-CM',
 ] as const;
 
-interface CodeReading extends Reading {
-  split: Split;
+interface CodeReading<Rows extends StoredRows> extends Reading {
+  store: Store<Rows>;
   /** The code book, which is opened only for a column that has lost zeros. */
   labels: Labels;
 }
 
-export interface CodedRows extends Rows {
-  /** SQL for a row a filled cell: `patient`, `day`, `known`, `known_time`, `bin`, `learnt`, `field` and `cell`. */
-  cells: string;
+export interface CodedRows<Rows> {
+  rows: Rows;
   concepts: { field: string; cell: string; concept: Concept; learnt: boolean }[];
   /** The systems that the config names. */
   declared: string[];
@@ -33,17 +32,31 @@ export interface CodedRows extends Rows {
   recorded: [field: string, cell: string, system: string][];
 }
 
+/** What each cell that has a concept stands for. */
+export function valuesOf<Rows, Value>(
+  tables: CodedRows<Rows>[],
+  of: (concept: Concept) => Value[],
+): CellValues<Rows, Value>[] {
+  return tables.map(({ rows, concepts }) => ({
+    rows,
+    values: concepts.flatMap(({ field, cell, concept }) =>
+      of(concept).map((value): [string, string, Value] => [field, cell, value]),
+    ),
+  }));
+}
+
 /** Reads one of `tables`: its rows, and then each distinct code once. */
-export async function readTable(
+export async function readTable<Rows extends StoredRows>(
   table: TableOptions,
   option: OptionPath,
-  reading: CodeReading,
-): Promise<CodedRows> {
-  const { isSuspect, ...coded } = await readCodes(await readRows(table, option, reading), reading);
+  reading: CodeReading<Rows>,
+): Promise<CodedRows<Rows>> {
+  const { store } = reading;
+  const { isSuspect, ...coded } = await readCodes(await store.read(table, option, reading), reading);
   reading.attrition.finishTable();
 
   // One file that a spreadsheet has spoilt, or that is of the other ICD revision, would hide among sound ones.
-  const { files, joined } = coded.inputs;
+  const { files, joined } = coded.rows.inputs;
   for (const file of isSuspect && files.length > 1 ? files : []) {
     const alone = {
       ...table,
@@ -54,34 +67,29 @@ export async function readTable(
       timeOfDay: false,
     };
     const quietly = { ...reading, attrition: new Attrition() };
-    await readCodes(await readRows(alone, option, quietly, { files: [file], joined }), quietly);
+    await readCodes(await store.read(alone, option, quietly, { files: [file], joined }), quietly);
   }
   return coded;
 }
 
-async function readCodes(rows: Rows, { engine, attrition, split, labels }: CodeReading) {
-  const { table, option, staged } = rows;
-  const names = staged.fields.map(({ name }) => name);
-  const mark = await split.marking(engine, staged.name);
-  const cells =
-    names.length === 1
-      ? mark(rows.select([`'${names[0]}' AS field`, `${names[0]} AS cell`]))
-      : `SELECT * FROM (${mark(rows.select(names))}) UNPIVOT (cell FOR field IN (${names.join(', ')}))`;
-  const select = `
-    SELECT field, cell AS text, count(*) AS n, count(CASE WHEN learnt THEN 1 END) AS seen FROM (${cells}) GROUP BY 1, 2`;
+async function readCodes<Rows extends StoredRows>(
+  rows: Rows,
+  { engine, attrition, labels }: CodeReading<Rows>,
+) {
+  const { table, option, fields, countCells } = rows;
   const byField = new Map(
-    staged.fields.map((field) => [
+    fields.map((field) => [
       field.name,
       { ...field, values: [] as (Cell & { field: string; seen: number })[] },
     ]),
   );
   type Group = { field: string; text: string; n: number; seen: number };
-  for (const { field, text, n, seen } of await distinctValues<Group>(engine, rows, 'codes', select)) {
+  for (const { field, text, n, seen } of await distinctValues<Group>(engine, rows, 'codes', countCells)) {
     const { column, values } = byField.get(field)!;
     values.push({ field, column, text, count: n, seen });
   }
 
-  const coded: CodedRows = { ...rows, cells, concepts: [], declared: [], recorded: [] };
+  const coded: CodedRows<Rows> = { rows, concepts: [], declared: [], recorded: [] };
   let isSuspect = false;
   for (const [entry, options] of table.codes.entries()) {
     const own = [...byField.values()].flatMap((field) => (field.entry === entry ? field.values : []));
@@ -99,7 +107,7 @@ async function readCodes(rows: Rows, { engine, attrition, split, labels }: CodeR
     const filled = attrition.countCodes(read.systems, read.unlisted, options);
     // Some systems have their own way to write "no code", such as NDC 0.
     const empty = sumOf(own.map(({ count }) => count)) - filled;
-    if (names.length === 1 && empty > 0) attrition.leaveOutRows(skips.noCode, empty);
+    if (fields.length === 1 && empty > 0) attrition.leaveOutRows(skips.noCode, empty);
     for (const [system, { leftOut }] of read.systems) {
       isSuspect ||= system.startsWith('ICD') && spoilers.some((problem) => leftOut[problem]);
       if (!namesSystems(options.system)) coded.declared.push(system);

@@ -50,12 +50,15 @@ export class Split {
     return engine.keep([`SELECT patient AS held FROM ${among} GROUP BY patient HAVING ${hash} < '${limit}'`]);
   }
 
-  /** A listed patient whom the records spell in another way would be trained on. `patients` is a query. */
-  async requireListedPatients(engine: Engine, patients: string): Promise<void> {
+  /** A listed patient whom the records spell in another way would be trained on. `patients` gives a query. */
+  async requireListedPatients(engine: Engine, patients: () => Promise<string>): Promise<void> {
     const { holdOut } = this.options;
     if (typeof holdOut !== 'object') return;
     const listed = (await this.listed()).length;
-    const [held, ids] = [await this.heldOut(engine, ''), `(SELECT DISTINCT patient FROM (${patients}))`];
+    const [held, ids] = [
+      await this.heldOut(engine, ''),
+      `(SELECT DISTINCT patient FROM (${await patients()}))`,
+    ];
     const matched = await engine.keep([
       `SELECT held, patient FROM ${held} FULL JOIN ${ids} ON held = patient`,
     ]);

@@ -4,7 +4,7 @@ import { isoDay } from '@medvec/sdk/patients';
 import { namesSystems } from '../events/code-cells.js';
 import { shortName } from '../engines/engine.js';
 import type { CodesOptions } from '../options/options.js';
-import { skips } from './stage-table.js';
+import { skips } from './terms.js';
 
 const mostExamples = 3;
 

@@ -70,8 +70,7 @@ export class CellSql {
   }
 
   /** A code with whatever else decides its concept, as one text. */
-  code(code: string, system: string | undefined, suffix: string | undefined): string {
-    const before = [system, suffix].filter((value) => value !== undefined);
+  code(code: string, before: string[]): string {
     return [...before.map((value) => `coalesce(${value}, '')`), code].join(
       ` || ${this.engine.text(separator)} || `,
     );

@@ -2,7 +2,8 @@ import { listOf } from '@medvec/sdk';
 import { dateFault, otherReadings, type DateColumn } from '../dates/date-column.js';
 import type { Engine } from '../engines/engine.js';
 import type { TableOptions } from '../options/options.js';
-import type { Inputs, StagedTable } from './stage-table.js';
+import type { StagedTable } from './check-rows.js';
+import type { Inputs } from './terms.js';
 
 /** That one file shows the order of day and month says nothing of the next. It takes one query for all of them. */
 export async function requireOrderInEachFile(
@@ -35,10 +36,10 @@ export async function requireOrderInEachFile(
     { written: 'VARCHAR', reading: 'VARCHAR', fits: 'INTEGER', differs: 'INTEGER' },
     readings.map(({ text, order, fits, differs }) => [text, order, Number(fits), Number(differs)]),
   );
-  const text = role === 'date' ? 'date_text' : 'known_text';
+  const dates = await staged.datesByFile(role === 'date' ? 'date_text' : 'known_text');
   const [doubt] = await engine.query<{ file: string; example: string }>(`
     SELECT file, min(CASE WHEN differs = 1 THEN written END) AS example
-    FROM (SELECT DISTINCT file, ${text} AS written FROM ${staged.name}) JOIN ${loaded} USING (written)
+    FROM (SELECT DISTINCT file, written FROM ${dates}) JOIN ${loaded} USING (written)
     GROUP BY file, reading HAVING min(fits) = 1 AND max(differs) = 1 ORDER BY 1, 2 LIMIT 1`);
   if (!doubt) return;
   const where = `${files[Number(doubt.file)]?.header.path ?? doubt.file}, column ${listOf(table[role]).join(' or ')}`;

@@ -11,7 +11,7 @@ async function read(table) {
   const tables = createTables({ scratch: folder, threads: 1 });
   onTestFinished(() => tables.close());
   const [rows, warnings] = [[], []];
-  const log = { info() {}, detail() {}, warn: (text) => warnings.push(text) };
+  const log = { info() {}, detail() {}, warn: (text) => warnings.push(String(text)) };
   for await (const row of readPatientRows(
     { path: join(folder, 'e.csv'), patient: 'id', ...table },
     { tables, log },
@@ -23,7 +23,7 @@ async function read(table) {
 test('ids and dates are read as in claims, with any other cells', async () => {
   expect(await read({ date: 'seen', cells: { 'the outcome': 'Died?' } })).toEqual({
     rows: [
-      { patient: '7', day: 1, cells: { 'the outcome': null } },
+      { patient: '7', day: 1, time: 28_800, cells: { 'the outcome': null } },
       { patient: '7', day: 30, cells: { 'the outcome': 'yes' } },
     ],
     warnings: ['e.csv: 1 of 4 rows left out: no date.', 'e.csv: 1 of 4 rows left out: no patient.'],

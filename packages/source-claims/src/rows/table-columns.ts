@@ -1,4 +1,4 @@
-import { InputError, listOf, type OptionPath } from '@medvec/sdk';
+import { InputError, listOf, remember, type OptionPath } from '@medvec/sdk';
 import { fold, Header } from '@medvec/sdk/tables';
 import { CellSql } from './cell-sql.js';
 import { nameOf, type Engine, type Relation } from '../engines/engine.js';
@@ -67,29 +67,40 @@ export async function keepJoined(
   return { name, header: new Header(nameOf(table.join!), columns), columns: others[0].header.columns };
 }
 
+/** A column of a file, or of the table joined to it. */
+export interface Column {
+  name: string;
+  /** The same in every file. */
+  key: string;
+  isJoined: boolean;
+}
+
 /** Finds columns in one file, or else in the table joined to it, and selects each of them once. */
 export class TableColumns {
   private readonly selected = new Map<string, string>();
 
   constructor(
-    private readonly file: Relation,
+    readonly file: Relation,
     /** The file's position among the table's. */
     private readonly place: number,
     private readonly joined: Joined | undefined,
   ) {}
 
-  /** SQL for the column of this name. `tidy` is worked out once, however often the value is used. */
-  value(name: string, option: OptionPath, tidy?: (value: string) => string): string {
+  find(name: string, option: OptionPath): Column {
     const header = this.headerWith(name, option);
-    return this.select(header, header.column(name, option), tidy);
+    return this.columnOf(header, header.column(name, option));
   }
 
-  /** SQL for each column that a pattern stands for, by a name that is the same in every file. */
-  matches(pattern: string, option: OptionPath): { key: string; column: string; value: string }[] {
+  /** Each column that a pattern stands for. */
+  matches(pattern: string, option: OptionPath): Column[] {
     const header = this.headerWith(pattern, option);
-    return header
-      .match(pattern, option)
-      .map((column) => ({ key: fold(column), column, value: this.select(header, column) }));
+    return header.match(pattern, option).map((name) => this.columnOf(header, name));
+  }
+
+  /** SQL for a column's value. `tidy` is worked out once, however often the value is used. */
+  select({ name, isJoined }: Column, tidy = (value: string) => value): string {
+    if (isJoined) return tidy(`j${this.joined!.header.columns.indexOf(name)}`);
+    return remember(this.selected, tidy(this.file.cell(name)), () => `a${this.selected.size}`);
   }
 
   /** What to put after `FROM`, once all the values have been asked for. */
@@ -109,10 +120,7 @@ export class TableColumns {
     throw new InputError(`${both.path} has no column "${pattern}".`, { option });
   }
 
-  private select(header: Header, column: string, tidy = (value: string) => value): string {
-    if (header !== this.file.header) return tidy(`j${header.columns.indexOf(column)}`);
-    const cell = tidy(this.file.cell(column));
-    if (!this.selected.has(cell)) this.selected.set(cell, `a${this.selected.size}`);
-    return this.selected.get(cell)!;
+  private columnOf(header: Header, name: string): Column {
+    return { name, key: fold(name), isJoined: header !== this.file.header };
   }
 }

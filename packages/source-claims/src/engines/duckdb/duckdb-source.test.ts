@@ -62,6 +62,17 @@ describe('bags', () => {
     expect(systems.at(-1)).toEqual({ system: 'NDC', codes: 2, leftOut: { 'ambiguous 10-digit NDC': 1 } });
   });
 
+  test('a table of a few rows may have 250 columns of codes', async () => {
+    const columns = Array.from({ length: 250 }, (_, column) => column);
+    const row = (id) =>
+      `${id},2008-01-01,${columns.map((column) => (column < 100 * id ? `c${column}` : ''))}`;
+    const files = { 'e.csv': [`id,day,${columns.map((column) => `dx${column}`)}`, row(1), row(2), row(3)] };
+    const claims = await claimsOf(files, {
+      tables: [long('X', { codes: [{ system: 'X', columns: 'dx*' }] })],
+    });
+    expect(await claims.source.summary()).toEqual({ patients: 3, bags: 3, concepts: 250, mentions: 550 });
+  });
+
   test('one bag may hold 10,002 concepts', async () => {
     const rows = Array.from({ length: 10_002 }, (_, code) => `1,2008-01-01,c${code}`);
     const [bag] = await (

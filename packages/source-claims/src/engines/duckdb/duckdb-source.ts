@@ -1,5 +1,8 @@
 import {
+  eventsAt,
   once,
+  sumOf,
+  type EventBatch,
   type Corpus,
   type EventQuery,
   type Log,
@@ -13,12 +16,15 @@ import { fromIsoDay } from '@medvec/sdk/patients';
 import { ClaimsSource } from '../../claims-source.js';
 import { readPeople } from '../../people/read-people.js';
 import { readPatientRows } from '../../rows/patient-rows.js';
-import { streamPatients } from './patient-events.js';
-import { numberPatients, writeBags } from './write-bags.js';
+import type { DatedRows } from './dated-rows.js';
+import { LocalStore } from './local-store.js';
+import { batchPatients } from './patient-events.js';
+import { writeBags } from './write-bags.js';
 
 /** Claims read on this machine, into bags on disk. */
-export class DuckDbSource extends ClaimsSource {
+export class DuckDbSource extends ClaimsSource<DatedRows> {
   protected readonly engine = this.duckDb;
+  protected readonly store = new LocalStore(this.duckDb, this.split, this.interval, this.services);
 
   async corpus(): Promise<Corpus> {
     await this.requirePairs();
@@ -26,11 +32,14 @@ export class DuckDbSource extends ClaimsSource {
   }
 
   async *events(query: EventQuery = {}): AsyncGenerator<PatientEvents> {
-    const byEncounter = this.interval === 'encounter';
-    yield* streamPatients(this.services.tables, await this.read(), await this.patients(), {
-      ...query,
-      byEncounter,
-    });
+    for await (const batch of this.eventBatches(query)) {
+      for (const [place, patient] of batch.patients.entries())
+        yield { patient, heldOut: batch.heldOut[place], events: eventsAt(batch, place) };
+    }
+  }
+
+  async *eventBatches(query: EventQuery = {}): AsyncGenerator<EventBatch> {
+    yield* batchPatients(this.services.tables, await this.read(), await this.sorted(), query);
   }
 
   patientRows(table: PatientTable, log: Log, option?: OptionPath): AsyncIterable<PatientRow> {
@@ -49,13 +58,14 @@ export class DuckDbSource extends ClaimsSource {
   });
 
   protected async countHeldOut(): Promise<number> {
-    const select = `SELECT count(*) AS n FROM ${await this.patients()} WHERE held_out`;
-    return (await this.engine.query<{ n: number }>(select))[0].n;
+    return sumOf((await this.sorted()).heldOut);
   }
 
-  private readonly patients = once(async () => numberPatients(this.duckDb, await this.read(), this.split));
+  private async sorted() {
+    return this.store.sorted((await this.read()).tables);
+  }
 
   protected readonly bags = once(async () =>
-    writeBags(await this.read(), await this.patients(), this.options, this.services),
+    writeBags(await this.read(), await this.sorted(), this.minPatients, this.services),
   );
 }

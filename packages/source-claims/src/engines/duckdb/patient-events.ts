@@ -1,50 +1,95 @@
-import type { EventQuery, PatientEvent, PatientEvents, Tables } from '@medvec/sdk';
+import { noDay, type EventBatch, type EventQuery, type Tables } from '@medvec/sdk';
 import type { Events } from '../../events/read-events.js';
+import type { DatedRows } from './dated-rows.js';
+import type { SortedEvents } from './sorted-events.js';
 
-/** Typed arrays have no null. */
-const noDay = 2 ** 31 - 1;
-
-/** Each patient's distinct events by day, in the order of the corpus. `all` is from `numberPatients`. */
-export async function* streamPatients(
+/** Each patient's distinct events by day, in the order of the corpus. */
+export async function* batchPatients(
   tables: Tables,
-  events: Events,
-  all: string,
-  { byEncounter, ...query }: EventQuery & { byEncounter: boolean },
-): AsyncGenerator<PatientEvents> {
-  const patients = await choosePatients(tables, all, query);
-  const bag = byEncounter ? 'dense_rank() OVER (PARTITION BY ordinal ORDER BY bin)' : 'bin';
-  const sorted = `
-    SELECT ordinal, coalesce(day, ${noDay}), concept, (${bag})::INTEGER, coalesce(known, ${noDay}),
-      coalesce(known_time, ${noDay})
-    FROM (${events.select}) JOIN ${patients} USING (patient) ORDER BY 1, 2, 3, 4, 5, 6`;
-  const rows = tables.numbers(sorted)[Symbol.asyncIterator]();
-  const orNull = (day: number) => (day === noDay ? null : day);
+  events: Events<DatedRows>,
+  records: SortedEvents,
+  query: EventQuery,
+): AsyncGenerator<EventBatch> {
+  const chosen = await choosePatients(tables, records.patients, query);
+  const wanted = new Uint8Array(records.heldOut.length);
+  for await (const [ordinals] of tables.numbers(`SELECT ordinal FROM ${chosen}`))
+    for (const ordinal of ordinals) wanted[ordinal] = 1;
+
+  const ids = tables
+    .stream<[string]>(`SELECT patient FROM ${chosen} ORDER BY ordinal`)
+    [Symbol.asyncIterator]();
+  const waiting: string[] = [];
+  let columns = roomFor(0);
   try {
-    let batch = await rows.next();
-    let row = 0;
-    const ids = `SELECT patient, held_out, ordinal FROM ${patients} ORDER BY ordinal`;
-    for await (const some of tables.stream<[string, boolean, number]>(ids)) {
-      for (const [patient, heldOut, ordinal] of some) {
-        const own: PatientEvents['events'] = [];
-        while (!batch.done) {
-          const [ordinals, days, concepts, bags, known, times] = batch.value;
-          for (; row < ordinals.length && ordinals[row] === ordinal; row++) {
-            const [concept, day, last] = [events.keys[concepts[row]], orNull(days[row]), own.at(-1)];
-            // Of a day's repeats, the first was known soonest.
-            if (last?.concept === concept && last.day === day && last.bag === bags[row]) continue;
-            const event: PatientEvent = { concept, day, knownAt: orNull(known[row]), bag: bags[row] };
-            if (times[row] !== noDay) event.knownTime = times[row];
-            own.push(event);
-          }
-          if (row < ordinals.length) break;
-          [batch, row] = [await rows.next(), 0];
-        }
-        yield { patient, heldOut, events: own };
-      }
+    for await (const { first, end, sorted } of records.walk({
+      values: events.tables,
+      by: 'events',
+      wanted,
+    })) {
+      const ordinals: number[] = [];
+      for (let ordinal = first; ordinal < end; ordinal++) if (wanted[ordinal]) ordinals.push(ordinal);
+      while (waiting.length < ordinals.length)
+        for (const [id] of (await ids.next()).value as [string][]) waiting.push(id);
+      const most = sorted.length / records.layout.words;
+      if (columns.concepts.length < most) columns = roomFor(Math.ceil(1.25 * most));
+      const offsets = takeDistinct(sorted, ordinals, records, columns);
+      const length = offsets[ordinals.length];
+      const days = columns.days.subarray(0, length);
+      yield {
+        keys: events.keys,
+        patients: waiting.splice(0, ordinals.length),
+        heldOut: ordinals.map((ordinal) => records.heldOut[ordinal] === 1),
+        offsets,
+        concepts: columns.concepts.subarray(0, length),
+        days,
+        knownAt: records.layout.knownAt ? columns.knownAt.subarray(0, length) : days,
+        knownTimes: records.layout.knownTime ? columns.knownTimes.subarray(0, length) : undefined,
+        bags: columns.bags.subarray(0, length),
+      };
     }
   } finally {
-    await rows.return?.();
+    await ids.return?.();
   }
+}
+
+function roomFor(events: number) {
+  const column = () => new Int32Array(events);
+  return {
+    concepts: new Uint32Array(events),
+    days: column(),
+    knownAt: column(),
+    knownTimes: column(),
+    bags: column(),
+  };
+}
+
+/** Fills the columns, and gives each patient's offset. Of a day's repeats in one bag, the first was known soonest. */
+function takeDistinct(
+  sorted: Int32Array,
+  ordinals: number[],
+  { layout: { words, encounter, knownAt, knownTime }, bins: { first, ofDay } }: SortedEvents,
+  columns: ReturnType<typeof roomFor>,
+): Uint32Array {
+  const { concepts, days, bags } = columns;
+  const offsets = new Uint32Array(ordinals.length + 1);
+  for (let patient = 0, at = 0, to = 0; patient < ordinals.length; offsets[++patient] = to) {
+    for (
+      const start = to, ordinal = ordinals[patient];
+      at < sorted.length && sorted[at] === ordinal;
+      at += words
+    ) {
+      const day = sorted[at + 1];
+      const bag = encounter ? sorted[at + encounter] : day === noDay ? 0 : ofDay[day - first];
+      if (to > start && concepts[to - 1] === sorted[at + 2] && days[to - 1] === day && bags[to - 1] === bag)
+        continue;
+      if (knownAt) columns.knownAt[to] = sorted[at + knownAt];
+      if (knownTime) columns.knownTimes[to] = sorted[at + knownTime];
+      concepts[to] = sorted[at + 2];
+      days[to] = day;
+      bags[to++] = bag;
+    }
+  }
+  return offsets;
 }
 
 async function choosePatients(

@@ -1,6 +1,7 @@
 import { once, type Counting, type Graph, type Recounting } from '@medvec/sdk';
 import { buildGraph } from '@medvec/sdk/graphs';
 import { ClaimsSource } from '../../claims-source.js';
+import { patientsIn } from '../../events/patient-ids.js';
 import type { TableOptions } from '../../options/options.js';
 import { selectConcepts } from '../../bags/vocabulary.js';
 import { countPairs, fetchPairs } from './count-pairs.js';
@@ -8,6 +9,7 @@ import { prepareLaunch } from './launch.js';
 import { recountPairs } from './recount-pairs.js';
 import { SparkSession } from './session.js';
 import { SparkEngine } from './spark-engine.js';
+import { SparkStore, type SparkRows } from './spark-store.js';
 
 const defaultTimeout = 300;
 
@@ -17,11 +19,12 @@ export function namesCatalogue(tables: TableOptions[]): boolean {
 }
 
 /** Claims read and counted on Spark. Bags stay on the cluster, so it offers a graph and no corpus. */
-export class SparkSource extends ClaimsSource {
+export class SparkSource extends ClaimsSource<SparkRows> {
   protected readonly engine: SparkEngine = new SparkEngine(
     async (sql) => (await (this.session ??= this.start())).run(sql),
     this.services.tables,
   );
+  protected readonly store = new SparkStore(this.engine, this.split);
   private session: Promise<SparkSession> | undefined;
 
   graph(counting: Counting): Promise<Graph> {
@@ -45,7 +48,7 @@ export class SparkSource extends ClaimsSource {
   }
 
   protected async countHeldOut(): Promise<number> {
-    const all = `(${(await this.read()).patients})`;
+    const all = `(${await patientsIn((await this.read()).tables.map(({ rows }) => rows))})`;
     const held = await this.split.heldOut(this.engine, all);
     const select = `SELECT count(*) AS n FROM ${held} LEFT SEMI JOIN ${all} ON held = patient`;
     return (await this.engine.query<{ n: number }>(select))[0].n;
@@ -67,7 +70,8 @@ export class SparkSource extends ClaimsSource {
   protected readonly bags = once(async () => {
     const { engine } = this;
     const events = await this.read();
-    const { training, keys } = events;
+    const { tables, keys } = events;
+    const training = `SELECT patient, bin, value AS concept FROM (${await this.store.select(tables, 'INTEGER')}) WHERE learnt`;
     const mentions = await engine.keep([
       `SELECT DISTINCT patient, bin, concept FROM (SELECT * FROM (${training}) DISTRIBUTE BY patient)`,
     ]);

@@ -1,0 +1,154 @@
+import { setImmediate } from 'node:timers/promises';
+import { RowCoder, type Dictionary, type DictionaryLimits, type Kernels } from '@medvec/kernels';
+import { appendColumns, type Column } from './append-columns.js';
+import { codeQuery } from './code-query.js';
+import type { Database } from './database.js';
+import type { NumberFile } from './number-file.js';
+import type { Table } from './table.js';
+import { decodeLine } from './text.js';
+
+/** Some cells of a row, which get one number together. */
+export interface CodedField {
+  cells: number;
+  /** The time of day in such as 2010-01-31 08:15 may be dropped. */
+  areDates?: boolean;
+}
+
+/** Some of the rows. Its lists have a member for each cell of each field, or undefined for a cell that it lacks. */
+export interface CodedPart {
+  /** Where the cells are a file's columns as they stand, it can be read from its bytes, which is quickest. */
+  file?: { table: Table; columns: (string | undefined)[] };
+  /** Otherwise: SQL for each cell as text, and what to put after `FROM`. */
+  query(): { cells: (string | undefined)[]; from: string };
+}
+
+/** Rows with a number in place of each field, so that each distinct value need be judged only once. */
+export interface CodedTable {
+  /**
+   * An SQL table of `number`, `field` and its cells `t0`, `t1`, which are NULL where empty and not trimmed. Two
+   * numbers may have the same cells, and some may be in no row. Which value has which number is left to chance.
+   */
+  values: string;
+  /** Every number is below this. */
+  size: number;
+  /** Some rows at a time, one after another, in no fixed order. They last until the next are asked for. */
+  blocks(): AsyncIterable<{ part: number; numbers: Uint32Array }>;
+  /** Frees the room that the rows take on disk. */
+  remove(): void;
+}
+
+export interface Coding {
+  fields: CodedField[];
+  parts: CodedPart[];
+  /** What the dictionary may hold before it starts afresh. */
+  limits?: DictionaryLimits;
+}
+
+const numbersPerBlock = 1 << 17;
+const valuesPerLoad = 1 << 16;
+
+export async function codeTable(
+  database: Database,
+  kernels: Kernels,
+  file: NumberFile,
+  { fields, parts, limits }: Coding,
+): Promise<CodedTable> {
+  const { signal } = database;
+  const steps = fields.flatMap(({ cells, areDates = false }, field) =>
+    Array.from({ length: cells }, (_, cell) => ({
+      field,
+      cell,
+      endsField: cell === cells - 1,
+      isDate: areDates,
+    })),
+  );
+  const values = await ValueTable.create(database, steps);
+  const stretches: [start: number, end: number][] = [];
+  const size = await kernels.withWorkspace(RowCoder.bytes(steps.length, limits), async (workspace) => {
+    const listener = {
+      rows: (numbers: Uint32Array) => void file.append(numbers),
+      entries: (dictionary: Dictionary) => values.add(dictionary),
+    };
+    const coder = new RowCoder(workspace, steps, listener, limits);
+    for (const part of parts) {
+      let start = file.length;
+      if (!(await part.file?.table.code(part.file.columns, coder))) {
+        start = file.length;
+        const { cells, from } = part.query();
+        const distinct = [...new Set(cells)].filter((cell) => cell !== undefined);
+        const places = cells.map((cell) => (cell === undefined ? undefined : distinct.indexOf(cell)));
+        await codeQuery(coder, database, `SELECT ${distinct.join(', ')} FROM ${from}`, places);
+      }
+      stretches.push([start, file.length]);
+    }
+    return coder.dictionary.size;
+  });
+  await values.load();
+
+  async function* blocks() {
+    const block = new Uint32Array(fields.length * Math.ceil(numbersPerBlock / fields.length));
+    for (const [part, [start, end]] of stretches.entries()) {
+      for (let place = start; place < end; place += block.length) {
+        const numbers = block.subarray(0, Math.min(block.length, end - place));
+        file.read(place, numbers);
+        yield { part, numbers };
+        await setImmediate();
+        signal.throwIfAborted();
+      }
+    }
+  }
+  return { values: values.name, size, blocks, remove: () => file.remove() };
+}
+
+interface Step {
+  field: number;
+  cell: number;
+  endsField: boolean;
+}
+
+/** Passes a dictionary's values on to DuckDB, which can keep more of them than fit in memory. */
+class ValueTable {
+  private numbers: number[] = [];
+  private fields: number[] = [];
+  private texts: (string | null)[][];
+  /** The cells of each number that stands for the start of a field. */
+  private readonly starts = new Map<number, string[]>();
+  private oldest = 0;
+
+  static async create(database: Database, steps: Step[]): Promise<ValueTable> {
+    const width = 1 + steps.reduce((most, { cell }) => Math.max(most, cell), 0);
+    const texts = Array.from({ length: width }, (_, cell) => [`t${cell}`, 'VARCHAR'] as const);
+    const name = await database.create({ number: 'INTEGER', field: 'INTEGER', ...Object.fromEntries(texts) });
+    return new ValueTable(database, steps, width, name);
+  }
+
+  private constructor(
+    private readonly database: Database,
+    private readonly steps: Step[],
+    width: number,
+    readonly name: string,
+  ) {
+    this.texts = Array.from({ length: width }, () => []);
+  }
+
+  async add(dictionary: Dictionary): Promise<void> {
+    if (this.oldest !== dictionary.oldest) this.starts.clear();
+    this.oldest = dictionary.oldest;
+    dictionary.visitNew((number, step, parent, start, end) => {
+      const { field, cell, endsField } = this.steps[step];
+      const text = decodeLine(dictionary.bytes.toString('latin1', start, end));
+      const cells = cell === 0 ? [text] : [...this.starts.get(parent)!, text];
+      if (!endsField) return void this.starts.set(number, cells);
+      this.numbers.push(number);
+      this.fields.push(field);
+      this.texts.forEach((column, place) => column.push(cells[place] ?? null));
+    });
+    if (this.numbers.length >= valuesPerLoad) await this.load();
+  }
+
+  async load(): Promise<void> {
+    const columns: Column[] = [Int32Array.from(this.numbers), Int32Array.from(this.fields), ...this.texts];
+    [this.numbers, this.fields, this.texts] = [[], [], this.texts.map(() => [])];
+    await appendColumns(this.database, this.name, [columns]);
+  }
+}

@@ -1,0 +1,34 @@
+import { closeSync, openSync, readSync, rmSync, writeSync } from 'node:fs';
+
+/** A scratch file of 32-bit numbers. Places and lengths count numbers. */
+export class NumberFile {
+  length = 0;
+  private descriptor: number | undefined;
+
+  constructor(private readonly path: string) {
+    this.descriptor = openSync(path, 'wx+', 0o600);
+  }
+
+  /** Gives the place of the first. */
+  append(numbers: Int32Array | Uint32Array): number {
+    const place = this.length;
+    for (let done = 0; done < numbers.byteLength;)
+      done += writeSync(this.descriptor!, numbers, done, numbers.byteLength - done, 4 * place + done);
+    this.length += numbers.length;
+    return place;
+  }
+
+  /** Fills `numbers` with those from this place on. */
+  read(place: number, numbers: Int32Array | Uint32Array): void {
+    for (let done = 0, bytes; done < numbers.byteLength; done += bytes) {
+      bytes = readSync(this.descriptor!, numbers, done, numbers.byteLength - done, 4 * place + done);
+      if (bytes === 0) throw new Error(`The scratch file ${this.path} was cut short.`);
+    }
+  }
+
+  remove(): void {
+    if (this.descriptor !== undefined) closeSync(this.descriptor);
+    this.descriptor = undefined;
+    rmSync(this.path, { force: true });
+  }
+}
