@@ -27,7 +27,19 @@ async function byNumber(codes, recoding) {
 const forwards = { 401.9: 'I10', 272.4: 'E78.5', '493.90': 'J45.909', 682.6: 'L03.119', 435.9: 'G45.9' };
 
 test.each([
-  ['2018_I9gem.txt', 'ICD9CM', 'ICD10CM', { ...forwards, '272.0': 'E78.00', 787.91: 'R19.7' }],
+  [
+    '2018_I9gem.txt',
+    'ICD9CM',
+    'ICD10CM',
+    {
+      ...forwards,
+      '272.0': 'E78.00',
+      787.91: 'R19.7',
+      'V58.69': 'Z79.899',
+      648.91: '648.91',
+      786.59: 'R07.89',
+    },
+  ],
   ['icd9toicd10cmgem.csv', 'ICD9CM', 'ICD10CM', forwards],
   ['2018_I10gem.txt', 'ICD10CM', 'ICD9CM', { 'I25.10': '414.01', I10: '401.9', 'J96.01': '518.81' }],
   ['icd10cmtoicd9gem.csv.gz', 'ICD10CM', 'ICD9CM', { 'I25.10': '414.01', I10: '401.9' }],

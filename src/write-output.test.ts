@@ -118,7 +118,7 @@ test.each([
   ['events', 'events.csv'],
   ['export', 'out.txt'],
   ['export', 'out.txt', 'out.concepts.tsv'],
-])('%s keeps the corrections to its %s %s', async (command, name, edited = name) => {
+])('%s keeps the corrections to its %s (%#)', async (command, name, edited = name) => {
   const { at, read, writers } = await setUp();
   await writers[command](at(name));
   const written = read(edited);
