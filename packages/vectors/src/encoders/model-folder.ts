@@ -1,8 +1,10 @@
 import { constants, existsSync } from 'node:fs';
-import { copyFile, mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
+import { copyFile, mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import type { Log } from '@medvec/core';
+import { InputError, type Log } from '@medvec/core';
+import { offlineVariable } from './hub.js';
+import { modelFiles, statementFiles, weightFilesOf } from './model-files.js';
 import type { Transformers } from './transformer.js';
 
 /** The folder of a hub model, which is fetched the first time and kept in the user's cache. */
@@ -10,6 +12,13 @@ export async function cachedModel(name: string, transformers: Transformers, log:
   const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'medvec', 'models');
   const folder = join(cache, name);
   if (existsSync(folder)) return folder;
+  const offline = offlineVariable();
+  if (offline) {
+    throw new InputError(
+      `${name} is not in ${cache}, and ${offline} forbids fetching it. Copy its folder to this machine, and give \`path\` instead.`,
+      { option: ['model'] },
+    );
+  }
 
   log.info(`Fetching ${name} into ${folder}.`);
   await mkdir(dirname(folder), { recursive: true });
@@ -28,11 +37,14 @@ export async function cachedModel(name: string, transformers: Transformers, log:
 
 /** Copies the files that `Transformers.open` reads, and none of the other weights that a folder may have. */
 export async function copyModel(from: string, to: string): Promise<void> {
-  const needed = /^(config\.json|tokenizer(_config)?\.json|model\.onnx([._]data\w*)?)$/;
-  for (const part of ['', 'onnx'].filter((part) => existsSync(join(from, part)))) {
-    await mkdir(join(to, part), { recursive: true });
-    for (const file of (await readdir(join(from, part))).filter((file) => needed.test(file))) {
-      await copyFile(join(from, part, file), join(to, part, file), constants.COPYFILE_FICLONE);
-    }
+  const isThere = (file: string) => existsSync(join(from, file));
+  const graph = ['model.onnx', 'onnx/model.onnx'].find(isThere);
+  const weights = graph
+    ? [graph, ...(await weightFilesOf(join(from, graph))).map((file) => join(dirname(graph), file))]
+    : [];
+  await mkdir(to, { recursive: true });
+  for (const file of [...[...modelFiles, ...Object.values(statementFiles)].filter(isThere), ...weights]) {
+    await mkdir(dirname(join(to, file)), { recursive: true });
+    await copyFile(join(from, file), join(to, file), constants.COPYFILE_FICLONE);
   }
 }

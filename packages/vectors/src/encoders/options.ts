@@ -1,5 +1,6 @@
 import { Options, Path, type Fault } from '@medvec/core';
 import Type, { type Static } from 'typebox';
+import { poolingModes } from './pooling.js';
 
 /** Which sentence transformer to use. */
 export const encoderOptions = Options({
@@ -11,10 +12,12 @@ export const encoderOptions = Options({
     }),
   ),
   path: Type.Optional(Path('A folder that holds such a model, instead of `model`. Nothing is fetched.')),
-  pooling: Type.Enum(['mean', 'cls'], {
-    default: 'mean',
-    description: "How the tokens' vectors become one: as the model was trained. SapBERT takes `cls`.",
-  }),
+  pooling: Type.Optional(
+    Type.Enum(poolingModes, {
+      description:
+        "How the tokens' vectors become one. Left out: as the model's folder states, or else `mean`. SapBERT takes `cls`.",
+    }),
+  ),
 });
 
 export type EncoderOptions = Static<typeof encoderOptions>;

@@ -1,19 +1,32 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { injectable, InputError, messageOf } from '@medvec/core';
+import { fetchModel } from './hub.js';
+import { readStatements, statementFiles } from './model-files.js';
+import { poolTokens, type PoolingMode, type TokenVectors } from './pooling.js';
 
-export type Pooling = 'mean' | 'cls';
+/** Left out, it is as the model's folder states, or else the mean. */
+export type Pooling = PoolingMode | undefined;
 
 /** Gives a vector of unit length for each text, row after row. */
 export type Encode = (texts: string[], pooling: Pooling) => Promise<Float32Array>;
 
 /** The part of @huggingface/transformers that is used. It is optional, so its own types may be absent. */
 interface Library {
-  AutoTokenizer: { from_pretrained(model: string, options: object): Promise<unknown> };
-  AutoModel: { from_pretrained(model: string, options: object): Promise<{ dispose(): Promise<unknown> }> };
-  FeatureExtractionPipeline: new (
-    parts: object,
-  ) => (texts: string[], options: object) => Promise<{ data: Float32Array }>;
+  AutoTokenizer: { from_pretrained(folder: string, options: object): Promise<Tokeniser> };
+  AutoModel: { from_pretrained(folder: string, options: object): Promise<Model> };
+}
+
+type Tokens = Record<'input_ids' | 'attention_mask', { data: BigInt64Array; dims: number[] }>;
+
+interface Tokeniser {
+  (texts: string[], options: object): Tokens;
+  encode(text: string): number[];
+}
+
+interface Model {
+  (tokens: Tokens): Promise<Record<string, { data: Float32Array; dims: TokenVectors['dims'] } | undefined>>;
+  dispose(): Promise<unknown>;
 }
 
 /** With quantised weights, a text's vector would depend on the others in its batch. */
@@ -24,15 +37,16 @@ const dtype = 'fp32';
 export class Transformers {
   private readonly packageName = '@huggingface/transformers';
 
-  /** Fetches a model of the Hugging Face hub into `folder/NAME`. */
+  /** Fetches a model of the Hugging Face hub, or of the mirror in HF_ENDPOINT, into `folder/NAME`. */
   async download(name: string, folder: string): Promise<void> {
-    const { AutoTokenizer, AutoModel } = await this.library();
+    const library = await this.library();
     try {
-      await AutoTokenizer.from_pretrained(name, { cache_dir: folder });
-      await (await AutoModel.from_pretrained(name, { cache_dir: folder, dtype })).dispose();
+      await fetchModel(name, join(folder, name));
+      // What is kept is never fetched again, so it has to be whole.
+      await (await load(library, join(folder, name), 1)).model.dispose();
     } catch (cause) {
       throw new InputError(
-        `${name} could not be fetched from the Hugging Face hub (${messageOf(cause)}). It must have ` +
+        `${name} could not be fetched from ${process.env.HF_ENDPOINT ? 'HF_ENDPOINT' : 'the Hugging Face hub'} (${messageOf(cause)}). It must have ` +
           'onnx/model.onnx. Without a network, copy its folder here and give `path` instead.',
         { option: ['model'], cause },
       );
@@ -41,25 +55,26 @@ export class Transformers {
 
   /** Opens the model in a folder, without the network. */
   async open(folder: string, threads: number): Promise<Encode> {
-    const { AutoTokenizer, AutoModel, FeatureExtractionPipeline } = await this.library();
-    const local = { local_files_only: true };
-    try {
-      const tokenizer = await AutoTokenizer.from_pretrained(folder, local);
-      const model = await AutoModel.from_pretrained(folder, {
-        ...local,
-        dtype,
-        subfolder: existsSync(join(folder, 'model.onnx')) ? '' : 'onnx',
-        session_options: { intraOpNumThreads: threads },
-      });
-      const extract = new FeatureExtractionPipeline({ task: 'feature-extraction', model, tokenizer });
-      return async (texts, pooling) => (await extract(texts, { pooling, normalize: true })).data;
-    } catch (cause) {
+    const library = await this.library();
+    const stated = await readStatements(folder);
+    const { tokeniser, model } = await load(library, folder, threads).catch((cause: unknown) => {
       throw new InputError(
         `${folder} cannot be opened as an encoder (${messageOf(cause)}). It needs config.json, ` +
-          'tokenizer.json, tokenizer_config.json, and model.onnx or onnx/model.onnx.',
+          'tokenizer.json, tokenizer_config.json, and model.onnx or onnx/model.onnx with any files of its weights.',
         { cause },
       );
-    }
+    });
+    return async (texts, pooling = stated.pooling ?? 'mean') => {
+      if (stated.pooling && pooling !== stated.pooling) {
+        throw new InputError(
+          `\`pooling\` is ${pooling}, but the model was trained with ${stated.pooling}, as ${join(folder, statementFiles.pooling)} states. Remove \`pooling\`.`,
+        );
+      }
+      const tokens = tokenise(tokeniser, texts, stated.longest);
+      const outputs = await model(tokens);
+      const { data, dims } = (outputs.last_hidden_state ?? outputs.logits ?? outputs.token_embeddings)!;
+      return poolTokens({ values: data, mask: tokens.attention_mask.data, dims }, pooling);
+    };
   }
 
   private async library(): Promise<Library> {
@@ -74,4 +89,29 @@ export class Transformers {
       );
     }
   }
+}
+
+async function load({ AutoTokenizer, AutoModel }: Library, folder: string, threads: number) {
+  const local = { local_files_only: true };
+  const tokeniser = await AutoTokenizer.from_pretrained(folder, local);
+  const model = await AutoModel.from_pretrained(folder, {
+    ...local,
+    dtype,
+    subfolder: existsSync(join(folder, 'model.onnx')) ? '' : 'onnx',
+    // The graph names the files of its weights, whatever config.json says, and the runtime opens them itself.
+    use_external_data_format: false,
+    session_options: { intraOpNumThreads: threads },
+  });
+  return { tokeniser, model };
+}
+
+/** The library cuts off a long text's closing token with the rest. The model was trained with it, so it is put back. */
+function tokenise(tokeniser: Tokeniser, texts: string[], longest?: number): Tokens {
+  const tokens = tokeniser(texts, { padding: true, truncation: true, max_length: longest });
+  const closing = tokeniser.encode('').at(-1);
+  if (closing === undefined || closing !== tokeniser.encode('a').at(-1)) return tokens;
+  const { data: ids, dims } = tokens.input_ids;
+  for (let last = dims[1] - 1; last < ids.length; last += dims[1])
+    if (tokens.attention_mask.data[last]) ids[last] = BigInt(closing);
+  return tokens;
 }
