@@ -1,4 +1,4 @@
-import { conceptKey } from './concept-key.js';
+import { bareCode, conceptKey } from './concept-key.js';
 import {
   formatCount,
   InputError,
@@ -10,8 +10,9 @@ import {
   type Log,
   type OptionPath,
 } from '@medvec/core';
+import { lostZeros } from './lost-zeros.js';
 import type { CodeProblem, Reading } from './reading.js';
-import { canonicalSystem, unclearSystem } from './system-names.js';
+import { canonicalSystem, findSystem, unclearSystem } from './system-names.js';
 import { checkSystemRule, placeCode, type SystemRule } from './system-rule.js';
 import { isMissing, readCode, splitKey } from './systems.js';
 
@@ -178,6 +179,7 @@ function readSystem(system: string, values: Value[], place: Place, column: CodeC
   for (const problem of ['looks like ICD-10', 'looks like ICD-9', 'looks like ICD-10-CM'] as const) {
     if (isMany(problem, codes)) throw refuse(problem, `is declared ${system} but ${problem}`);
   }
+  if (system && !findSystem(system)) restoreFirstZeros(system, values, place, column);
   if (!system.startsWith('ICD9') || hasZeros) return;
   if (problems.has('leading zeros dropped') && (codes > 2 || codes * 2 >= place.among!)) {
     const doubt = system === 'ICD9CM' ? '389 could be 038.9 or 389' : '331 could be 03.31 or 33.1';
@@ -197,6 +199,25 @@ function readSystem(system: string, values: Value[], place: Place, column: CodeC
         `counts as 250.1. To restore those at the end, give the code book among the \`labels\`.`,
     );
   }
+}
+
+function restoreFirstZeros(
+  system: string,
+  values: Value[],
+  { where }: Place,
+  { keys, warnings }: CodeColumn,
+): void {
+  const codes = values.flatMap(({ raw }) => (keys.has(raw) ? { raw, code: bareCode(keys.get(raw)!) } : []));
+  const restored = lostZeros(codes.map(({ code }) => code));
+  if (!restored) return;
+  for (const { raw, code } of codes) keys.set(raw, conceptKey(system, restored.get(code) ?? code));
+  const outcome =
+    restored.size > 0
+      ? 'They are restored.'
+      : `The two count as different concepts. ${codeAdvice['leading zeros dropped']}`;
+  warnings.push(
+    `${where} seems to have lost leading zeros: it has codes both with them and without. ${outcome}`,
+  );
 }
 
 /** A code that has codes below it is not billable, so the longest form in the code book is the one that was written. */
