@@ -4,7 +4,7 @@ import { readLines } from './text.js';
 
 export interface PubTatorDocument extends LabelledDocument {
   id: string;
-  /** `concept` is the cell as written: `D001943|D010051` where a mention has several. */
+  /** `concept` is `D001943|D010051` where a mention has several, or has `+` where the corpus does. */
   mentions: { start: number; end: number; concept: string }[];
 }
 
@@ -47,10 +47,20 @@ export async function* readPubTator(path: string, signal?: AbortSignal): AsyncGe
           "This mention's offsets do not cut its words out of the title and abstract. Was the text edited?",
         );
       }
-      if (!noConcept.test(concepts)) document.mentions.push({ start, end, concept: concepts });
+      const concept = conceptsIn(concepts);
+      if (concept) document.mentions.push({ start, end, concept });
     }
   }
   if (document) yield document;
+}
+
+/** BioRED parts ids with commas, and PubTator's genes with semicolons. MedMentions may put `UMLS:` before a CUI. */
+function conceptsIn(cell: string): string {
+  return cell
+    .split(/[,;]/)
+    .map((id) => id.trim().replace(/\bUMLS(?:_CUI)?:(?=C\d{7})/gi, ''))
+    .filter((id) => !noConcept.test(id))
+    .join('|');
 }
 
 /** Published corpora drop quotes and other marks from the words of some mentions. */

@@ -53,9 +53,23 @@ export function spansRows({ lines, opening, closing }: Span, delimiter: string, 
   const whole = rows.filter(isWhole).length;
   if (columns > 1 && whole >= manyRows && whole > 0.9 * rows.length) return true;
   if (dittos === 2) return isWhole(rows.at(-1)!) || startWithIds;
-  if (whole < rows.length) return false;
-  // Prose holds no tabs, but it may well hold one comma after a number.
-  return (
-    delimiter === '\t' || (startWithIds && columns > 1 && dittos + (columns - 1) * (rows.length - 1) > 1)
-  );
+  if (delimiter === '\t' && whole === rows.length) return true;
+  // Prose may well hold one comma after a number.
+  const signs = dittos + (columns - 1) * (rows.length - 1);
+  if (columns === 1 || signs < (delimiter === ',' ? 2 : 1)) return false;
+  if (whole === rows.length && startWithIds && signs > 1) return true;
+  // One row between may be ragged, and is then counted as any other.
+  const areRows = isWhole(rows[0]) && isWhole(rows.at(-1)!) && whole > (2 / 3) * rows.length;
+  return areRows && !isSpacedAsProse({ lines, opening, closing }, delimiter);
+}
+
+/** Whether the delimiters between the quotes have a space after them, as in a sentence, and those outside have none. */
+function isSpacedAsProse({ lines, opening, closing }: Span, delimiter: string): boolean {
+  const outside = lines[0].slice(0, opening + 1) + lines.at(-1)!.slice(closing);
+  const inside = [lines[0].slice(opening), ...lines.slice(1, -1), lines.at(-1)!.slice(0, closing)];
+  const followers = (text: string) => text.split(delimiter).slice(1);
+  const isSpaced = (follower: string) => follower.startsWith(' ');
+  if (followers(outside).every(isSpaced)) return false;
+  const all = inside.flatMap(followers).filter((follower) => follower !== '');
+  return all.filter(isSpaced).length >= all.length / 2 && all.length > 0;
 }
