@@ -6,6 +6,7 @@ export interface OboTerm {
   id: string;
   name: string | undefined;
   namespace: string | undefined;
+  /** Without those whose type marks them as discarded. */
   synonyms: { text: string; scope: 'EXACT' | 'NARROW' | 'BROAD' | 'RELATED' }[];
   /** The ids that it `is_a`. */
   parents: string[];
@@ -20,6 +21,10 @@ const escapes = new Map([
   ['W', ' '],
 ]);
 
+/** How ontologies name or describe a type of synonym that is kept only for the record. */
+const discarded = /obsolet|discard|deprecat|retired|exclude/i;
+const mostQuotes = 100;
+
 /** By its name, or else by its first line that is no comment. */
 export async function isOboFile(path: string): Promise<boolean> {
   if (/\.obo(\.gz)?$/i.test(path)) return true;
@@ -30,6 +35,7 @@ export async function isOboFile(path: string): Promise<boolean> {
 /** The terms of an OBO 1.2 or 1.4 file, obsolete ones too. Stanzas with one id are one term. */
 export async function readObo(path: string, { tables }: Pick<ReadingServices, 'tables'>): Promise<OboTerm[]> {
   const terms = new Map<string, OboTerm>();
+  const synonymTypes = new Map<string, string>();
   let stanza: { line: number; tags: [tag: string, value: string, line: number][] } | undefined;
   let namespace: string | undefined;
   let number = 0;
@@ -58,13 +64,13 @@ export async function readObo(path: string, { tables }: Pick<ReadingServices, 't
       else if (tag === 'replaced_by') term.replacedBy.push(plain(value));
       else if (tag === 'is_obsolete') term.isObsolete = plain(value) === 'true';
       else if (/^(exact_|narrow_|broad_|related_)?synonym$/.test(tag)) {
-        const [, text, rest] = /^"((?:[^"\\]|\\.)*)"\s*(\w*)/.exec(value) ?? [];
-        if (text === undefined) throw fault(line, 'A synonym must stand in double quotes.');
-        const scope = /^(EXACT|NARROW|BROAD)/.exec(tag.toUpperCase()) ?? /^(EXACT|NARROW|BROAD)$/.exec(rest);
-        term.synonyms.push({
-          text: unescaped(text),
-          scope: (scope?.[1] as 'EXACT' | undefined) ?? 'RELATED',
-        });
+        const synonym = splitSynonym(value);
+        if (!synonym)
+          throw fault(line, 'A synonym must stand in double quotes, with a backslash before any inside it.');
+        const { text, type = '' } = synonym;
+        const scope = /^(EXACT|NARROW|BROAD)/.exec(tag.toUpperCase())?.[1] ?? synonym.scope ?? 'RELATED';
+        if (!discarded.test(`${type} ${synonymTypes.get(type) ?? ''}`))
+          term.synonyms.push({ text: unescaped(text), scope: scope as 'EXACT' });
       }
     }
   }
@@ -82,6 +88,7 @@ export async function readObo(path: string, { tables }: Pick<ReadingServices, 't
     if (colon < 1) throw fault(number, 'This is not a line of an OBO file, such as "name: Fever".');
     const [tag, value] = [line.slice(0, colon), line.slice(colon + 1).trim()];
     if (tag === 'default-namespace') namespace = plain(value);
+    if (tag === 'synonymtypedef') synonymTypes.set(value.split(/\s/, 1)[0], value);
     stanza?.tags.push([tag, value, number]);
   }
   finish();
@@ -90,9 +97,32 @@ export async function readObo(path: string, { tables }: Pick<ReadingServices, 't
   return [...terms.values()];
 }
 
-/** A value without its comment and its modifiers. A chemical's name may hold braces of its own. */
+/** A value without its qualifiers and its comment. A chemical's name may hold braces of its own. */
 function plain(value: string): string {
-  return unescaped(value.replace(/(^|\s)!.*/, '').replace(/\s\{[\w:/.#-]+\s?=.*\}\s*$/, ''));
+  const endsInBrace = /\}\s*(!|$)/.test(value);
+  for (const { 0: mark, index } of value.matchAll(/\\.|!|\{\s?[\w:/.#-]+\s?=/g))
+    if (mark === '!' || (mark[0] === '{' && endsInBrace)) return unescaped(value.slice(0, index));
+  return unescaped(value);
+}
+
+/** What may follow a synonym's text: a scope and a type, or else only references, qualifiers and a comment. */
+const afterSynonym = [
+  /\s*(?<scope>EXACT|NARROW|BROAD|RELATED)(?:\s+(?<type>[^\s"[{!]+))?\s*(?:[[{!]|$)/y,
+  /\s*(?:(?:(?<type>[^\s"[{!]+)\s*)?\[[^\]]*\]\s*)?(?:\{\s?[\w:/.#-]+\s?=|![^"]*$|$)/y,
+];
+
+/** Some files leave the quotes inside a synonym bare, so its end is the quote that the rest of the line can follow. */
+function splitSynonym(value: string): { text: string; scope?: string; type?: string } | undefined {
+  if (!value.startsWith('"')) return undefined;
+  const quotes = [...value.matchAll(/\\.|"/g)].filter(([mark]) => mark === '"').slice(1, mostQuotes);
+  for (const tail of afterSynonym) {
+    for (const { index } of quotes) {
+      tail.lastIndex = index + 1;
+      const found = tail.exec(value);
+      if (found) return { text: value.slice(1, index), ...found.groups };
+    }
+  }
+  return undefined;
 }
 
 function unescaped(text: string): string {

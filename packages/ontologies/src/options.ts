@@ -79,11 +79,17 @@ export const ontologyOptions = {
     system: twoSystems,
   }),
   terminology: Options({
-    path: Path("An OBO file, MRCONSO.RRF, or Athena's CONCEPT."),
+    path: Path(
+      "An OBO file, MedDRA's llt.asc, SNOMED CT's sct2_Description file, ICD-10-CM's order file, MRCONSO.RRF, or Athena's CONCEPT.",
+    ),
     branch: some('Only these concepts of a published terminology, and all below them.'),
-    domain: some("Only these of Athena's domains, UMLS's semantic types or OBO's namespaces."),
+    domain: some(
+      "Only these of Athena's domains, UMLS's semantic types, SNOMED CT's semantic tags, MedDRA's primary organ classes or OBO's namespaces.",
+    ),
     source: some("Only these of Athena's vocabularies, UMLS's sources or OBO's prefixes."),
-    language: some("The languages of UMLS's names or Athena's synonyms. By default, ENG."),
+    language: some(
+      "The languages of UMLS's names or Athena's synonyms. By default, ENG. For SNOMED CT, codes such as en, and by default all in the file.",
+    ),
   }),
   map: Options({
     path: Path(

@@ -35,6 +35,11 @@ export async function isUmlsFile(path: string): Promise<boolean> {
   return /^C\d{7}\|.*\|$/.test((await firstLinesOf(path))[0] ?? '');
 }
 
+/** Whether SUPPRESS marks a row as obsolete, or as suppressed by an editor or by its kind. */
+export function isSuppressed(flag: string): boolean {
+  return /^[OEY]$/.test(flag);
+}
+
 export function cuiKey(cui: string): string {
   return conceptKey('CUI', cui);
 }

@@ -41,7 +41,8 @@ function columns(names: string[], toRow: (cells: string[]) => string[], open = o
 export const readCmsList = lines(/^(\S+)\s+(.+)$/, /^([A-Z]?\d[0-9A-Z]{1,6}|QA\d\w*) +([^\t|,;][^\t|]*)$/);
 
 /** A number, the code, whether it is billable, a short description of 60 characters, and the long one. */
-const readOrderFile = lines(/^\d{5} (\w{3,7}) +[01] .{60} (.+)$/);
+export const orderFileLine = /^\d{5} (\w{3,7}) +[01] .{60} (.+)$/;
+const readOrderFile = lines(orderFileLine);
 
 /** WHO's: the code is the 7th field, and its full title the 9th. */
 const readWhoCodes = lines(/^(?:[^;]*;){6}([^;]+);[^;]*;([^;]+)/);

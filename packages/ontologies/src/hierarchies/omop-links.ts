@@ -38,7 +38,7 @@ export async function readOmopLinks(
     if (wanted.has(key) && !keyOf.has(id)) keyOf.set(id, key);
   });
 
-  const links = await linksAbove(await tables.open(path), [...keyOf.keys()], tables);
+  const links = await linksFrom(await tables.open(path), [...keyOf.keys()], 'up', tables);
   const unnamed = new Set(links.map(([, parent]) => parent).filter((id) => !keyOf.has(id)));
   await forEachConcept(concepts, tables, (id, vocabulary, code) => {
     if (unnamed.has(id)) keyOf.set(id, keyFrom(vocabulary, code));
@@ -63,8 +63,16 @@ async function forEachConcept(
   }
 }
 
-/** Pairs of ids. CONCEPT_ANCESTOR lists every ancestor, and all are taken, since an extract may lack those between. */
-async function linksAbove(table: Table, ids: string[], tables: Tables): Promise<Link[]> {
+/**
+ * The pairs of a child's and a parent's id that lie above or below these. CONCEPT_ANCESTOR lists every ancestor, and
+ * all are taken, since an extract may lack those between.
+ */
+export async function linksFrom(
+  table: Table,
+  ids: string[],
+  way: 'up' | 'down',
+  tables: Tables,
+): Promise<Link[]> {
   const [all, starts] = [
     tables.uniqueName('links'),
     await tables.load(
@@ -84,12 +92,13 @@ async function linksAbove(table: Table, ids: string[], tables: Tables): Promise<
   if (faulty > 0) throw new InputError(`${table.path} has concept ids that are empty or not whole numbers.`);
 
   const links: Link[] = [];
-  const above = `
+  const [near, far] = way === 'up' ? ['child', 'parent'] : ['parent', 'child'];
+  const reachable = `
     WITH RECURSIVE reached(id) AS (
-      SELECT TRY_CAST(id AS BIGINT) FROM ${starts} UNION SELECT parent FROM ${all} JOIN reached ON child = id)
-    SELECT DISTINCT child::VARCHAR, parent::VARCHAR FROM ${all} JOIN reached ON child = id
+      SELECT TRY_CAST(id AS BIGINT) FROM ${starts} UNION SELECT ${far} FROM ${all} JOIN reached ON ${near} = id)
+    SELECT DISTINCT child::VARCHAR, parent::VARCHAR FROM ${all} JOIN reached ON ${near} = id
     WHERE child <> parent ORDER BY 1, 2`;
-  for await (const rows of tables.stream<Link>(above)) links.push(...rows);
+  for await (const rows of tables.stream<Link>(reachable)) links.push(...rows);
   for (const name of [all, starts]) await tables.run(`DROP TABLE ${name}`);
   return links;
 }

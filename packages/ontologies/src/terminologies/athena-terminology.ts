@@ -3,6 +3,7 @@ import { canonicalKey, conceptKey } from '@medvec/codes';
 import { countOf, InputError, listOf, type Term } from '@medvec/core';
 import type { Tables } from '@medvec/tables';
 import { openAthenaTable } from '../athena.js';
+import { linksFrom } from '../hierarchies/omop-links.js';
 import type { ReadingServices } from '../services.js';
 import { checkKnown, fileBeside, neededBeside, unknownBranch } from './terminology.js';
 import type { Terminology, TerminologyFile } from './terminology.js';
@@ -46,7 +47,7 @@ export async function readAthenaTerminology(
   if (invalid > 0)
     log.info(`${basename(file.path)}: left out ${countOf(invalid, 'concept')} no longer valid.`);
   if (file.branch) {
-    const branch = await branchOf(file, [...rootIds.values()], tables);
+    const branch = await branchOf(file, rootIds, tables);
     for (const id of concepts.keys()) if (!branch.has(id)) concepts.delete(id);
   }
   return {
@@ -55,14 +56,45 @@ export async function readAthenaTerminology(
   };
 }
 
-async function branchOf(file: TerminologyFile, roots: string[], tables: Tables): Promise<Set<string>> {
-  const columns = ['ancestor_concept_id', 'descendant_concept_id'];
-  const table = await openAthenaTable(neededBeside(file, 'CONCEPT_ANCESTOR', 'branch'), columns, tables);
-  const branch = new Set(roots);
-  for await (const rows of table.batches(columns)) {
-    for (const { cells } of rows) if (roots.includes(cells[0])) branch.add(cells[1]);
+/** CONCEPT_ANCESTOR has only standard concepts and their classes. What lies below another is in CONCEPT_RELATIONSHIP. */
+async function branchOf(
+  file: TerminologyFile,
+  rootIds: Map<string, string>,
+  tables: Tables,
+): Promise<Set<string>> {
+  const roots = new Set(rootIds.values());
+  const [branch, unplaced] = [new Set(roots), new Set(roots)];
+  const relationships = fileBeside(file, 'CONCEPT_RELATIONSHIP');
+  const ancestors = relationships
+    ? fileBeside(file, 'CONCEPT_ANCESTOR')
+    : neededBeside(file, 'CONCEPT_ANCESTOR', 'branch');
+  if (ancestors) {
+    const columns = ['ancestor_concept_id', 'descendant_concept_id'];
+    for await (const rows of (await openAthenaTable(ancestors, columns, tables)).batches(columns)) {
+      for (const { cells } of rows) {
+        if (roots.has(cells[0])) branch.add(cells[1]);
+        for (const id of cells) unplaced.delete(id);
+      }
+    }
   }
-  return branch;
+  if (unplaced.size > 0 && relationships) {
+    const table = await openAthenaTable(relationships, ['concept_id_1', 'concept_id_2'], tables);
+    for (const [child, parent] of await linksFrom(table, [...unplaced], 'down', tables)) {
+      branch.add(child);
+      for (const id of [child, parent]) unplaced.delete(id);
+    }
+    // A concept with a parent and no child is a leaf, which may well be one of several branches.
+    if (unplaced.size > 0)
+      for (const [child] of await linksFrom(table, [...unplaced], 'up', tables)) unplaced.delete(child);
+  }
+  const [lost] = [...rootIds].find(([, id]) => unplaced.has(id) || branch.size === 1) ?? [];
+  if (lost === undefined) return branch;
+  const advice = relationships
+    ? 'Name a concept that has others below it.'
+    : "CONCEPT_ANCESTOR has only standard concepts: for any other, put the release's CONCEPT_RELATIONSHIP there too.";
+  throw new InputError(`Nothing lies below "${lost}" in the files beside ${file.path}. ${advice}`, {
+    option: ['branch'],
+  });
 }
 
 async function synonymsOf(

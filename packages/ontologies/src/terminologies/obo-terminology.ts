@@ -1,11 +1,13 @@
 import { basename } from 'node:path';
 import { systemOf } from '@medvec/codes';
-import { countOf, InputError, listOf } from '@medvec/core';
+import { countOf, listOf } from '@medvec/core';
 import { readObo } from '../obo.js';
 import type { ReadingServices } from '../services.js';
 import {
   checkKnown,
+  currentOf,
   descendantsOf,
+  refuseFilters,
   unknownBranch,
   type Terminology,
   type TerminologyFile,
@@ -15,15 +17,17 @@ export async function readOboTerminology(
   file: TerminologyFile,
   services: ReadingServices,
 ): Promise<Terminology> {
-  if (file.language)
-    throw new InputError('An OBO file has one language. Remove `language`.', { option: ['language'] });
+  refuseFilters(file, 'An OBO file', ['language']);
   const all = await readObo(file.path, services);
   const current = new Map(all.filter(({ isObsolete }) => !isObsolete).map((term) => [term.id, term]));
+  const replacements = new Map<string, readonly string[]>([
+    ...all.flatMap(({ id, alternativeIds }) => alternativeIds.map((other) => [other, [id]] as const)),
+    ...all.flatMap(({ id, replacedBy }) => (replacedBy.length > 0 ? [[id, replacedBy] as const] : [])),
+  ]);
   const otherIds = new Map<string, string>();
-  for (const { id, isObsolete, replacedBy, alternativeIds } of all) {
-    const concept = isObsolete ? replacedBy.length === 1 && replacedBy[0] : id;
-    if (!concept || !current.has(concept)) continue;
-    for (const other of [id, ...alternativeIds]) if (!current.has(other)) otherIds.set(other, concept);
+  for (const other of replacements.keys()) {
+    const concept = currentOf(other, replacements, (id) => current.has(id));
+    if (concept && concept !== other) otherIds.set(other, concept);
   }
   if (current.size < all.length) {
     services.log.info(

@@ -3,13 +3,17 @@ import { isOboFile } from '../obo.js';
 import type { ReadingServices } from '../services.js';
 import { isUmlsFile } from '../umls.js';
 import { isAthenaFile, readAthenaTerminology } from './athena-terminology.js';
+import { isMeddraFile, readMeddraTerminology } from './meddra-terminology.js';
 import { readOboTerminology } from './obo-terminology.js';
+import { isOrderFile, readOrderFileTerminology } from './order-file-terminology.js';
+import { isRf2File } from './rf2-release.js';
+import { readSnomedTerminology } from './snomed-terminology.js';
 import type { Terminology, TerminologyFile } from './terminology.js';
 import { readUmlsTerminology } from './umls-terminology.js';
 
 const filters = ['branch', 'domain', 'source', 'language'] as const;
 
-/** Reads OBO, MRCONSO.RRF or Athena's CONCEPT. Undefined for a file that is none of them. */
+/** Reads a terminology as its publisher lays it out. Undefined for any other file. */
 export async function readTerminology(
   file: TerminologyFile,
   services: ReadingServices,
@@ -19,7 +23,7 @@ export async function readTerminology(
   if (!read) {
     if (given.length === 0) return undefined;
     throw new InputError(
-      `\`${given[0]}\` narrows an OBO file, MRCONSO.RRF or Athena's CONCEPT, and ${file.path} is none of them.`,
+      `\`${given[0]}\` narrows a terminology as it is published, such as an OBO file, MedDRA's llt.asc or MRCONSO.RRF, and ${file.path} is none of them.`,
       { option: [given[0]] },
     );
   }
@@ -32,5 +36,8 @@ export async function readTerminology(
 async function readerOf(path: string, { tables }: ReadingServices) {
   if (await isOboFile(path)) return readOboTerminology;
   if (await isUmlsFile(path)) return readUmlsTerminology;
+  if (await isMeddraFile(path)) return readMeddraTerminology;
+  if (await isRf2File(path)) return readSnomedTerminology;
+  if (await isOrderFile(path)) return readOrderFileTerminology;
   return (await isAthenaFile(path, tables)) ? readAthenaTerminology : undefined;
 }

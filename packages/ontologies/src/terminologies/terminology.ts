@@ -5,11 +5,51 @@ import type { FileOf } from '../options.js';
 
 export type TerminologyFile = FileOf<'terminology'>;
 
+export interface PublishedTerm extends Term {
+  /** The name's own key, where it has one: in MedDRA, its lowest-level term. */
+  id?: string;
+}
+
 export interface Terminology {
   /** Each concept's preferred name comes before its others. */
-  terms: Term[];
+  terms: PublishedTerm[];
   /** From an alternative or a retired id to the concept that it stands for. */
   otherIds: Map<string, string>;
+  /** In MedDRA, each preferred term's primary system organ class. */
+  organClasses?: Map<string, Term>;
+}
+
+/** Refuses the options that mean nothing for a format. */
+export function refuseFilters(
+  file: TerminologyFile,
+  format: string,
+  filters: ('source' | 'domain' | 'language')[],
+): void {
+  const given = filters.find((filter) => file[filter] !== undefined);
+  if (given) throw new InputError(`${format} has one ${given}. Remove \`${given}\`.`, { option: [given] });
+}
+
+export function partialRelease(path: string, lacking: string): InputError {
+  return new InputError(
+    `${path} lacks ${lacking}. It was cut short, or is from another release. Use the files of one whole release, ` +
+      'and narrow it with `branch`.',
+    { option: ['path'] },
+  );
+}
+
+/** Follows an id's replacements to one that is current. There is none where they part, end or go round. */
+export function currentOf(
+  id: string,
+  replacements: ReadonlyMap<string, readonly string[]>,
+  isCurrent: (id: string) => boolean,
+): string | undefined {
+  const passed = new Set([id]);
+  for (const one of passed) {
+    if (isCurrent(one)) return one;
+    const next = new Set(replacements.get(one));
+    if (next.size === 1) passed.add([...next][0]);
+  }
+  return undefined;
 }
 
 /** Refuses a value that the file does not have, which would otherwise leave a part out in silence. */
@@ -41,11 +81,11 @@ export function descendantsOf(roots: readonly string[], links: Iterable<readonly
   return found;
 }
 
-/** The file of the same release that has this name, in any letter case and with any ending. */
-export function fileBeside({ path }: TerminologyFile, name: string): string | undefined {
+/** The file of the same release that has this name, in any letter case and with any ending, or this one. */
+export function fileBeside({ path }: TerminologyFile, name: string, ending = '.'): string | undefined {
   const found = readdirSync(dirname(path))
     .sort()
-    .find((file) => file.toUpperCase().startsWith(`${name}.`));
+    .find((file) => file.toUpperCase().startsWith(name + ending));
   return found && join(dirname(path), found);
 }
 

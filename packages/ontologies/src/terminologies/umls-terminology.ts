@@ -3,7 +3,7 @@ import { bareCode } from '@medvec/codes';
 import { compareText, countOf, listOf } from '@medvec/core';
 import { quoteText } from '@medvec/tables';
 import type { ReadingServices } from '../services.js';
-import { cuiKey, readUmls } from '../umls.js';
+import { cuiKey, isSuppressed, readUmls } from '../umls.js';
 import { checkKnown, descendantsOf, neededBeside, unknownBranch } from './terminology.js';
 import type { Terminology, TerminologyFile } from './terminology.js';
 
@@ -27,7 +27,7 @@ export async function readUmlsTerminology(
       if (roots.includes(cui)) seen.roots.add(cui);
       if (!languages.includes(language) || (file.source && !sources.includes(source))) continue;
       if (domain?.has(cui) === false || branch?.has(cui) === false) continue;
-      if (/^[OEY]$/.test(suppress)) suppressed++;
+      if (isSuppressed(suppress)) suppressed++;
       else {
         const preference = status === 'PPFY' ? 0 : /^(PT|MH|PN)$/.test(termType) ? 1 : 2;
         names.push({ concept: cuiKey(cui), name, rank: 3 * languages.indexOf(language) + preference });
