@@ -43,6 +43,10 @@ export const commands: Record<string, ListedCommand> = {
     summary: "list a concept's nearest neighbours",
     load: async () => (await import('./commands/neighbours.js')).neighboursCommand,
   },
+  related: {
+    summary: 'list what goes with a concept in the records',
+    load: async () => (await import('./commands/related.js')).relatedCommand,
+  },
   analogy: {
     summary: 'answer "A is to B as C is to what?"',
     load: async () => (await import('./commands/analogy.js')).analogyCommand,

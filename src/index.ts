@@ -5,7 +5,8 @@ export { ConceptSpace, type Drift, type Neighbour, type NeighbourOptions } from 
 export { toSql, toValueSet } from '@medvec/code-lists';
 export type { ExpandedConcept, ValueSet } from '@medvec/code-lists';
 export type { ConceptMatch, PatientIndex, SimilarPatient } from '@medvec/patients';
-export { expandQuery, saveExpansion, type Query } from './code-lists.js';
+export { findRelated, type Related, type RelatedConcept, type RelatedOptions } from './related.js';
+export { expandQuery, listTotals, saveExpansion, type Query } from './code-lists.js';
 export { findDrift } from './drift.js';
 export { exportEmbedding, loadEmbedding } from './embedding-files.js';
 export { exportEvents, indexPatients, writePatientFeatures, type PatientOptions } from './patients.js';
