@@ -45,6 +45,8 @@ export interface Scope {
   /** With the stage's name, this fixes their random numbers. */
   seed: (string | number)[];
   checkpoint?: Checkpoint;
+  /** Stands in for the stage's own. */
+  log?: Log;
   /** The product of a stage that it refers to. */
   fetch?: (section: StageSection, name: string) => Promise<unknown>;
   labels?: Services['labels'];
@@ -160,7 +162,7 @@ export class Host {
     const resumes = !Object.values(tokens).some((token) => this.isReplaced(token));
     this.provide(container, tokens.random, randomStreams(scope));
     this.provide<unknown>(container, tokens.seed, seed[0] ?? 0);
-    container.register(tokens.log, { useValue: this.callersLog() ?? this.log(stage) });
+    container.register(tokens.log, { useValue: scope.log ?? this.callersLog() ?? this.log(stage) });
     this.provide(container, tokens.progress, progress);
     this.provide(container, tokens.checkpoint, (resumes && scope.checkpoint) || noCheckpoint);
     this.provide(container, tokens.labels, labels);
