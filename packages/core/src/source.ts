@@ -134,6 +134,8 @@ export interface DataReport {
   tables: { path: string; rows: number; leftOut: Record<string, number> }[];
   /** `codes` counts filled cells; `leftOut` gives those that were not well formed, by reason. */
   systems: { system: string; codes: number; leftOut: Record<string, number> }[];
+  /** Every patient whom the tables name, and those who are neither in training nor held out, by reason. */
+  patients?: { read: number; leftOut: Record<string, number> };
   /** ISO days. Dates of care: for the terminal only. */
   dates?: { first: string; last: string };
   bagSizes?: { mean: number; median: number; largest: number; single: number };

@@ -30,8 +30,19 @@ export function describeBags(
   );
 }
 
+/** From the patients whom the tables name to those whom the source has, if they differ. */
+function followPatients({ read, leftOut }: NonNullable<DataReport['patients']>, gate: Gate): string[][] {
+  const losses = Object.entries(leftOut).filter(([, count]) => count > 0);
+  if (losses.length === 0) return [];
+  return [
+    ['in the tables', gate.format(read)],
+    ...losses.map(([reason, count]) => [`left out, with ${reason}`, gate.format(count)]),
+    ['kept', gate.format(read - sumOf(Object.values(leftOut)))],
+  ];
+}
+
 /** What a source read and left out, as the terminal and the report both show it. */
-export function tabulateData({ tables, systems, rare = [] }: DataReport, gate: Gate): DataTable[] {
+export function tabulateData({ tables, patients, systems, rare = [] }: DataReport, gate: Gate): DataTable[] {
   // The share of the exact totals would give them away.
   const share = (part: number, whole: number) => {
     const [some, all] = [gate.total(part), gate.total(whole)];
@@ -60,6 +71,7 @@ export function tabulateData({ tables, systems, rare = [] }: DataReport, gate: G
       header: ['table', 'rows', 'rows left out'],
       rows: tables.map(({ path, rows, leftOut }) => [path, gate.format(rows), list(reasonsOf(leftOut))]),
     },
+    { header: ['patients', 'number'], rows: patients ? followPatients(patients, gate) : [] },
     {
       header: ['system', 'codes', 'well formed', 'left out'],
       rows: [

@@ -21,5 +21,9 @@ export function dataSection({ sources, data }: Results, gate: Gate): Content {
       <p>${describeSummary(summary, gate)}. ${report?.bagSizes && describeBags(report.bagSizes, gate)}</p>
       ${tables.map(({ header, rows }) => table(`${name}: ${header[0]}`, header, rows))}`;
   });
-  return parts.length > 0 && parts;
+  return (
+    parts.length > 0 &&
+    markup`<p class="quiet">Totals are rounded to tens, so they add up only roughly. There are fewer mentions than codes,
+      because a code that is repeated within a bag counts once, and only what training sees is counted.</p>${parts}`
+  );
 }

@@ -88,7 +88,7 @@ export function concealWarning(
 
 /** A source's totals as they may be stored: with no dates of care, and one row for the files of one pattern. */
 export function storedReport(
-  { tables, systems, bagSizes, rare }: DataReport,
+  { tables, patients, systems, bagSizes, rare }: DataReport,
   conceal: (text: string) => string,
 ): Results['data'][string] {
   const merged = new Map<string, DataReport['tables'][number]>();
@@ -103,5 +103,5 @@ export function storedReport(
     for (const [reason, rows] of Object.entries(table.leftOut))
       sum.leftOut[reason] = (sum.leftOut[reason] ?? 0) + rows;
   }
-  return { tables: [...merged.values()], systems, bagSizes, rare };
+  return { tables: [...merged.values()], patients, systems, bagSizes, rare };
 }
