@@ -29,7 +29,12 @@ export function plotLines(title: string, lines: Line[], axes: Record<'x' | 'y', 
       stroke: colourOf(index),
       strokeDasharray: isBaseline ? '5 3' : undefined,
     }),
-    Plot.dot(points.length > mostDots ? [] : points, { x: 'x', y: 'y', fill: colourOf(index), r: 2.5 }),
+    Plot.dot(points.length > mostDots ? [] : points, {
+      x: 'x',
+      y: 'y',
+      fill: colourOf(index),
+      r: points.length === 1 ? 5 : 2.5,
+    }),
   ]);
   const plot = Plot.plot({
     document: parseHTML('<!doctype html><html></html>').document,

@@ -5,11 +5,12 @@ import { contestsOf, headlinesOf, type Contest } from '../scores/contests.js';
 import { isPartial, learningCurves } from '../scores/learning-curves.js';
 import { intervalCaveat } from '../scores/score-table.js';
 import { inWords, listInWords } from '../wording.js';
+import { cohortFigures } from './cohort.js';
 import { overview } from './overview.js';
 import { scoreCard } from './score-card.js';
 
 /** An evaluator may have a metric for each of a hundred types. */
-const metricsInView = 4;
+const metricsInView = 5;
 const subjectsInView = 6;
 
 export function scoresSection(results: Results, gate: Gate): Content {
@@ -23,6 +24,10 @@ export function scoresSection(results: Results, gate: Gate): Content {
     const shown = [...new Set([...headlinesOf(own), ...first])];
     const rest = own.filter((contest) => !shown.includes(contest));
     return markup`<h3>${name}</h3>${coverage(record, own, gate)}${curves(own, gate)}${cards(shown)}
+      ${cohortFigures(
+        own.flatMap(({ scores }) => scores),
+        gate,
+      )}
       ${rest.length > 0 && markup`<details><summary>Show ${inWords(rest.length, 'more metric')}</summary>${cards(rest)}</details>`}`;
   });
   return markup`<p class="quiet">A line is a 95% interval. A baseline learns no vectors: <i>random</i> is what random

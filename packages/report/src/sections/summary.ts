@@ -4,13 +4,22 @@ import { markup, type Content } from '../html.js';
 import { adviceOf, doubtsOf } from '../scores/advice.js';
 import { codeBookNotes } from '../scores/code-book.js';
 import { inWords, listInWords } from '../wording.js';
+import { automaticOf, describeAutomatic } from './normalisers.js';
 
 /** The share of a system's mentions whose loss is worth a reader's attention. */
 const largeShare = 0.2;
 
 /** What was read, what to use for what, and what needs attention. */
 export function summarySection(results: Results, gate: Gate): Content {
-  const advice = adviceOf(results).map(({ topic, text }) => markup`<li><b>${topic}:</b> ${text}</li>`);
+  const coding = Object.keys(results.normalisers).flatMap((name) => {
+    const automatic = automaticOf(name, results.scores);
+    return automatic
+      ? { topic: `For coding without review (${name})`, text: describeAutomatic(automatic) }
+      : [];
+  });
+  const advice = [...adviceOf(results), ...coding].map(
+    ({ topic, text }) => markup`<li><b>${topic}:</b> ${text}</li>`,
+  );
   const concerns = concernsOf(results, gate).map((concern) => markup`<li>${concern}</li>`);
   return markup`<p>${whatWasDone(results, gate)}</p>
     ${advice.length > 0 && markup`<h3>What to use</h3><ul>${advice}</ul>`}
