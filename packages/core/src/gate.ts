@@ -88,6 +88,11 @@ export class Gate {
     return this.passes(released) ? released : 0;
   }
 
+  /** Whether a released count may fall short. It does not look at the true count, or it would tell of that. */
+  isBound(released: number, first: number, second: number): boolean {
+    return !this.passes(1) && released === Math.min(first, second) - this.minPatients;
+  }
+
   /** A total, as `2,000 rows` or `fewer than 11 rows`. */
   format(total: number, noun?: string, plural?: string): string {
     return inWords(this.total(total), noun, plural);

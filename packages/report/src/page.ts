@@ -23,7 +23,7 @@ export function renderPage(stored: Results, maps: ConceptMap[]): string {
     Summary: summarySection(results, gate),
     Warnings: warningsSection(results, gate),
     Scores: scoresSection(results, gate),
-    Map: mapSection(maps),
+    Map: mapSection(maps, Object.keys(results.embeddings)),
     Embeddings: embeddingsSection(results, gate),
     Normalisers: normalisersSection(results, gate),
     Data: dataSection(results, gate),

@@ -1,5 +1,7 @@
 import type { Embedding, Results } from '@medvec/core';
-import { drawMap, type Groupings, type MapServices } from './map/draw-map.js';
+import { drawMap, type Groupings } from './map/draw-map.js';
+import type { PairEvidence } from './map/evidence.js';
+import type { MapServices } from './map/neighbours.js';
 import { rankEmbeddings } from './scores/contests.js';
 
 export interface ReportContent {
@@ -7,15 +9,18 @@ export interface ReportContent {
   /** The embeddings to draw a map of, by name. */
   embeddings: ReadonlyMap<string, Embedding>;
   groupings: Groupings;
+  /** By the name of the embedding. */
+  evidence?: ReadonlyMap<string, PairEvidence | undefined>;
 }
 
 /** The whole report, as the text of one HTML file that needs no network. */
 export async function renderReport(
-  { results, embeddings, groupings }: ReportContent,
+  { results, embeddings, groupings, evidence }: ReportContent,
   services: MapServices,
 ): Promise<string> {
   const maps = [];
-  for (const [name, embedding] of embeddings) maps.push(await drawMap(name, embedding, groupings, services));
+  for (const [name, embedding] of embeddings)
+    maps.push(await drawMap(name, embedding, { groupings, evidence: evidence?.get(name) }, services));
   // The plotting library takes longer to load than most commands take to run.
   const { renderPage } = await import('./page.js');
   return renderPage(results, maps);

@@ -11,7 +11,7 @@ import { runFiles, runStage } from './folder/run-folder.js';
 import { readStage, reseal } from './folder/stored-stage.js';
 import type { StageData } from './graph/stage.js';
 import { hashFile } from './hashing.js';
-import { embeddingFiles } from './stages/embedding.js';
+import { embeddingFiles, type EmbeddingResult } from './stages/embedding.js';
 import type { Evaluation } from './stages/evaluator.js';
 
 /**
@@ -48,7 +48,13 @@ export async function redrawReport(
       return [name, new Map(stage?.data.result.groups)];
     }),
   );
-  const page = await renderReport({ results, embeddings, groupings }, services);
+  const evidence = new Map(
+    [...embeddings.keys()].map((name) => {
+      const stage = readStage<StageData<EmbeddingResult>>(folder, `embeddings/${name}`);
+      return [name, stage?.data.result.evidence];
+    }),
+  );
+  const page = await renderReport({ results, embeddings, groupings, evidence }, services);
   await assertReplaceable();
   await writeAtomically(path, (draft) => writeFile(draft, page, { mode: 0o600 }));
   if (run) await reseal(run, runFiles.report);

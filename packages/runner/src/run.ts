@@ -108,10 +108,15 @@ async function writeRunFiles(
     graph.all(evaluatorStage),
     async (stage) => new Map((await stage.outcome()).result.groups),
   );
+  const evidence = await byName(
+    graph.all(embeddingStage),
+    async (stage) => (await stage.outcome()).result.evidence,
+  );
   const content = {
     results,
     embeddings: new Map(leadingEmbeddings(results).map((name) => [name, embeddings[name]])),
     groupings: new Map(Object.entries(groupings)),
+    evidence: new Map(Object.entries(evidence)),
   };
   const config = stringify(experiment.config, {
     aliasDuplicateObjects: false,

@@ -9,7 +9,8 @@ export interface Actions {
 interface Row {
   key: string;
   name: string;
-  note: string;
+  /** A line each. */
+  notes: string[];
   /** Its class in the map's colouring. */
   colour?: number;
   similarity?: number;
@@ -22,13 +23,13 @@ export function tickBox(key: string, actions: Actions): HTMLInputElement {
 }
 
 /** A box that puts the concept in the code list, and a button that goes to it. */
-export function conceptRow({ key, name, note, colour, similarity }: Row, actions: Actions): HTMLElement {
+export function conceptRow({ key, name, notes, colour, similarity }: Row, actions: Actions): HTMLElement {
   const box = Object.assign(tickBox(key, actions), { ariaLabel: `Tick ${name}` });
   const button = element(
     'button',
     { onclick: () => actions.visit(key) },
     colour === undefined ? '' : swatch(colour),
-    element('span', { className: 'name' }, name, element('small', {}, note)),
+    element('span', { className: 'name' }, name, ...notes.map((note) => element('small', {}, note))),
     element('span', { className: 'figure' }, similarity?.toFixed(2) ?? ''),
   );
   return element('li', { className: 'concept-row' }, box, button);

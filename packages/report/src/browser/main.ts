@@ -2,14 +2,16 @@ import { remember } from '@medvec/core';
 import type { ConceptMap } from '../map/map-data.js';
 import { Address } from './address.js';
 import { Chart } from './chart.js';
-import { showCodeList } from './code-list.js';
+import { ignoreSecondClicks, showCodeList } from './code-list.js';
 import { legendItems } from './colours.js';
 import type { Actions } from './concept-row.js';
 import { Concepts } from './concepts.js';
 import { caption, details } from './details.js';
 import { byId } from './dom.js';
 import type { Point, Scene } from './paint.js';
+import { reveal, revealConcept } from './reveal.js';
 import { connectSearch } from './search-box.js';
+import { explainStrayLink } from './stray-link.js';
 import { wholeMap, type Camera, type View } from './view.js';
 
 const canvas = byId<HTMLCanvasElement>('canvas');
@@ -21,7 +23,7 @@ const tooltip = byId('tooltip');
 
 const embeddings = Array.from(embeddingMenu.options, ({ value }) => value);
 const unpacked = new Map<string, Concepts>();
-const address = new Address(show);
+const address = new Address({ show, reveal });
 const scene = sceneOf(address.view);
 const chart = new Chart(canvas, scene, { choose, hover, move: (camera) => address.amend({ camera }) });
 const actions: Actions = { visit, tick };
@@ -38,7 +40,12 @@ function conceptsOf(embedding: string): Concepts {
 function sceneOf(view: View): Scene {
   const concepts = conceptsOf(embeddings.includes(view.embedding) ? view.embedding : embeddings[0]);
   const colouring = concepts.colourings.find(({ name }) => name === view.colouring) ?? concepts.colourings[0];
-  return { concepts, colouring, chosen: view.concept ? concepts.placeOf(view.concept) : undefined };
+  return { concepts, colouring, chosen: onMap(concepts, view.concept) };
+}
+
+function onMap(concepts: Concepts, key: string): number | undefined {
+  const concept = key ? concepts.placeOf(key) : undefined;
+  return concept !== undefined && concepts.hasNeighbours(concept) ? concept : undefined;
 }
 
 /** Everything is drawn from the view, so the controls and the map cannot disagree. */
@@ -51,6 +58,7 @@ function show(view: View): void {
   colouringMenu.replaceChildren(...concepts.colourings.map(({ name }) => new Option(name, name)));
   colouringMenu.value = colouring.name;
   byId('map-note').textContent = concepts.description;
+  explainStrayLink([view.embedding, view.beside], embeddings);
   byId('legend').replaceChildren(...legendItems(colouring));
   byId('atlas').classList.toggle('comparing', isComparing);
 
@@ -89,6 +97,7 @@ function choose(concept: number | undefined): void {
   const key = concept === undefined ? '' : scene.concepts.keys[concept];
   if (key !== address.view.concept)
     address.go({ concept: key, camera: address.view.camera ?? closeUp(scene) });
+  revealConcept();
 }
 
 /** Brings the concept to the middle, and zooms out no further than the reader has. */
@@ -96,16 +105,14 @@ function visit(concept: string): void {
   const { camera } = address.view;
   address.go({
     concept,
-    camera: camera && closeUp({ ...scene, chosen: scene.concepts.placeOf(concept) }, camera.zoom),
+    camera: camera && closeUp({ ...scene, chosen: onMap(scene.concepts, concept) }, camera.zoom),
   });
+  revealConcept();
 }
 
 function tick(key: string, isTicked: boolean): void {
   const others = address.view.ticked.filter((other) => other !== key);
-  setTicked(isTicked ? [...others, key] : others);
-}
-
-function setTicked(ticked: string[]): void {
+  const ticked = isTicked ? [...others, key] : others;
   address.amend({ ticked });
   showTicked(ticked);
 }
@@ -131,7 +138,13 @@ byId('zoom-out').onclick = () => chart.zoomBy(0.5);
 byId('zoom-reset').onclick = () => chart.showAll();
 byId('clear').onclick = () => {
   byId('code-list').focus();
-  setTicked([]);
+  address.go({ ticked: [] });
+  byId('cleared').hidden = false;
 };
+byId('restore').onclick = () => {
+  byId('code-list').focus();
+  history.back();
+};
+ignoreSecondClicks();
 connectSearch(scene, (concept) => visit(scene.concepts.keys[concept]));
 address.open();

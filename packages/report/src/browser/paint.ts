@@ -70,11 +70,13 @@ function writeNames(
   { ink, quiet, paper }: Colours,
 ): void {
   const written: { left: number; right: number; y: number }[] = [];
+  // A name must fit on one side of the middle, or it would cover the chosen concept.
+  const tooLong = viewport.width < 500 ? /^(.{17}).{2,}$/su : /^(.{27}).{2,}$/su;
   Object.assign(pen, { textBaseline: 'middle', lineJoin: 'round', lineWidth: 5, strokeStyle: paper });
   for (const concept of new Set([...marked, ...others])) {
     const isMarked = marked.includes(concept);
     pen.font = `${isMarked ? 600 : 400} 12px system-ui, sans-serif`;
-    const name = concepts.name(concept).replace(/^(.{27}).{2,}$/su, '$1…');
+    const name = concepts.name(concept).replace(tooLong, '$1…');
     const [x, y] = viewport.place(concept);
     const [width, offset] = [pen.measureText(name).width, isMarked ? 12 : 7];
     // A name that would run off the right edge goes on the left.

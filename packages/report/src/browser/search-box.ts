@@ -1,13 +1,19 @@
+import { formatCount } from '@medvec/core';
+import type { Matches } from './concepts.js';
 import { byId, element } from './dom.js';
 import type { Scene } from './paint.js';
 
-const mostMatches = 30;
+const shownAtFirst = 30;
+const shownAtOnce = 1_000;
 
-/** A combobox: the arrow keys move through the matches, Enter picks one and Escape closes the list. */
+/**
+ * A combobox: the arrow keys move through the matches, Enter picks one and Escape closes the list. To go down from the
+ * last that is shown brings more.
+ */
 export function connectSearch(scene: Scene, choose: (concept: number) => void): void {
   const input = byId<HTMLInputElement>('search');
   const list = byId('matches');
-  let matches: number[] = [];
+  let matches: Matches = { concepts: [], isLoose: () => false };
   let options: HTMLElement[] = [];
   let active = 0;
 
@@ -17,28 +23,55 @@ export function connectSearch(scene: Scene, choose: (concept: number) => void): 
   };
   const pick = (concept: number) => {
     setOpen(false);
+    // A phone's keyboard would cover the answer.
+    if (matchMedia('(pointer: coarse)').matches) input.blur();
     choose(concept);
   };
   const activate = (index: number) => {
-    active = (index + matches.length) % matches.length;
+    active = (index + options.length) % options.length;
     options.forEach((option, place) => (option.ariaSelected = String(place === active)));
     options[active]?.scrollIntoView({ block: 'nearest' });
     input.setAttribute('aria-activedescendant', options[active]?.id ?? '');
   };
-  const search = () => {
+  const option = (concept: number, place: number) => {
     const { concepts } = scene;
-    matches = concepts.search(input.value).slice(0, mostMatches);
-    options = matches.map((concept, place) =>
-      element(
-        'li',
-        { id: `match-${place}`, role: 'option', onclick: () => pick(concept) },
-        concepts.name(concept),
-        element('small', {}, concepts.code(concept)),
-      ),
+    const tags = [
+      matches.isLoose(concept) && 'loose match',
+      !concepts.hasNeighbours(concept) && 'too little evidence',
+    ];
+    return element(
+      'li',
+      { id: `match-${place}`, role: 'option', onclick: () => pick(concept) },
+      concepts.name(concept),
+      ...tags.flatMap((tag) => (tag ? [' ', element('span', { className: 'tag' }, tag)] : [])),
+      element('small', {}, concepts.code(concept)),
     );
-    const none = concepts.notDrawn ? 'No concept on the map matches.' : 'No concept matches.';
-    const note = [matches.length === 0 && none, concepts.notDrawn].filter(Boolean).join(' ');
-    list.replaceChildren(...options, ...(note ? [element('li', { className: 'quiet note' }, note)] : []));
+  };
+  const footer = () => {
+    const { notDrawn } = scene.concepts;
+    const [shown, all] = [options.length, matches.concepts.length];
+    const sentences = [
+      all === 0 && (notDrawn ? 'No concept on the map matches.' : 'No concept matches.'),
+      all > shownAtFirst && `${formatCount(shown)} of ${formatCount(all)} matches.`,
+      notDrawn,
+    ].filter(Boolean);
+    if (sentences.length === 0) return [];
+    const more = all - shown > shownAtOnce ? `Show ${formatCount(shownAtOnce)} more` : 'Show the rest';
+    const button = shown < all ? element('button', { tabIndex: -1, onclick: showMore }, more) : '';
+    return [element('li', { className: 'quiet note', role: 'status' }, sentences.join(' '), ' ', button)];
+  };
+  const showFirst = (count: number) => {
+    options = matches.concepts.slice(0, count).map(option);
+    list.replaceChildren(...options, ...footer());
+  };
+  const showMore = () => {
+    const next = options.length;
+    showFirst(next + shownAtOnce);
+    activate(next);
+  };
+  const search = () => {
+    matches = scene.concepts.search(input.value);
+    showFirst(shownAtFirst);
     setOpen(input.value.trim() !== '');
     activate(0);
   };
@@ -52,7 +85,10 @@ export function connectSearch(scene: Scene, choose: (concept: number) => void): 
     if (!['ArrowDown', 'ArrowUp', 'Enter'].includes(event.key)) return;
     event.preventDefault();
     if (list.hidden) search();
-    else if (event.key !== 'Enter') activate(active + (event.key === 'ArrowDown' ? 1 : -1));
-    else if (matches.length > 0) pick(matches[active]);
+    else if (options.length === 0) return;
+    else if (event.key === 'Enter') pick(matches.concepts[active]);
+    else if (event.key === 'ArrowUp') activate(active - 1);
+    else if (active + 1 === options.length && options.length < matches.concepts.length) showMore();
+    else activate(active + 1);
   };
 }

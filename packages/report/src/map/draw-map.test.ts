@@ -2,14 +2,20 @@ import { createEmbedding, Random } from '@medvec/core';
 import { createKernels } from '@medvec/kernels';
 import { expect, test } from 'vitest';
 import { drawMap } from './draw-map.js';
+import { packEvidence } from './evidence.js';
 
 const unpack = (Kind, base64) => new Kind(Uint8Array.from(Buffer.from(base64, 'base64')).buffer);
-const draw = (embedding) =>
-  drawMap('e', embedding, new Map(), {
-    kernels: createKernels({ threads: 1 }),
-    signal: new AbortController().signal,
-    progress() {},
-  });
+const draw = (embedding, evidence) =>
+  drawMap(
+    'e',
+    embedding,
+    { groupings: new Map(), evidence },
+    {
+      kernels: createKernels({ threads: 1 }),
+      signal: new AbortController().signal,
+      progress() {},
+    },
+  );
 
 test('planted clusters stay together on the map', async () => {
   const [size, clusters] = [400, 20];
@@ -39,8 +45,30 @@ test('neighbours are listed by system, with their cosines', async () => {
   expect([...unpack(Int8Array, similarities).subarray(2 * k, 2 * k + 2)]).toEqual([80, 60]);
 });
 
-test('a single zero vector has a place', async () => {
-  expect([
-    ...unpack(Float32Array, (await draw(createEmbedding(['A:1'], Float32Array.of(0), 1))).positions),
-  ]).toEqual([0.5, 0.5]);
+test.each([
+  [
+    [1, 0, 2],
+    [false, true, false],
+  ],
+  [
+    [0, 0, 0],
+    [true, true, true],
+  ],
+])('of the vectors %j, those that are zero have no place', async (values, absent) => {
+  const map = await draw(createEmbedding(['A:1', 'A:2', 'A:3'], Float32Array.from(values), 1));
+  expect([...unpack(Float32Array, map.positions)].map(Number.isNaN)).toEqual(
+    absent.flatMap((is) => [is, is]),
+  );
+});
+
+test('patients follow their concepts into the order of frequency, and few are masked', async () => {
+  const embedding = {
+    ...createEmbedding(['A:1', 'A:2', 'A:3'], Float32Array.of(1, 0, 1, 1, 0, 1), 2),
+    counts: Float64Array.of(7, 40, 90),
+    patients: new Map(Object.entries({ 'A:1': 7, 'A:2': 40 })),
+  };
+  const map = await draw(embedding, packEvidence([{ rows: [1, 2], patients: 29, isBound: true }]));
+  expect(map.patients).toEqual([null, 40, 'fewer than 11']);
+  // The first concept is A:3, whose pair with A:1 was not counted.
+  expect(map.neighbours[0].both.slice(0, 2)).toEqual([-29, null]);
 });

@@ -1,3 +1,5 @@
+import type { MaskedTotal } from '@medvec/core';
+
 /** What the page's script knows of one embedding. Concepts are in order of frequency, and known by their place in it. */
 export interface ConceptMap {
   embedding: string;
@@ -6,7 +8,9 @@ export interface ConceptMap {
   keys: string[];
   /** Empty where a concept has none. */
   labels: string[];
-  /** Each concept's x and y, from 0 to 1. Base64 of float32. */
+  /** Each concept's distinct patients, or null. Left out where none is known. */
+  patients?: (MaskedTotal | null)[];
+  /** Each concept's x and y, from 0 to 1, or NaN if it has no neighbours. Base64 of float32. */
   positions: string;
   /** The first is by code system. */
   colourings: Colouring[];
@@ -29,4 +33,9 @@ export interface NeighbourList {
   concepts: string;
   /** Base64 of int8: the cosine in hundredths. */
   similarities: string;
+  /** Null for a pair that was not counted, and left out where none was. */
+  both?: (PatientsWithBoth | null)[];
 }
+
+/** The patients who have two concepts in one bag: 0 where the gate withholds them, and negated where a lower bound. */
+export type PatientsWithBoth = number;

@@ -2,6 +2,19 @@ import { Gate } from '@medvec/core';
 import { countPatients } from '@medvec/graphs';
 import type { SharedSource } from './source.js';
 
+const counted = new WeakMap<SharedSource, Float64Array | undefined>();
+
+/** The distinct patients of each of a source's concepts, in the order of its keys, if it tells patients apart. */
+export async function patientsOf(source: SharedSource): Promise<Float64Array | undefined> {
+  if ((await source.summary()).patients === null) return undefined;
+  if (!counted.has(source))
+    counted.set(
+      source,
+      await (source.corpus ? countPatients(await source.corpus()) : source.patientsPerConcept?.()),
+    );
+  return counted.get(source);
+}
+
 /**
  * The distinct patients of each concept, where its source tells patients apart and the number passes its gate. Two
  * sources may have the same patient, so the larger number stands, and not their sum.
@@ -9,12 +22,10 @@ import type { SharedSource } from './source.js';
 export async function conceptPatients(sources: SharedSource[]): Promise<Map<string, number>> {
   const patients = new Map<string, number>();
   for (const source of sources) {
-    if ((await source.summary()).patients === null) continue;
-    const counts = await (source.corpus
-      ? countPatients(await source.corpus())
-      : source.patientsPerConcept?.());
+    const counts = await patientsOf(source);
+    if (!counts) continue;
     const [keys, gate] = [await source.keys(), new Gate(source.minPatients)];
-    counts?.forEach((count, id) => {
+    counts.forEach((count, id) => {
       if (gate.passes(count)) patients.set(keys[id], Math.max(count, patients.get(keys[id]) ?? 0));
     });
   }

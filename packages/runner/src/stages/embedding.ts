@@ -1,17 +1,21 @@
 import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { dimensionsOf, type Embedding, type EmbeddingRecord, type StageRecord } from '@medvec/core';
+import type { PairEvidence } from '@medvec/report';
 import { conceptsPath, readEmbedding, saveEmbedding } from '@medvec/vectors';
 import type { EmbeddingEntry } from '../experiment/schema.js';
 import type { Made, Stage, StageType } from '../graph/stage.js';
 import { hashEmbedding } from '../hashing.js';
 import { recipeOf } from './embedding-recipes.js';
 import { labelsFor } from './labels.js';
+import { neighbourPatients } from './neighbour-patients.js';
 
 /** `labels` is a hash of the config's label tables: changing them saves the embedding again, but retrains nothing. */
 export interface EmbeddingResult {
   facts: Omit<EmbeddingRecord, keyof StageRecord>;
   labels: string;
+  /** Kept so that any embedding's map can be drawn later, without the records. */
+  evidence?: PairEvidence;
 }
 
 /** An embedding's files, from the root of a run folder. */
@@ -26,15 +30,19 @@ export const embeddingStage: StageType<EmbeddingEntry, Embedding, EmbeddingResul
   sees: (stage) => recipeOf(stage).sees?.(),
   shows: ({ graph }) => graph.labels.hash(),
   async make(stage, checkpoint) {
-    const { keys, vectors, counts, labels, patients, ...more } = await recipeOf(stage).make(checkpoint);
+    const recipe = recipeOf(stage);
+    const { keys, vectors, counts, labels, patients, ...more } = await recipe.make(checkpoint);
     const embedding = { keys, vectors, counts, labels, patients };
     const facts = { concepts: keys.length, dimensions: dimensionsOf(embedding), seed: stage.seed, ...more };
-    return { ...(await labelled(stage, embedding, facts)), digest: hashEmbedding(embedding) };
+    // With no run folder there is no report.
+    const sources = stage.graph.folder && (await recipe.sources?.());
+    const evidence = sources && (await neighbourPatients(embedding, sources, stage.services));
+    return { ...(await labelled(stage, embedding, { facts, evidence })), digest: hashEmbedding(embedding) };
   },
   async load(stage, root, result) {
     const product = await readEmbedding(join(root, embeddingFiles(stage.name)[0]), {}, stage.services);
     if (result.labels === (await stage.graph.labels.hash())) return { product, result };
-    return labelled(stage, { ...product, labels: undefined }, result.facts);
+    return labelled(stage, { ...product, labels: undefined }, result);
   },
 };
 
@@ -42,7 +50,7 @@ export const embeddingStage: StageType<EmbeddingEntry, Embedding, EmbeddingResul
 async function labelled(
   stage: Stage<EmbeddingEntry>,
   embedding: Embedding,
-  facts: EmbeddingResult['facts'],
+  result: Omit<EmbeddingResult, 'labels'>,
 ): Promise<Made<Embedding, EmbeddingResult>> {
   const { keys } = embedding;
   const tables = [
@@ -58,7 +66,7 @@ async function labelled(
   const product = { ...embedding, labels };
   return {
     product,
-    result: { facts, labels: await stage.graph.labels.hash() },
+    result: { ...result, labels: await stage.graph.labels.hash() },
     async write(root) {
       const path = join(root, embeddingFiles(stage.name)[0]);
       await mkdir(dirname(path));
