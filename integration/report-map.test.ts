@@ -1,12 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadEmbedding } from 'medvec';
-import { expect, test } from 'vitest';
-import { medvec } from '../src/experiments.fixtures.js';
-import { hostile, openReport, pictureOf, plantedReport } from './report.fixtures.js';
+import { expect } from 'vitest';
+import { medvec, project } from '../src/experiments.fixtures.js';
+import { hostile, phone, pictureOf, test } from './report.fixtures.js';
 
-test('one can search, click and read neighbours, offline, and markup stays text', async () => {
-  const { page, search, keysIn, heading } = await openReport(await plantedReport());
+test('one can search, click and read neighbours, offline, and markup stays text', async ({
+  open,
+  planted,
+}) => {
+  const { page, search, keysIn, heading } = await open(planted.run);
   await search('menieres');
   await page.getByRole('option', { name: /Ménière/ }).click();
   expect(await heading()).toBe("Ménière's disease");
@@ -32,7 +35,7 @@ test('one can search, click and read neighbours, offline, and markup stays text'
   await page.getByLabel('Colour by').selectOption('groups of groups');
   expect(await page.locator('#legend li').allTextContents()).toContain(hostile);
   await page.getByLabel('Embedding', { exact: true }).selectOption('other');
-  expect(await page.locator('#map-note').textContent()).toBe('The 100 concepts of other.');
+  expect(await page.locator('#map-note').textContent()).toContain('The 106 concepts of other');
   expect(await heading()).toBe(hostile);
 
   expect(await page.locator('#scores h4').last().textContent()).toContain(hostile);
@@ -41,8 +44,11 @@ test('one can search, click and read neighbours, offline, and markup stays text'
   expect(await page.locator('img').count()).toBe(0);
 });
 
-test('Back returns to the last concept, and the address gives a colleague the same view', async () => {
-  const { page, url, find, heading } = await openReport(await plantedReport());
+test('Back returns to the last concept, and the address gives a colleague the same view', async ({
+  open,
+  planted,
+}) => {
+  const { page, url, find, heading } = await open(planted.run);
   await find('c03');
   const first = await pictureOf(page);
   await page.getByRole('button', { name: hostile }).click();
@@ -58,7 +64,7 @@ test('Back returns to the last concept, and the address gives a colleague the sa
   await page.getByLabel('Colour by').selectOption('groups of groups');
   await page.getByLabel('In the code list').check();
   await page.getByRole('button', { name: 'Zoom in' }).click();
-  await expect.poll(() => page.url()).toMatch(/#map&.*concept=Drug:c53&at=[\d.,]+,2&/);
+  await expect.poll(() => page.url()).toMatch(/#map&.*concept=Drug:c53&at=[\d.,]+,2[\d.]*&/);
   const colleague = await page.context().newPage();
   await colleague.goto(page.url());
   expect(await colleague.locator('#map').innerText()).toBe(await page.locator('#map').innerText());
@@ -70,8 +76,11 @@ test('Back returns to the last concept, and the address gives a colleague the sa
   expect(await page.locator('#concept').textContent()).toContain('It has no vector in svd.');
 });
 
-test('the controls and the map agree after leaving the page, and after reloading it', async () => {
-  const { page } = await openReport(await plantedReport());
+test('the controls and the map agree after leaving the page, and after reloading it', async ({
+  open,
+  planted,
+}) => {
+  const { page } = await open(planted.run);
   const menus = [page.getByLabel('Embedding', { exact: true }), page.getByLabel('Colour by')];
   const before = await pictureOf(page);
   await menus[1].selectOption('groups of groups');
@@ -87,8 +96,11 @@ test('the controls and the map agree after leaving the page, and after reloading
   }
 });
 
-test('a close-up stays on its concept when the window, or the panel, changes size', async () => {
-  const { page, find } = await openReport(await plantedReport());
+test('a close-up stays on its concept when the window, or the panel, changes size', async ({
+  open,
+  planted,
+}) => {
+  const { page, find } = await open(planted.run);
   await find('c03');
   for (let step = 0; step < 6; step++) await page.getByRole('button', { name: 'Zoom in' }).click();
   for (const resize of [
@@ -104,9 +116,12 @@ test('a close-up stays on its concept when the window, or the panel, changes siz
   }
 });
 
-test("two embeddings' neighbours stand side by side, each as the API gives them", async () => {
-  const run = await plantedReport();
-  const { page, find, keysIn } = await openReport(run);
+test("two embeddings' neighbours stand side by side, each as the API gives them", async ({
+  open,
+  planted,
+}) => {
+  const { run } = planted;
+  const { page, find, keysIn } = await open(run);
   await find('c03');
   await page.getByLabel('Compare with').selectOption('other');
   const sides = [];
@@ -129,9 +144,12 @@ test("two embeddings' neighbours stand side by side, each as the API gives them"
   );
 });
 
-test('every control works by keyboard, and the ticked concepts download as a code list', async () => {
-  const run = await plantedReport();
-  const { page, heading, keysIn } = await openReport(run, {
+test('every control works by keyboard, and the ticked concepts download as a code list', async ({
+  open,
+  planted,
+}) => {
+  const { run } = planted;
+  const { page, heading, keysIn } = await open(run, {
     viewport: { width: 390, height: 740 },
   });
   const { keyboard } = page;
@@ -189,7 +207,7 @@ test('every control works by keyboard, and the ticked concepts download as a cod
     `concept,label\nTest:c03,Ménière's disease\nTest:c13,"'=1+2, or more"\n`,
   );
 
-  const list = join(run, '..', download.suggestedFilename());
+  const list = project().at(download.suggestedFilename());
   await download.saveAs(list);
   const { stdout } = await medvec([
     'expand',
@@ -208,4 +226,59 @@ test('every control works by keyboard, and the ticked concepts download as a cod
   await tabTo('#clear');
   await keyboard.press('Enter');
   expect(await page.locator(':checked[type=checkbox]').count()).toBe(0);
+});
+
+/** Whether it is on the screen, with nothing over it. */
+const isSeen = (locator) =>
+  locator.evaluate((own) => {
+    const { left, top, bottom } = own.getBoundingClientRect();
+    return [top + 2, bottom - 2].every((y) =>
+      own.contains(globalThis.document.elementFromPoint(left + 2, y)),
+    );
+  });
+
+test("on a phone the chosen concept's heading is on the screen, however it was chosen", async ({
+  open,
+  planted,
+}) => {
+  const { page, find, heading } = await open(planted.run, { ...phone, hash: '#map&concept=Test:c03' });
+  const title = page.locator('#concept h3');
+  expect(await isSeen(title), 'by a link').toBe(true);
+  await page.locator('#concept button').last().click();
+  expect([await isSeen(title), await heading()], 'as a neighbour').toEqual([
+    true,
+    expect.stringMatching(/c\d\d/),
+  ]);
+  await page.getByRole('link', { name: 'Map' }).click();
+  await find('x1');
+  expect(await isSeen(title), 'by search').toBe(true);
+  await page.getByRole('link', { name: 'Map' }).click();
+  await page.locator('canvas').click();
+  expect(await isSeen(title), 'on the map').toBe(true);
+});
+
+test('the heads of two columns stay in view as their lists scroll', async ({ open, planted }) => {
+  for (const size of [{ viewport: { width: 1280, height: 600 } }, phone]) {
+    const { page } = await open(planted.run, { ...size, hash: '#map&beside=other&concept=Test:c03' });
+    await page
+      .locator('#concept li')
+      .last()
+      .evaluate((row) => row.scrollIntoView({ block: 'end' }));
+    const heads = await page.locator('#concept b').all();
+    const seen = [page.locator('#concept h3'), ...heads].map(isSeen);
+    expect(await Promise.all(seen)).toEqual([false, true, true]);
+  }
+});
+
+test('a link to an embedding that was not drawn says so, and how to draw it', async ({ open, planted }) => {
+  const { page, url, heading } = await open(planted.run, { hash: '#map&embedding=spare&concept=Test:c03' });
+  const notice = page.locator('#stray-link');
+  expect(await notice.innerText()).toMatch(/spare, which was not drawn.*is of svd.*--map svd other spare\.$/);
+  expect([await isSeen(notice), await heading()]).toEqual([true, "Ménière's disease"]);
+  await page.getByLabel('Embedding', { exact: true }).selectOption('other');
+  expect(await notice.isVisible()).toBe(false);
+  await page.goto(`${url}#map&beside=gone`);
+  expect(await notice.innerText()).toBe(
+    'The link asks for gone, but this run has no such embedding. The map is of svd.',
+  );
 });

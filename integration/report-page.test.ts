@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { runExperiment } from 'medvec';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import {
   claimsSource,
   medvec,
@@ -8,7 +8,7 @@ import {
   plantedExperiment,
   project,
 } from '../src/experiments.fixtures.js';
-import { openReport, pictureOf } from './report.fixtures.js';
+import { pictureOf, rowsOf, test } from './report.fixtures.js';
 
 /** A dozen embeddings, and an evaluator with more metrics than are in view. */
 async function sweep() {
@@ -29,11 +29,6 @@ async function sweep() {
   return { ...(await runExperiment(at('experiment.yaml'), { out: at('run') })), run: at('run') };
 }
 
-const rowsOf = (table) =>
-  table
-    .locator('tbody tr')
-    .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
-
 /** The text that runs off the page, or that only scrolling a box would show. */
 const cutOff = (page) =>
   page.locator('main *').evaluateAll((all) =>
@@ -50,9 +45,11 @@ const cutOff = (page) =>
       .map((one) => one.textContent.slice(0, 60)),
   );
 
-test('a sweep shows its best at a glance, what each setting does, and what a score means', async () => {
+test('a sweep shows its best at a glance, what each setting does, and what a score means', async ({
+  open,
+}) => {
   const { run, scores } = await sweep();
-  const { page } = await openReport(run);
+  const { page } = await open(run);
   const ndcg = scores.filter(({ metric }) => metric === 'ndcg');
 
   const glance = page.getByRole('region', { name: 'Scores at a glance' });
@@ -82,8 +79,8 @@ test('a sweep shows its best at a glance, what each setting does, and what a sco
   expect(summary).toMatch(/For finding codes of the same group \(groups, ndcg\): Use \S+_dimensions-(2|10)_/);
 });
 
-test('all of it can be read on a phone, on paper and in the dark', async () => {
-  const { page, find } = await openReport((await sweep()).run, { viewport: { width: 390, height: 800 } });
+test('all of it can be read on a phone, on paper and in the dark', async ({ open }) => {
+  const { page, find } = await open((await sweep()).run, { viewport: { width: 390, height: 800 } });
   await find('c03');
   await page.getByLabel('Compare with').selectOption({ index: 2 });
   const more = page.locator('summary');
@@ -121,20 +118,20 @@ test('all of it can be read on a phone, on paper and in the dark', async () => {
   expect(await cutOff(page)).toEqual([]);
 });
 
-test('the rare words of a text are shown as left out', async () => {
+test('the rare words of a text are shown as left out', async ({ open }) => {
   const lines = Array.from({ length: 40 }, (_, line) => `fever cough ${'zy'.repeat(line + 1)}\n`);
   const { at } = project({ 'notes.txt': lines.join('') });
   await runExperiment({ sources: { notes: { use: 'text', path: at('notes.txt') } } }, { out: at('run') });
-  const { page } = await openReport(at('run'));
+  const { page } = await open(at('run'));
   expect(await rowsOf(page.getByRole('region', { name: 'notes: system' }))).toEqual([
     ['words', '120', '100.0%', 'too rare: 40 words with 40 mentions (33.3%)'],
   ]);
   expect(await page.locator('#summary').innerText()).toContain(
-    '33.3% of the mentions of words were left out',
+    'about 30% of the mentions of words were left out',
   );
 });
 
-test('vectors against one-hot codes, and accuracy against coverage, are drawn', async () => {
+test('vectors against one-hot codes, and precision against coverage, are drawn', async ({ open }) => {
   const outcomes = Array.from(
     { length: 600 },
     (_, patient) => `person-${patient},${Number(patient % 10 < 3)}\n`,
@@ -147,22 +144,33 @@ test('vectors against one-hot codes, and accuracy against coverage, are drawn', 
       sources: { visits: { ...claimsSource, holdOut: 0.3, minPatients: 3 } },
       embeddings: plantedExperiment.embeddings,
       evaluators: {
-        death: { use: 'prediction', source: 'visits', outcomes: { path: 'outcomes.csv' }, sizes: [30, 100] },
+        death: {
+          use: 'prediction',
+          source: 'visits',
+          outcomes: { path: 'outcomes.csv', indexDate: '2012-01-01' },
+          sizes: [30, 100],
+        },
       },
       normalisers: { complaints: { train: phrases('train.csv'), test: phrases('test.csv') } },
     },
   });
   const { scores } = await runExperiment(at('experiment.yaml'), { out: at('run') });
-  const { page } = await openReport(at('run'));
+  const { page } = await open(at('run'));
   const valueOf = (wanted) => scores.find(({ metric }) => metric === wanted).value;
 
   const curve = page.getByRole('figure', { name: 'auc by number of labels' });
   expect(await curve.getByRole('listitem').allTextContents()).toEqual(['svd', 'one-hot']);
   expect(await curve.locator('circle').count()).toBe(2 * 3);
   expect(await page.locator('article').count()).toBe(await page.locator('.meaning').count());
+  const [low, high] = scores.find(({ metric }) => metric === 'gain').interval;
+  const standing = low > 0 ? 'better than' : high < 0 ? 'worse than' : 'level with';
+  expect(await page.locator('article .verdict').first().innerText()).toMatch(
+    new RegExp(`${standing} (\\S+ \\S+ and )?one-hot`),
+  );
+  expect((await rowsOf(page.getByRole('region', { name: 'death: attrition' })))[0][1]).toBe('600');
 
   expect(
-    await page.getByRole('img', { name: 'Accuracy against coverage' }).locator('circle').count(),
+    await page.getByRole('img', { name: 'Precision against coverage' }).locator('circle').count(),
   ).toBeGreaterThan(5);
   const [first] = await rowsOf(page.getByRole('region', { name: 'complaints: thresholds' }));
   expect(first).toEqual([
@@ -171,7 +179,9 @@ test('vectors against one-hot codes, and accuracy against coverage, are drawn', 
   ]);
 });
 
-test('the page and the terminal say which embedding saw the code book, and the page how an alignment fits', async () => {
+test('the page and the terminal say which embedding saw the code book, and the page how an alignment fits', async ({
+  open,
+}) => {
   const { at, read } = project({
     ...plantedClaims(),
     'labels.csv': 'concept,label\nTest:c01,first code\nTest:c02,second code\n',
@@ -186,7 +196,7 @@ test('the page and the terminal say which embedding saw the code book, and the p
     },
   });
   const { stdout } = await medvec(['run', at('experiment.yaml'), '--out', at('run')]);
-  const { page } = await openReport(at('run'));
+  const { page } = await open(at('run'));
   for (const text of [stdout, await page.locator('#summary').innerText()])
     expect(text).toMatch(
       /informed saw the codes' names.*On groups, informed \([\d.]+\) is better than spelling/,

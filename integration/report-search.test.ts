@@ -1,11 +1,13 @@
 import { Random } from '@medvec/core';
 import { runExperiment } from 'medvec';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { medvec, project } from '../src/experiments.fixtures.js';
 import { data } from './data.js';
-import { openReport } from './report.fixtures.js';
+import { test } from './report.fixtures.js';
 
-test("NHDS's report finds a code as typed and a disease by name, in the command line's order", async () => {
+test("NHDS's report finds a code as typed and a disease by name, in the command line's order", async ({
+  open,
+}) => {
   const { at } = project();
   const codes = [
     { system: 'ICD9CM', columns: 'dx??' },
@@ -20,8 +22,11 @@ test("NHDS's report finds a code as typed and a disease by name, in the command 
     },
     { out: at('run') },
   );
-  const { search } = await openReport(at('run'));
+  const { page, search } = await open(at('run'));
   expect(await search('423.3')).toEqual(['ICD9CM:423.3']);
+  expect(await search('423')).toEqual(expect.arrayContaining(['ICD9CM:423.3', 'ICD9Proc:42.33']));
+  const loose = await page.getByRole('option', { name: /loose match/ }).allTextContents();
+  expect(['423.3', '42.33'].map((code) => loose.some((text) => text.includes(code)))).toEqual([false, true]);
   expect((await search('42.33'))[0]).toBe('ICD9Proc:42.33');
   expect((await search('hepatitis c'))[0]).toMatch(/^ICD9CM:070\.(54|70)$/);
 
@@ -33,12 +38,12 @@ test("NHDS's report finds a code as typed and a disease by name, in the command 
   }
 });
 
-test('the page says that a concept beyond the commonest 20,000 was not drawn', async () => {
+test('the page says that a concept beyond the commonest 20,000 was not drawn', async ({ open }) => {
   const random = new Random('many');
   const rows = Array.from({ length: 20_001 }, (_, row) => `T:c${row} ${random.float()} ${random.float()}\n`);
   const { at } = project({ 'many.txt': `20001 2\n${rows.join('')}` });
   await runExperiment({ embeddings: { many: { file: at('many.txt') } } }, { out: at('run') });
-  const { page, url, search } = await openReport(at('run'));
+  const { page, url, search } = await open(at('run'));
   const note = 'Only the commonest 20,000 concepts of many are drawn';
 
   expect(await search('c20000')).toEqual([]);
@@ -48,4 +53,33 @@ test('the page says that a concept beyond the commonest 20,000 was not drawn', a
   expect(await page.locator('#matches').innerText()).toContain(note);
   await page.goto(`${url}#map&concept=T:c20000`);
   expect(await page.locator('#concept').innerText()).toContain(note);
+});
+
+test('search says how many matches there are, and shows the rest on request', async ({ open, planted }) => {
+  const { page, search, searchBox } = await open(planted.run);
+  const [options, note] = [page.locator('#matches [role=option]'), page.locator('#matches .note')];
+  expect(await search('Drug:c')).toHaveLength(30);
+  expect(await note.innerText()).toBe('30 of 50 matches. Show the rest');
+  await page.getByRole('button', { name: 'Show the rest' }).click();
+  expect([await options.count(), await note.innerText()]).toEqual([50, '50 of 50 matches.']);
+
+  await search('Test:c');
+  for (const key of ['ArrowUp', 'ArrowDown']) await searchBox.press(key);
+  expect(await options.count()).toBe(50);
+  expect(await options.nth(30).getAttribute('aria-selected')).toBe('true');
+});
+
+test('a match that has only the start of what was typed is marked as loose', async ({ open, planted }) => {
+  const { page, search } = await open(planted.run);
+  const loose = () =>
+    page
+      .getByRole('option', { name: /loose match/ })
+      .locator('small')
+      .allTextContents();
+  expect(await search('hepatitis c')).toEqual(['Test:c05', 'Test:c04']);
+  expect(await loose()).toEqual(['Test:c04']);
+  for (const whole of ['hepatitis', 'C04', 'menieres']) {
+    expect(await search(whole)).not.toEqual([]);
+    expect(await loose()).toEqual([]);
+  }
 });
