@@ -1,3 +1,4 @@
+export * from './capabilities.js';
 export * from './checks/check-corpus.js';
 export * from './checks/check-embedding.js';
 export * from './checks/check-graph.js';

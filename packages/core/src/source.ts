@@ -5,20 +5,51 @@ import type { Gate } from './gate.js';
 import type { Counting, Graph, Recounting } from './graph.js';
 import type { Log } from './log.js';
 
-/** Offers at least one of `corpus` and `graph`, and reads nothing until asked. */
-export interface ConceptSource {
-  corpus?: () => Promise<Corpus>;
-  /** Left out, the runner counts the corpus. */
-  graph?: (counting: Counting) => Promise<Graph>;
-  /** `graph` after the passes, from a source whose bags cannot come to this machine. */
-  recount?: (counting: Counting, recounting: Recounting) => Promise<Graph>;
+/** Gives at least bags or counts, and reads nothing until asked. */
+export interface ConceptSource extends Partial<
+  GivesBags & GivesCounts & GivesPatients & GivesNames & Shareable
+> {
   /** The concepts that training sees, and their mentions. Left out, the runner takes the corpus's or the graph's. */
   vocabulary?: () => Promise<Vocabulary>;
+  /** The fewest patients that it lets a concept have. */
+  minPatients?: number;
+  /** Left out, the runner works it out from the corpus or the graph. */
+  summary?(): Promise<SourceSummary>;
+  report?(): Promise<DataReport>;
+  /** The codes for which a GEM left a choice, or had no target, with the commonest first. Not gated, and never stored. */
+  gemChoices?(): Promise<GemChoice[]>;
+  /** Ends whatever it started, such as a process. Called when the run ends, however it ends. */
+  close?(): Promise<void>;
+}
+
+/** What a source may be able to give. A plugin asks for one with `requireCapability`. */
+export interface Capabilities {
+  bags: GivesBags;
+  counts: GivesCounts;
+  patients: GivesPatients;
+  names: GivesNames;
+  sharing: Shareable;
+}
+
+export interface GivesBags {
+  corpus: () => Promise<Corpus>;
+}
+
+export interface GivesCounts {
+  /** Left out, the runner counts the corpus. */
+  graph: (counting: Counting) => Promise<Graph>;
+  /** `graph` after the passes, from a source whose bags cannot come to this machine. */
+  recount?: (counting: Counting, recounting: Recounting) => Promise<Graph>;
+  /** Distinct patients for each pair, from a source whose `graph` weighs them. */
+  patientsPerPair?(): Promise<Graph>;
+}
+
+export interface GivesPatients {
   /**
    * Every patient's events, held out or not, before `minPatients` and `until`. A source that ignores the query has
    * it applied by the runner, and should then give its patients in a random order.
    */
-  events?: (query?: EventQuery) => AsyncIterable<PatientEvents>;
+  events: (query?: EventQuery) => AsyncIterable<PatientEvents>;
   /** The same in typed arrays, which last until the next are asked for. Left out, the runner makes them of `events`. */
   eventBatches?: (query?: EventQuery) => AsyncIterable<EventBatch>;
   /** The distinct rows of a table about its patients, by patient and day, with ids and dates read as its own are. */
@@ -29,27 +60,22 @@ export interface ConceptSource {
   holdsOut?: boolean;
   /** Training sees only what was known before this day, counted from 1970-01-01. */
   until?: number;
+}
+
+export interface GivesNames {
   /** Names for the source's concepts, by key. One taken from the records must pass its own gate, and this one. */
-  labels?(gate?: Gate): Promise<ReadonlyMap<string, string>>;
+  labels(gate?: Gate): Promise<ReadonlyMap<string, string>>;
   /** Every name that its dictionaries have in these systems. The answer must not depend on the records. */
   codeBook?: (systems: readonly string[]) => Promise<ReadonlyMap<string, string>>;
-  /** The fewest patients that it lets a concept have. */
-  minPatients?: number;
-  /** Left out, the runner works it out from the corpus or the graph. */
-  summary?(): Promise<SourceSummary>;
-  report?(): Promise<DataReport>;
+}
+
+export interface Shareable {
   /** What one bag spans, spelled one way only so that sites can compare: `1 month`, `7 days`, `all`, `encounter`. */
-  interval?: string;
+  interval: string;
   /** The keys that each recoded code became, if it passes the gate, so that sites can compare. */
   recoding?(gate: Gate): Promise<Record<string, string>>;
-  /** The codes for which a GEM left a choice, or had no target, with the commonest first. Not gated, and never stored. */
-  gemChoices?(): Promise<GemChoice[]>;
   /** Distinct patients for each concept of `graph`, in the order of its keys. Left out, the corpus is counted. */
   patientsPerConcept?(): Promise<Float64Array>;
-  /** Distinct patients for each pair, from a source whose `graph` weighs them. */
-  patientsPerPair?(): Promise<Graph>;
-  /** Ends whatever it started, such as a process. Called when the run ends, however it ends. */
-  close?(): Promise<void>;
 }
 
 export interface GemChoice {

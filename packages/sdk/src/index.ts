@@ -21,7 +21,7 @@ export type { Tables } from '@medvec/tables';
 export { servicesOf, tokens, type Services } from './services.js';
 
 // The four kinds, and what they take and give
-export { CorpusWriter, Gate } from '@medvec/core';
+export { CorpusWriter, Gate, requireCapability, type Capabilities } from '@medvec/core';
 export type { Block, ConceptSource, Corpus, Counting, DataReport, Graph, Recounting } from '@medvec/core';
 export type { AttritionStep, Calibration, Person } from '@medvec/core';
 export type { SourceSummary, Vocabulary } from '@medvec/core';
