@@ -311,7 +311,7 @@ test('records count everyone, and the file shows no small cell and no rare code'
     sources: { s: { use: 'claims', holdOut: 0.3, tables } },
   };
   const list = await expand([], { seeds: ['250'], records, k: undefined });
-  expect(listTotals(list)).toEqual({ patients: 140, selected: 110, unlisted: 2 });
+  expect(listTotals(list)).toEqual({ patients: 140, selected: 110, unlisted: 2, withProposals: 140 });
   expect(list.slice(0, 6).map(({ key, patients, adds }) => `${key.slice(7)} ${patients} ${adds}`)).toEqual([
     '250.00 65 65',
     '250.10 35 15',

@@ -139,3 +139,14 @@ test('a concept is found by its words, and the table keeps a label as text', asy
     '',
   ]);
 });
+
+test("sites' counts are added as they are, however unlike the sites", async () => {
+  const sites = [
+    [[60, { ill: 1, drug: 2 }], ...alone],
+    [[15, { ill: 1, drug: 2 }], [300, { drug: 1, pain: 1 }], [30, { pain: 1 }], ...alone],
+  ].map((groups) => setUp(records(groups)));
+  const [{ at, related }] = sites;
+  for (const [site, { config }] of sites.entries())
+    await shareCounts(config, { out: at(`sites/${site}`), threads: 1 });
+  expect(await related('ill', {}, at('sites'))).toMatchObject([{ key: 'T:drug', patients: 75 }]);
+});

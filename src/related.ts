@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { systemOf } from '@medvec/codes';
-import { batchEvents, Gate, indexKeys, InputError, listOf, message, smallestCell, total } from '@medvec/core';
+import { Gate, indexKeys, InputError, listOf, smallestCell } from '@medvec/core';
 import { companionsIn, countCompanions, countPatients, countsFiles, relatedPairs } from '@medvec/graphs';
 import type { RelatedPair } from '@medvec/graphs';
 import { labelsFor, withStages, type StageGraph } from '@medvec/runner';
@@ -10,6 +10,7 @@ import { ConceptFinder } from '@medvec/vectors';
 import { builtIns } from './built-ins.js';
 import type { OpenExperimentConfig } from './experiment-config.js';
 import type { ServiceOptions } from './services.js';
+import { warnOfHeldOut } from './share-counts.js';
 import { experimentFiles, writeOutput, type ReplaceOptions } from './write-output.js';
 
 export interface RelatedOptions extends ServiceOptions, ReplaceOptions {
@@ -119,13 +120,7 @@ async function relate(
     throw new InputError(
       `${keys[rare]} has fewer than ${gate.minPatients} patients, so nothing is told of it.`,
     );
-  if (summary.heldOut) {
-    graph.host
-      .log(`sources.${source.name}`)
-      .warn(
-        message`The counts leave out ${total(summary.heldOut, 'patient')} whom \`holdOut\` keeps from training. Add --everyone to count them too.`,
-      );
-  }
+  warnOfHeldOut(graph, source.name, summary.heldOut);
   const population = { keys, patients, total: gate.round(summary.patients) };
   return asked.map((id, at) => ({
     concept: keys[id],
@@ -140,8 +135,8 @@ async function relate(
 
 /** Only events tell which came first. Counts folders and Spark give a graph. */
 async function countPairs(source: Source, keys: string[], asked: number[]) {
-  if (source.events)
-    return countCompanions(batchEvents(source.events()), { keys, asked, until: source.until });
+  if (source.eventBatches)
+    return countCompanions(source.eventBatches(), { keys, asked, until: source.until });
   const pairs = await (source.patientsPerPair?.() ?? source.graph({ per: 'patient' }));
   const idOf = indexKeys(keys);
   return {

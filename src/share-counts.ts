@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { Gate, InputError, message, smallestCell, total } from '@medvec/core';
 import { checkCountsFolder, countPatients, writeCounts, type CountsManifest } from '@medvec/graphs';
-import { labelsFor, withStages } from '@medvec/runner';
+import { labelsFor, withStages, type StageGraph } from '@medvec/runner';
 import { builtIns } from './built-ins.js';
 import type { OpenExperimentConfig } from './experiment-config.js';
 import type { ServiceOptions } from './services.js';
@@ -40,13 +40,7 @@ export async function shareCounts(
       patients: await (source.patientsPerConcept?.() ?? countPatients(await source.corpus!())),
     };
     const { patients, bags, heldOut } = await source.summary();
-    if (heldOut) {
-      graph.host
-        .log(`sources.${source.name}`)
-        .warn(
-          message`The counts leave out ${total(heldOut, 'patient')} whom \`holdOut\` keeps from training. Add --everyone to count them too.`,
-        );
-    }
+    warnOfHeldOut(graph, source.name, heldOut);
     const rare = (await source.report?.())?.rare ?? [];
     const release = {
       counts,
@@ -64,4 +58,13 @@ export async function shareCounts(
     };
     return writeCounts(folder, release, graph.host.signal);
   });
+}
+
+export function warnOfHeldOut({ host }: StageGraph, source: string, heldOut: number | undefined): void {
+  if (!heldOut) return;
+  host
+    .log(`sources.${source}`)
+    .warn(
+      message`The counts leave out ${total(heldOut, 'patient')} whom \`holdOut\` keeps from training. Add --everyone to count them too.`,
+    );
 }

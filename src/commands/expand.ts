@@ -1,4 +1,4 @@
-import { finalRows, isReviewTable } from '@medvec/code-lists';
+import { isReviewTable } from '@medvec/code-lists';
 import { countOf, InputError } from '@medvec/core';
 import { Command, InvalidArgumentError } from 'commander';
 import { expandQuery, listTotals, saveExpansion } from '../code-lists.js';
@@ -117,10 +117,7 @@ export function expandCommand(terminal: Terminal): Command {
       terminal.print(flags.json ? JSON.stringify(concepts, null, 2) : formatCodeList(concepts));
       const totals = listTotals(concepts);
       if (totals) {
-        const text = describeTotals(
-          totals,
-          finalRows(concepts).some(({ seed }) => !seed),
-        );
+        const text = describeTotals(totals);
         return flags.json ? terminal.say(text) : terminal.print(`\n${text}`);
       }
       const isBroad = concepts.filter(({ seed }) => seed).length > seeds.length && !flags.seeds;

@@ -29,10 +29,12 @@ export function formatCodeList(concepts: readonly ExpandedConcept[]): string {
   return [...groups].map(([name, rows]) => `${name}\n${formatTable(header, rows)}`).join('\n\n');
 }
 
-export function describeTotals({ patients, selected, unlisted }: ListTotals, withProposals: boolean): string {
+export function describeTotals({ patients, selected, unlisted, withProposals }: ListTotals): string {
   return (
-    `The seeds ${withProposals ? 'and the proposals ' : ''}select ${countOf(selected, 'patient')} ` +
-    `of ${formatCount(patients)} (${formatShare(selected / patients)}).` +
-    (unlisted > 0 ? ` Codes that are too rare to list bring ${formatCount(unlisted)} of them.` : '')
+    `The seeds select ${countOf(selected, 'patient')} of ${formatCount(patients)} (${formatShare(selected / patients)}).` +
+    (unlisted > 0 ? ` Codes that are too rare to list bring ${formatCount(unlisted)} of them.` : '') +
+    (withProposals > selected
+      ? ` With the proposals, the list would select ${formatCount(withProposals)}.`
+      : '')
   );
 }

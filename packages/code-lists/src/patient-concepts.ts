@@ -5,10 +5,12 @@ import { fittingKeys } from './selection.js';
 export interface ListTotals {
   /** Everyone in the records. */
   patients: number;
-  /** Those whom the finished list selects, as its SQL does. */
+  /** Those whom the seeds select, as their SQL does. */
   selected: number;
-  /** Those of them who have no row's code, but only one that is too rare to list. */
+  /** Those of them who have no listed seed, but only one that is too rare to list. */
   unlisted: number;
+  /** Those whom the seeds and the proposals would select together. */
+  withProposals: number;
 }
 
 /** Ends a patient's concepts. */
@@ -51,26 +53,28 @@ export class PatientConcepts {
     this.blocks.push(block.slice(0, length));
   }
 
-  /** Gives each row its `patients`, and as `adds` those of them whom no row above has. */
+  /** Gives each row its `patients`, and as `adds` those of them whom no row above has. The seeds come first. */
   count(rows: readonly ListRow[]): ListTotals {
     const rowOf = indexKeys(rows.map(({ key }) => key));
-    const selection = finalSelection(rows);
+    const selection = finalSelection(rows.filter(({ seed }) => seed !== false));
     const selectedKeys = new Set([...selection.codes, ...fittingKeys(selection, this.keys)]);
     const places = Int32Array.from(this.keys, (key) => rowOf.get(key) ?? rows.length);
-    // The first bit is for a selected code, and the second for one that also has a row.
-    const marks = Uint8Array.from(this.keys, (key) => (selectedKeys.has(key) ? (rowOf.has(key) ? 3 : 1) : 0));
-    const [adds, byMark] = [new Float64Array(rows.length + 1), new Float64Array(4)];
+    const isSelected = Uint8Array.from(this.keys, (key) => Number(selectedKeys.has(key)));
+    const adds = new Float64Array(rows.length + 1);
+    const totals = { patients: this.everyone, selected: 0, unlisted: 0, withProposals: 0 };
     for (const block of this.blocks) {
-      for (let at = 0, first = rows.length, mark = 0; at < block.length; at++) {
+      for (let at = 0, first = rows.length, selected = 0; at < block.length; at++) {
         if (block[at] !== end) {
           first = Math.min(first, places[block[at]]);
-          mark |= marks[block[at]];
+          selected |= isSelected[block[at]];
           continue;
         }
         adds[first]++;
-        byMark[mark]++;
+        totals.selected += selected;
+        if (selected && !rows[first]?.seed) totals.unlisted++;
+        if (selected || first < rows.length) totals.withProposals++;
         first = rows.length;
-        mark = 0;
+        selected = 0;
       }
     }
     const idOf = indexKeys(this.keys);
@@ -78,6 +82,6 @@ export class PatientConcepts {
       row.patients = idOf.has(row.key) ? this.patients[idOf.get(row.key)!] : 0;
       row.adds = adds[place];
     });
-    return { patients: this.everyone, selected: byMark[1] + byMark[3], unlisted: byMark[1] };
+    return totals;
   }
 }
