@@ -49,10 +49,13 @@ export async function knownAtVisitEnd(
       file.header.find(pattern).map((column) => sql.isAmong(sql.id(file.cell(column)), ids.map(String))),
     );
     const end = `CASE WHEN ${tests.join(' OR ') || 'false'} THEN visit_end END`;
+    // Spark cannot tell a row's file once it is joined to another's.
+    const own = file.file ? `(SELECT *, ${file.file} AS own_file FROM ${file.from})` : file.from;
     return {
       ...file,
+      file: file.file && 'own_file',
       header: new Header(file.header.path, [...new Set([...file.header.columns, visitEnd])]),
-      from: `${file.from} LEFT JOIN ${ends} ON ${sql.id(cell(file, visitId))} = visit_key`,
+      from: `${own} LEFT JOIN ${ends} ON ${sql.id(cell(file, visitId))} = visit_key`,
       cell: (column) => (column === visitEnd ? end : file.cell(column)),
     };
   };
