@@ -1,6 +1,7 @@
 export { codeAdvice, describeLeftOut, readCodeColumn, type CodeColumn } from './column.js';
 export { bareCode, conceptKey, isOfSystem, systemOf } from './concept-key.js';
 export { fhirUris } from './fhir-uris.js';
+export { lostZeros } from './lost-zeros.js';
 export { printedNdcs } from './ndc.js';
 export { readKeys } from './key-column.js';
 export type { CodeProblem } from './reading.js';

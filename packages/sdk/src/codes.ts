@@ -1,5 +1,5 @@
 // A whole column at once, which is how lost zeros and the wrong revision show
-export { describeLeftOut, readCodeColumn, type CodeColumn } from '@medvec/codes';
+export { describeLeftOut, lostZeros, readCodeColumn, type CodeColumn } from '@medvec/codes';
 // One cell or key
 export { categoryOf, currentKey, isMissing, missingMarks, readCode } from '@medvec/codes';
 // Codes, categories, prefixes, ranges and wildcards, as people type them
