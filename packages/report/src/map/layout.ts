@@ -21,42 +21,57 @@ export async function layOut(
   { signal, progress }: { signal: AbortSignal; progress: Progress },
 ): Promise<Float32Array> {
   const points = startingPoints(embedding, random);
+  const others = Int32Array.from(links.keys());
   for (let epoch = 0; epoch < epochs; epoch++) {
-    improve(points, links, 1 - epoch / epochs, random);
+    improve(points, links, random.shuffle(others), epoch);
     progress('drawing the map', epoch + 1, epochs);
     await setImmediate(undefined, { signal });
   }
   return fitUnitSquare(points);
 }
 
-function improve(points: Float32Array, links: number[][], rate: number, random: Random): void {
-  const step = (force: number) => rate * Math.max(-longestStep, Math.min(longestStep, force));
+/** @param others Every row, in a random order. They take turns to repel. */
+function improve(points: Float32Array, links: number[][], others: Int32Array, epoch: number): void {
+  const rate = 1 - epoch / epochs;
+  let turn = 0;
   for (let row = 0; row < links.length; row++) {
-    const x = 2 * row;
-    const y = x + 1;
+    let x = points[2 * row];
+    let y = points[2 * row + 1];
     for (let rank = 0; rank < links[row].length; rank++) {
-      // A further neighbour pulls less often.
-      if (random.below(rank + 2) > 1) continue;
+      // A further neighbour pulls less often: in two of every `rank + 2` epochs.
+      if ((2 * (epoch + row)) % (rank + 2) > 1) continue;
       const near = 2 * links[row][rank];
-      const dx = points[near] - points[x];
-      const dy = points[near + 1] - points[y];
-      const pull = (2 * rate) / (1 + dx * dx + dy * dy);
-      points[x] += (pull * dx) / 2;
-      points[y] += (pull * dy) / 2;
-      points[near] -= (pull * dx) / 2;
-      points[near + 1] -= (pull * dy) / 2;
+      const dx = points[near] - x;
+      const dy = points[near + 1] - y;
+      const pull = rate / (1 + dx * dx + dy * dy);
+      x += pull * dx;
+      y += pull * dy;
+      points[near] -= pull * dx;
+      points[near + 1] -= pull * dy;
 
+      // The pushes are added up before any is applied, so that no division waits for another.
+      let pushX = 0;
+      let pushY = 0;
       for (let repulsion = 0; repulsion < repulsionsPerLink; repulsion++) {
-        const other = 2 * random.below(links.length);
-        const dx = points[x] - points[other];
-        const dy = points[y] - points[other + 1];
+        if (++turn === others.length) turn = 0;
+        if (others[turn] === row) continue;
+        const dx = x - points[2 * others[turn]];
+        const dy = y - points[2 * others[turn] + 1];
         const squared = dx * dx + dy * dy;
         const push = 2 / ((0.001 + squared) * (1 + squared));
-        points[x] += step(push * dx);
-        points[y] += step(push * dy);
+        pushX += clip(push * dx);
+        pushY += clip(push * dy);
       }
+      x += rate * pushX;
+      y += rate * pushY;
     }
+    points[2 * row] = x;
+    points[2 * row + 1] = y;
   }
+}
+
+function clip(force: number): number {
+  return force > longestStep ? longestStep : force < -longestStep ? -longestStep : force;
 }
 
 /** The first two principal components, roughly, so that the map keeps some of the large-scale shape. */
