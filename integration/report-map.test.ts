@@ -40,7 +40,7 @@ test('one can search, click and read neighbours, offline, and markup stays text'
 
   expect(await page.locator('#scores h4').last().textContent()).toContain(hostile);
   expect(await page.locator('.meaning').last().textContent()).toBe(hostile);
-  expect(await page.getByRole('img', { name: 'Loss during training' }).count()).toBe(1);
+  expect(await page.getByRole('img', { name: 'Loss during training: other' }).count()).toBe(1);
   expect(await page.locator('img').count()).toBe(0);
 });
 

@@ -164,7 +164,8 @@ test('vectors against one-hot codes, and precision against coverage, are drawn',
   expect(await page.locator('article').count()).toBe(await page.locator('.meaning').count());
   const [low, high] = scores.find(({ metric }) => metric === 'gain').interval;
   const standing = low > 0 ? 'better than' : high < 0 ? 'worse than' : 'level with';
-  expect(await page.locator('article .verdict').first().innerText()).toMatch(
+  const card = page.locator('article', { has: page.getByRole('table', { name: 'death, auc', exact: true }) });
+  expect(await card.locator('.verdict').innerText()).toMatch(
     new RegExp(`${standing} (\\S+ \\S+ and )?one-hot`),
   );
   expect((await rowsOf(page.getByRole('region', { name: 'death: attrition' })))[0][1]).toBe('600');

@@ -17,6 +17,9 @@ test('the paired test gives the verdict, and the summary tells of a loss to a ba
     expect(await card.locator('.verdict').innerText()).toMatch(
       new RegExp(`${standing} (random \\S+ and )?rival`),
     );
+    expect((await rowsOf(card)).find(([name]) => name === 'rival').at(-1)).toBe(
+      `baseline, ${evaluator === 'ahead' ? 'worse' : 'better'} by 0.010`,
+    );
   }
   const summary = await page.locator('#summary').innerText();
   expect(summary).toMatch(

@@ -71,3 +71,11 @@ test('a loss to a baseline needs attention', () => {
   const results = resultsOf([score('only', 0.3, { task, baselines: { random: 0.01, counts: 0.4 } })]);
   expect(doubtsOf(results)).toEqual(['On e, only (0.300) loses to the best baseline, counts (0.400).']);
 });
+
+test('a subject that loses to a baseline is named, though the best one wins', () => {
+  const baselines = { random: 0.1, counts: 0.5 };
+  const scores = [score('a', 0.6, { baselines }), score('b', 0.4, { baselines })];
+  expect(doubtsOf(resultsOf(scores))).toEqual([
+    'On e, b (0.400) loses to the best baseline, counts (0.500).',
+  ]);
+});

@@ -48,9 +48,7 @@ export function doubtsOf(results: Results): string[] {
   const namesOf = (some: Contest[]) => listInWords([...new Set(some.map(({ evaluator }) => evaluator))]);
   const small = contests.filter(isTooSmall);
   const useless = contests.filter((contest) => !isTooSmall(contest) && !isUseful(contest));
-  const losses = contests
-    .filter(losesToBaseline)
-    .map((contest) => `On ${contest.evaluator}, ${baselineVerdict(contest)}`);
+  const losses = contests.filter((contest) => !isTooSmall(contest)).flatMap(lossesOf);
   // In a privacy audit, this is a trace of the patients.
   const harms = contests.flatMap(({ evaluator, scores }) => {
     const worse = scores.filter(
@@ -70,10 +68,25 @@ export function doubtsOf(results: Results): string[] {
   ].filter((doubt) => doubt !== false);
 }
 
-function losesToBaseline(contest: Contest): boolean {
-  const [best] = contest.scores;
-  const name = bestBaseline(best) ?? 'random';
-  return name !== 'random' && !isTooSmall(contest) && standingOf(best, name) === 'worse than';
+/** If the best subject loses to the best baseline, the rest need no mention. */
+function lossesOf(contest: Contest): string[] {
+  const { evaluator, scores } = contest;
+  const name = bestBaseline(scores[0]) ?? 'random';
+  if (name === 'random') return [];
+  const losers = scores.filter(
+    (score) => Object.hasOwn(score.baselines, name) && standingOf(score, name) === 'worse than',
+  );
+  if (losers.length === 0) return [];
+  if (losers[0] === scores[0]) return [`On ${evaluator}, ${baselineVerdict(contest)}`];
+  const names = listInWords(
+    losers.map(({ subject, value }) => `${subject} (${formatScore(value)})`),
+    'and',
+    3,
+  );
+  const baseline = `${name} (${formatScore(scores[0].baselines[name])})`;
+  return [
+    `On ${evaluator}, ${names} ${losers.length > 1 ? 'lose' : 'loses'} to the best baseline, ${baseline}.`,
+  ];
 }
 
 function recommendation(contest: Contest): string {

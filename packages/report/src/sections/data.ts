@@ -23,7 +23,7 @@ export function dataSection({ sources, data }: Results, gate: Gate): Content {
   });
   return (
     parts.length > 0 &&
-    markup`<p class="quiet">Totals are rounded to tens, so they add up only roughly. There are fewer mentions than codes,
+    markup`<p class="quiet">Totals are rounded to tens, so they add up only roughly. Mentions can be fewer than codes,
       because a code that is repeated within a bag counts once, and only what training sees is counted.</p>${parts}`
   );
 }

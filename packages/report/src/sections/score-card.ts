@@ -2,7 +2,7 @@ import type { Gate, Interval, Results, Score } from '@medvec/core';
 import { breakable, markup, withCode, type Content } from '../html.js';
 import { isClear, isTooSmall, type Contest } from '../scores/contests.js';
 import { caveatsOf, formatValue } from '../scores/score-table.js';
-import { againstBaselines, verdictOf } from '../scores/verdicts.js';
+import { againstBaselines, standingOf, verdictOf } from '../scores/verdicts.js';
 import { formatInterval, formatScore } from '../wording.js';
 
 /** One metric: what it means, whether the best score is good, and a row for each subject and baseline. */
@@ -38,7 +38,7 @@ export function scoreCard(contest: Contest, results: Results, gate: Gate): Conte
       name,
       value,
     ]) => markup`<tr class="baseline"><th scope="row">${name}</th><td class="range">${plot(value, null)}</td>
-      <td class="figure">${formatScore(value)}</td><td></td><td>baseline</td></tr>`,
+      <td class="figure">${formatScore(value)}</td><td></td><td>${['baseline', baselinePlacing(name, contest)].filter(Boolean).join(', ')}</td></tr>`,
   );
   return markup`<article class="card">
     <h4>${metric} <span class="quiet">${notes.filter(Boolean).join(', ')}</span></h4>
@@ -47,7 +47,7 @@ export function scoreCard(contest: Contest, results: Results, gate: Gate): Conte
     <table class="scores" aria-label="${evaluator}, ${metric}">
       <thead><tr><th scope="col">subject</th>
         <td class="range"><div class="scale">${scale.map((end) => markup`<span>${end}</span>`)}</div></td><th scope="col" class="figure">score</th>
-        <th scope="col" class="figure">95% interval</th><th scope="col">${contest.leads.size > 0 && 'against the best'}</th></tr></thead>
+        <th scope="col" class="figure">95% interval</th><th scope="col">${(contest.leads.size > 0 || best.leads) && 'against the best'}</th></tr></thead>
       <tbody>${rows}${baselineRows}</tbody></table></article>`;
 }
 
@@ -55,6 +55,16 @@ function placing({ subject }: Score, contest: Contest): string {
   const lead = contest.leads.get(subject);
   if (!lead || isTooSmall(contest)) return '';
   return isClear(lead) ? `worse by ${formatScore(Math.abs(lead.value))}` : 'level';
+}
+
+function baselinePlacing(name: string, contest: Contest): string {
+  const [best] = contest.scores;
+  const lead = best.leads?.[name];
+  if (!lead || isTooSmall(contest)) return '';
+  const by = formatScore(Math.abs(lead.value));
+  return { 'better than': `worse by ${by}`, 'level with': 'level', 'worse than': `better by ${by}` }[
+    standingOf(best, name)
+  ];
 }
 
 type Scale = [least: number, most: number];
