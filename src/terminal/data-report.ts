@@ -3,6 +3,7 @@ import { bareCode } from '@medvec/codes';
 import { formatCount, formatShare, Gate, type DataReport } from '@medvec/core';
 import { describeBags, describeSummary, tabulateData } from '@medvec/report';
 import type { Checked } from '@medvec/runner';
+import { formatGemChoices } from './gem-choices.js';
 import { formatBytes, formatTable } from './text.js';
 
 /** What `medvec check` prints. */
@@ -10,6 +11,7 @@ export function formatChecked({
   sources,
   data,
   names,
+  gemChoices,
   embeddings,
   evaluators,
   normalisers,
@@ -17,7 +19,9 @@ export function formatChecked({
   const sourceSections = Object.entries(sources).map(([name, summary]) =>
     [
       `Source ${name}: ${describeSummary(summary, Gate.open)}`,
-      ...[...formatData(data[name]), ...formatNames(names[name])].map(indent),
+      ...[...formatData(data[name]), ...formatGemChoices(gemChoices[name]), ...formatNames(names[name])].map(
+        indent,
+      ),
     ].join('\n\n'),
   );
   const embeddingTable = table(

@@ -1,4 +1,5 @@
 import type { DataReport, EvaluatorRecord, Results } from '@medvec/core';
+import { namedGemChoices, type NamedGemChoice } from './gem-choices.js';
 import { byName, type StageGraph } from './graph/stage-graph.js';
 import { nameCoverage, type NameCoverage } from './name-coverage.js';
 import { recipeOf } from './stages/embedding-recipes.js';
@@ -13,6 +14,8 @@ export interface Checked extends Pick<Results, 'sources' | 'warnings'> {
   data: Record<string, DataReport | undefined>;
   /** For each source, how much of each code system the labels name. */
   names: Record<string, NameCoverage[]>;
+  /** For each source, the codes for which a GEM left a choice and those that it kept, the commonest first. */
+  gemChoices: Record<string, NamedGemChoice[]>;
   /** `memory` is roughly the most bytes that training will hold, where the trainer can tell. */
   embeddings: Record<string, { concepts: number; memory?: number }>;
   evaluators: Record<string, Pick<EvaluatorRecord, 'subjects' | 'skipped' | 'coverage'>>;
@@ -29,6 +32,9 @@ export async function check(graph: StageGraph): Promise<Checked> {
     data: await byName(graph.all(sourceStage), async (stage) => (await stage.once(openSource)).report?.()),
     names: await byName(graph.all(sourceStage), async (stage) =>
       nameCoverage(await stage.once(openSource), graph),
+    ),
+    gemChoices: await byName(graph.all(sourceStage), async (stage) =>
+      namedGemChoices(await stage.once(openSource), graph),
     ),
     embeddings: await byName(graph.all(embeddingStage), async (stage) => ({
       concepts: (await stage.once(expectedKeys)).length,

@@ -1,4 +1,14 @@
-import { compareText, countOf, formatCount, Gate, listOf, message, systemOf, type OptionPath } from '@medvec/sdk';
+import {
+  compareText,
+  countOf,
+  formatCount,
+  Gate,
+  listOf,
+  message,
+  systemOf,
+  type OptionPath,
+} from '@medvec/sdk';
+import type { ConceptSource } from '@medvec/sdk';
 import { canonicalSystem, categoryOf } from '@medvec/sdk/codes';
 import { readGem, readMap } from '@medvec/sdk/ontologies';
 import type { ConceptMap, GemEvidence, Labels, ReadingServices } from '@medvec/sdk/ontologies';
@@ -19,7 +29,7 @@ export interface Recoding {
   /** What became of each code that changed and passes the gate, and which systems were cut to their categories. */
   choices: (gate: Gate) => Promise<Record<string, string>>;
   /** The codes for which a GEM left a choice, or had no target, with the commonest first. */
-  gemChoices: () => Promise<{ key: string; reading: 'chosen' | 'ancestor' | 'kept'; targets: string[]; patients: number }[]>;
+  gemChoices: NonNullable<ConceptSource['gemChoices']>;
 }
 
 export async function recode(
@@ -44,7 +54,12 @@ export async function recode(
       keys: present,
       ...(chooseBy !== 'codes' && { patients: common, labels: records.labels }),
     };
-    const { links, readings = new Map<string, never>() } = await mapOf(step, evidence, ['recode', index], services);
+    const { links, readings = new Map<string, never>() } = await mapOf(
+      step,
+      evidence,
+      ['recode', index],
+      services,
+    );
     const replacements = new Map(present.map((key) => [key, [] as string[]]));
     for (const [from, to] of links) if (readings.get(from) !== 'kept') replacements.get(from)?.push(to);
 
