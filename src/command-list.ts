@@ -59,6 +59,10 @@ export const commands: Record<string, ListedCommand> = {
     summary: 'grow a few codes into a code list',
     load: async () => (await import('./commands/expand.js')).expandCommand,
   },
+  carry: {
+    summary: 'carry a code list between ICD-9 and ICD-10',
+    load: async () => (await import('./commands/carry.js')).carryCommand,
+  },
   patients: {
     summary: 'write a vector for each patient',
     load: async () => (await import('./commands/patients.js')).patientsCommand,

@@ -7,6 +7,8 @@ export type { ExpandedConcept, ValueSet } from '@medvec/code-lists';
 export type { ConceptMatch, PatientIndex, SimilarPatient } from '@medvec/patients';
 export { findRelated, type Related, type RelatedConcept, type RelatedOptions } from './related.js';
 export { expandQuery, listTotals, saveExpansion, type Query } from './code-lists.js';
+export { carryList, type CarryOptions, type CarryQuery } from './carry-list.js';
+export type { CarriedCode } from '@medvec/code-lists';
 export { findDrift } from './drift.js';
 export { exportEmbedding, loadEmbedding } from './embedding-files.js';
 export { exportEvents, indexPatients, writePatientFeatures, type PatientOptions } from './patients.js';

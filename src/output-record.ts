@@ -28,7 +28,7 @@ function idOf(command: string, path: string): string {
 function entriesOf(record: string): [output: string, sha256: string][] {
   const lines = attempt(() => readFileSync(record, 'utf8').split('\n')) ?? [];
   return lines.flatMap((line) => {
-    const entry: unknown = attempt(() => JSON.parse(line));
+    const entry = attempt((): unknown => JSON.parse(line));
     if (!isRecord(entry) || entry.formatVersion !== formatVersion) return [];
     return [[String(entry.output), String(entry.sha256)]];
   });

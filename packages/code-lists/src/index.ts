@@ -1,3 +1,4 @@
+export { bookOfGems, carryList, type CarriedCode } from './carry-list.js';
 export { chooseSeeds } from './choose-seeds.js';
 export { CodeBook } from './code-book.js';
 export { expandQuery, type ExpandedConcept, type Query } from './expand-query.js';
@@ -6,4 +7,4 @@ export { PatientConcepts, type ListTotals } from './patient-concepts.js';
 export { noReview, readReview } from './read-review.js';
 export { isReviewTable, saveExpansion, type ListOptions } from './save-expansion.js';
 export { toSql } from './sql-condition.js';
-export { toValueSet, valueSetDescription, type ValueSet, type ValueSetOptions } from './value-set.js';
+export { toValueSet, type ValueSet, type ValueSetOptions } from './value-set.js';
