@@ -106,17 +106,18 @@ async function runPlanted(folder) {
 }
 
 /** A copy of a run folder, whose report is drawn again after any change to its results. */
-export async function redrawn(run, { map = [], edit = (_) => {} }) {
+export async function redrawn(run, { map = [], edit = undefined }) {
   const copy = project().at('run');
   cpSync(run, copy, { recursive: true });
   const results = JSON.parse(readFileSync(join(copy, 'results.json'), 'utf8'));
-  edit(results);
+  edit?.(results);
   writeFileSync(join(copy, 'results.json'), JSON.stringify(results));
   const { status, stderr } = await medvec(['report', copy, ...(map.length > 0 ? ['--map', ...map] : [])]);
   expect(status, stderr).toBe(0);
   return copy;
 }
 
+/* eslint-disable no-empty-pattern -- Vitest reads a fixture's needs from the pattern. */
 /** Tests that share one browser and one run. */
 export const test = plainTest
   .extend('browser', { scope: 'worker' }, async ({}, { onCleanup }) => {

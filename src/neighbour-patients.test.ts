@@ -1,7 +1,7 @@
 import { createEmbedding } from '@medvec/core';
 import { runExperiment, shareCounts } from 'medvec';
 import { expect, test } from 'vitest';
-import { project } from './experiments.fixtures.js';
+import { medvec, project } from './experiments.fixtures.js';
 
 /** A has 120 patients and B 100, of whom 50 have both. C's 40 all have A. Each patient has two such visits. */
 function visits() {
@@ -12,13 +12,13 @@ function visits() {
       bagOf(patient).map((code) => `p${patient},${day},${code}\n`),
     ),
   );
-  const { at, read } = project({ 'claims.csv': `patient,date,code\n${rows.flat().join('')}` });
+  const { at, read, write } = project({ 'claims.csv': `patient,date,code\n${rows.flat().join('')}` });
   const codes = [{ system: 'T', columns: 'code' }];
   const claims = {
     use: 'claims',
     tables: [{ path: at('claims.csv'), patient: 'patient', date: 'date', codes }],
   };
-  return { at, read, claims };
+  return { at, read, write, claims };
 }
 
 const level = {
@@ -49,4 +49,14 @@ test('two sources may have the same patients, and a site may have held some back
   expect(await withBoth(files, { s: files.claims, t: files.claims })).toEqual([-50, -29]);
   await shareCounts({ sources: { s: files.claims } }, { out: files.at('site') });
   expect(await withBoth(files, { site: { use: 'graph', path: files.at('site') } })).toEqual([-50, -29]);
+});
+
+test('vectors whose rows were moved since the run are drawn with no counts of pairs', async () => {
+  const { at, read, write, claims } = visits();
+  await withBoth({ at, read }, { s: claims });
+  expect(read('run/report.html')).toContain('"both":[');
+  const [header, ...rows] = read('run/embeddings/e.txt').trimEnd().split('\n');
+  write({ 'run/embeddings/e.txt': [header, ...rows.reverse(), ''].join('\n') });
+  expect(await medvec(['report', at('run')])).toMatchObject({ status: 0 });
+  expect(read('run/report.html')).not.toContain('"both":[');
 });

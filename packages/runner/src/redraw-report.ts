@@ -37,21 +37,21 @@ export async function redrawReport(
 
   const names = Object.keys(results.embeddings);
   const embeddings = new Map<string, Embedding>();
+  const evidence = new Map<string, EmbeddingResult['evidence']>();
   for (const name of mapped ?? leadingEmbeddings(results)) {
     if (!names.includes(name))
       throw new InputError(`The run has no embedding named "${name}". ${suggest(name, names)}`);
-    embeddings.set(name, await readEmbedding(join(folder, embeddingFiles(name)[0]), {}, services));
+    const [vectors] = embeddingFiles(name);
+    embeddings.set(name, await readEmbedding(join(folder, vectors), {}, services));
+    const stage = readStage<StageData<EmbeddingResult>>(folder, `embeddings/${name}`);
+    // The evidence goes by rows, which an edit may have moved.
+    if (stage?.files[vectors] === (await hashFile(join(folder, vectors))))
+      evidence.set(name, stage.data.result.evidence);
   }
   const groupings = new Map(
     Object.keys(results.evaluators).map((name) => {
       const stage = readStage<StageData<Evaluation>>(folder, `evaluators/${name}`);
       return [name, new Map(stage?.data.result.groups)];
-    }),
-  );
-  const evidence = new Map(
-    [...embeddings.keys()].map((name) => {
-      const stage = readStage<StageData<EmbeddingResult>>(folder, `embeddings/${name}`);
-      return [name, stage?.data.result.evidence];
     }),
   );
   const page = await renderReport({ results, embeddings, groupings, evidence }, services);
