@@ -149,7 +149,7 @@ const Recoding = Options({
   chooseBy: Optional(
     Type.Enum(['records', 'codes'], {
       description:
-        "What chooses among a GEM's alternatives. Left out: the records, then names. By codes alone, every site chooses alike.",
+        "What chooses among a GEM's alternatives that add nothing. Left out: names, then the records. By codes alone, every site chooses alike.",
     }),
   ),
   category: Optional(Columns('Cut the codes of these systems to their category: E11.9 becomes E11.')),
