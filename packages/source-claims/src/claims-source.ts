@@ -1,5 +1,5 @@
 import { formatCount, Gate, InputError, message, once } from '@medvec/sdk';
-import type { ConceptSource, DataReport, Services, SourceSummary, Vocabulary } from '@medvec/sdk';
+import type { ConceptSource, DataReport, SourceSummary, Vocabulary } from '@medvec/sdk';
 import { bagLimits } from '@medvec/sdk/graphs';
 import { describeSizes, type BagSizes } from './bags/bag-sizes.js';
 import { fullKey } from './events/code-cells.js';
@@ -10,11 +10,14 @@ import type { ClaimsOptions } from './options/options.js';
 import { readEvents } from './events/read-events.js';
 import { Split } from './events/split.js';
 import type { Store, StoredRows } from './events/store.js';
+import type { ClaimsServices } from './services.js';
 import type { Selection } from './bags/vocabulary.js';
 
 /** What either engine knows of the bags once it has made them. */
 export interface Bags {
   patients: number;
+  /** The training patients who have an event, rare or not. */
+  withEvents: number;
   sizes: BagSizes;
   selection: Selection;
 }
@@ -35,12 +38,13 @@ export abstract class ClaimsSource<Rows extends StoredRows> implements ConceptSo
   protected readonly duckDb: DuckDbEngine;
   protected abstract readonly engine: Engine;
   protected abstract readonly store: Store<Rows>;
-  protected abstract countHeldOut(): Promise<number>;
+  /** All whom the tables name, and those of them who are held out. */
+  protected abstract countPatients(): Promise<{ read: number; heldOut: number }>;
   protected abstract bags(): Promise<Bags>;
 
   constructor(
     protected readonly options: ClaimsOptions,
-    protected readonly services: Services,
+    protected readonly services: ClaimsServices,
   ) {
     this.minPatients = options.minPatients;
     this.interval = options.interval!;
@@ -51,10 +55,8 @@ export abstract class ClaimsSource<Rows extends StoredRows> implements ConceptSo
   }
 
   protected readonly read = once(() => {
-    const { tables, log, progress } = this.services;
+    const { tables, labels, log, progress } = this.services;
     const { engine, store, duckDb, split } = this;
-    // Only a source that has asked for the labels is read again when they change.
-    const labels = (keys: readonly string[]) => this.services.labels(keys);
     return readEvents(this.options, { engine, store, duckDb, split, labels, tables, log, progress });
   });
 
@@ -100,7 +102,7 @@ export abstract class ClaimsSource<Rows extends StoredRows> implements ConceptSo
       bags,
       concepts: selection.vocabulary.keys.length,
       mentions,
-      ...(this.holdsOut && { heldOut: await this.countHeldOut() }),
+      ...(this.holdsOut && { heldOut: (await this.countPatients()).heldOut }),
     };
   }
 
@@ -109,8 +111,24 @@ export abstract class ClaimsSource<Rows extends StoredRows> implements ConceptSo
     const { bagSizes } = describeSizes(sizes);
     if (bagSizes.largest < 2) this.services.log.warn(noPairs);
     if (bagSizes.largest > bagLimits.largest) this.services.log.warn(outsized);
-    return { ...(await this.read()).report, bagSizes, rare: selection.rare };
+    return {
+      ...(await this.read()).report,
+      bagSizes,
+      rare: selection.rare,
+      patients: await this.patientAttrition(),
+    };
   });
+
+  private async patientAttrition(): Promise<DataReport['patients']> {
+    const { patients, withEvents } = await this.bags();
+    const { read, heldOut } = await this.countPatients();
+    const reasons = {
+      [`no code that could be read${this.until === undefined ? '' : ' before until'}`]:
+        read - heldOut - withEvents,
+      'only concepts that are too rare': withEvents - patients,
+    };
+    return { read, leftOut: Object.fromEntries(Object.entries(reasons).filter(([, count]) => count > 0)) };
+  }
 
   protected async requirePairs(): Promise<void> {
     const { bagSizes } = describeSizes((await this.bags()).sizes);

@@ -1,9 +1,10 @@
-import { definePlugin, servicesOf } from '@medvec/sdk';
+import { definePlugin } from '@medvec/sdk';
 import { checkOptions } from './options/check-options.js';
 import { DuckDbSource } from './engines/duckdb/duckdb-source.js';
 import { expandOptions } from './options/expand-options.js';
 import { filesRead } from './options/files-read.js';
 import { ClaimsOptions } from './options/options.js';
+import { ClaimsServices } from './services.js';
 import { namesCatalogue, SparkSource } from './engines/spark/spark-source.js';
 
 const claims = definePlugin({
@@ -16,7 +17,10 @@ const claims = definePlugin({
   reads: filesRead,
   volatile: ({ tables = [] }) => namesCatalogue(tables),
   create: (options, container) =>
-    new (options.engine?.use === 'spark' ? SparkSource : DuckDbSource)(options, servicesOf(container)),
+    new (options.engine?.use === 'spark' ? SparkSource : DuckDbSource)(
+      options,
+      container.resolve(ClaimsServices),
+    ),
 });
 
 export default [claims] as const;

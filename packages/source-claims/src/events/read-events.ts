@@ -1,5 +1,6 @@
 import { compareText, formatCount, indexKeys, InputError, message, systemOf } from '@medvec/sdk';
 import type { DataReport, Log, Progress, Tables } from '@medvec/sdk';
+import { canonicalSystem } from '@medvec/sdk/codes';
 import type { Labels } from '@medvec/sdk/ontologies';
 import { fullKey, type Concept } from './code-cells.js';
 import type { DuckDbEngine } from '../engines/duckdb/duckdb-engine.js';
@@ -89,7 +90,11 @@ export async function readEvents<Rows extends StoredRows>(
   const shown = await gateSystems(coded, recoded, options, services);
   const report = attrition.finish(shown);
   if (keys.length === 0) throw nothingRead(report);
-  warnOfMixedRevisions(new Set([...learnt].map((key) => shown(systemOf(key)))), log);
+  const systems = new Set([...learnt].map((key) => shown(systemOf(key))));
+  // A GEM keeps a few codes on purpose.
+  for (const { gems, from } of options.recode ?? [])
+    if (gems) systems.delete(canonicalSystem(from!.system as string));
+  warnOfMixedRevisions(systems, log);
 
   const ids = indexKeys(keys);
   await split.requireListedPatients(engine, () => patientsIn(rows));

@@ -15,7 +15,7 @@ export class Split {
 
   constructor(
     private readonly options: Pick<ClaimsOptions, 'holdOut' | 'until'>,
-    private readonly services: Services,
+    private readonly services: Pick<Services, 'seed' | 'tables' | 'log'>,
   ) {
     this.holdsOut = Boolean(options.holdOut);
     this.until = options.until === undefined ? undefined : fromIsoDay(options.until);

@@ -58,7 +58,8 @@ export async function dateRows(
     let dated: DatedBlock | undefined;
     for await (const block of staged.blocks()) {
       if (!dated || dated.starts.length < block.verdicts.length) dated = roomFor(block);
-      dateBlock(block, staged.width, places, meanings, dated);
+      dated.numbers = block.numbers;
+      dated.rows = dateBlock(block, staged.width, places, meanings, dated);
       yield dated;
     }
   }
@@ -87,6 +88,7 @@ function roomFor({ numbers, verdicts: { length } }: Block): DatedBlock {
   return { numbers, rows: 0, starts: column(), days: column(), knownAt: column(), knownTimes: column() };
 }
 
+/** Gives the number of rows that are read. */
 function dateBlock(
   { numbers, verdicts }: Block,
   width: number,
@@ -115,8 +117,7 @@ function dateBlock(
     }
     starts[rows++] = start;
   }
-  into.numbers = numbers;
-  into.rows = rows;
+  return rows;
 }
 
 function countCells(

@@ -100,6 +100,15 @@ describe('patients', () => {
     expect(await claims.bags()).toEqual(['X:1', 'X:2 X:3']);
   });
 
+  test('those whom training lacks are counted by reason', async () => {
+    const files = { 'e.csv': ['id,code', '1,a', '1,b', '2,a', '2,b', '3,rare', '4,', '5,NA'] };
+    const { source } = await claimsOf(files, { minPatients: 2, tables: [long('X', { date: undefined })] });
+    expect((await source.report()).patients).toEqual({
+      read: 5,
+      leftOut: { 'no code that could be read': 2, 'only concepts that are too rare': 1 },
+    });
+  });
+
   test('one with no usable event is still among events()', async () => {
     const { source } = await claimsOf(
       { 'e.csv': ['id,code', '1,a', '2,'] },

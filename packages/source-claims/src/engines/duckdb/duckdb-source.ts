@@ -57,8 +57,9 @@ export class DuckDbSource extends ClaimsSource<DatedRows> {
     return readPeople(this.options.people!, { engine: this.duckDb, log: this.services.log, lastDay });
   });
 
-  protected async countHeldOut(): Promise<number> {
-    return sumOf((await this.sorted()).heldOut);
+  protected async countPatients() {
+    const { heldOut } = await this.sorted();
+    return { read: heldOut.length, heldOut: sumOf(heldOut) };
   }
 
   private async sorted() {

@@ -120,7 +120,8 @@ export class SortedEvents {
                 sorter.lists[list],
               );
         });
-        for (const [list, sorted] of (await sorter.sort(lengths)).entries()) yield { ...some[list], sorted };
+        for (const [list, sorted] of (await sorter.sort(lengths.map((length) => length / words))).entries())
+          yield { ...some[list], sorted };
       }
     } finally {
       await workspace.close();
@@ -219,7 +220,7 @@ function expandEvents(
       for (let word = 3; word < words; word++) out[to + word] = records[at + word];
     }
   }
-  return to / words;
+  return to;
 }
 
 function expandBags(
@@ -246,5 +247,5 @@ function expandBags(
       out[to + 2] = values[value];
     }
   }
-  return to / 3;
+  return to;
 }

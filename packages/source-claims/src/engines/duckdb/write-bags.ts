@@ -26,7 +26,7 @@ export async function writeBags(
   const all = writer.finish({ keys, counts: tally.mentions }, { ordered: false });
   const selection = selectConcepts(events, tally, minPatients, log);
   const { corpus, sizes } = await selectBags(all, selection, signal);
-  return { corpus, sizes, patients: corpus.patients, selection };
+  return { corpus, sizes, patients: corpus.patients, withEvents: all.patients, selection };
 }
 
 function addBags(

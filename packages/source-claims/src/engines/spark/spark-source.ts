@@ -47,12 +47,14 @@ export class SparkSource extends ClaimsSource<SparkRows> {
     await (await this.session?.catch(() => undefined))?.close();
   }
 
-  protected async countHeldOut(): Promise<number> {
-    const all = `(${await patientsIn((await this.read()).tables.map(({ rows }) => rows))})`;
+  protected readonly countPatients = once(async () => {
+    const { tables } = await this.read();
+    const all = `(SELECT DISTINCT patient FROM (${await patientsIn(tables.map(({ rows }) => rows))}))`;
     const held = await this.split.heldOut(this.engine, all);
-    const select = `SELECT count(*) AS n FROM ${held} LEFT SEMI JOIN ${all} ON held = patient`;
-    return (await this.engine.query<{ n: number }>(select))[0].n;
-  }
+    const [{ named, heldOut }] = await this.engine.query<{ named: number; heldOut: number }>(`
+      SELECT count(*) AS named, ${held ? `count(held) AS heldOut FROM ${all} LEFT JOIN ${held} ON held = patient` : `0 AS heldOut FROM ${all}`}`);
+    return { read: named, heldOut };
+  });
 
   private async start(): Promise<SparkSession> {
     const { options } = this;
@@ -94,12 +96,13 @@ export class SparkSource extends ClaimsSource<SparkRows> {
     const sizes = await engine.query<{ size: number; bags: number }>(
       `SELECT size(ids) AS size, count(*) AS bags FROM ${name} GROUP BY 1`,
     );
-    const [{ patients }] = await engine.query<{ patients: number }>(
-      `SELECT count(DISTINCT patient) AS patients FROM ${name}`,
+    const [{ patients, withEvents }] = await engine.query<{ patients: number; withEvents: number }>(
+      `SELECT (SELECT count(DISTINCT patient) FROM ${name}) AS patients, count(DISTINCT patient) AS withEvents FROM ${mentions}`,
     );
     return {
       name,
       patients,
+      withEvents,
       patientsPerConcept,
       selection,
       sizes: new Map(sizes.map(({ size, bags }) => [size, bags])),
