@@ -1,16 +1,27 @@
 // Gives each distinct value a number, on any number of threads at once. Which number depends on their timing.
 //
 // A value is one or more cells, and an entry is its last cell with the number of those before: that parent, the
-// cell's length, its own number, its step, then its bytes, padded with zeros to a multiple of 8. The slots are an
-// open hash table of entries' addresses. A thread that loses a race leaves an entry that no row has.
+// cell's length, its own number, its step, then its bytes, padded with zeros to 16 or a multiple of it. The slots are
+// an open hash table of entries' addresses. A thread that loses a race leaves an entry that no row has.
 
 export const FULL: u32 = u32.MAX_VALUE;
 
-function wordAt(at: usize, bytesLeft: u32): u64 {
-  return load<u64>(at) & select<u64>(-1, (u64(1) << (u64(bytesLeft) * 8)) - 1, bytesLeft >= 8);
+/** Up to 16 bytes, and zeros after them. Most cells are one such piece, and take no branch that depends on their length. */
+function pieceAt(at: usize, bytesLeft: u32): v128 {
+  const places = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  return v128.and(v128.load(at), i8x16.lt_s(places, i8x16.splat(i8(min<u32>(bytesLeft, 16)))));
 }
 
-/** Lies in memory as `RowCoder` writes it. */
+function mix(hash: u64, piece: v128): u64 {
+  const mixed = (hash ^ i64x2.extract_lane(piece, 0)) * 0x9e3779b97f4a7c15;
+  return (mixed ^ (mixed >> 32) ^ i64x2.extract_lane(piece, 1)) * 0xc2b2ae3d27d4eb4f;
+}
+
+function entryBytes(length: u32): u32 {
+  return 16 + max<u32>(16, (length + 15) & ~15);
+}
+
+/** Lies in memory as `Dictionary` of src/dictionary.ts writes it. */
 @unmanaged
 export class Dictionary {
   slots!: usize;
@@ -21,49 +32,72 @@ export class Dictionary {
   entries!: u32;
   entriesEnd!: usize;
 
-  @inline static firstSlot(parent: u32, cell: usize, length: u32): u32 {
-    let hash = (wordAt(cell, length) ^ (u64(parent) * 0xc2b2ae3d27d4eb4f)) * 0x9e3779b97f4a7c15;
-    for (let i: u32 = 8; i < length; i += 8)
-      hash = (rotl(hash, 29) ^ wordAt(cell + i, length - i)) * 0x9e3779b97f4a7c15;
+  @inline static firstSlot(parent: u32, first: v128, cell: usize, length: u32): u32 {
+    let hash = mix(u64(parent) * 0xd6e8feb86659fd93, first);
+    for (let i: u32 = 16; i < length; i += 16) hash = mix(hash ^ (hash >> 32), pieceAt(cell + i, length - i));
     return u32(((hash ^ (hash >> 32)) * 0x9e3779b97f4a7c15) >> 36);
   }
 
+  /** Finds a short cell that is in its first slot, as most are, and leaves the rest to `findOrAdd`. */
   @inline numberOf(parent: u32, step: u32, cell: usize, length: u32): u32 {
+    const first = pieceAt(cell, length);
+    const slot = Dictionary.firstSlot(parent, first, cell, length);
+    const entry: usize = atomic.load<u32>(this.slots + (slot & this.slotMask) * 4);
     const head = u64(parent) | (u64(length) << 32);
-    let own: usize = 0;
-    for (let slot = Dictionary.firstSlot(parent, cell, length); ; slot++) {
-      const place = this.slots + (slot & this.slotMask) * 4;
-      let entry: usize = atomic.load<u32>(place);
-      if (!entry) {
-        if (!own) own = addEntry(this, head, step, cell, length);
-        if (!own) return FULL;
-        entry = atomic.cmpxchg<u32>(place, 0, u32(own));
-        if (!entry) return load<u32>(own, 8);
-      }
-      if (load<u64>(entry) != head) continue;
-      let i: u32 = 0;
-      while (i < length && load<u64>(entry + i, 16) == wordAt(cell + i, length - i)) i += 8;
-      if (i >= length) return load<u32>(entry, 8);
-    }
-    return unreachable();
+    if (
+      entry &&
+      length <= 16 &&
+      load<u64>(entry) == head &&
+      !v128.any_true(v128.xor(v128.load(entry, 16), first))
+    )
+      return load<u32>(entry, 8);
+    return findOrAdd(this, slot, head, step, cell, length);
   }
 }
 
-export function addEntry(dictionary: Dictionary, head: u64, step: u32, cell: usize, length: u32): usize {
+export function findOrAdd(
+  dictionary: Dictionary,
+  slot: u32,
+  head: u64,
+  step: u32,
+  cell: usize,
+  length: u32,
+): u32 {
+  let own: usize = 0;
+  for (; ; slot++) {
+    const place = dictionary.slots + (slot & dictionary.slotMask) * 4;
+    let entry: usize = atomic.load<u32>(place);
+    if (!entry) {
+      if (!own) own = addEntry(dictionary, head, step, cell, length);
+      if (!own) return FULL;
+      entry = atomic.cmpxchg<u32>(place, 0, u32(own));
+      if (!entry) return load<u32>(own, 8);
+    }
+    if (load<u64>(entry) != head) continue;
+    let i: u32 = 0;
+    while (i < length && !v128.any_true(v128.xor(v128.load(entry + i, 16), pieceAt(cell + i, length - i))))
+      i += 16;
+    if (i >= length) return load<u32>(entry, 8);
+  }
+  return unreachable();
+}
+
+function addEntry(dictionary: Dictionary, head: u64, step: u32, cell: usize, length: u32): usize {
   if (dictionary.entries >= dictionary.mostEntries || dictionary.entriesEnd >= dictionary.lastEntry) return 0;
   const at = changetype<usize>(dictionary);
-  const entry: usize = atomic.add<u32>(at + offsetof<Dictionary>('entriesEnd'), 16 + ((length + 7) & ~7));
+  const entry: usize = atomic.add<u32>(at + offsetof<Dictionary>('entriesEnd'), entryBytes(length));
   store<u64>(entry, head);
   store<u32>(entry, atomic.add<u32>(at + offsetof<Dictionary>('entries'), 1), 8);
   store<u32>(entry, step, 12);
-  for (let i: u32 = 0; i < length; i += 8) store<u64>(entry + i, wordAt(cell + i, length - i), 16);
+  for (let i: u32 = 0; i < entryBytes(length) - 16; i += 16)
+    v128.store(entry + i, pieceAt(cell + i, length - i), 16);
   return entry;
 }
 
 /** Puts the entries from `entry` on into slots that are empty. */
 export function fillSlots(dictionary: Dictionary, entry: usize): void {
-  for (; entry < dictionary.entriesEnd; entry += 16 + ((load<u32>(entry, 4) + 7) & ~7)) {
-    let slot = Dictionary.firstSlot(load<u32>(entry), entry + 16, load<u32>(entry, 4));
+  for (; entry < dictionary.entriesEnd; entry += entryBytes(load<u32>(entry, 4))) {
+    let slot = Dictionary.firstSlot(load<u32>(entry), v128.load(entry, 16), entry + 16, load<u32>(entry, 4));
     while (load<u32>(dictionary.slots + (slot & dictionary.slotMask) * 4)) slot++;
     store<u32>(dictionary.slots + (slot & dictionary.slotMask) * 4, entry);
   }

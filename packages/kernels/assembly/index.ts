@@ -25,6 +25,6 @@ export { divideMentions, openWeights, sharePairsTask, takeShares } from './pair-
 export { numberCells, skipWholeLines } from './lines';
 export { countAhead } from './ranks';
 export { addChosenFour, addChosenRow, dotChosenRow, dotChosenTask, sumChosenTask } from './chosen-rows';
-export { addEntry, fillSlots } from './dictionary';
+export { fillSlots, findOrAdd } from './dictionary';
 export { codeColumnsTask, codeLines, codeLinesTask } from './coded-rows';
 export { rangeOf, sortByDigit, sortRecordsTask } from './sort-records';

@@ -9,7 +9,7 @@ export interface DictionaryLimits {
 }
 
 /** Enough for four million patients and their codes, so that only stranger columns fill it. */
-export const usualLimits: DictionaryLimits = { entries: 1 << 23, bytes: 1 << 28 };
+export const usualLimits: DictionaryLimits = { entries: 1 << 23, bytes: 3 << 27 };
 const fewestSlots = 1 << 16;
 /** Room for the entries that threads have begun when it becomes full. */
 const spare = { slots: 256, bytes: 1 << 26 };
@@ -50,12 +50,17 @@ export class Dictionary {
     return this.state[entries];
   }
 
+  /** A number that no entry will have. */
+  takeNumber(): number {
+    return this.state[entries]++;
+  }
+
   /** Visits the entries that are new, each after its parent. `start` and `end` are places in `bytes`. */
   visitNew(visit: EntryVisitor): void {
     const { words } = this;
     const end = (this.state[entriesEnd] - words.byteOffset) / 4;
     let at = this.visited;
-    for (; at < end; at += 4 + 2 * Math.ceil(words[at + 1] / 8))
+    for (; at < end; at += 4 + 4 * Math.ceil(Math.max(1, words[at + 1]) / 16))
       visit(words[at + 2], words[at + 3], words[at], 4 * at + 16, 4 * at + 16 + words[at + 1]);
     this.visited = at;
   }

@@ -2,12 +2,13 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
+import { quoteName } from './sql-text.js';
 import { createTables } from './tables.js';
 
 /** A reader and a folder for the tests of one file. */
-export function useTables() {
+export function useTables({ threads = 1 } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'medvec-tables-'));
-  const tables = createTables({ scratch: folder, threads: 1 });
+  const tables = createTables({ scratch: folder, threads });
   afterAll(async () => {
     await tables.close();
     rmSync(folder, { recursive: true });
@@ -36,5 +37,23 @@ export function useTables() {
     }
     return rows;
   }
-  return { folder, tables, save, open, inOrder, bySql, byNumber };
+  /** The first column is one field, and the rest are another. */
+  async function byCode(table, more) {
+    const { columns } = table;
+    const from = await table.relation();
+    const coded = await tables.code({
+      fields: [{ cells: 1 }, { cells: columns.length - 1 }],
+      parts: [{ file: { table, columns }, query: () => ({ cells: columns.map(quoteName), from }) }],
+      ...more,
+    });
+    const values = [];
+    for await (const batch of tables.stream(`FROM ${coded.values}`))
+      for (const [number, field, ...cells] of batch) values[number] = field === 0 ? cells.slice(0, 1) : cells;
+    const rows = [];
+    for await (const { numbers } of coded.blocks())
+      for (let at = 0; at < numbers.length; at += 2)
+        rows.push([...values[numbers[at]], ...values[numbers[at + 1]]]);
+    return rows.map((row) => row.map((cell) => cell?.trim() ?? ''));
+  }
+  return { folder, tables, save, open, inOrder, bySql, byNumber, byCode };
 }
