@@ -1,71 +1,68 @@
 // The scores of the counting trainers, on the half of the queries that chose their settings and on the other.
 
-import type { EmbeddingEvaluator } from '@medvec/core';
-import evaluatorPlugins from '@medvec/eval-ontology';
 import { simulateClaims } from '@medvec/simulator';
 import { runExperiment } from 'medvec';
-import { startPlugin } from 'medvec/testing';
-import { namcs, nhds, simulated, type DataSet } from '../data-sets.js';
-import { halves, meansByHalf } from '../halves.js';
+import { laterNamcs, meps, namcs, nhds, simulated, type DataSet } from '../data-sets.js';
+import { gensimVectors } from '../gensim-vectors.js';
 import type { Bench } from '../harness/index.js';
+import { scoresByHalf } from '../quality-scores.js';
 
 const trainers = {
-  default: { use: 'affinity' },
+  affinity: { use: 'affinity' },
   'counts-only': { use: 'affinity', passes: 0 },
   informed: { use: 'informed' },
-  'svd-shift-1': { use: 'svd', dimensions: 300, shift: 1 },
-  'svd-shift-10': { use: 'svd', dimensions: 300, shift: 10 },
+  svd: { use: 'svd' },
+  // The best settings found for a plain SVD. Like gensim it learns from pairs that one patient has.
+  'svd-tuned-no-floor': { use: 'svd', dimensions: 100, smoothing: 0.75, minPairPatients: 1 },
 } as const;
 
 export default async function (bench: Bench) {
   const data = bench.data.bind(bench);
   const { folder } = bench;
   await simulateClaims(folder, { patients: 4000, diseases: 800 });
-  const sets = { NHDS: nhds(data), NAMCS: namcs(data), Simulated: simulated(folder) };
-  for (const [title, set] of Object.entries(sets))
-    if (bench.wants(title)) await compareTrainers(bench, title, set);
+  const sets = {
+    NHDS: nhds(data),
+    'NAMCS 2006–2010': namcs(data),
+    'NAMCS 2016–2018': await laterNamcs(data, folder),
+    MEPS: await meps(data, folder),
+    Simulated: simulated(folder),
+  };
+  for (const [name, set] of Object.entries(sets)) {
+    await compareTrainers(bench, `${name} at default settings`, set);
+    await compareTrainers(bench, `${name} at minPatients 5`, set, 5);
+  }
 
   const years = [namcs(data, [2006, 2008, 2010]), namcs(data, [2007, 2009])];
   await combine(bench, 'Two sources: the even and odd years of NAMCS', years);
   const intervals = [simulated(folder, '7 days'), simulated(folder, 'all')];
+  const spans = [await meps(data, folder), await meps(data, folder, 'all')];
+  await combine(bench, 'Two sources: MEPS by month and by patient', spans);
   await combine(bench, 'Two sources: simulated claims by week and by patient', intervals);
 }
 
-async function compareTrainers(bench: Bench, title: string, { source, evaluators, labels }: DataSet) {
+async function compareTrainers(bench: Bench, title: string, set: DataSet, minPatients = 11) {
+  if (!bench.wants(title)) return;
+  const source = { ...set.source, minPatients };
   const entries = Object.entries(trainers).map(
     ([name, trainer]) => [name, { source: 'all', trainer }] as const,
   );
-  const { embeddings } = await runExperiment(
-    { labels, sources: { all: source }, embeddings: Object.fromEntries(entries) },
-    { threads: bench.threads },
-  );
-  const nameless = await runExperiment(
+  const { embeddings, scores } = await runExperiment(
     {
+      labels: set.labels,
       sources: { all: source },
-      embeddings: { 'informed-no-names': { source: 'all', trainer: trainers.informed } },
+      embeddings: Object.fromEntries(entries),
+      evaluators: { decoys: { use: 'decoys' } },
     },
     { threads: bench.threads },
   );
-  const rows = [];
-  for (const [measure, { use, ...options }] of Object.entries(evaluators)) {
-    const started = await startPlugin(
-      evaluatorPlugins.find(({ name }) => name === use)!,
-      options,
-      { threads: bench.threads },
-    );
-    try {
-      const evaluator = started.product as EmbeddingEvaluator;
-      const isForTuning = halves(await evaluator.groups?.());
-      const measured = { ...(await evaluator.baselines?.(embeddings.default.keys)) };
-      for (const [trainer, embedding] of Object.entries({ ...embeddings, ...nameless.embeddings }))
-        measured[trainer] = await evaluator.evaluate(embedding);
-      for (const [trainer, [{ queries }]] of Object.entries(measured))
-        rows.push({ measure, trainer, ...meansByHalf(queries!.ids, queries!.values, isForTuning) });
-    } finally {
-      await started.close();
-    }
-  }
-  bench.table(title, rows);
+  const subjects = { ...embeddings, gensim: await gensimVectors(bench, source) };
+  const rows = await scoresByHalf(subjects, set, bench.data.bind(bench));
+  for (const { subject, metric, value } of scores)
+    if (subject in rows) rows[subject][`decoys ${metric}`] = value.toFixed(3);
+  bench.table(
+    `${title}: all (tuning half / held-out half)`,
+    Object.entries(rows).map(([trainer, row]) => ({ trainer, ...row })),
+  );
 }
 
 async function combine(bench: Bench, title: string, [a, b]: DataSet[]) {

@@ -36,7 +36,7 @@ embeddings:
     trainer: { use: skipgram, loss: negative-sampling, negatives: 20, dimensions: 300, samples: 1e10 }
   mcecn-svd:
     source: notes
-    trainer: { use: svd, dimensions: 300, shift: 10, smoothing: 1, power: 0.5 }
+    trainer: { use: svd, dimensions: 300, shift: 10, smoothing: 1, power: 0.5, minPairPatients: 1 }
 
   # CCS groups ICD-9 codes, so the embeddings of CUIs are carried over to those.
   mcemj-icd9:

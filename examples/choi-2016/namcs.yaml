@@ -37,7 +37,7 @@ embeddings:
     trainer: { use: skipgram, loss: negative-sampling, negatives: 20, dimensions: 100, samples: 5e7 }
   mcecn-svd:
     source: visits
-    trainer: { use: svd, dimensions: 300, shift: 10, smoothing: 1, power: 0.5 }
+    trainer: { use: svd, dimensions: 300, shift: 10, smoothing: 1, power: 0.5, minPairPatients: 1 }
 
   mcemj-cuis:
     from: mcemj

@@ -1,4 +1,5 @@
 import type { AttritionStep, Calibration } from './cohorts.js';
+import type { Corpus } from './corpus.js';
 import type { Embedding } from './embedding.js';
 import type { Example, LabelledDocument, Term } from './normaliser.js';
 import type { TextReader } from './text-reader.js';
@@ -42,6 +43,11 @@ export interface EmbeddingEvaluator {
    * second, and skips embeddings that have none of them.
    */
   concepts?(): Promise<ReadonlySet<string>>;
+  /**
+   * Changes the bags of a source. Each subject is then trained again, for this evaluator alone, on what it gives.
+   * An embedding that was not trained from bags is skipped.
+   */
+  alter?(corpus: Corpus): Promise<Corpus>;
   /** Every subject arrives cut to the keys that they all share, in the same order and with the same counts. */
   evaluate(embedding: Embedding): Measurements;
   /** What methods that need no vectors get on these keys, by name. The runner adds `random` unless it is given. */

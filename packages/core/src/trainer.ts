@@ -1,6 +1,7 @@
 import type { Corpus } from './corpus.js';
 import type { Embedding } from './embedding.js';
 import type { Counting, Graph, Recounting } from './graph.js';
+import type { SourceSummary } from './source.js';
 
 /** What a code book knows. A trainer that has seen either has an advantage on groups that were drawn from it. */
 export type Knowledge = 'names' | 'hierarchy';
@@ -17,6 +18,12 @@ export interface WeightedSource {
   graph: (counting: Counting) => Promise<Graph>;
   /** `graph` after the passes, where the source runs them itself. */
   recount?: (counting: Counting, recounting: Recounting) => Promise<Graph>;
+  /** What chance is judged by. With none of these and no corpus, the counts of `graph` are all that is known. */
+  summary?: () => Promise<SourceSummary>;
+  /** Distinct patients for each concept of `graph`, in the order of its keys. */
+  patientsPerConcept?: () => Promise<Float64Array>;
+  /** Distinct patients for each pair, where `graph` weighs them. */
+  patientsPerPair?: () => Promise<Graph>;
   /** Its concepts' names, from the experiment's `labels` or else its own. Only for a trainer that `sees` names. */
   labels?: () => Promise<ReadonlyMap<string, string>>;
   /** As `labels`, for every code of these systems that has a name, whether or not any patient has it. */

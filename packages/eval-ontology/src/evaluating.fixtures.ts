@@ -15,7 +15,7 @@ export async function start(plugin, files, options = {}) {
   );
   const started = await startPlugin(plugin, { ...paths, ...options }, { folder, threads: 1 });
   onTestFinished(started.close);
-  return { ...started.product, log: started.log };
+  return Object.assign(started.product, { log: started.log });
 }
 
 /** Unit vectors in a plane, by their angles in degrees. */

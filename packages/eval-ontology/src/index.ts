@@ -1,4 +1,5 @@
 import { conceptualSimilarity } from './conceptual-similarity.js';
+import { decoys } from './decoys.js';
 import { groupRelatedness } from './group-relatedness.js';
 import { pairAuc } from './pair-auc.js';
 import { pairRelatedness } from './pair-relatedness.js';
@@ -12,4 +13,5 @@ export default [
   statisticalPower,
   pairAuc,
   ratingCorrelation,
+  decoys,
 ] as const;

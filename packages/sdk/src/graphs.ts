@@ -15,6 +15,7 @@ export {
   apportionMentions,
   combineGraphs,
   combineVocabularies,
+  countPatients,
   filterPairs,
   logLikelihoodRatio,
   mergeGraphs,

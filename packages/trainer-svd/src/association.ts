@@ -24,8 +24,8 @@ export function raised(totals: Float64Array, power: number): Float64Array {
 }
 
 /** Gives `visit` the extent of each row in turn, and listens for the signal between rows. */
-async function forEachRow(
-  { rowStarts }: Graph,
+export async function forEachRow(
+  { rowStarts }: Pick<Graph, 'rowStarts'>,
   signal: AbortSignal | undefined,
   visit: (row: number, start: number, end: number) => void,
 ): Promise<void> {

@@ -1,4 +1,4 @@
-import { affinity } from './affinity.js';
+import { affinity } from './affinity/affinity.js';
 import { informed } from './informed/informed.js';
 import { svd } from './svd.js';
 

@@ -1,12 +1,14 @@
-import { definePlugin, InputError, Options, servicesOf, Type } from '@medvec/sdk';
+import { definePlugin, inject, injectable, InputError, Options, tokens, Type } from '@medvec/sdk';
 import type { Embedding, Graph, Services, Static, Trainer, WeightedSource } from '@medvec/sdk';
 import type { Workspace } from '@medvec/sdk/kernels';
 import { associationBytes, associationOperator, shiftedPmi } from './association.js';
+import { minPairPatientsOption, pairFloor } from './pair-floor.js';
 import {
   checkDimensions,
   embeddingBytes,
   embeddingOf,
   graphBytes,
+  requirePairs,
   trainingGraph,
   windowOption,
 } from './training-graph.js';
@@ -41,19 +43,25 @@ const options = Options({
     default: 'bin',
     description: 'Count a pair once for each bag that holds both, or at most once a patient.',
   }),
+  minPairPatients: minPairPatientsOption,
   window: windowOption,
 });
 
+@injectable()
 class SvdTrainer implements Trainer {
   constructor(
-    private readonly options: SvdOptions,
-    private readonly services: Services,
+    @inject(tokens.options) readonly options: SvdOptions,
+    @inject(tokens.kernels) readonly kernels: Services['kernels'],
+    @inject(tokens.random) readonly random: Services['random'],
+    @inject(tokens.log) readonly log: Services['log'],
+    @inject(tokens.progress) readonly progress: Services['progress'],
+    @inject(tokens.signal) readonly signal: AbortSignal,
   ) {}
 
   async train(sources: WeightedSource[]): Promise<Embedding> {
     const { dimensions, shift, smoothing, power } = this.options;
     const graph = await this.graph(sources);
-    const { kernels, signal, random, progress, log } = this.services;
+    const { kernels, signal, random, progress, log } = this;
     const factorise = async (workspace: Workspace) => {
       const pmi = shiftedPmi(graph, { shift, smoothing });
       const association = await associationOperator(workspace, graph, pmi, {
@@ -85,7 +93,10 @@ class SvdTrainer implements Trainer {
 
   private async graph(sources: WeightedSource[]): Promise<Graph> {
     const { dimensions, per, window } = this.options;
-    const graph = await trainingGraph(sources, () => ({ per, window }), this.services);
+    const count = (source: WeightedSource) =>
+      source.graph({ per, window, minPairPatients: pairFloor(source, this.options) });
+    const graph = await trainingGraph(sources, count, this);
+    requirePairs(graph.columns.length, sources, this.options);
     checkDimensions(dimensions, graph);
     return graph;
   }
@@ -105,5 +116,5 @@ export const svd = definePlugin({
   name: 'svd',
   description: 'The truncated SVD of shifted positive pointwise mutual information (MCECN-SVD).',
   options,
-  create: (options, container) => new SvdTrainer(options, servicesOf(container)),
+  create: (_, container) => container.resolve(SvdTrainer),
 });

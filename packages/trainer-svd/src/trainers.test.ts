@@ -1,9 +1,17 @@
 import { vectorAt } from '@medvec/core';
 import { describe, expect, test } from 'vitest';
 import { sameBytes } from '../../kernels/src/workspace.fixtures.js';
-import { affinity } from './affinity.js';
+import { affinity } from './affinity/affinity.js';
 import { svd } from './svd.js';
-import { cosine, shareInTopic, sourceOf, start, topicBags, train } from './training.fixtures.js';
+import {
+  cosine,
+  patientsSource,
+  shareInTopic,
+  sourceOf,
+  start,
+  topicBags,
+  train,
+} from './training.fixtures.js';
 
 describe.each([affinity, svd])('$name', (plugin) => {
   const bags = topicBags();
@@ -37,7 +45,7 @@ describe.each([affinity, svd])('$name', (plugin) => {
   test('follows the heavier of two sources that disagree', async () => {
     const keeping = (topic) => [
       ...bags,
-      ...[0, 1, 2, 3, 4, 5, 6, 7].map((member) => ['torn', `${topic}:${member}`]),
+      ...Array.from({ length: 80 }, (_, n) => ['torn', `${topic}:${n % 8}`]),
     ];
     for (const [weights, nearer, further] of [
       [[20, 1], '0:0', '1:0'],
@@ -56,7 +64,7 @@ describe.each([affinity, svd])('$name', (plugin) => {
     const { product, log } = await start(plugin, options);
     const embedding = await product.train([sourceOf([['alone'], ...bags])]);
     expect([...vectorAt(embedding, 0)].map(Math.abs)).toEqual(new Array(12).fill(0));
-    expect(log.warn).toEqual([expect.stringContaining('1 concept with no association')]);
+    expect(log.warn).toEqual([expect.stringContaining('to place 1 concept.')]);
   });
 
   test.each([
@@ -67,6 +75,33 @@ describe.each([affinity, svd])('$name', (plugin) => {
     await expect(train(plugin, [sourceOf(bags)], options)).rejects.toMatchObject({
       name: 'InputError',
       message: expect.stringMatching(message),
+    });
+  });
+
+  describe('minPairPatients', () => {
+    const others = [...bags, ['rare', '0:0'], ['rare', '0:0'], ['scarce', '1:0'], ['scarce', '1:0']].map(
+      (bag) => [bag],
+    );
+    /** Each new patient has two kinds of bag, so many times each. */
+    const adding = (kinds, visits) =>
+      patientsSource([...others, ...visits.map((times) => new Array(times).fill(kinds).flat())]);
+
+    test.each([
+      ['one patient', [1], undefined, {}, false],
+      ['one patient, in thirty bags', [30], undefined, {}, false],
+      ['one patient, where minPatients is 11', [1], 11, {}, false],
+      ['one patient, where minPatients is 10', [1], 10, {}, true],
+      ['one patient, at a floor of 1', [1], undefined, { minPairPatients: 1 }, true],
+      ['two patients', [1, 1], undefined, {}, true],
+      ['two patients, at a floor of 3', [1, 1], 5, { minPairPatients: 3 }, false],
+    ])('whether the vectors show the pair of %s', async (_, visits, minPatients, floor, shows) => {
+      const vectors = async (kinds) =>
+        (await train(plugin, [{ ...adding(kinds, visits), minPatients }], { ...options, ...floor })).vectors
+          .data;
+      // Both have the same totals of patients, bags and each concept.
+      const together = await vectors([['rare', 'scarce'], ['other']]);
+      const apart = await vectors([['rare', 'other'], ['scarce']]);
+      expect(sameBytes(together, apart)).toBe(!shows);
     });
   });
 

@@ -1,7 +1,8 @@
-import { countOf, createEmbedding, InputError, once, Type } from '@medvec/sdk';
-import type { Counting, Embedding, Graph, Log, WeightedSource } from '@medvec/sdk';
+import { countOf, createEmbedding, InputError, message, once, total, Type } from '@medvec/sdk';
+import type { Embedding, Graph, Log, WeightedSource } from '@medvec/sdk';
 import { mergeGraphs } from '@medvec/sdk/graphs';
 import type { Matrix } from '@medvec/sdk/kernels';
+import { pairFloor } from './pair-floor.js';
 import { filledRows } from './rows.js';
 
 export const windowOption = Type.Integer({
@@ -10,22 +11,29 @@ export const windowOption = Type.Integer({
   description: 'In text, how far apart two concepts may stand to count as a pair. Bags and counts ignore it.',
 });
 
-/** The sources' counts as one graph, which has at least one pair. */
+/** The sources' graphs as one, which has at least one concept. */
 export async function trainingGraph(
   sources: WeightedSource[],
-  countingOf: (source: WeightedSource) => Counting,
+  graphOf: (source: WeightedSource) => Promise<Graph>,
   services: { signal: AbortSignal; log?: Log },
 ): Promise<Graph> {
-  const parts = sources.map((source) => ({
-    graph: once(() => source.graph(countingOf(source))),
-    weight: source.weight,
-  }));
+  const parts = sources.map((source) => ({ graph: once(() => graphOf(source)), weight: source.weight }));
   const graph = await mergeGraphs(parts, services);
   if (graph.vocabulary.keys.length === 0) {
     throw new InputError('There are no concepts to train. Lower minPatients in the source.');
   }
-  const floor = Math.max(...sources.map((source) => countingOf(source).minPairPatients ?? 1));
-  if (graph.columns.length === 0 && floor > 1) {
+  return graph;
+}
+
+/** Refuses sources in which no pair was counted. */
+export function requirePairs(
+  pairs: number,
+  sources: WeightedSource[],
+  options: { minPairPatients?: number },
+): void {
+  if (pairs > 0) return;
+  const floor = Math.max(...sources.map((source) => pairFloor(source, options)));
+  if (floor > 1) {
     throw new InputError(
       `No two concepts occur together in ${floor} patients or more, so there is nothing to learn from. ` +
         'In the source, lengthen the interval or add records. Or lower minPairPatients: at 1, the vectors ' +
@@ -33,13 +41,10 @@ export async function trainingGraph(
       { option: ['minPairPatients'] },
     );
   }
-  if (graph.columns.length === 0) {
-    throw new InputError(
-      'No two concepts ever occur together, so there is nothing to learn from. ' +
-        'In the source, lengthen the interval or lower minPatients.',
-    );
-  }
-  return graph;
+  throw new InputError(
+    'No two concepts ever occur together, so there is nothing to learn from. ' +
+      'In the source, lengthen the interval or lower minPatients.',
+  );
 }
 
 export function checkDimensions(dimensions: number, { vocabulary }: Graph): void {
@@ -70,7 +75,7 @@ export function embeddingOf(
   const zeros = vectors.rows - filledRows(vectors).length;
   if (zeros > 0) {
     log.warn(
-      `Zero vectors were given to ${countOf(zeros, 'concept')} with no association to any other. ${advice}`,
+      message`There is too little evidence to place ${total(zeros, 'concept')}. Each has a vector of zeros, and no neighbours. ${advice}`,
     );
   }
   return {

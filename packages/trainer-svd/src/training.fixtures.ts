@@ -1,5 +1,5 @@
 import { Random, vectorAt } from '@medvec/core';
-import { countCooccurrences } from '@medvec/graphs';
+import { countCooccurrences, countPatients } from '@medvec/graphs';
 import { startPlugin } from 'medvec/testing';
 import { onTestFinished } from 'vitest';
 import { corpusOf } from '../../graphs/src/counting.fixtures.js';
@@ -28,6 +28,8 @@ export function patientsSource(patients) {
     name: 'bags',
     weight: 1,
     corpus: async () => corpus,
+    summary: async () => ({ patients: corpus.patients, bags: corpus.bags }),
+    patientsPerConcept: () => countPatients(corpus),
     graph: (counting) => countCooccurrences(corpus, counting),
   };
 }

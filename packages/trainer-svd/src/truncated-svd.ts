@@ -21,7 +21,9 @@ export interface Factors {
  * value in the basis. They are the roots of a Chebyshev polynomial, which damps everything below that value
  * far faster than plain powers do. The first steps have none, as the value is not yet known.
  */
-const shifts = [0, 0, 0.691, 0.309, 0.962, 0.038];
+const exactShifts = [0, 0, 0.691, 0.309, 0.962, 0.038];
+/** Enough where only the span of the leading vectors matters, and not the last few of them. */
+export const roughShifts = [0, 0, 0.5];
 
 /** Singular values below this share of the largest are rounding errors. */
 const negligible = 1e-6;
@@ -41,7 +43,12 @@ export function svdBytes(rows: number, rank: number, columns = rows): number {
 export async function truncatedSvd(
   workspace: Workspace,
   { matrix, transpose }: Operator,
-  { rank, random, progress }: { rank: number; random: Random; progress?: Progress },
+  {
+    rank,
+    random,
+    progress,
+    shifts = exactShifts,
+  }: { rank: number; random: Random; progress?: Progress; shifts?: number[] },
 ): Promise<Factors> {
   const [rows, size] = [matrix, transpose].map(({ rowStarts }) => rowStarts.length - 1);
   const width = basisWidth(size, rank);

@@ -1,5 +1,6 @@
-import { checkEmbedding, countOf, createEmbedding, formatShare, listOf } from '@medvec/core';
-import type { Checkpoint, Embedding, EmbeddingRecord, Trainer, WeightedSource } from '@medvec/core';
+import { checkEmbedding, countOf, createEmbedding, formatShare, listOf, once } from '@medvec/core';
+import type { Checkpoint, Corpus, Embedding, EmbeddingRecord, Trainer, WeightedSource } from '@medvec/core';
+import { countCooccurrences } from '@medvec/graphs';
 import { matchPaths } from '@medvec/tables';
 import { alignEmbedding, conceptsPath, mapEmbedding, readEmbedding } from '@medvec/vectors';
 import type { EmbeddingEntry, FileEntry, MappedEntry, TrainedEntry } from '../experiment/schema.js';
@@ -19,6 +20,11 @@ interface Recipe {
   memory?(): Promise<number | undefined>;
   labels?(): Promise<Embedding['labels'][]>;
   sees?(): unknown;
+  /** Trains again on altered bags, and stores nothing. Every source must have bags. */
+  retrain?(
+    alter: (corpus: Corpus) => Promise<Corpus>,
+    asker: Pick<Stage, 'scope' | 'services'>,
+  ): Promise<Embedding>;
   /** The sources whose concepts its keys are. */
   sources?(): Promise<SharedSource[]>;
 }
@@ -28,6 +34,11 @@ export function recipeOf(stage: Stage<EmbeddingEntry>): Recipe {
   return 'from' in stage.options
     ? derived(stage as Stage<MappedEntry>)
     : trained(stage as Stage<TrainedEntry>);
+}
+
+function recordsIn(source: SharedSource): Omit<WeightedSource, 'name' | 'weight'> {
+  const { corpus, graph, recount, summary, patientsPerConcept, patientsPerPair } = source;
+  return { corpus, graph, recount, summary, patientsPerConcept, patientsPerPair };
 }
 
 function trained(stage: Stage<TrainedEntry>): Recipe {
@@ -42,30 +53,43 @@ function trained(stage: Stage<TrainedEntry>): Recipe {
     new Map([...((await source.codeBook?.(systems)) ?? []), ...(await labelsFor(graph, { systems }))]);
   const withTrainer = async <Value>(
     use: (trainer: Trainer, sources: WeightedSource[]) => Promise<Value>,
-    checkpoint?: Checkpoint,
+    changes: Partial<typeof scope> = {},
+    recordsOf = recordsIn,
   ) => {
     const weighted = (await sources()).map((source, index) => {
-      const { name, minPatients, corpus, graph, recount } = source;
+      const { name, minPatients } = source;
       const names = seesNames && {
         labels: () => namesOf(source),
         codeBook: (systems: readonly string[]) => codeBookOf(source, systems),
       };
-      return { name, weight: options.weights?.[index] ?? 1, minPatients, corpus, graph, recount, ...names };
+      return { name, weight: options.weights?.[index] ?? 1, minPatients, ...recordsOf(source), ...names };
     });
     return stage.attempt(
-      () => use(graph.host.create('trainer', options.trainer, { ...scope, checkpoint }), weighted),
+      () => use(graph.host.create('trainer', options.trainer, { ...scope, ...changes }), weighted),
       'trainer',
     );
   };
   return {
     make: async (checkpoint) => ({
-      ...(await withTrainer(
-        async (trainer, sources) => checkEmbedding(await trainer.train(sources)),
+      ...(await withTrainer(async (trainer, sources) => checkEmbedding(await trainer.train(sources)), {
         checkpoint,
-      )),
+      })),
       patients: await conceptPatients(await sources()),
       seen,
     }),
+    retrain: (alter, { scope: asker, services }) =>
+      withTrainer(
+        async (trainer, sources) => checkEmbedding(await trainer.train(sources)),
+        // What it would warn of is about made-up records.
+        { stage: asker.stage, log: { info() {}, detail() {}, warn() {} } },
+        (source) => {
+          const corpus = once(async () => alter(await source.corpus!()));
+          return {
+            corpus,
+            graph: async (counting) => countCooccurrences(await corpus(), counting, services),
+          };
+        },
+      ),
     sources,
     sees: () => seesNames && graph.labels.hash(),
     memory: () => withTrainer(async (trainer, sources) => trainer.memory?.(sources)),

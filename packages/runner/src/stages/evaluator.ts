@@ -20,6 +20,7 @@ import {
   type Comparison,
   type Estimate,
 } from '../statistics/estimates.js';
+import { recipeOf } from './embedding-recipes.js';
 import { embeddingStage } from './embedding.js';
 import { normaliserStage, trialsOf } from './normaliser.js';
 import { shareVocabulary, type SharedVocabulary } from './shared-vocabulary.js';
@@ -82,24 +83,44 @@ export async function sharedKeys(
   keysOf: (embedding: Stage<EmbeddingEntry, Embedding>) => Promise<string[]>,
 ): Promise<SharedVocabulary> {
   const candidates = new Map<string, string[]>();
-  for (const candidate of candidatesOf(stage)) candidates.set(candidate.name, await keysOf(candidate));
+  const needsBags = 'alter' in (await stage.once(createEvaluator));
+  const bagless: string[] = [];
+  for (const candidate of candidatesOf(stage)) {
+    if (needsBags && !(await isTrainedFromBags(candidate))) bagless.push(candidate.name);
+    else candidates.set(candidate.name, await keysOf(candidate));
+  }
   const known = await stage.once(conceptsOf);
   const shared = await stage.attempt(() => {
+    if (bagless.length > 0 && (candidates.size === 0 || stage.options.embeddings)) {
+      throw new InputError(
+        `This evaluator trains again on altered bags, and "${bagless[0]}" was not trained from bags on this machine. ` +
+          'It cannot score vectors from a file, a map, counts or Spark.',
+      );
+    }
     if (candidates.size === 0)
       throw new InputError('There is nothing to score. Add an entry under "embeddings".');
     return shareVocabulary(candidates, known, stage.options.embeddings !== undefined, stage.services.log);
   });
   for (const name of shared.subjects)
     await requireUnseenPatients(stage, stage.graph.stage(embeddingStage, name));
-  return shared;
+  return { ...shared, skipped: [...shared.skipped, ...bagless] };
+}
+
+async function isTrainedFromBags(subject: Stage<EmbeddingEntry>): Promise<boolean> {
+  const recipe = recipeOf(subject);
+  return Boolean(recipe.retrain) && (await recipe.sources!()).every(({ corpus }) => corpus);
 }
 
 async function scoreEmbeddings(stage: EvaluatorStage, evaluator: EmbeddingEvaluator): Promise<Evaluation> {
   const { signal, progress } = stage.services;
-  const { keys, ...chosen } = await sharedKeys(stage, async (subject) => (await subject.product()).keys);
-  const wholes = await Promise.all(
-    chosen.subjects.map((name) => stage.graph.stage(embeddingStage, name).product()),
-  );
+  const alter = evaluator.alter?.bind(evaluator);
+  const products = new Map<string, Embedding>();
+  const { keys, ...chosen } = await sharedKeys(stage, async (subject) => {
+    const product = await (alter ? recipeOf(subject).retrain!(alter, stage) : subject.product());
+    products.set(subject.name, product);
+    return product.keys;
+  });
+  const wholes = chosen.subjects.map((name) => products.get(name)!);
   const counted = wholes.find((embedding) => embedding.counts);
   const counts = counted && selectKeys(counted, keys).counts;
 

@@ -8,15 +8,17 @@ import {
   type RandomStreams,
 } from '@medvec/sdk';
 import { pow, rowsOf, type Matrix, type Workspace } from '@medvec/sdk/kernels';
+import { rowAt, scale, setLength } from '@medvec/sdk/numerics';
 import { associationBytes, associationMatrix, raised, rowSums, sumByRow } from '../association.js';
-import { rowAt, scale, setLength } from '../rows.js';
 import { svdBytes, truncatedSvd, weighByPower, type Factors, type Operator } from '../truncated-svd.js';
 import type { CodeBook } from './code-book.js';
 import { constants } from './constants.js';
-import { operatorBytes, operatorOf, valuesOf, type SparseRows } from './sparse-rows.js';
+import { operatorBytes, operatorOf, valuesOf, type SparseRows } from '../sparse-rows.js';
 
 interface Settings {
   dimensions: number;
+  /** Of the graph's concepts. */
+  reliability: Float64Array;
   random: RandomStreams;
   progress: Progress;
   signal: AbortSignal;
@@ -36,7 +38,7 @@ export function bookBytes(features: SparseRows, graph: Graph, dimensions: number
 export async function bookVectors(
   workspace: Workspace,
   { book, features, graph }: { book: CodeBook; features: SparseRows; graph: Graph },
-  { dimensions, random, progress, signal }: Settings,
+  { dimensions, reliability, random, progress, signal }: Settings,
 ): Promise<Matrix> {
   const vectors = workspace.matrix(book.keys.length, dimensions);
   const release = workspace.mark();
@@ -59,7 +61,7 @@ export async function bookVectors(
     setLength(rowAt(vectors, row), Math.sqrt(1 - shares[row]));
   }
 
-  await addContexts(workspace, vectors, book, graph, signal);
+  await addContexts(workspace, vectors, book, graph, reliability, signal);
   const identities = random('identities');
   for (let row = 0; row < vectors.rows; row++) {
     const [shared, remainder] = [valuesOf(features, row), rowAt(remainders, row)];
@@ -113,6 +115,7 @@ async function addContexts(
   vectors: Matrix,
   { keys, lineages }: CodeBook,
   graph: Graph,
+  reliability: Float64Array,
   signal: AbortSignal,
 ): Promise<void> {
   const recorded = rowsOf(vectors, 0, graph.vocabulary.keys.length);
@@ -124,7 +127,7 @@ async function addContexts(
   const share = (count: number, a: number, b: number) => {
     if (sums[a] === 0 || lineages[b].length === 0) return 0;
     const weight = lineages[a].length > 0 ? constants.contextOfPlaced : constants.contextOfUnplaced;
-    return (weight * strength(count, a, b)) / sums[a];
+    return (weight * reliability[a] * reliability[b] * strength(count, a, b)) / sums[a];
   };
   const before = workspace.matrix(recorded.rows, recorded.columns, recorded.data);
   const contexts = await associationMatrix(workspace, graph, share, signal);

@@ -1,6 +1,7 @@
 import { bareCode, remember, systemOf } from '@medvec/sdk';
 import { categoryOf, Hierarchy, parentOf } from '@medvec/sdk/codes';
 import { log, type Matrix } from '@medvec/sdk/kernels';
+import { tally } from '@medvec/sdk/text';
 
 /** All that is known of the concepts without the records. Each list is in the order of `keys`. */
 export interface CodeBook {
@@ -26,8 +27,8 @@ export function codeBookOf(
 ): CodeBook {
   const hierarchy = new Hierarchy((key) => [...given.parentsOf(key), ...stemOf(key)]);
   const nodes = keys.map((key) => [key, ...hierarchy.ancestorsOf(key)]);
-  const sizes = tally(nodes);
-  const systemSizes = tally(keys.map((key) => [systemOf(key)]));
+  const sizes = tally(nodes.flat());
+  const systemSizes = tally(keys.map(systemOf));
 
   const steps = new Map<string, Lineage[number]>();
   const stepTo = (node: string, system: string) => {
@@ -61,11 +62,4 @@ export function placeOf(key: string): { run: string; number: number } | undefine
 function stemOf(key: string): string[] {
   const isTop = orderedSystems.has(systemOf(key)) && parentOf(key) === undefined;
   return isTop && bareCode(key).length > 1 ? [key.slice(0, -1)] : [];
-}
-
-/** How many of the lists hold each item. */
-export function tally(lists: Iterable<Iterable<string>>): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const list of lists) for (const item of list) counts.set(item, (counts.get(item) ?? 0) + 1);
-  return counts;
 }

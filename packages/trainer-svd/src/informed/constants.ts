@@ -1,5 +1,6 @@
 /** Chosen on the tuning half of the groups and drugs in bench/benchmarks/quality.ts. */
 export const constants = {
+  bookDimensions: 200,
   /** The squared lengths of a concept's features of each kind, where its ancestors have 1. */
   orderWeight: 0.25,
   nameWeight: 1.2,
@@ -13,6 +14,9 @@ export const constants = {
   stemLength: 6,
   /** The share of a word's squared weight that goes to its stem. */
   stemShare: 0.65,
+  /** The lengths of a word's endings, and the weight of each beside the word's. */
+  endingLengths: [4, 5, 6],
+  endingWeight: 1,
   /** The weight of a family's mean name in that of each member, and how many of its terms are kept. */
   familyName: 1,
   familyTerms: 32,

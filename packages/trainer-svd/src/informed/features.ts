@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { remember } from '@medvec/sdk';
-import { rowAt, setLength } from '../rows.js';
+import { rowAt, setLength } from '@medvec/sdk/numerics';
 import { placeOf, type CodeBook } from './code-book.js';
 import { constants } from './constants.js';
 import { nameFeatures } from './name-features.js';
-import { sharedColumns, valuesOf, withLength, type SparseRows, type Weights } from './sparse-rows.js';
+import { sharedColumns, valuesOf, withLength, type SparseRows, type Weights } from '../sparse-rows.js';
 
 const rowsBetweenPauses = 4096;
 

@@ -1,12 +1,12 @@
 import { addTo, type Graph, type Services } from '@medvec/sdk';
 import { asMatrix, type Matrix, type Workspace } from '@medvec/sdk/kernels';
-import { normaliseRows, rowAt } from '../rows.js';
+import { unitRows, rowAt } from '@medvec/sdk/numerics';
 import { bookBytes, bookVectors } from './book-vectors.js';
 import type { CodeBook } from './code-book.js';
 import { constants } from './constants.js';
 import type { InformedOptions } from './options.js';
 import { recordBytes, recordVectors } from './record-vectors.js';
-import { valuesOf, type SparseRows } from './sparse-rows.js';
+import { valuesOf, type SparseRows } from '../sparse-rows.js';
 
 export interface Plan {
   book: CodeBook;
@@ -27,14 +27,14 @@ export function informedBytes({ features, graph, dimensions }: Plan): number {
 /** Rows of unit length: what the records say of each concept, and then what the book says. A concept of which neither says anything gets zeros. */
 export function informedVectors(
   plan: Plan,
-  own: Matrix,
+  { vectors: own, reliability }: { vectors: Matrix; reliability: Float64Array },
   { bookShare, halfTrust }: InformedOptions,
-  { kernels, random, progress, signal }: Services,
+  { kernels, random, progress, signal }: Pick<Services, 'kernels' | 'random' | 'progress' | 'signal'>,
 ): Promise<Matrix> {
   const { book, features, graph, dimensions } = plan;
   const mentions = graph.vocabulary.counts;
   const trust = mentions.map((count, row) =>
-    rowAt(own, row).some(Boolean) ? count / (count + halfTrust) : 0,
+    rowAt(own, row).some(Boolean) ? (reliability[row] * count) / (count + halfTrust) : 0,
   );
   const join = async (workspace: Workspace) => {
     const [rows, columns] = [book.keys.length, dimensions.records + dimensions.book];
@@ -42,14 +42,19 @@ export function informedVectors(
     const bookShares = book.keys.map((_, row) => bookShare * (1 - constants.bookFade * (trust[row] ?? 0)));
 
     const release = workspace.mark();
-    const ofRecords = await recordVectors(workspace, book, features, { vectors: own, mentions, trust });
+    const ofRecords = await recordVectors(workspace, book, features, {
+      vectors: own,
+      mentions,
+      trust,
+      reliability,
+    });
     bookShares.forEach((share, row) =>
       addTo(rowAt(vectors, row), Math.sqrt(1 - share), rowAt(ofRecords, row)),
     );
     release();
 
     if (features.width > 0) {
-      const settings = { dimensions: dimensions.book, random, progress, signal };
+      const settings = { dimensions: dimensions.book, reliability, random, progress, signal };
       const ofBook = await bookVectors(workspace, plan, settings);
       bookShares.forEach((share, row) => {
         const isKnown = trust[row] > 0 || valuesOf(features, row).length > 0;
@@ -57,7 +62,7 @@ export function informedVectors(
           addTo(rowAt(vectors, row).subarray(dimensions.records), Math.sqrt(share), rowAt(ofBook, row));
       });
     }
-    normaliseRows(vectors);
+    unitRows(vectors);
     return vectors;
   };
   return kernels.withWorkspace(informedBytes(plan), join, 'Lower dimensions, or cover fewer codes.');

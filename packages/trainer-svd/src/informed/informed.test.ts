@@ -3,7 +3,7 @@ import { Transformers } from '@medvec/sdk/vectors';
 import { describe, expect, test } from 'vitest';
 import { sameBytes } from '../../../kernels/src/workspace.fixtures.js';
 import { useFiles } from '../../../ontologies/src/reading.fixtures.js';
-import { affinity } from '../affinity.js';
+import { affinity } from '../affinity/affinity.js';
 import { cosine, shareInTopic, sourceOf, start, topicBags, train } from '../training.fixtures.js';
 import { informed } from './informed.js';
 
@@ -33,7 +33,7 @@ function byRecords(embedding, a, b) {
 
 test('with no names, it keeps both what the records and what the codes say', async () => {
   const embedding = await train(informed, [sourceOf(bags)]);
-  expect(embedding.vectors.shape).toEqual([96, 296]);
+  expect(embedding.vectors.shape).toEqual([96, 32 + 200]);
   for (let topic = 0; topic < 12; topic++)
     expect(nearest(embedding, keyOf(topic, 7))).toContain(`ICD9CM:${100 + 50 * topic}.`);
   embedding.keys.forEach((_, row) => expect(Math.hypot(...vectorAt(embedding, row))).toBeCloseTo(1, 5));
@@ -81,6 +81,12 @@ describe('where the records say nothing of kinship', () => {
         n % 3
       ];
     const names = Object.fromEntries(keys.map((key, n) => [key, `${spell(key, n)}, unspecified`]));
+    expect(shareInTopic(await train(informed, [named(source, names)]))).toBeGreaterThan(0.8);
+  });
+
+  test("the endings of drugs' names do", async () => {
+    const start = () => Array.from({ length: 6 }, () => 'mnopqrstuvwxyz'[random.below(14)]).join('');
+    const names = Object.fromEntries(keys.map((key) => [key, start() + wordOf(key)]));
     expect(shareInTopic(await train(informed, [named(source, names)]))).toBeGreaterThan(0.8);
   });
 
@@ -147,18 +153,22 @@ describe('cover', () => {
     expect(nearest(embedding, 'ICD9CM:250.9', 'Drug:')).toMatch(/^Drug:[3x]$/);
     expect(nearest(embedding, 'Drug:x', 'Drug:')).toBe('Drug:3');
     expect(vectorAt(embedding, 97).some(Boolean)).toBe(false);
-    expect(log.warn).toEqual([expect.stringContaining('1 concept with no association')]);
+    expect(log.warn).toEqual([expect.stringContaining('to place 1 concept.')]);
   });
 });
 
 test("one patient's pair leaves no trace below minPairPatients", async () => {
   const pair = [keyOf(0, 0), 'Drug:other'];
-  const base = [...bags, ...times(20, ['Drug:other', keyOf(5, 0)])];
+  const base = [...bags, ...times(20, ['Drug:other', keyOf(5, 0)]), ['Drug:third']];
   const closeness = async (extra, minPairPatients) =>
     cosine(await train(informed, [sourceOf([...base, ...extra])], { minPairPatients }), ...pair);
-  const apart = pair.map((key) => [key]);
-  expect(await closeness([pair], 2)).toBe(await closeness(apart, 2));
-  expect(await closeness([pair], 1)).not.toBe(await closeness(apart, 1));
+  // Both have the same totals.
+  const [together, apart] = [
+    [pair, ['Drug:third']],
+    [[pair[0], 'Drug:third'], [pair[1]]],
+  ];
+  expect(await closeness(together, 2)).toBe(await closeness(apart, 2));
+  expect(await closeness(together, 1)).not.toBe(await closeness(apart, 1));
 });
 
 test('gives the same bytes on one thread and on three', async () => {
@@ -175,7 +185,7 @@ test('foresees more memory for the codes that it covers', async () => {
   const names = Object.fromEntries(Array.from({ length: 2000 }, (_, n) => [`Drug:x${n}`, `w${n % 50}`]));
   const memory = async (cover) =>
     (await start(informed, { cover })).product.memory([named(sourceOf(bags), names)]);
-  const vectors = 4 * 2000 * 296;
+  const vectors = 4 * 2000 * 232;
   expect((await memory('labels')) - (await memory('records'))).toSatisfy(
     (more) => more > vectors && more < 10 * vectors,
   );

@@ -2,28 +2,87 @@ import {
   compareText,
   definePlugin,
   formatCount,
+  inject,
+  injectable,
   InputError,
   listOf,
-  servicesOf,
   systemOf,
+  tokens,
 } from '@medvec/sdk';
-import type { Graph, Services, WeightedSource } from '@medvec/sdk';
+import type { Embedding, Graph, Services, Trainer, WeightedSource } from '@medvec/sdk';
 import { readHierarchy } from '@medvec/sdk/ontologies';
 import { checkEncoder, Transformers } from '@medvec/sdk/vectors';
-import { usualDimensions } from '../affinity-options.js';
-import { affinityBytes } from '../affinity-vectors.js';
-import { adviceOnPairs, affinityGraph, estimateGraph, learnAffinity } from '../learn-affinity.js';
+import { affinityBytes, affinityVectors } from '../affinity/affinity-vectors.js';
+import { suitedRank } from '../affinity/dimensions.js';
+import { reliabilityOf } from '../affinity/evidence.js';
+import { adviceOnEvidence, estimateGraph, evidencedGraph } from '../affinity/evidenced-graph.js';
 import { embeddingOf } from '../training-graph.js';
 import { codeBookOf } from './code-book.js';
+import { constants } from './constants.js';
 import { featuresOf } from './features.js';
 import { informedBytes, informedVectors } from './informed-vectors.js';
 import { meaningsOf } from './meanings.js';
 import { informedOptions, type InformedOptions } from './options.js';
-import { operatorBytes } from './sparse-rows.js';
+import { operatorBytes } from '../sparse-rows.js';
 
 /** What fits in a workspace at the usual dimensions. An encoder gives each code hundreds of features more. */
 const mostCodes = 500_000;
 const mostEncodedCodes = 150_000;
+
+@injectable()
+class Informed implements Trainer {
+  constructor(
+    @inject(tokens.options) readonly options: InformedOptions,
+    @inject(tokens.tables) readonly tables: Services['tables'],
+    @inject(tokens.kernels) readonly kernels: Services['kernels'],
+    @inject(tokens.random) readonly random: Services['random'],
+    @inject(tokens.log) readonly log: Services['log'],
+    @inject(tokens.progress) readonly progress: Services['progress'],
+    @inject(tokens.signal) readonly signal: AbortSignal,
+    @inject(Transformers) readonly transformers: Transformers,
+  ) {}
+
+  async train(sources: WeightedSource[]): Promise<Embedding> {
+    const { options } = this;
+    const evidenced = await evidencedGraph(sources, options, this);
+    const { graph } = evidenced;
+    const { book, labels } = await readCodeBook(sources, graph, options, this);
+    if (options.encoder) {
+      book.meanings = await meaningsOf(book.names, options.encoder, this.transformers, this);
+    }
+    const features = await featuresOf(book, this.signal);
+    if (features.width === 0) {
+      this.log.warn(
+        'No two concepts share an ancestor or a word, so the vectors come from the records alone. ' +
+          'Give `labels`, or the trainer a `hierarchy`.',
+      );
+    }
+
+    const dimensions = dimensionsFor(graph, features.width, options);
+    const own = {
+      vectors: await affinityVectors(evidenced, dimensions.records, options, this),
+      reliability: reliabilityOf(evidenced),
+    };
+    const vectors = await informedVectors({ book, features, graph, dimensions }, own, options, this);
+    const counts = new Float64Array(book.keys.length);
+    counts.set(graph.vocabulary.counts);
+    const advice = `They have no kin in the code book either. ${adviceOnEvidence(sources, options)}`;
+    const vocabulary = { keys: [...book.keys], counts };
+    return { ...embeddingOf({ vocabulary }, vectors, this.log, advice), labels };
+  }
+
+  async memory(sources: WeightedSource[]): Promise<number> {
+    const { options } = this;
+    const { graph, bytes } = await estimateGraph(sources, options, this);
+    const { book } = await readCodeBook(sources, graph, options, this);
+    const features = await featuresOf(book, this.signal);
+    const dimensions = dimensionsFor(graph, features.width, options);
+    const working = informedBytes({ book, features, graph, dimensions });
+    const vectors = 4 * book.keys.length * (dimensions.records + dimensions.book);
+    const held = bytes + operatorBytes(features) + 2 * vectors;
+    return held + Math.max(affinityBytes(graph, dimensions.records), working);
+  }
+}
 
 export const informed = definePlugin({
   kind: 'trainer',
@@ -34,46 +93,7 @@ export const informed = definePlugin({
   sees: ['names', 'hierarchy'],
   check: ({ encoder }) =>
     (encoder ? checkEncoder(encoder) : []).map((fault) => ({ ...fault, option: ['encoder'] })),
-  create(options, container) {
-    const services = servicesOf(container);
-    return {
-      async train(sources) {
-        const graph = await affinityGraph(sources, options, services);
-        const { book, labels } = await readCodeBook(sources, graph, options, services);
-        if (options.encoder) {
-          const transformers = container.resolve(Transformers);
-          book.meanings = await meaningsOf(book.names, options.encoder, transformers, services);
-        }
-        const features = await featuresOf(book, services.signal);
-        if (features.width === 0) {
-          services.log.warn(
-            'No two concepts share an ancestor or a word, so the vectors come from the records alone. ' +
-              'Give `labels`, or the trainer a `hierarchy`.',
-          );
-        }
-
-        const dimensions = dimensionsFor(graph, features.width, options);
-        const own = await learnAffinity(graph, { ...options, dimensions: dimensions.records }, services);
-        const vectors = await informedVectors({ book, features, graph, dimensions }, own, options, services);
-        const counts = new Float64Array(book.keys.length);
-        counts.set(graph.vocabulary.counts);
-        const advice = `They have no kin in the code book either. ${adviceOnPairs(sources, options)}`;
-        const vocabulary = { keys: [...book.keys], counts };
-        return { ...embeddingOf({ vocabulary }, vectors, services.log, advice), labels };
-      },
-
-      async memory(sources) {
-        const { graph, bytes } = await estimateGraph(sources, options, services);
-        const { book } = await readCodeBook(sources, graph, options, services);
-        const features = await featuresOf(book, services.signal);
-        const dimensions = dimensionsFor(graph, features.width, options);
-        const working = informedBytes({ book, features, graph, dimensions });
-        const vectors = 4 * book.keys.length * (dimensions.records + dimensions.book);
-        const held = bytes + operatorBytes(features) + 2 * vectors;
-        return held + Math.max(affinityBytes(graph, dimensions.records), working);
-      },
-    };
-  },
+  create: (_, container) => container.resolve(Informed),
 });
 
 /** The graph's concepts come first. Which others there are never depends on whether a patient has them. */
@@ -81,7 +101,7 @@ async function readCodeBook(
   sources: WeightedSource[],
   { vocabulary }: Graph,
   { cover, hierarchy, encoder }: InformedOptions,
-  services: Services,
+  services: Pick<Services, 'tables' | 'log' | 'signal'>,
 ) {
   const labels = new Map<string, string>();
   const add = (key: string, name?: string) => name && !labels.has(key) && labels.set(key, name);
@@ -111,7 +131,9 @@ async function readCodeBook(
 
 /** Where the book relates no two concepts, it takes no room. */
 function dimensionsFor({ vocabulary }: Graph, features: number, { dimensions }: InformedOptions) {
-  const most = dimensions ? Math.ceil(dimensions / (features > 0 ? 2 : 1)) : usualDimensions;
+  const most = dimensions
+    ? Math.ceil(dimensions / (features > 0 ? 2 : 1))
+    : suitedRank(vocabulary.keys.length);
   const records = Math.min(vocabulary.keys.length, most);
-  return { records, book: dimensions ? dimensions - records : features > 0 ? usualDimensions : 0 };
+  return { records, book: dimensions ? dimensions - records : features > 0 ? constants.bookDimensions : 0 };
 }

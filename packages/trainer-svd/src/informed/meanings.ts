@@ -1,14 +1,15 @@
 import type { Services } from '@medvec/sdk';
 import { asMatrix, type Matrix } from '@medvec/sdk/kernels';
 import { cachedModel, encodeInBatches, type EncoderOptions, type Transformers } from '@medvec/sdk/vectors';
-import { centreRows, normaliseRows, rowAt } from '../rows.js';
+import { rowAt, unitRows } from '@medvec/sdk/numerics';
+import { centreRows } from '../rows.js';
 
 /** An encoder's vector for each name, less what all have in common. Zeros stand where there is no name. */
 export async function meaningsOf(
   names: readonly (string | undefined)[],
   { model, path, pooling }: EncoderOptions,
   transformers: Transformers,
-  { kernels, log, progress, signal }: Services,
+  { kernels, log, progress, signal }: Pick<Services, 'kernels' | 'log' | 'progress' | 'signal'>,
 ): Promise<Matrix> {
   const texts = [...new Set(names)].filter((name) => name !== undefined);
   const encode = await transformers.open(
@@ -25,6 +26,6 @@ export async function meaningsOf(
   const meanings = asMatrix(new Float32Array(names.length * width), names.length, width);
   names.forEach((name, row) => rowAt(meanings, row).set(vectors.get(name) ?? []));
   centreRows(meanings);
-  normaliseRows(meanings);
+  unitRows(meanings);
   return meanings;
 }

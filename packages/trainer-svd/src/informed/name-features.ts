@@ -1,20 +1,22 @@
 import { log, pow } from '@medvec/sdk/kernels';
-import { tally, type CodeBook } from './code-book.js';
+import { foldedWords, tally } from '@medvec/sdk/text';
+import { placeOf, type CodeBook } from './code-book.js';
 import { constants } from './constants.js';
-import { withLength, type Weights } from './sparse-rows.js';
+import { withLength, type Weights } from '../sparse-rows.js';
 
 /** For each row in turn, the TF-IDF of its name with that of its family's names added. */
-export function nameFeatures({ names, families }: CodeBook): (row: number) => Weights {
-  const named = names.filter((name) => name !== undefined);
+export function nameFeatures({ keys, names, families }: CodeBook): (row: number) => Weights {
+  // In a code book, an ending such as "itis" says less than the place does.
+  const termsAt = (row: number) => termsOf(names[row] ?? '', placeOf(keys[row]) === undefined);
   const rarities = tally(
     (function* () {
-      for (const name of named) yield termsOf(name).keys();
+      for (const row of keys.keys()) yield* termsAt(row).keys();
     })(),
   );
   for (const [term, count] of rarities)
     rarities.set(term, pow(log((names.length + 1) / count), constants.rarityExponent));
   const own = (row: number) => {
-    const terms = termsOf(names[row] ?? '');
+    const terms = termsAt(row);
     for (const [term, weight] of terms) terms.set(term, weight * rarities.get(term)!);
     return withLength(terms, 1);
   };
@@ -31,16 +33,19 @@ export function nameFeatures({ names, families }: CodeBook): (row: number) => We
 
 /**
  * Each word counts whole and by its start. The start alone joins "diabetes" to "diabetic", but would also join
- * hydrocodone to hydrocortisone.
+ * hydrocodone to hydrocortisone. The generic names of a class of drugs are made to end alike, as in "pril".
  */
-function termsOf(name: string): Weights {
-  const plain = name.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+function termsOf(name: string, withEndings: boolean): Weights {
   const terms: Weights = new Map();
-  for (const [place, word] of (plain.match(/[\p{L}\p{N}]+/gu) ?? []).entries()) {
+  for (const [place, word] of foldedWords(name).entries()) {
     const weight = 1 / (1 + constants.wordDecay * place);
     const stem = `${word.slice(0, constants.stemLength)}-`;
     if (!terms.has(stem)) terms.set(stem, weight * Math.sqrt(constants.stemShare));
     if (!terms.has(word)) terms.set(word, weight * Math.sqrt(1 - constants.stemShare));
+    for (const length of withEndings ? constants.endingLengths : []) {
+      const ending = `-${word.slice(-length)}`;
+      if (word.length > length + 1 && !terms.has(ending)) terms.set(ending, weight * constants.endingWeight);
+    }
   }
   return terms;
 }

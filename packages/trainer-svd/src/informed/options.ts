@@ -1,7 +1,8 @@
 import { OneOrMany, Options, Type, type Static } from '@medvec/sdk';
 import { ontologyOptions } from '@medvec/sdk/ontologies';
 import { encoderOptions } from '@medvec/sdk/vectors';
-import { affinityOptions, usualDimensions } from '../affinity-options.js';
+import { affinityOptions } from '../affinity/options.js';
+import { constants } from './constants.js';
 
 export const informedOptions = Options({
   cover: Type.Enum(['records', 'labels'], {
@@ -37,7 +38,7 @@ export const informedOptions = Options({
     Type.Integer({
       minimum: 2,
       maximum: 1000,
-      description: `The length of each vector, of which the records take up to half. Left out, they have up to ${usualDimensions}, and the code book ${usualDimensions}.`,
+      description: `The length of each vector, of which the records take up to half. Left out, theirs grows with the number of concepts, and the code book has ${constants.bookDimensions}.`,
     }),
   ),
 });

@@ -1,9 +1,9 @@
 import { addTo, dot, sumOf } from '@medvec/sdk';
 import { log, type Matrix, type Workspace } from '@medvec/sdk/kernels';
-import { rowAt, scale, setLength } from '../rows.js';
+import { conjugateGradient, rowAt, scale, setLength } from '@medvec/sdk/numerics';
 import type { CodeBook } from './code-book.js';
 import { constants } from './constants.js';
-import { operatorBytes, operatorOf, valuesOf, type SparseRows } from './sparse-rows.js';
+import { operatorBytes, operatorOf, valuesOf, type SparseRows } from '../sparse-rows.js';
 
 const solverSteps = 20;
 
@@ -13,6 +13,8 @@ export interface Learnt {
   mentions: Float64Array;
   /** How far each one's own records are believed, from 0 for a vector of zeros up to 1. */
   trust: Float64Array;
+  /** How far they are more than chance, from 0 to 1. */
+  reliability: Float64Array;
 }
 
 /** The workspace that `recordVectors` needs, its result included. */
@@ -22,8 +24,8 @@ export function recordBytes(features: SparseRows, recorded: number, dimensions: 
 }
 
 /**
- * What the records say of each concept and of its kin. A row has unit length, but for a concept with no records
- * of its own: that is shorter where its kin are few or disagree.
+ * What the records say of each concept and of its kin. A row has unit length, but for a concept whose own records
+ * say little: that is shorter where its kin are few or disagree.
  */
 export async function recordVectors(
   workspace: Workspace,
@@ -35,7 +37,7 @@ export async function recordVectors(
   const familyMean = new Float32Array(vectors.columns);
   for (const rows of families) {
     const recorded = rows.filter((row) => learnt.trust[row] > 0);
-    const weights = recorded.map((row) => log(1 + learnt.mentions[row]));
+    const weights = recorded.map((row) => learnt.reliability[row] * log(1 + learnt.mentions[row]));
     const total = sumOf(weights);
     familyMean.fill(0);
     recorded.forEach((row, index) => addTo(familyMean, weights[index] / total, rowAt(learnt.vectors, row)));
@@ -44,8 +46,11 @@ export async function recordVectors(
       const [vector, trust] = [rowAt(vectors, row), learnt.trust[row] ?? 0];
       scale(vector, 1 - trust);
       addTo(vector, constants.familyRecords, familyMean);
-      if (trust > 0) addTo(vector, trust + constants.ownWeight, rowAt(learnt.vectors, row));
-      if (trust > 0 || dot(vector, vector) > 1) setLength(vector, 1);
+      const reliability = trust > 0 ? learnt.reliability[row] : 0;
+      const ofKin =
+        rows.length > 1 || valuesOf(features, row).length > 0 ? Math.min(1, dot(vector, vector)) : 0;
+      if (trust > 0) addTo(vector, trust + reliability * constants.ownWeight, rowAt(learnt.vectors, row));
+      setLength(vector, Math.sqrt(reliability + (1 - reliability) * ofKin));
     }
   }
   return vectors;
@@ -70,22 +75,19 @@ async function predictFromKin(workspace: Workspace, features: SparseRows, learnt
   const residual = { ...learnt.vectors, data: learnt.vectors.data.slice() };
   scales.forEach((by, row) => scale(rowAt(residual, row), by));
   const [solution, image] = [workspace.matrix(rows, columns), workspace.matrix(rows, columns)];
-  const direction = workspace.matrix(rows, columns, residual.data);
-
-  let squares = dot(residual.data, residual.data);
-  const negligible = 1e-8 * squares;
-  for (let step = 0; step < solverSteps && squares > negligible; step++) {
+  const direction = workspace.matrix(rows, columns);
+  const times = async () => {
     await workspace.multiplySparse(coefficients, transpose, direction);
     await workspace.multiplySparse(image, matrix, coefficients);
     variances.forEach((variance, row) => addTo(rowAt(image, row), variance, rowAt(direction, row)));
-    const length = squares / dot(direction.data, image.data);
-    addTo(solution.data, length, direction.data);
-    addTo(residual.data, -length, image.data);
-    const before = squares;
-    squares = dot(residual.data, residual.data);
-    scale(direction.data, squares / before);
-    addTo(direction.data, 1, residual.data);
-  }
+    return image.data;
+  };
+  await conjugateGradient({ times }, residual.data, {
+    steps: solverSteps,
+    tolerance: 1e-8,
+    solution: solution.data,
+    direction: direction.data,
+  });
   await workspace.multiplySparse(coefficients, transpose, solution);
   releaseSolver();
 

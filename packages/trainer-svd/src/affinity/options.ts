@@ -1,7 +1,7 @@
-import { Gate, Options, Type, type Static } from '@medvec/sdk';
-import { windowOption } from './training-graph.js';
-
-export const usualDimensions = 200;
+import { Options, Type, type Static } from '@medvec/sdk';
+import { minPairPatientsOption } from '../pair-floor.js';
+import { windowOption } from '../training-graph.js';
+import { mostFactors, ownDimensions } from './dimensions.js';
 
 const upTo = (maximum: number, usual: number, description: string) =>
   Type.Number({ minimum: 0, maximum, default: usual, description });
@@ -12,7 +12,7 @@ export const affinityOptions = Options({
     Type.Integer({
       minimum: 1,
       maximum: 1000,
-      description: `The length of each vector. Left out, it is ${usualDimensions}, or the number of concepts if that is less.`,
+      description: `The length of each vector. Left out, it grows with the number of concepts, up to ${mostFactors + ownDimensions}.`,
     }),
   ),
   passes: Type.Integer({
@@ -20,41 +20,36 @@ export const affinityOptions = Options({
     maximum: 10,
     default: 2,
     description:
-      'How many times the bags are read again, to credit each mention to the co-occurring concepts that best explain it. A source that holds only counts ignores it.',
+      'How many times the bags are read again, to credit each mention to the co-occurring concepts that best explain it. With 0, or a source that holds only counts, one pass is estimated from the counts.',
   }),
-  minPairPatients: Type.Optional(
-    Type.Integer({
-      minimum: 1,
-      description: `A pair that fewer of a source's patients (in text, documents) have is left out. By default 2, or 1 for a source whose minPatients or minDocuments is below ${new Gate().minPatients}.`,
-    }),
-  ),
+  minPairPatients: minPairPatientsOption,
   window: windowOption,
   frequencyExponent: upTo(
     1,
-    0.8,
+    0.7,
     "In the passes, a concept's share of a mention is divided by its total count to this power.",
   ),
-  contextSmoothing: upTo(1, 0.75, "The power to which contexts' counts are raised in what chance expects."),
+  contextSmoothing: upTo(1, 0.55, "The power to which contexts' counts are raised in what chance expects."),
   saturation: Type.Number({
     minimum: 0.01,
     maximum: 1e6,
-    default: 14,
+    default: 8,
     description: 'Affinity is linear up to about this many times chance, and logarithmic beyond.',
   }),
   rowWeightExponent: upTo(
     0.5,
-    0.2,
+    0.15,
     "A concept's weight in the factorisation is its total count to this power.",
   ),
   power: upTo(2, 0.6, 'The power of the singular values.'),
   smoothingWeight: upTo(
     100,
-    2.2,
-    "The weight of the co-occurring concepts' mean vector, where a concept's own has 1.",
+    1.8,
+    "The weight of the mean vector of other systems' co-occurring concepts, where a concept's own has 1. Its own system's have less.",
   ),
   smoothingCountExponent: upTo(
     2,
-    0.75,
+    1,
     "In that mean, a concept is weighted by the pair's count to this power.",
   ),
   smoothingFrequencyExponent: upTo(

@@ -1,5 +1,5 @@
 import type { SparseMatrix, Workspace } from '@medvec/sdk/kernels';
-import type { Operator } from '../truncated-svd.js';
+import type { Operator } from './truncated-svd.js';
 
 /** One sparse row, by the names of its columns. */
 export type Weights = Map<string, number>;
@@ -42,12 +42,16 @@ export function valuesOf({ rowStarts, values }: SparseMatrix, row: number): Floa
 }
 
 /** The workspace that `operatorOf` needs. */
-export function operatorBytes({ rowStarts, columns, width }: SparseRows): number {
+export function operatorBytes({ rowStarts, columns, width }: Omit<SparseRows, 'values'>): number {
   return 4 * (rowStarts.length + width + 1) + 16 * columns.length;
 }
 
 /** Copies a row for each of `scales` into the workspace, times that scale, and adds their transpose. */
-export function operatorOf(workspace: Workspace, sparse: SparseRows, scales: ArrayLike<number>): Operator {
+export function operatorOf(
+  workspace: Workspace,
+  sparse: SparseRows,
+  scales: ArrayLike<number> = new Float32Array(sparse.rowStarts.length - 1).fill(1),
+): Operator {
   const size = sparse.rowStarts[scales.length];
   const matrix = {
     rowStarts: workspace.uint32(sparse.rowStarts.subarray(0, scales.length + 1)),

@@ -1,6 +1,6 @@
 import { sumOf, type Graph } from '@medvec/sdk';
 import { filterPairs } from '@medvec/sdk/graphs';
-import { rowSums } from './association.js';
+import { rowSums } from '../association.js';
 
 /**
  * The pairs that occur at least as often as chance would have it. The rest are often most of a graph, and

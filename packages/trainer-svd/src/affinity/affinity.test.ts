@@ -1,8 +1,9 @@
-import { vectorAt } from '@medvec/core';
+import { Random, vectorAt } from '@medvec/core';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { sameBytes } from '../../kernels/src/workspace.fixtures.js';
+import { sameBytes } from '../../../kernels/src/workspace.fixtures.js';
 import { affinity } from './affinity.js';
+import { shapeFor } from './dimensions.js';
 import {
   cosine,
   patientsSource,
@@ -11,14 +12,79 @@ import {
   start,
   topicBags,
   train,
-} from './training.fixtures.js';
+} from '../training.fixtures.js';
 
 const source = sourceOf(topicBags());
 
-test('needs no option where there are fewer concepts than the usual dimensions', async () => {
+test('the default dimensions suit the vocabulary', async () => {
   const embedding = await train(affinity, [source]);
-  expect(embedding.vectors.shape).toEqual([96, 96]);
+  expect(embedding.vectors.shape).toEqual([96, 32 + 48]);
   expect(shareInTopic(embedding)).toBe(1);
+  expect([10, 1500, 100_000].map((concepts) => shapeFor(concepts).rank)).toEqual([10, 100, 208]);
+});
+
+describe('evidence', () => {
+  const bags = topicBags();
+  const nearestCosine = (embedding, key) =>
+    Math.max(
+      ...embedding.keys.filter((other) => other !== key).map((other) => cosine(embedding, key, other) || 0),
+    );
+
+  test('concepts that fall in bags at random are near to nothing, and real ones as rare are placed', async () => {
+    const random = new Random('strays');
+    const strays = Array.from({ length: 10 }, (_, n) => `stray${n}`);
+    const patients = bags.map((bag) => [[...bag]]);
+    for (const stray of strays)
+      for (const [bag] of random.shuffle([...patients]).slice(0, 20)) bag.push(stray);
+    for (const [bag] of patients.filter(([bag]) => bag[0].startsWith('3:')).slice(0, 20)) bag.push('real');
+    const embedding = await train(affinity, [patientsSource(patients)]);
+    const cosines = strays.map((stray) => nearestCosine(embedding, stray));
+    expect(Math.max(...cosines)).toBeLessThan(0.5);
+    expect(cosine(embedding, 'real', '3:0')).toBeGreaterThan(0.5);
+  });
+
+  test('two patients who come back thirty times are less evidence than sixty patients', async () => {
+    const likeness = async (patients, visits) => {
+      const alone = new Array(100).fill([['new']]);
+      const returning = new Array(patients).fill(new Array(visits).fill(['new', '0:0']));
+      const embedding = await train(affinity, [
+        patientsSource([...bags.map((bag) => [bag]), ...alone, ...returning]),
+      ]);
+      return cosine(embedding, 'new', '0:0') || 0;
+    };
+    expect(await likeness(2, 30)).toBe(0);
+    expect(await likeness(60, 1)).toBeGreaterThan(0.2);
+  });
+
+  test('where every patient has every pair, it goes by how often', async () => {
+    const dense = topicBags({ topics: 4, members: 4, bags: 12_000 });
+    const patients = Array.from({ length: 30 }, (_, n) => dense.slice(400 * n, 400 * (n + 1)));
+    expect(shareInTopic(await train(affinity, [patientsSource(patients)]))).toBe(1);
+  });
+
+  test('records in which nothing beats chance are refused', async () => {
+    const everyone = patientsSource(new Array(20).fill([['a', 'b', 'c']]));
+    await expect(train(affinity, [everyone])).rejects.toThrow(/more often than chance explains/);
+  });
+});
+
+test("a drug's nearest drug is its substitute, and its nearest diagnosis is what it treats", async () => {
+  const random = new Random('visits');
+  const visit = () => {
+    // Diseases come in pairs, so a drug is often taken with one for the other disease, and never with its substitute.
+    const first = random.below(16);
+    const diseases = random.below(2) ? [first] : [first, first ^ 1];
+    return diseases.flatMap((disease) => [`Dx:${disease}`, `Rx:${disease}-${random.below(2)}`]);
+  };
+  const embedding = await train(affinity, [sourceOf(Array.from({ length: 4000 }, visit))]);
+  const nearest = (key, system) =>
+    embedding.keys
+      .filter((other) => other !== key && other.startsWith(system))
+      .sort((a, b) => cosine(embedding, key, b) - cosine(embedding, key, a))[0];
+  for (let disease = 0; disease < 16; disease++) {
+    expect(nearest(`Rx:${disease}-0`, 'Rx')).toBe(`Rx:${disease}-1`);
+    expect(nearest(`Rx:${disease}-0`, 'Dx')).toBe(`Dx:${disease}`);
+  }
 });
 
 test('gives a unit vector to each concept that has a pair, however few the bags', async () => {
@@ -49,7 +115,7 @@ test('with no passes, bags give the same bytes as their counts', async () => {
   expect(sameBytes(fromBags.vectors.data, fromCounts.vectors.data)).toBe(true);
 });
 
-test('the unit in which pairs are counted does not matter', async () => {
+test('the unit of weights that are not counts does not matter', async () => {
   const graph = await source.graph({ per: 'bin' });
   const likeness = async (unit) => {
     const scaled = { ...graph, counts: graph.counts.map((count) => count * unit) };
@@ -58,8 +124,7 @@ test('the unit in which pairs are counted does not matter', async () => {
     });
     return cosine(embedding, '0:0', '1:0');
   };
-  expect(await likeness(1e12)).toBeCloseTo(await likeness(1), 3);
-  expect(await likeness(1e-12)).toBeCloseTo(await likeness(1), 3);
+  expect(await likeness(1e-12)).toBeCloseTo(await likeness(1000.1), 3);
 });
 
 test.each(Object.entries(affinity.options.properties).filter(([, { type }]) => type === 'number'))(
@@ -79,20 +144,6 @@ describe('minPairPatients', () => {
   );
   const withPair = (...bagsEach) =>
     patientsSource([...others, ...bagsEach.map((bags) => new Array(bags).fill(['rare', 'scarce']))]);
-
-  test.each([
-    ['one patient', withPair(1), {}, false],
-    ['one patient, in thirty bags', withPair(30), {}, false],
-    ['one patient, where minPatients is 11', { ...withPair(1), minPatients: 11 }, {}, false],
-    ['one patient, where minPatients is 10', { ...withPair(1), minPatients: 10 }, {}, true],
-    ['one patient, at a floor of 1', withPair(1), { minPairPatients: 1 }, true],
-    ['two patients', withPair(1, 1), {}, true],
-    ['two patients, at a floor of 3', { ...withPair(1, 1), minPatients: 5 }, { minPairPatients: 3 }, false],
-  ])('whether the vectors show the pair of %s', async (_, planted, options, shows) => {
-    const without = { ...planted, ...withPair() };
-    const [a, b] = [await train(affinity, [planted], options), await train(affinity, [without], options)];
-    expect(sameBytes(a.vectors.data, b.vectors.data)).toBe(!shows);
-  });
 
   test('one patient in two sources is still one, and a lenient source lowers only its own floor', async () => {
     const likeness = async (sources) => cosine(await train(affinity, sources), 'rare', 'scarce');

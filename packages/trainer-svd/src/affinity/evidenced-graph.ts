@@ -1,0 +1,112 @@
+import { isDeepStrictEqual } from 'node:util';
+import { indexKeys, InputError, type Graph, type Services, type WeightedSource } from '@medvec/sdk';
+import { rowSums } from '../association.js';
+import { pairFloor } from '../pair-floor.js';
+import { graphBytes, requirePairs, trainingGraph } from '../training-graph.js';
+import { aboveChance } from './above-chance.js';
+import { testByCounts, testByPatients, weighByEvidence, type Evidence } from './evidence.js';
+import { marginsOf, type Margins } from './margins.js';
+import type { AffinityOptions } from './options.js';
+import { estimateRecount, recount } from './passes.js';
+
+type Counter = Pick<Services, 'kernels' | 'signal' | 'progress' | 'log'>;
+
+export interface EvidencedGraph extends Evidence {
+  graph: Graph;
+}
+
+/** What to do about concepts that cannot be placed. */
+export function adviceOnEvidence(sources: WeightedSource[], options: AffinityOptions): string {
+  const hasFloor = sources.some((source) => pairFloor(source, options) > 1);
+  return `${hasFloor ? 'Pairs below minPairPatients do not count. ' : ''}More patients, or the larger bags of a longer interval, give more evidence.`;
+}
+
+/** The sources' pairs after the passes, each weighted by its evidence, and what that says of each concept. */
+export async function evidencedGraph(
+  sources: WeightedSource[],
+  options: AffinityOptions,
+  services: Counter,
+): Promise<EvidencedGraph> {
+  const found = new Map<WeightedSource, Evidence & { keys: string[] }>();
+  let metPairs = 0;
+  const graph = await trainingGraph(
+    sources,
+    async (source) => {
+      const { graph, met, ...evidence } = await weighSource(source, options, services);
+      found.set(source, { ...evidence, keys: graph.vocabulary.keys });
+      metPairs += met;
+      return graph;
+    },
+    services,
+  );
+  requirePairs(metPairs, sources, options);
+
+  const size = graph.vocabulary.keys.length;
+  const idOf = indexKeys(graph.vocabulary.keys);
+  const [patients, excess, isSupported] = [
+    new Float64Array(size),
+    new Float64Array(size),
+    new Uint8Array(size),
+  ];
+  for (const own of found.values()) {
+    own.keys.forEach((key, row) => {
+      const id = idOf.get(key)!;
+      // Two sources may have the same patients, so their evidence is not added up.
+      patients[id] = Math.max(patients[id], own.patients[row]);
+      excess[id] = Math.max(excess[id], own.excess[row]);
+      isSupported[id] |= own.isSupported[row];
+    });
+  }
+  if (!isSupported.includes(1)) {
+    throw new InputError(
+      `No two concepts occur together more often than chance explains, so there is nothing to learn from. ${adviceOnEvidence(sources, options)}`,
+    );
+  }
+  return { graph, patients, excess, isSupported };
+}
+
+/** For estimates: the graph before the passes, and the bytes that counting holds. */
+export async function estimateGraph(
+  sources: WeightedSource[],
+  options: AffinityOptions,
+  { signal }: Pick<Services, 'signal'>,
+) {
+  const count = async (source: WeightedSource) =>
+    source.graph(firstCounting(source, await marginsOf(source, options.window), options));
+  const counted = await trainingGraph(sources, count, { signal });
+  requirePairs(counted.columns.length, sources, options);
+  const graph = aboveChance(counted);
+  return { graph, bytes: graphBytes(counted) + counted.counts.byteLength + 2 * graphBytes(graph) };
+}
+
+function firstCounting(source: WeightedSource, margins: Margins | undefined, options: AffinityOptions) {
+  const per = margins ? 'patient' : 'bin';
+  return { per, window: options.window, minPairPatients: pairFloor(source, options) } as const;
+}
+
+async function weighSource(source: WeightedSource, options: AffinityOptions, services: Counter) {
+  const { passes, frequencyExponent, window } = options;
+  const margins = await marginsOf(source, window);
+  const counting = firstCounting(source, margins, options);
+  const first = await source.graph(counting);
+  const mentions = first.vocabulary.counts;
+
+  const credit = async () => {
+    if (source.recount && passes > 0) return source.recount(counting, { passes, frequencyExponent });
+    const corpus = passes > 0 ? await source.corpus?.() : undefined;
+    // A source that counts for itself may number its concepts in another way than its bags do.
+    if (!corpus || !isDeepStrictEqual(corpus.vocabulary.keys, first.vocabulary.keys)) {
+      const bins = await source.graph({ ...counting, per: 'bin' });
+      return estimateRecount(bins, margins ? mentions : rowSums(bins), options);
+    }
+    let graph = first;
+    for (let pass = 0; pass < passes; pass++) graph = await recount(corpus, graph, options, services);
+    return graph;
+  };
+  const { test, observations: patients } = margins
+    ? { test: testByPatients(margins, mentions), observations: margins.patientsPerConcept }
+    : testByCounts(first);
+  const met = (margins && (await source.patientsPerPair?.())) ?? first;
+  const weighed = await weighByEvidence(await credit(), met, test, services.signal);
+  return { ...weighed, patients, met: first.columns.length };
+}
