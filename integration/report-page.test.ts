@@ -211,3 +211,18 @@ test('the page and the terminal say which embedding saw the code book, and the p
     ),
   );
 });
+
+test('the patients in the tables are those who are kept and those who are left out, by reason', async ({
+  open,
+  planted,
+}) => {
+  const { page } = await open(planted.run);
+  // Before rounding, 848 = 21 + 32 + 795.
+  expect(await rowsOf(page.getByRole('region', { name: 'visits: patients' }))).toEqual([
+    ['in the tables', '850'],
+    ['left out, with no code that could be read', '20'],
+    ['left out, with only concepts that are too rare', '30'],
+    ['kept', '800'],
+  ]);
+  expect(await page.locator('#data').innerText()).toContain('800 patients');
+});
