@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import * as codeLists from '@medvec/code-lists';
 import type { ExpandedConcept, ListOptions, ListTotals } from '@medvec/code-lists';
 import { systemOf } from '@medvec/codes';
-import { Gate, InputError, smallestCell } from '@medvec/core';
+import { Gate, requireCapability, smallestCell } from '@medvec/core';
 import { openLabels, readHierarchy, type HierarchyFile, type LabelFile } from '@medvec/ontologies';
 import { labelsFor, withStages } from '@medvec/runner';
 import type { ConceptSpace } from '@medvec/vectors';
@@ -86,10 +86,8 @@ async function readRecords(
 ) {
   const { builtIns } = await import('./built-ins.js');
   return withStages(builtIns, config, options, async (graph) => {
-    const source = await graph.source(name, { everyone: true });
-    if (!source.eventBatches)
-      throw new InputError(`The source "${source.name}" has no patients to count. Name a source of claims.`);
-    const patients = await codeLists.PatientConcepts.read(source.eventBatches());
+    const source = requireCapability(await graph.source(name, { everyone: true }), 'patients');
+    const patients = await codeLists.PatientConcepts.read(source.eventBatches!());
     const gate = new Gate(Math.max(smallestCell, source.minPatients ?? 0));
     const listable = patients.keys.filter((_, id) => gate.passes(patients.patients[id]));
     const systems = systemsOf([...space.keys, ...listable]);

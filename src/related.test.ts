@@ -148,5 +148,18 @@ test("sites' counts are added as they are, however unlike the sites", async () =
   const [{ at, related }] = sites;
   for (const [site, { config }] of sites.entries())
     await shareCounts(config, { out: at(`sites/${site}`), threads: 1 });
-  expect(await related('ill', {}, at('sites'))).toMatchObject([{ key: 'T:drug', patients: 75 }]);
+  expect(await related('ill', {}, at('sites'))).toMatchObject([
+    { key: 'T:drug', patients: 75, atLeast: true },
+  ]);
+});
+
+test("a bound of a folder's own, stricter floor is not shown as exact", async () => {
+  const { at, config, related } = setUp(
+    records([
+      [60, { ill: 1, drug: 2 }],
+      [30, { ill: 1 }],
+    ]),
+  );
+  await shareCounts(config, { out: at('counts'), minPatients: 20, threads: 1 });
+  expect(await related('drug', {}, at('counts'))).toMatchObject([{ patients: 40, atLeast: true }]);
 });

@@ -1,8 +1,15 @@
 import { statSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { systemOf } from '@medvec/codes';
-import { Gate, indexKeys, InputError, listOf, smallestCell } from '@medvec/core';
-import { companionsIn, countCompanions, countPatients, countsFiles, relatedPairs } from '@medvec/graphs';
+import { Gate, indexKeys, InputError, listOf, requireCapability, smallestCell } from '@medvec/core';
+import {
+  companionsIn,
+  countCompanions,
+  countPatients,
+  countsFiles,
+  readManifest,
+  relatedPairs,
+} from '@medvec/graphs';
 import type { RelatedPair } from '@medvec/graphs';
 import { labelsFor, withStages, type StageGraph } from '@medvec/runner';
 import { writeDelimited } from '@medvec/tables';
@@ -102,12 +109,12 @@ async function relate(
   concepts: readonly string[],
   { system, k, gate }: { system?: string | string[]; k: number; gate: Gate },
 ): Promise<DescribedRelated[]> {
+  if (!source.patientsPerPair) requireCapability(source, 'sharing');
   const summary = await source.summary();
-  if ((source.interval === undefined && !source.patientsPerPair) || summary.patients === null) {
+  if (summary.patients === null)
     throw new InputError(
-      `The source "${source.name}" does not tell patients apart. Name a claims source, or a folder from \`medvec counts\`.`,
+      `The source "${source.name}" does not say how many patients it has, which lift needs.`,
     );
-  }
   const { keys, counts } = await source.vocabulary();
   const labels = new Map([...(await source.labels(gate)), ...(await labelsFor(graph, keys, gate))]);
   const finder = new ConceptFinder({ keys, counts, labels });
@@ -121,16 +128,31 @@ async function relate(
       `${keys[rare]} has fewer than ${gate.minPatients} patients, so nothing is told of it.`,
     );
   warnOfHeldOut(graph, source.name, summary.heldOut);
+  // A site's own floor tells which of its counts are bounds. In a sum of sites, any may hold one.
+  const floors = await floorsOfSites(source);
+  const strictest = new Gate(Math.max(gate.minPatients, ...floors));
+  const isSum = floors.length > 1 && floors.some((floor) => floor > 1);
   const population = { keys, patients, total: gate.round(summary.patients) };
   return asked.map((id, at) => ({
     concept: keys[id],
     label: labels.get(keys[id]) ?? null,
     patients: patients[id],
-    related: relatedPairs(id, companions[at], population, gate)
+    related: relatedPairs(id, companions[at], population, strictest)
       .filter(({ key }) => systems.length === 0 || systems.includes(systemOf(key)))
       .slice(0, k)
-      .map(({ key, ...pair }) => ({ key, label: labels.get(key) ?? null, ...pair })),
+      .map(({ key, ...pair }) => ({
+        key,
+        label: labels.get(key) ?? null,
+        ...pair,
+        ...(isSum && { atLeast: true as const }),
+      })),
   }));
+}
+
+async function floorsOfSites(source: Source): Promise<number[]> {
+  const tables = source.patientsPerPair ? ((await source.report?.())?.tables ?? []) : [];
+  const folders = tables.flatMap(({ path }) => (basename(path) === countsFiles.pairs ? dirname(path) : []));
+  return Promise.all(folders.map(async (folder) => (await readManifest(folder)).minPatients));
 }
 
 /** Only events tell which came first. Counts folders and Spark give a graph. */

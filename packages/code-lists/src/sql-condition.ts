@@ -11,6 +11,8 @@ interface SqlOptions {
 
 /** Oracle's limit. */
 const longestList = 1000;
+/** SQLite takes a chain of ORs as a tree, which may be 1,000 deep. */
+const longestChain = 300;
 
 /**
  * A condition for `WHERE`, on a column `code`, and also on `system` where the list has several. It names the list's
@@ -47,40 +49,48 @@ export function toSql(concepts: readonly ListRow[], options: SqlOptions = {}): s
 
 const indented = (text: string) => text.replaceAll('\n', '\n  ');
 
+function inParts(items: string[], size: number): string[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, part) =>
+    items.slice(part * size, (part + 1) * size),
+  );
+}
+
 function anyOf(tests: string[]): string {
   return tests.length === 1 ? tests[0] : bracketed(tests);
 }
 
 function bracketed(tests: string[]): string {
+  if (tests.length > longestChain) return bracketed(inParts(tests, longestChain).map(bracketed));
   return `(\n  ${indented(tests.join('\nOR '))}\n)`;
 }
 
-/** Without those that another's start covers. */
+/** Without those that another covers. */
 function widest(shapes: Shape[]): Shape[] {
-  const starts = new Set(shapes.flatMap(({ start, open }) => (open ? start : [])));
-  const wild = [...starts].filter((start) => start.includes(anyCharacter));
-  const isBelow = ({ start, open }: Shape) =>
-    [...`${start} `].some(
-      (_, length) => (length < start.length || !open) && starts.has(start.slice(0, length)),
-    ) ||
-    wild.some(
-      (own) =>
-        own !== start &&
-        [...own].every((mark, at) => at < start.length && (mark === anyCharacter || mark === start[at])),
+  const distinct = [...new Map(shapes.map((shape) => [`${shape.start} ${shape.open}`, shape])).values()];
+  const open = new Map(distinct.flatMap((shape) => (shape.open ? [[shape.start, shape]] : [])));
+  const wild = [...open.values()].filter(({ start }) => start.includes(anyCharacter));
+  return distinct.filter((shape) => {
+    const starts = Array.from({ length: shape.start.length + 1 }, (_, length) =>
+      shape.start.slice(0, length),
     );
-  return [...new Map(shapes.map((shape) => [`${shape.start} ${shape.open}`, shape])).values()].filter(
-    (shape) => !isBelow(shape),
+    const others = [...starts.flatMap((start) => open.get(start) ?? []), ...wild];
+    return !others.some((other) => other !== shape && covers(other, shape));
+  });
+}
+
+function covers({ start }: Shape, other: Shape): boolean {
+  return (
+    start.length <= other.start.length &&
+    start.split('').every((mark, at) => mark === anyCharacter || mark === other.start[at])
   );
 }
 
 function overlap(a: Shape, b: Shape): boolean {
-  const [short, long] = a.start.length <= b.start.length ? [a, b] : [b, a];
-  return (
-    (short.open || short.start.length === long.start.length) &&
-    [...short.start].every(
-      (mark, at) => [mark, long.start[at]].includes(anyCharacter) || mark === long.start[at],
-    )
-  );
+  if (a.start.length > b.start.length) return overlap(b, a);
+  for (let at = 0; at < a.start.length; at++)
+    if (a.start[at] !== b.start[at] && a.start[at] !== anyCharacter && b.start[at] !== anyCharacter)
+      return false;
+  return a.open || a.start.length === b.start.length;
 }
 
 function testsFor(system: string, keys: readonly string[], shapes: Shape[], options: SqlOptions): string[] {
@@ -93,10 +103,7 @@ function testsFor(system: string, keys: readonly string[], shapes: Shape[], opti
     ...written.filter(isExact).map(({ start }) => start),
   ];
   const codes = [...new Set(exact)].map(literal);
-  const lists = Array.from({ length: Math.ceil(codes.length / longestList) }, (_, part) => {
-    const lines = codes.slice(part * longestList, (part + 1) * longestList).join(',\n  ');
-    return `code IN (\n  ${lines}\n)`;
-  });
+  const lists = inParts(codes, longestList).map((part) => `code IN (\n  ${part.join(',\n  ')}\n)`);
   const likes = written
     .filter((shape) => !isExact(shape))
     .map(({ start, open }) => {

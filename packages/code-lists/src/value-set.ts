@@ -22,8 +22,7 @@ export interface ValueSetOptions {
   uris?: Record<string, string>;
 }
 
-export const valueSetDescription =
-  'Proposed by medvec from how concepts occur together. Review each code before use.';
+export const valueSetDescription = 'Drafted with medvec. Review each code before use.';
 
 /**
  * A system with no URI gets a URN of medvec's own, as does a key that is no true code, such as one with a suffix.

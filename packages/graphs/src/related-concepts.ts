@@ -51,7 +51,7 @@ export function relatedPairs(
       released === exact &&
       Boolean(order?.dated[other]) &&
       [before, after, exact - before - after].every((cell) => gate.count(cell) === cell);
-    const isCapped = gate.releasedCount(released + 1, first, second) === released;
+    const isBound = gate.isBound(released, first, second);
     const pair = {
       key: keys[other],
       patients: released,
@@ -59,7 +59,7 @@ export function relatedPairs(
       before: showsOrder ? before : null,
       after: showsOrder ? after : null,
     };
-    found.push({ evidence, pair: isCapped ? { ...pair, atLeast: true } : pair });
+    found.push({ evidence, pair: isBound ? { ...pair, atLeast: true } : pair });
   });
   return found
     .sort((a, b) => b.evidence - a.evidence || compareText(a.pair.key, b.pair.key))
