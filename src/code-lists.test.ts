@@ -78,12 +78,14 @@ test.each([
 });
 
 test('a code book adds the codes that have no vector, and a hierarchy its descendants', async () => {
-  const { at, codes } = await setUp({
+  const { at, codes, expand } = await setUp({
     'book.csv': 'concept,label\nICD9CM:250.33,Rare\nICD9CM:401.9,Other\n',
     'tree.csv': 'child,parent\nICD9CM:249,Group:diabetes\nICD9CM:250,Group:diabetes\n',
   });
   const files = { labels: [{ path: at('book.csv') }], hierarchy: [{ path: at('tree.csv') }] };
   expect(await codes([], { seeds: ['Group:diabetes'], ...files })).toBe('249.00 250.00 250.10 250.33');
+  await saveExpansion(at('1.csv'), await expand([], { seeds: ['Group:diabetes'], ...files }));
+  expect(await codes(['1.csv'])).toBe('249.00 250.00 250.10 250.33');
 });
 
 test('the SQL finds just the codes of the list, with a quote as text', async () => {

@@ -85,7 +85,10 @@ export class CodeBook {
     ];
     for (const way of ways) {
       const match = way();
-      if (match && this.withDescendants(match.keys).length > 0) return match;
+      if (!match || this.withDescendants(match.keys).length === 0) continue;
+      // A node that only a hierarchy has, such as a group's name, is no code of the records.
+      const isCode = match.pattern && this.keysOf(match.pattern).length > 0;
+      return isCode ? match : { keys: match.keys, by: match.by };
     }
     // Where the system is unknown, any text at all would pass for a code.
     return pattern && this.isOfUsualSystem(pattern) ? byPattern : undefined;
