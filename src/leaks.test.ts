@@ -15,7 +15,7 @@ const marker = `Aa${random.shuffle([...'qzxjkvw']).join('')}`;
 const [markedDay, markedNumber] = ['1987-06-05', '7654321009'];
 const marks = new RegExp([marker, markedDay, markedDay.replaceAll('-', ''), markedNumber].join('|'), 'i');
 
-const others = Array.from({ length: 22 }, (_, patient) => `person${patient}`);
+const others = Array.from({ length: 44 }, (_, patient) => `person${patient}`);
 const day = '2020-01-15';
 const icd9 = ['25000', '4019', '2724', '42731'];
 const snomed = ['44054006', '38341003', '55822004', '49436004'];

@@ -20,7 +20,6 @@ export * from './random.js';
 export * from './services.js';
 export * from './arithmetic.js';
 export * from './wording.js';
-export * from './words.js';
 export type * from './cohorts.js';
 export type * from './corpus.js';
 export type * from './evaluator.js';
