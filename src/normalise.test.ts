@@ -69,9 +69,11 @@ test("keeps a table's columns, and makes its cells safe for a spreadsheet", asyn
   const input = file('reports.csv', 'id;Name;text\n007;=cmd();tinnitus\n008;Bo;\n');
   await normaliseFile(model, input, path('coded.csv'), { column: 'text' });
   expect(readFileSync(path('coded.csv'), 'utf8').split('\n')).toEqual([
-    'id,Name,text,normalised_concept,normalised_name,normalised_probability,normalised_also,normalised_negated',
-    expect.stringMatching(/^007,'=cmd\(\),tinnitus,388.30,'=Tinnitus,[01]\.\d{4},,$/),
-    '008,Bo,,,,,,',
+    'id,Name,text,normalised_concept,normalised_name,normalised_probability,normalised_also,normalised_negated,' +
+      'normalised_status,normalised_uncoded,normalised_suggested_concept,normalised_suggested_name,' +
+      'normalised_suggested_probability,normalised_suggested_also',
+    expect.stringMatching(/^007,'=cmd\(\),tinnitus,388.30,'=Tinnitus,[01]\.\d{4},,,auto,,,,,$/),
+    '008,Bo,,,,,,,none,,,,,',
     '',
   ]);
   await expect(command(saved, '--input', input)).rejects.toThrow('with --column. It has: id, Name, text.');

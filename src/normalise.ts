@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { InputError, type TextReader } from '@medvec/core';
+import { InputError } from '@medvec/core';
 import {
   answerer,
   answerRows,
@@ -9,8 +9,9 @@ import {
   loadModel,
   mergeRepeats,
   openTexts,
+  readOverrides,
 } from '@medvec/coding';
-import type { Answer, AnswerOptions, Ranker } from '@medvec/coding';
+import type { Answer, AnswerOptions, FittedModel, Ranker } from '@medvec/coding';
 import type { Services } from '@medvec/sdk';
 import { formatRow, writePieces } from '@medvec/tables';
 import { filesBehind } from './embedding-files.js';
@@ -28,24 +29,32 @@ export interface PhraseFileOptions extends AnswerOptions {
   merge?: boolean;
 }
 
-const modelFolders = new WeakMap<object, string>();
+export interface LoadOptions extends ServiceOptions {
+  /** Replaces the one that the model was saved with. */
+  threshold?: number;
+  /** A table of decided phrases, or a reviewed output. They win over the overrides that the model was saved with. */
+  overrides?: string;
+}
 
-/** Loads a model that a run saved in normalisers/NAME. `threshold` replaces the one that it was saved with. */
-export async function loadNormaliser(
-  folder: string,
-  options: { threshold?: number } & ServiceOptions = {},
-): Promise<TextReader> {
+const modelFiles = new WeakMap<object, string[]>();
+
+/** Loads a model that a run saved in normalisers/NAME. */
+export async function loadNormaliser(folder: string, options: LoadOptions = {}): Promise<FittedModel> {
   const path = resolve(folder);
-  const model = await withServices('normalise', options, ({ plugins }) =>
-    loadModel(path, plugins, options.threshold),
-  );
-  modelFolders.set(model, path);
+  const overrides = options.overrides === undefined ? undefined : resolve(options.overrides);
+  const model = await withServices('normalise', options, async (services) => {
+    const saved = await loadModel(path, services.plugins, options.threshold);
+    if (overrides === undefined) return saved;
+    const added = await readOverrides({ path: overrides }, saved, services);
+    return saved.withOverrides(new Map([...saved.overrides, ...added]));
+  });
+  modelFiles.set(model, overrides === undefined ? [path] : [path, overrides]);
   return model;
 }
 
-/** The folder that a model was loaded from, if any, in which nothing made with it may replace a file. */
+/** The folder that a model was loaded from, if any, and its overrides. Nothing made with it may replace them. */
 export function folderBehind(model: object): string[] {
-  return modelFolders.has(model) ? [modelFolders.get(model)!] : [];
+  return modelFiles.get(model) ?? [];
 }
 
 /** An answer for each phrase, in order, from a loaded model or a normaliser of a run. */

@@ -31,8 +31,10 @@ describe('the reader `none`', () => {
       normalise(await fitted(['Fever'], { model: { use: 'constant' }, reader: { use } }, plugins), [
         'no fever',
       ]);
-    expect(await answerBy('none')).toEqual([{ phrase: 'no fever', candidates: [fever], negated: [] }]);
-    expect(await answerBy('english')).toEqual([{ phrase: 'no fever', candidates: [], negated: [fever] }]);
+    expect(await answerBy('none')).toMatchObject([{ phrase: 'no fever', candidates: [fever], negated: [] }]);
+    expect(await answerBy('english')).toMatchObject([
+      { phrase: 'no fever', candidates: [], negated: [fever] },
+    ]);
   });
 
   test('denies nothing in Portuguese, and still finds names', async () => {

@@ -34,8 +34,8 @@ export function normaliseCommand(terminal: Terminal): Command {
     .alias('normalize')
     .summary("map patients' own words to concepts")
     .description(
-      'Ranks concepts for each phrase with a saved model. Phrases given as arguments are answered in a table, ' +
-        'and those of a file as CSV.',
+      'Codes each phrase with a saved model, automatically where it is sure and else for review. Phrases given ' +
+        'as arguments are answered in a table, and those of a file as CSV.',
     )
     .argument('<model>', 'a saved model, such as normalisers/NAME in a run folder')
     .argument('[phrases...]', 'phrases, each in quotes')
@@ -47,6 +47,7 @@ export function normaliseCommand(terminal: Terminal): Command {
     .option('-k <n>', 'the most candidates for a phrase (default: 5, or 1 in CSV)', positiveInteger)
     .addOption(new Option('--sort <order>', 'put the least sure answers first').choices(['doubt']))
     .option('--merge', 'give each phrase once, with its count in place of the other columns')
+    .option('--overrides <file>', "decided phrases, or a reviewed output, to add to the model's own")
     .option('--vectors <file>', 'an embedding in which to find the codes related to the best candidate')
     .option('--related <n>', 'how many related codes to list (default: 5)', positiveInteger)
     .addOption(systemOption())
@@ -95,7 +96,13 @@ async function relatedOf(flags: Flags, terminal: Terminal): Promise<AnswerOption
   return { embedding: await loadVectors(vectors, flags, terminal), k, system, conceptSystem };
 }
 
-function formatAnswer({ phrase, candidates, negated, findings, calibrated, related }: Answer): string {
+function verdictOf({ status, overridden }: Answer): string {
+  if (overridden) return 'Automatic, by your overrides.';
+  return status === 'auto' ? 'Automatic.' : 'For review. These are suggestions.';
+}
+
+function formatAnswer(answer: Answer): string {
+  const { phrase, candidates, negated, findings, uncoded, calibrated, related } = answer;
   const listed = (all: Candidate[]) =>
     all
       .map(({ concept, name, probability }) => oneLine(`${name} (${concept}, ${probability.toFixed(3)})`))
@@ -105,10 +112,14 @@ function formatAnswer({ phrase, candidates, negated, findings, calibrated, relat
     candidates.map(({ concept, name, probability }) => [probability.toFixed(3), concept, name]),
   );
   const lines = [`"${oneLine(phrase)}"`];
-  if (candidates.length > 0) lines.push(table);
+  if (candidates.length > 0) lines.push(verdictOf(answer), table);
+  const { term, organClass } = candidates.at(0) ?? {};
+  if (term) lines.push(oneLine(`Term: ${term.name} (${term.concept})`));
+  if (organClass) lines.push(oneLine(`Organ class: ${organClass.name} (${organClass.concept})`));
   if (findings) lines.push(`${findings.length} complaints: ${listed(findings)}`);
   if (negated.length > 0) lines.push(`Negated: ${listed(negated)}`);
-  if (lines.length === 1) lines.push('No answer.');
+  if (lines.length === 1) lines.push(answer.overridden ? 'Not an event, by your overrides.' : 'No answer.');
+  else if (uncoded.length > 0) lines.push(oneLine(`Not coded: ${uncoded.join('; ')}`));
   if (related && candidates.length > 0) {
     const name = oneLine(candidates[0].name);
     lines.push(

@@ -8,6 +8,7 @@ import { threadsOption, type Terminal } from './terminal.js';
 
 export interface ModelFlags {
   threshold?: number;
+  overrides?: string;
   plugin?: string[];
   threads?: number;
 }
@@ -26,11 +27,11 @@ export function withModelOptions(command: Command, answer: string): Command {
 
 export async function loadSavedModel(
   folder: string,
-  { threshold, plugin, threads }: ModelFlags,
+  { threshold, overrides, plugin, threads }: ModelFlags,
   { controls }: Terminal,
 ): Promise<FittedModel> {
   const plugins = plugin && (await registryWith(plugin)).list();
-  return loadNormaliser(folder, { ...controls, threads, threshold, plugins });
+  return loadNormaliser(folder, { ...controls, threads, threshold, overrides, plugins });
 }
 
 /** Prints pieces of whole lines as they are, and no faster than they are read. */

@@ -1,9 +1,10 @@
 import { canonicalKey, countOf, InputError, remember } from '@medvec/sdk';
 import type { PhraseReading, TextReader } from '@medvec/sdk';
 import type { ConceptSpace, Neighbour } from '@medvec/sdk/vectors';
+import type { FittedModel } from './fitted-model.js';
 
 /** A loaded model, or a normaliser of a run. */
-export type Ranker = Pick<TextReader, 'read' | 'calibrated' | 'names'>;
+export type Ranker = Pick<TextReader, 'read' | 'calibrated' | 'names'> & Pick<FittedModel, 'gazetteer'>;
 
 export interface AnswerOptions {
   /** The most candidates for a phrase. */
@@ -34,8 +35,9 @@ export function answerer(model: Ranker, { k = 5, related }: AnswerOptions) {
     throw new InputError(`k must be a whole number, 1 or more, but is ${k}.`);
   const relatedTo = related && relatedCodes(model, related);
   return async (phrases: readonly string[]): Promise<Answer[]> =>
-    (await model.read(phrases, k)).map(({ candidates, ...rest }, row) => ({
+    (await model.read(phrases, k)).map(({ status, candidates, ...rest }, row) => ({
       phrase: phrases[row],
+      status,
       candidates,
       ...rest,
       ...(!model.calibrated && { calibrated: false }),

@@ -1,8 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type {
-  Candidate,
   Normaliser,
-  NormaliserData,
   NormaliserModel,
   Reader,
   Services,
@@ -10,33 +8,49 @@ import type {
   Wordings,
 } from '@medvec/sdk';
 import { wordingsOf } from '@medvec/sdk/text';
-import { codePhrases } from './code-phrases.js';
+import type { Catalogue } from './data/catalogue.js';
+import type { NormaliserEntry } from './data/entry.js';
+import type { Fold } from './data/folds.js';
 import { Annotator } from './mentions/annotator.js';
 import { Tagger } from './mentions/tagger.js';
+import type { Overrides } from './overrides/overrides.js';
+import { PhraseCoder } from './phrase-coder.js';
+import type { Bar } from './status/bar.js';
+import { learnBar } from './status/learn-bar.js';
 
 /** What medvec keeps beside a plugin's model, to read phrases and running text with it. */
 export interface Gazetteer {
   wordings: Wordings;
   /** The tagger's weights, where there were documents to learn from. */
   tagger?: Float32Array;
+  /** Present where there was a terminology, from format 3. */
+  catalogue?: Catalogue;
+  /** Absent where nothing was measured, as before format 3. */
+  bar?: Bar;
 }
 
 export interface FittedModel extends TextReader {
   /** Absent for a model that 0.1.0 saved, of which only the names shown are known. */
   gazetteer?: Gazetteer;
+  overrides: Overrides;
+  /** The same model, with these overrides in place of its own. */
+  withOverrides(overrides: Overrides): FittedModel;
 }
 
-/** Fits a plugin's model in the reader's language, and a tagger where there are documents. */
+/** Fits a plugin's model in the reader's language, finds how sure it must be, and fits a tagger where there are documents. */
 export async function fitModel(
   normaliser: Normaliser,
   reader: Reader,
-  data: NormaliserData,
-  threshold: number,
-  { random, progress, signal }: Pick<Services, 'random' | 'progress' | 'signal'>,
+  { data, catalogue }: Pick<Fold, 'data' | 'catalogue'>,
+  { precision, threshold }: Pick<NormaliserEntry, 'precision' | 'threshold'>,
+  services: Pick<Services, 'random' | 'progress' | 'signal' | 'log'>,
 ): Promise<FittedModel> {
+  const { random, progress, signal } = services;
   const language = reader.language ?? {};
   const model = await normaliser.fit({ ...data, language });
-  const gazetteer: Gazetteer = { wordings: wordingsOf(data) };
+  const wordings = wordingsOf(data);
+  const bar = await learnBar({ normaliser, model, reader, wordings, data: { ...data, language } }, precision, services);
+  const gazetteer: Gazetteer = { wordings, catalogue, bar };
   if (data.documents?.length) {
     const tagger = new Tagger(gazetteer.wordings, language);
     gazetteer.tagger = await tagger.train(data.documents, random('tagger'), async (done, total) => {
@@ -54,32 +68,26 @@ export function withReader(
   reader: Reader,
   gazetteer?: Gazetteer,
   threshold = 0,
+  overrides: Overrides = new Map(),
 ): FittedModel {
   const terminology = gazetteer
     ? []
     : Array.from(model.names ?? [], ([concept, name]) => ({ concept, name }));
-  const { wordings, tagger } = gazetteer ?? { wordings: wordingsOf({ terminology, examples: [] }) };
+  const { wordings, tagger, bar, catalogue } = gazetteer ?? { wordings: wordingsOf({ terminology, examples: [] }) };
   const annotator = new Annotator(model, reader, wordings, tagger);
-  const likely = <Item extends Candidate>(items: Item[]) =>
-    items.filter(({ probability }) => probability >= threshold);
-
-  const read: TextReader['read'] = async (phrases, k) =>
-    (await codePhrases(phrases, k, { model, reader, wordings })).map((reading) => {
-      const findings = likely(reading.findings ?? []);
-      return {
-        candidates: likely(reading.candidates),
-        negated: likely(reading.negated),
-        ...(findings.length > 1 && { findings }),
-      };
-    });
+  const coder = new PhraseCoder({ model, reader, wordings, bar, catalogue, threshold, overrides });
   return {
     gazetteer,
+    overrides,
     calibrated: model.calibrated,
-    holdsPhrases: model.holdsPhrases || [...wordings.values()].some(({ examples }) => examples.length > 0),
+    holdsPhrases:
+      model.holdsPhrases || overrides.size > 0 || [...wordings.values()].some(({ examples }) => examples.length > 0),
     names: model.names,
     save: (folder) => model.save(folder),
-    read,
-    rank: async (phrases, k) => (await read(phrases, k)).map(({ candidates }) => candidates),
-    annotate: async (texts) => (await annotator.annotate(texts)).map(likely),
+    read: (phrases, k) => coder.read(phrases, k),
+    rank: async (phrases, k) => (await coder.read(phrases, k)).map(({ candidates }) => candidates),
+    annotate: async (texts) =>
+      (await annotator.annotate(texts)).map((all) => all.filter(({ probability }) => probability >= threshold)),
+    withOverrides: (others) => withReader(model, reader, gazetteer, threshold, others),
   };
 }

@@ -6,6 +6,7 @@ export { annotateRows, mentionLine, mentionTable } from './files/mention-rows.js
 export { byDoubt, mergeRepeats } from './files/review.js';
 export { openTexts } from './files/text-rows.js';
 export { fitModel, withReader, type FittedModel } from './fitted-model.js';
+export { readOverrides } from './overrides/read-overrides.js';
 export { bestAnswersOf } from './record/best-answers.js';
 export { confusionsOf } from './record/confusions.js';
 export { thresholdsOf } from './record/thresholds.js';

@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError, messageOf, type PluginChoice, type PluginFactory } from '@medvec/sdk';
+import { checkFormatVersion, readState, writeState } from '@medvec/sdk/tables';
 import type { NormaliserEntry } from './data/entry.js';
 import { withReader, type FittedModel, type Gazetteer } from './fitted-model.js';
-import { checkFormatVersion, readState, writeState } from '@medvec/sdk/tables';
+import type { Overrides } from './overrides/overrides.js';
 
 const formatVersion = 3;
 
@@ -15,25 +16,30 @@ interface Manifest {
   /** Absent before format 3, when every model read English. */
   reader?: PluginChoice;
   threshold: number;
+  /** Absent before format 3. */
+  precision?: number;
   calibrated: boolean;
   holdsPhrases: boolean;
   /** Whether there is a gazetteer, which lies in glossary/. */
   glossary?: boolean;
+  /** Whether there are overrides, which lie in overrides/. */
+  overrides?: boolean;
 }
 
 /** Writes manifest.json, the plugin's own files under model/ and the gazetteer, into an empty folder. */
 export async function saveModel(
   folder: string,
   model: FittedModel,
-  entry: Pick<NormaliserEntry, 'model' | 'reader' | 'threshold'>,
+  entry: Pick<NormaliserEntry, 'model' | 'reader' | 'threshold' | 'precision'>,
 ): Promise<void> {
   const { calibrated, holdsPhrases } = model;
-  const { reader, threshold } = entry;
+  const { reader, threshold, precision } = entry;
   const manifest: Manifest = {
     formatVersion,
     model: entry.model,
     reader,
     threshold,
+    precision,
     calibrated,
     holdsPhrases,
   };
@@ -41,6 +47,11 @@ export async function saveModel(
     manifest.glossary = true;
     await mkdir(join(folder, 'glossary'));
     await writeState(join(folder, 'glossary'), model.gazetteer);
+  }
+  if (model.overrides.size > 0) {
+    manifest.overrides = true;
+    await mkdir(join(folder, 'overrides'));
+    await writeState(join(folder, 'overrides'), model.overrides);
   }
   await mkdir(join(folder, 'model'));
   await model.save(join(folder, 'model'));
@@ -60,7 +71,8 @@ export async function loadModel(
   const model = await plugins.create('normaliser', manifest.model, 'model').load(join(folder, 'model'));
   const reader = plugins.create('reader', manifest.reader ?? { use: 'english' }, 'reader');
   const gazetteer = manifest.glossary ? await readState<Gazetteer>(join(folder, 'glossary')) : undefined;
-  return withReader(model, reader, gazetteer, threshold ?? manifest.threshold);
+  const overrides = manifest.overrides ? await readState<Overrides>(join(folder, 'overrides')) : undefined;
+  return withReader(model, reader, gazetteer, threshold ?? manifest.threshold, overrides);
 }
 
 async function readManifest(folder: string): Promise<Manifest> {

@@ -35,6 +35,10 @@ export interface Candidate {
   concept: string;
   name: string;
   probability: number;
+  /** With MedDRA: the lowest-level term that the phrase matched. `concept` is its preferred term. */
+  term?: Term;
+  /** With MedDRA: the preferred term's primary system organ class. */
+  organClass?: Term;
 }
 
 export interface NormaliserModel {
@@ -46,6 +50,11 @@ export interface NormaliserModel {
   names?: ReadonlyMap<string, string>;
   /** The best `k` candidates for each phrase, the likeliest first. None where it has no answer. */
   rank(phrases: readonly string[], k: number): Promise<Candidate[][]>;
+  /**
+   * The same model, had it been given only these of its examples, and no name of the `absent` concepts. medvec asks
+   * this of a model that it has just fitted, to measure it. One that has no quicker way is fitted again.
+   */
+  refit?(examples: readonly Example[], absent: ReadonlySet<string>): Promise<Pick<NormaliserModel, 'rank'>>;
   /** Writes all that `load` needs into an empty folder. */
   save(folder: string): Promise<void>;
 }

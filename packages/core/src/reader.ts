@@ -1,5 +1,5 @@
 import type { Candidate } from './normaliser.js';
-import type { PhraseReading } from './text-reader.js';
+import type { PhraseChoice } from './text-reader.js';
 
 /** What the words around a finding say of it. */
 export interface Context {
@@ -30,7 +30,7 @@ export interface Reader<Found extends ReaderFinding = ReaderFinding> {
    */
   read(text: string, note?: readonly NoteSentence[]): Found[];
   /** Answers a phrase from what the model made of its findings, where each finding's best candidate would not do. */
-  choose?(phrase: string, findings: Found[], evidence: PhraseEvidence): PhraseReading;
+  choose?(phrase: string, findings: Found[], evidence: PhraseEvidence): PhraseChoice;
   language?: Language;
 }
 
@@ -50,6 +50,8 @@ export interface Language {
   lookalikes?: readonly string[];
   /** They join the items of a list. */
   conjunctions?: readonly string[];
+  /** They leave a complaint what it is: "severe", "constant". Any other word must be one that its concept knows. */
+  modifiers?: readonly string[];
   /** Alone they name nothing, whatever a terminology lists, unless they are written as acronyms. */
   ordinaryWords?: readonly string[];
   /** They say what kind of thing a name is, and alone they name none. */

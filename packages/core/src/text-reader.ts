@@ -6,13 +6,27 @@ export interface Finding extends Candidate {
   text: string;
 }
 
-export interface PhraseReading {
+/** What a reader makes of a phrase. */
+export interface PhraseChoice {
   /** What the phrase says, the best first. None where it has no answer, or only denies. */
   candidates: Candidate[];
-  /** What the phrase denies. These never stand in `candidates`. */
-  negated: Candidate[];
-  /** Present only where the phrase holds several complaints: each of them, in its order. */
+  /** What the phrase denies, with the words that each was read from, if known. These never stand in `candidates`. */
+  negated: (Candidate | Finding)[];
+  /** Each complaint, in its order. Where this is left out, the best candidate answers for the whole phrase. */
   findings?: Finding[];
+  /** The parts of the phrase that got no concept. */
+  uncoded?: string[];
+}
+
+export interface PhraseReading extends PhraseChoice {
+  /** `auto` can be taken as it is. With `review` the candidates are suggestions, and `none` has no candidates. */
+  status: 'auto' | 'review' | 'none';
+  negated: Candidate[];
+  /** Present only where the phrase holds several complaints. */
+  findings?: Finding[];
+  uncoded: string[];
+  /** Present where the answer is one of the `overrides`. */
+  overridden?: true;
 }
 
 /** A concept that a text names. */

@@ -13,7 +13,11 @@ const answers = {
 };
 const model = {
   names: new Map([['a', 'A']]),
-  rank: async (phrases) => phrases.map((phrase) => answers[phrase]),
+  read: async (phrases) =>
+    phrases.map((phrase) => ({
+      status: answers[phrase][0]?.probability > 0.6 ? 'auto' : 'review',
+      candidates: answers[phrase],
+    })),
 };
 const trial = {
   model,
@@ -21,9 +25,9 @@ const trial = {
   test: examplesOf({ a: Object.keys(answers) }),
 };
 
-async function evaluate(trial) {
+async function evaluate(trial, method = 'evaluate') {
   const started = await startPlugin(accuracy);
-  return started.product.evaluate(trial).finally(() => started.close());
+  return Promise.resolve(started.product[method](trial)).finally(() => started.close());
 }
 
 test('scores as worked out on paper', async () => {
@@ -43,6 +47,24 @@ async function scoresOf(changes) {
 
 test('coverage, and accuracy among the answered', async () => {
   expect(await scoresOf({})).toMatchObject({ coverage: [4 / 5, 5], answered: [2 / 4, 4] });
+});
+
+test('the share that is automatic, and its precision', async () => {
+  expect(await scoresOf({})).toMatchObject({ auto: [3 / 5, 5], 'auto-precision': [2 / 3, 3] });
+});
+
+test('`lookup` gives a training phrase its commonest concept, and a name its only one', async () => {
+  const train = examplesOf({ a: ['seen one', 'Seen one', 'right'], b: ['seen one', 'right', 'right'] });
+  const terminology = ['a second', 'a wrong', 'b wrong'].map((row) => ({
+    concept: row[0],
+    name: row.slice(2),
+  }));
+  const { lookup } = await evaluate({ ...trial, train, terminology }, 'baselines');
+  expect(lookup.map(({ metric, value }) => [metric, value])).toEqual([
+    ['all', 2 / 5],
+    ['auto', 3 / 5],
+    ['auto-precision', 2 / 3],
+  ]);
 });
 
 test('any of several right answers counts, in one row or in two', async () => {

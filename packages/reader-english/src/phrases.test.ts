@@ -127,6 +127,6 @@ test('`rank` never gives what is denied, and each of several complaints keeps it
 
 test('the threshold holds for what is denied too', async () => {
   expect(await (await reader({ threshold: 1 })).read(['no hedache'], 1)).toEqual([
-    { candidates: [], negated: [] },
+    { status: 'none', candidates: [], negated: [], uncoded: ['no hedache'] },
   ]);
 });

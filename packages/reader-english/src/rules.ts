@@ -38,6 +38,7 @@ export function rulesOf(own: EnglishOptions): Rules {
     synonyms: [...synonyms, ...(own.synonyms ?? []).map((group) => group.map(entryOf))],
     lookalikes: [...sets.lookalikes],
     conjunctions: [...sets.conjunctions],
+    modifiers: [...sets.modifiers],
     ordinaryWords: [...sets.ordinaryWords],
     genericWords: [...sets.genericWords],
     orderWords: [...sets.orderWords],

@@ -13,17 +13,14 @@ export function mergeAnswers(
   best: Candidate | undefined,
   isKept: (candidate: Candidate) => boolean,
 ) {
-  const findings: Finding[] = distinct(answers.map(({ text, candidates }) => ({ text, ...candidates[0] })));
+  const findings: Finding[] = answers.map(({ text, candidates }) => ({ text, ...candidates[0] }));
   const leaders = distinct(answers.map(({ candidates }) => candidates[0])).sort(
     (a, b) => Number(b.concept === best?.concept) - Number(a.concept === best?.concept),
   );
   const rest = answers
     .flatMap(({ candidates }) => candidates.slice(1))
     .sort((a, b) => b.probability - a.probability);
-  return {
-    candidates: distinct([...leaders, ...rest]).filter(isKept),
-    ...(findings.length > 1 && { findings }),
-  };
+  return { candidates: distinct([...leaders, ...rest]).filter(isKept), findings };
 }
 
 /** The most candidates that a built-in model gives for a phrase. */

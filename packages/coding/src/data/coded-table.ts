@@ -2,14 +2,18 @@ import { remember, type Term } from '@medvec/sdk';
 import type { Header } from '@medvec/sdk/tables';
 import { tally } from '@medvec/sdk/text';
 
+type CodedColumns = Record<'concept' | 'name' | 'status' | 'also' | 'negated' | 'uncoded', string>;
+
 /** In a table that `normalise` wrote, the columns of its answers. They come after any of the same names. */
-export function codedColumns({ columns }: Header): { concept: string; name: string } | undefined {
+export function codedColumns({ columns }: Header): CodedColumns | undefined {
   const all = columns.join(',').toLowerCase();
   const answers = [
     ...all.matchAll(/(?<=^|,)((?:normalised_)*)concept,\1name,\1(?:uncalibrated_)?probability(?=,|$)/g),
   ];
   const prefix = answers.at(-1)?.[1];
-  return prefix === undefined ? undefined : { concept: `${prefix}concept`, name: `${prefix}name` };
+  if (prefix === undefined) return undefined;
+  const fields = ['concept', 'name', 'status', 'also', 'negated', 'uncoded'];
+  return Object.fromEntries(fields.map((field) => [field, prefix + field])) as CodedColumns;
 }
 
 /**

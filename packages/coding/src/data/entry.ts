@@ -14,8 +14,9 @@ const tableOptions = {
   name: column("The column of the concepts' names, if it is not called `name`."),
 };
 
+const phrase = column('The column of phrases, if it is not called `phrase`.');
+
 function examplesOptions(description: string) {
-  const phrase = column('The column of phrases, if it is not called `phrase`.');
   return Type.Optional(Options({ ...tableOptions, phrase }, { description }));
 }
 
@@ -31,7 +32,7 @@ export const normaliserEntry = Options({
       { ...ontologyOptions.terminology.properties, ...tableOptions },
       {
         description:
-          "Concepts and their names: OBO, MRCONSO.RRF, Athena's CONCEPT, or a table with a name a row. The first is the one shown.",
+          "Concepts and their names: MedDRA's llt.asc, RF2, an ICD-10 order file, OBO, MRCONSO.RRF, Athena's CONCEPT, or a table with a name a row. The first is the one shown.",
       },
     ),
   ),
@@ -48,6 +49,21 @@ export const normaliserEntry = Options({
     default: { use: 'english' },
     description: 'What knows the language: it tells the findings of a text apart, and what is denied.',
   }),
+  precision: Type.Number({
+    minimum: 0.5,
+    maximum: 1,
+    default: 0.98,
+    description: 'The share of automatic answers that must be right. Other answers are for review.',
+  }),
+  overrides: Type.Optional(
+    Options(
+      { path: Path('A file, or a glob of several.'), columns: tableOptions.columns, concept: tableOptions.concept, phrase },
+      {
+        description:
+          'Phrases whose concept you have decided, or a reviewed output of `normalise`. An empty concept means "not an event".',
+      },
+    ),
+  ),
   threshold: Type.Number({
     minimum: 0,
     maximum: 1,

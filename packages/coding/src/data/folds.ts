@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import { countOf, InputError, matchPaths, message, total } from '@medvec/sdk';
 import type { Example, LabelledDocument, Log, NormaliserData, Tables, Term } from '@medvec/sdk';
 import { plainForm } from '@medvec/sdk/text';
+import { catalogueOf, type Catalogue } from './catalogue.js';
 import { foldMark, type NormaliserEntry, type TableRole } from './entry.js';
 import { emptyTable, inTermsOf, readPhraseTable, type PhraseTable } from './phrase-table.js';
 import { publicNames } from './public-names.js';
@@ -10,6 +11,7 @@ export interface Fold {
   /** Absent where the entry has no `folds`. */
   name: string | undefined;
   data: NormaliserData;
+  catalogue?: Catalogue;
   test: Example[];
   /** Those that `test` was marked in, if any. */
   documents: LabelledDocument[];
@@ -64,7 +66,8 @@ export async function readFolds(entry: NormaliserEntry, tables: Tables, log: Log
     });
     const patients = test.records.map(({ patient }) => patient);
     const publicName = publicNames(terminology, [train, validation, test], answersOf);
-    folds.push({ name, data, test: cases, documents: test.documents, patients, publicName });
+    const catalogue = entry.terminology && catalogueOf(terminology);
+    folds.push({ name, data, catalogue, test: cases, documents: test.documents, patients, publicName });
   }
   return folds;
 }

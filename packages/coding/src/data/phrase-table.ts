@@ -1,7 +1,8 @@
-import { bareCode, InputError, isInputError, message, once, total } from '@medvec/sdk';
+import { InputError, isInputError, message, once, total } from '@medvec/sdk';
 import type { Example, LabelledDocument, Log, Tables, Term } from '@medvec/sdk';
-import { readTerminology, type TerminologyFile } from '@medvec/sdk/ontologies';
+import { readTerminology, type Terminology, type TerminologyFile } from '@medvec/sdk/ontologies';
 import { bareId, isPubTator, patientId, recordsColumn, unguarded } from '@medvec/sdk/tables';
+import { currentId } from './catalogue.js';
 import { believedNames, codedColumns } from './coded-table.js';
 import type { NormaliserEntry, TableRole } from './entry.js';
 import { readLabelledDocuments } from './labelled-documents.js';
@@ -9,7 +10,8 @@ import { readLabelledDocuments } from './labelled-documents.js';
 export interface PhraseTable {
   paths: string[];
   examples: Example[];
-  terms: Term[];
+  terms: Terminology['terms'];
+  organClasses?: Terminology['organClasses'];
   /** The names in tables that `normalise` wrote, which may be out of date. */
   codedTerms: Term[];
   documents: LabelledDocument[];
@@ -30,7 +32,11 @@ export function emptyTable(paths: string[] = []): PhraseTable {
   return { paths, examples: [], terms: [], codedTerms: [], documents: [], records: [], otherIds: new Map() };
 }
 
-const roundedNumber = /^\d([.,]\d+)?E\+\d+$/i;
+export function refuseRounded(concept: string, fault: (reason: string) => Error): void {
+  if (!/^\d([.,]\d+)?E\+\d+$/i.test(concept)) return;
+  const advice = 'A spreadsheet has rounded it. Export the table again, with this column as text.';
+  throw fault(`The concept ${concept} has lost digits. ${advice}`);
+}
 
 /** Reads the files of one table of an entry. A terminology needs names, and the others need phrases. */
 export async function readPhraseTable(
@@ -48,6 +54,7 @@ export async function readPhraseTable(
     const published = isTerminology && (await readPublished({ ...options, path }, tables, log));
     if (published) {
       read.terms = read.terms.concat(published.terms);
+      if (published.organClasses) read.organClasses = new Map([...(read.organClasses ?? []), ...published.organClasses]);
       for (const [id, concept] of published.otherIds) read.otherIds.set(id, concept);
       continue;
     }
@@ -79,10 +86,7 @@ export async function readPhraseTable(
       const [concept, text, more] = (coded ? cells.map(unguarded) : cells).slice(0, wanted.length);
       if (concept && text && (owner || !isTerminology))
         read.records.push({ concept, name: isTerminology ? text : more, patient });
-      if (roundedNumber.test(concept)) {
-        const advice = 'A spreadsheet has rounded it. Export the table again, with this column as text.';
-        throw table.fault(line, `The concept ${concept} has lost digits. ${advice}`, [role]);
-      }
+      refuseRounded(concept, (reason) => table.fault(line, reason, [role]));
       if (!concept || !text) incomplete.push(`${path}:${line}`);
       else if (isTerminology) read.terms.push({ concept, name: text });
       else read.examples.push({ concept, phrase: text });
@@ -122,15 +126,9 @@ async function readPublished(
 /** A table with its concepts as the terminology spells them now, and with only the names that can be believed. */
 export function inTermsOf({ otherIds, terms }: PhraseTable, table: PhraseTable): PhraseTable {
   const listed = once(() => new Set(terms.map(({ concept }) => concept)));
-  const currentId = (id: string) => {
-    if (otherIds.has(id) || !/^(MESH:)?[CD]\d{6,9}$/.test(id) || listed().has(id)) return otherIds.get(id);
-    // PubTator files and MEDIC write a MeSH id now with its prefix, and now without.
-    const other = id.startsWith('MESH:') ? bareCode(id) : `MESH:${id}`;
-    return listed().has(other) ? other : otherIds.get(other);
-  };
   const current = <Row extends { concept: string }>(row: Row): Row => ({
     ...row,
-    concept: row.concept.replace(/[^|]+/g, (id) => currentId(id.trim()) ?? id),
+    concept: row.concept.replace(/[^|]+/g, (id) => currentId(id.trim(), otherIds, (own) => listed().has(own)) ?? id),
   });
   const own = table.terms.map(current);
   return {

@@ -1,4 +1,4 @@
-import { countOf, formatCount, type Candidate, type Log, type Progress } from '@medvec/sdk';
+import { countOf, formatCount, formatShare, type Candidate, type Log, type Progress } from '@medvec/sdk';
 import type { Value } from '@medvec/sdk/tables';
 import { longestPhrase, mostCandidates } from '@medvec/sdk/text';
 import { answerer, type Answer, type AnswerOptions, type Ranker } from '../answers.js';
@@ -9,7 +9,7 @@ export interface AnsweredRow {
   answer: Answer;
 }
 
-/** Answers every row, in order and a batch at a time, and says at the end how many got no answer. */
+/** Answers every row, in order and a batch at a time, and says at the end how many were automatic. */
 export async function* answerRows(
   model: Ranker,
   { rows, column }: TextRows,
@@ -17,57 +17,77 @@ export async function* answerRows(
   { log, progress }: { log: Log; progress: Progress },
 ): AsyncGenerator<AnsweredRow[]> {
   const answer = answerer(model, options);
-  const counts = { all: 0, unanswered: 0, long: 0 };
+  const counts = { all: 0, auto: 0, review: 0, unanswered: 0, long: 0 };
   if (!model.calibrated) {
     log.warn('This model had too few examples to calibrate on. Its probabilities only rank the candidates.');
   }
   for await (const batch of batchesOf(rows)) {
     const answers = await answer(batch.map((cells) => cells[column]));
-    const unanswered = answers.filter(({ candidates, negated }) => candidates.length + negated.length === 0);
+    const unanswered = answers.filter(({ candidates, negated, overridden }) => candidates.length + negated.length === 0 && !overridden);
+    for (const { status } of answers) if (status !== 'none') counts[status]++;
     counts.all += batch.length;
     counts.unanswered += unanswered.length;
     counts.long += unanswered.filter(({ phrase }) => phrase.length > longestPhrase).length;
     progress('Phrases', counts.all);
     yield batch.map((cells, row) => ({ cells, answer: answers[row] }));
   }
-  if (counts.unanswered === 0) return;
-  const long = `, ${formatCount(counts.long)} for passing the limit of ${countOf(longestPhrase, 'character')}`;
-  log.info(
-    `${formatCount(counts.unanswered)} of ${countOf(counts.all, 'phrase')} got no answer${counts.long > 0 ? long : ''}.`,
+  const { all, auto, review, unanswered } = counts;
+  if (all > 1) log.info(
+    `${formatCount(auto)} of ${countOf(all, 'phrase')} (${formatShare(auto / all)}) were coded automatically, and ` +
+      `${formatCount(review)} have suggestions to review.`,
   );
+  if (unanswered === 0) return;
+  const long = `, ${formatCount(counts.long)} for passing the limit of ${countOf(longestPhrase, 'character')}`;
+  log.info(`${formatCount(unanswered)} of ${countOf(all, 'phrase')} got no answer${counts.long > 0 ? long : ''}.`);
 }
 
-/** The input's columns, and then the answer's under names that the input does not use. */
-export function answerTable(
-  columns: readonly string[],
-  { calibrated }: Ranker,
-  k: number,
-  hasRelated: boolean,
-) {
+/**
+ * The input's columns, and then the answer's under names that the input does not use. Only an automatic answer fills
+ * `concept`. One for review goes in the columns of suggestions.
+ */
+export function answerTable(columns: readonly string[], model: Ranker, k: number, hasRelated: boolean) {
   const places = [...Array(Math.min(k, mostCandidates)).keys()];
-  const fields = ['concept', 'name', calibrated ? 'probability' : 'uncalibrated_probability'];
+  const fields = ['concept', 'name', model.calibrated ? 'probability' : 'uncalibrated_probability'];
   const ranked = places.flatMap((place) =>
     fields.map((field) => (place === 0 ? field : `${field}_${place + 1}`)),
   );
+  const meddra = model.gazetteer?.catalogue?.meddra ? ['term', 'term_id', 'organ_class', 'organ_class_id'] : [];
+  const coded = [...ranked, ...meddra];
+  const suggested = [...coded, 'also'].map((field) => `suggested_${field}`);
   const added = unusedNames(
-    [...ranked, ...(hasRelated ? ['related'] : []), 'also', 'negated'],
+    [...coded, ...(hasRelated ? ['related'] : []), 'also', 'negated', 'status', 'uncoded', ...suggested],
     columns,
     'normalised_',
   );
 
-  const cellsOf = ({
-    cells,
-    answer: { candidates, negated, findings = [], related },
-  }: AnsweredRow): Value[] => [
-    ...cells,
-    ...places.flatMap((place) => {
-      const candidate = candidates.at(place);
-      return candidate ? [candidate.concept, candidate.name, candidate.probability.toFixed(4)] : ['', '', ''];
-    }),
-    ...(related ? [related.map(({ key, label }) => (label ? `${key} (${label})` : key)).join('; ')] : []),
-    listed(findings.filter(({ concept }) => concept !== candidates[0]?.concept)),
-    listed(negated),
-  ];
+  const codedCells = (candidates: Candidate[]): string[] => {
+    const { term, organClass } = candidates.at(0) ?? {};
+    return [
+      ...places.flatMap((place) => {
+        const candidate = candidates.at(place);
+        return candidate ? [candidate.concept, candidate.name, candidate.probability.toFixed(4)] : ['', '', ''];
+      }),
+      ...(meddra.length > 0 ? [term, organClass].flatMap((own) => [own?.name ?? '', own?.concept ?? '']) : []),
+    ];
+  };
+  const blanks = codedCells([]);
+  const cellsOf = ({ cells, answer }: AnsweredRow): Value[] => {
+    const { status, candidates, negated, findings = [], uncoded, related } = answer;
+    const best = codedCells(candidates);
+    const also = listed(findings.filter(({ concept }) => concept !== candidates[0]?.concept));
+    const isAuto = status === 'auto';
+    return [
+      ...cells,
+      ...(isAuto ? best : blanks),
+      ...(related ? [related.map(({ key, label }) => (label ? `${key} (${label})` : key)).join('; ')] : []),
+      isAuto ? also : '',
+      listed(negated),
+      status,
+      uncoded.join('; '),
+      ...(isAuto ? blanks : best),
+      isAuto ? '' : also,
+    ];
+  };
   return { header: [...columns, ...added], cellsOf };
 }
 

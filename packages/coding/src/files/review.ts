@@ -30,11 +30,12 @@ export async function mergeRepeats({ rows, column }: TextRows): Promise<TextRows
   };
 }
 
-/** The least sure of all that is said of a phrase. A blank one leaves nothing to doubt. */
-function certaintyOf({ phrase, candidates, negated, findings = [] }: Answer): number {
+/** The least sure of all that is said of a phrase, with the automatic ones after the rest. A blank one leaves no doubt. */
+function certaintyOf({ phrase, status, candidates, negated, findings = [], overridden }: Answer): number {
   const said = [...candidates.slice(0, 1), ...negated, ...findings];
-  if (said.length === 0) return phrase.trim() ? 0 : 2;
-  return Math.min(...said.map(({ probability }) => probability));
+  if (overridden || !phrase.trim()) return 3;
+  if (said.length === 0) return 0;
+  return Number(status === 'auto') + Math.min(...said.map(({ probability }) => probability));
 }
 
 export async function* byDoubt(batches: AsyncIterable<AnsweredRow[]>): AsyncGenerator<AnsweredRow[]> {

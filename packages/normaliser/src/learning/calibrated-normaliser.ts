@@ -1,15 +1,14 @@
 import type { Candidate, Normaliser, NormaliserData, NormaliserModel } from '@medvec/sdk';
 import { highest } from '@medvec/sdk/numerics';
-import { isReadable } from '@medvec/sdk/text';
+import { heldOutParts, isReadable } from '@medvec/sdk/text';
 import type { ModelServices } from '../services.js';
 import { readState, writeState } from '@medvec/sdk/tables';
 import { conceptNamed, exactNamesOf, type ExactNames } from './exact-names.js';
 import { fitLinear, fitNetwork, type HeldOutCase, type Prior } from './fit-reranker.js';
-import { heldOutParts } from './held-out-parts.js';
 import { fromFormat1 } from './migrations.js';
 import { probabilitiesOf, type Reranker } from './reranker.js';
 import type { Shortlist } from './shortlist.js';
-import { trainingSetOf, type Labelled, type TrainingSet } from './training-set.js';
+import { partOf, trainingSetOf, type Labelled, type TrainingSet } from './training-set.js';
 
 export type Scorer = (phrases: readonly string[]) => Promise<Shortlist[]>;
 
@@ -73,7 +72,15 @@ export abstract class CalibratedNormaliser<State> implements Normaliser {
       leastSimilarity: Math.min(this.leastSimilarity, affordableSimilarity(cases, reranker)),
       state,
     };
-    return this.modelOf(fitted, score);
+    return {
+      ...this.modelOf(fitted, score),
+      refit: async (examples, absent) => {
+        const state = await train(partOf(training, examples, absent));
+        const isKept = ([, concept]: [string, number]) => !absent.has(training.concepts[concept]?.concept);
+        const exactNames = new Map([...fitted.exactNames].filter(isKept));
+        return this.modelOf({ ...fitted, exactNames, state }, await this.scorer(state));
+      },
+    };
   }
 
   async load(folder: string): Promise<NormaliserModel> {

@@ -26,11 +26,12 @@ export async function machineTrainer(
 ) {
   const { texts, supports } = table;
   const concepts = whole.concepts.length;
-  const names = table.linksOf(whole.names);
+  const allNames = table.linksOf(whole.names);
   const graph = await kernelGraph(texts.slice(0, supports), shape, search, services);
 
   return async (training: TrainingSet): Promise<KernelMachine> => {
     const examples = table.linksOf(training.examples);
+    const names = training.names === whole.names ? allNames : table.linksOf(training.names);
     const labels = labelsOf(examples, names);
     const coefficients = {
       counts: new Uint32Array(supports),

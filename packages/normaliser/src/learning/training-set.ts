@@ -48,6 +48,19 @@ export async function trainingSetOf(data: NormaliserData, services: ModelService
   };
 }
 
+/** The set with only these of its examples, and no name of the absent concepts. Every concept keeps its number. */
+export function partOf(whole: TrainingSet, examples: readonly Example[], absent: ReadonlySet<string>): TrainingSet {
+  const numbers = indexKeys(whole.concepts.slice(0, whole.taught).map(({ concept }) => concept));
+  return {
+    ...whole,
+    examples: examples
+      .filter(({ phrase }) => isReadable(phrase))
+      .sort(compareRows)
+      .map(({ phrase, concept }) => ({ phrase, concept: numbers.get(concept)! })),
+    names: whole.names.filter(({ concept }) => !absent.has(whole.concepts[concept].concept)),
+  };
+}
+
 /** The examples, and the names of the concepts that have any. */
 export function supervisedRows({ examples, names, taught }: TrainingSet): Labelled[] {
   return [...examples, ...names.filter(({ concept }) => concept < taught)];

@@ -1,5 +1,5 @@
-import type { Candidate, PhraseReading } from '@medvec/sdk';
-import { distinct, mergeAnswers, tokensOf } from '@medvec/sdk/text';
+import type { Candidate } from '@medvec/sdk';
+import { distinct, mergeAnswers, tokensOf, type PhraseChoice } from '@medvec/sdk/text';
 import { goesAgainst, keepDirection } from './direction.js';
 import { isLack } from './lack.js';
 import { holds, meaningOf, overlaps, type KnownMeanings, type Meaning } from './meanings.js';
@@ -17,7 +17,7 @@ export function chooseAnswer(
   parts: Part[],
   ranked: Ranked,
   meanings: KnownMeanings,
-): PhraseReading {
+): PhraseChoice {
   const meaning = meaningOf(meanings.rules, tokensOf(phrase));
   const answerTo = (part: Part) => partAnswer(part, ranked, meanings);
   const whole = { candidates: keepDirection(meaning, ranked(phrase), meanings), negated: [] };
@@ -35,7 +35,7 @@ export function chooseAnswer(
     };
     return !isLack(part, best, meanings);
   });
-  const negated = distinct(denied.flatMap((part) => answerTo(part).candidates.slice(0, 1))).filter(
+  const negated = distinct(denied.map(answerTo).flatMap(({ text, candidates }) => (candidates.length > 0 ? { text, ...candidates[0] } : []))).filter(
     ({ probability }) => probability >= leastDenied,
   );
   const isAllowed = ({ concept }: Candidate) => negated.every((other) => other.concept !== concept);
@@ -49,26 +49,31 @@ export function chooseAnswer(
       return answerTo({ text, meaning: { ...meaningOf(meanings.rules, tokensOf(text)), direction } });
     });
   const sure = answers.filter(({ isSure }) => isSure);
+  const leftOut = (kept: Candidate[]) =>
+    [...answers.filter(({ isSure }) => !isSure), ...denied.map(answerTo).filter(({ candidates }) => !(candidates[0]?.probability >= leastDenied))]
+      .filter((answer) => !meanings.accountFor(kept, answer.meaning))
+      .map(({ text }) => text);
 
   if (denied.length > 0) {
     // "Pain in the leg, no pain at rest": what one part says, another cannot take back.
     const said = sure.map(({ candidates }) => candidates[0].concept);
     const kept = negated.filter(({ concept }) => !said.includes(concept));
     const isKept = (candidate: Candidate) => said.includes(candidate.concept) || isAllowed(candidate);
-    if (sure.length > 0) return { ...mergeAnswers(sure, whole.candidates[0], isKept), negated: kept };
+    if (sure.length > 0) return { ...mergeAnswers(sure, whole.candidates[0], isKept), negated: kept, uncoded: leftOut([]) };
     const isSaid = (candidate: Candidate) =>
       candidate.probability >= leastDenied &&
       meanings.of(candidate).some((known) => answers.some((answer) => overlaps(answer.meaning, known))) &&
       answers.some(({ candidates }) => candidates.some(({ concept }) => concept === candidate.concept));
-    return {
-      candidates: whole.candidates.filter((candidate) => isAllowed(candidate) && isSaid(candidate)),
-      negated,
-    };
+    const candidates = whole.candidates.filter((candidate) => isAllowed(candidate) && isSaid(candidate));
+    return { candidates, negated, uncoded: leftOut(candidates.slice(0, 1)) };
   }
 
   if (parts.length === 1) {
     const isOwn = parts[0].isReworded ? sure.length > 0 && same.length === 0 : !parts[0].denial?.subject;
-    return isOwn ? { candidates: answers[0].candidates, negated: [] } : whole;
+    if (!isOwn) return whole;
+    const { text, candidates } = answers[0];
+    const findings = parts[0].isReworded && candidates.length > 0 ? [{ text, ...candidates[0] }] : undefined;
+    return { candidates, findings, negated: [] };
   }
 
   // "Nausea and vomiting" is one thing where the best concept is named so, or is often put that way.
@@ -82,8 +87,8 @@ export function chooseAnswer(
   });
   const concepts = distinct(separate.map(({ candidates }) => candidates[0]));
   if (concepts.length < 2 || (same.length > 0 && !concepts.some(({ concept }) => concept === best?.concept)))
-    return whole;
-  return { ...mergeAnswers(separate, best, () => true), negated: [] };
+    return { ...whole, uncoded: same.length > 0 ? [] : leftOut(whole.candidates.slice(0, 1)) };
+  return { ...mergeAnswers(separate, best, () => true), negated: [], uncoded: leftOut([]) };
 }
 
 /** A part's candidates: from its own words if they name a concept, and else with those that it shares. */

@@ -63,11 +63,20 @@ export const isAbout = (a: Meaning, b: Meaning) => holds(a, b) && holds(b, a);
 /** The meanings of each concept's names and examples, worked out when first wanted. */
 export class KnownMeanings {
   private readonly known = new Map<string, KnownMeaning[]>();
+  private readonly modifiers: ReadonlySet<string>;
 
   constructor(
     readonly rules: Rules,
     private readonly wordings: Wordings,
-  ) {}
+  ) {
+    this.modifiers = new Set([...rules.modifiers].map((word) => wordOf(word).stem));
+  }
+
+  /** Whether every word of a topic is a modifier, or is in some wording of these concepts. */
+  accountFor(candidates: readonly { concept: string; name: string }[], { topic }: Meaning): boolean {
+    const known = candidates.flatMap((candidate) => this.of(candidate));
+    return [...topic].every((stem) => this.modifiers.has(stem) || known.some((own) => own.topic.has(stem)));
+  }
 
   of({ concept, name }: { concept: string; name: string }): KnownMeaning[] {
     return remember(this.known, concept, () => {

@@ -50,6 +50,15 @@ export const wordLists = {
     for with and or as so very really just even still also much too pt patient patients seem seems experience
     experienced report reports reported noticed signs sign evidence history complaints finding yes`,
   ),
+  modifiers: list(
+    'They say how much, how often or how it began, and leave a complaint what it is.',
+    `a very so too much really extremely severely terribly severe extreme intense terrible horrible awful bad serious major
+    massive significant considerable profound unbearable excruciating debilitating mild mildly slight slightly minor
+    moderate some somewhat bit lot lots quite constant constantly continuous continual persistent ongoing frequent
+    frequently occasional occasionally intermittent sometimes often daily initial initially unusual unexplained worse
+    worsening worsened i got get getting felt feel feels feeling experienced experiencing developed started both
+    twice`,
+  ),
   auxiliaries: list('They go when a denial is taken off: "did not have any".', 'any do does did'),
   recoveries: list(
     'Denied or not, they tell of a complaint that there has been: "never stopped", "has subsided".',

@@ -18,6 +18,9 @@ export interface Setting {
   codeVersion: string;
 }
 
+/** By section, an option that is applied to what has been made, so that changing it makes nothing again. */
+const appliedLater: Record<string, string | undefined> = { normalisers: 'overrides' };
+
 const placed = new WeakSet<object>();
 
 /** One entry of the config: its options, what they refer to, and the blame for what goes wrong with them. */
@@ -48,9 +51,19 @@ export class Entry<Options = unknown> {
 
   /** Of its options and seed, the files that they name, and the code of medvec and of its plugins. */
   readonly hash = once(async () => {
-    const referred = [];
-    for (const reference of this.references) referred.push(hashValue(await this.contentsOf(reference)));
-    return hashValue([this.setting.codeVersion, this.option, this.options, this.seed, referred.sort()]);
+    const later = appliedLater[this.option[0]];
+    const options = later ? { ...this.options, [later]: null } : this.options;
+    // Files are noted before any work reads them, so that a change during the run is seen.
+    await this.laterHash();
+    const referred = await this.hashesOf((name) => !later || name !== later);
+    return hashValue([this.setting.codeVersion, this.option, options, this.seed, referred]);
+  });
+
+  /** Of the option that `hash` leaves out, if it is given, and its files. */
+  readonly laterHash = once(async () => {
+    const later = appliedLater[this.option[0]];
+    const value = later && (this.options as Record<string, unknown>)[later];
+    return value ? hashValue([value, await this.hashesOf((name) => name === later)]) : undefined;
   });
 
   /** The files that its plugin will read, where the plugin says. */
@@ -96,6 +109,13 @@ export class Entry<Options = unknown> {
     const here = this.references.find((found) => found.to === 'plugin' && startsWith(option, found.option));
     const blame = here?.to === 'plugin' ? `The ${here.plugin.kind} "${here.plugin.name}" failed: ` : '';
     return new Error(placeMessage(document, option, blame + messageOf(cause)), { cause });
+  }
+
+  private async hashesOf(isWanted: (name: OptionPath[number]) => boolean): Promise<string[]> {
+    const hashes = [];
+    for (const reference of this.references)
+      if (isWanted(reference.option[this.option.length])) hashes.push(hashValue(await this.contentsOf(reference)));
+    return hashes.sort();
   }
 
   private async contentsOf(reference: Reference): Promise<unknown> {

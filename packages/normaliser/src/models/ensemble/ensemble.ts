@@ -50,7 +50,13 @@ class Ensemble implements Normaliser {
   async fit(data: NormaliserData): Promise<NormaliserModel> {
     const models: NormaliserModel[] = [];
     for (const member of this.members) models.push(await member.fit(data));
-    return meanOf(models, this.settings.weights ?? (await this.learnWeights(models, data)));
+    const weights = this.settings.weights ?? (await this.learnWeights(models, data));
+    const refit: NormaliserModel['refit'] = async (examples, absent) => {
+      const members = [];
+      for (const model of models) members.push({ ...model, ...(await model.refit!(examples, absent)) });
+      return meanOf(members, weights);
+    };
+    return { ...meanOf(models, weights), ...(models.every((model) => 'refit' in model) && { refit }) };
   }
 
   async load(folder: string): Promise<NormaliserModel> {

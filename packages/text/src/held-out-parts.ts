@@ -1,6 +1,5 @@
-import { compareText, remember, type Random } from '@medvec/sdk';
-import { plainForm, tally } from '@medvec/sdk/text';
-import type { Labelled, TrainingSet } from './training-set.js';
+import { compareText, remember, type Random } from '@medvec/core';
+import { plainForm, tally } from './phrases.js';
 
 const parts = 5;
 const largestPart = 2000;
@@ -10,9 +9,9 @@ const largestPart = 2000;
  * phrases will repeat it too. A concept's other phrases go in alphabetical runs: "felt flat" is too easy a test
  * while "felt flat and dull" is trained on, and would make the model too sure of phrases that are really new.
  */
-export function heldOutParts({ examples, names }: TrainingSet, random: Random): Set<Labelled>[] {
+export function heldOutParts<Row extends { phrase: string; concept: string | number }>({ examples, names }: Record<'examples' | 'names', readonly Row[]>, random: Random): Set<Row>[] {
   // An example that is its concept's name, letter for letter, cannot be held out: the name would stay.
-  const keyOf = ({ phrase, concept }: Labelled) => `${concept} ${phrase}`;
+  const keyOf = ({ phrase, concept }: Row) => `${concept} ${phrase}`;
   const named = new Set(names.map(keyOf));
   const free = examples
     .filter((row) => !named.has(keyOf(row)))
@@ -20,8 +19,8 @@ export function heldOutParts({ examples, names }: TrainingSet, random: Random): 
   if (free.length < parts) return [];
 
   const counts = tally(free.map(({ text }) => text));
-  const held = Array.from({ length: parts }, (): Labelled[] => []);
-  const singles = new Map<number, Labelled[]>();
+  const held = Array.from({ length: parts }, (): Row[] => []);
+  const singles = new Map<Row['concept'], Row[]>();
   for (const { row, text } of free.sort((a, b) => compareText(a.text, b.text))) {
     if (counts.get(text)! > 1) held[random.below(parts)].push(row);
     else remember(singles, row.concept, () => []).push(row);

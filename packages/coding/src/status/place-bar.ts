@@ -1,0 +1,65 @@
+import { clears, logOddsOf, type Bar, type Support } from './bar.js';
+
+/** What a model made of a row that it had not learnt from. */
+export interface Outcome {
+  /** The model was told nothing of a foreign row's concept. */
+  kind: 'validation' | 'held out' | 'foreign';
+  /** Absent where the answer could not be automatic at any bar. */
+  supports?: Support[];
+  isRight: boolean;
+}
+
+/** Of a one-sided 95% bound. */
+const z = 1.645;
+/**
+ * The log odds that are tried. They start at three to one, so that many easy phrases cannot pay for a coin toss,
+ * unless the precision asked for is lower still.
+ */
+const steps = { least: 1.1, most: 8, size: 0.05 };
+
+/** With fewer rows, even all of them being right would not show the precision. */
+export function fewestRows(precision: number): number {
+  return (z * z * precision) / (1 - precision);
+}
+
+/** Wilson's lower confidence bound on a share. */
+export function lowerBound(count: number, n: number): number {
+  if (n === 0) return 0;
+  return (count + (z * z) / 2 - z * Math.sqrt((count * (n - count)) / n + (z * z) / 4)) / (n + z * z);
+}
+
+/**
+ * The lowest bar at which we can be confident that `precision` of the automatic answers are right, and that a new
+ * phrase of a concept that the model lacks is held back at least as often.
+ */
+export function placeBar(outcomes: readonly Outcome[], weights: number[], precision: number): Bar {
+  const judged = outcomes.filter(({ supports }) => supports) as Required<Outcome>[];
+  const own = judged.filter(({ kind }) => kind !== 'foreign');
+  const least = precision < 0.75 ? 0 : steps.least;
+  const tried = Array.from({ length: (steps.most - least) / steps.size }, (_, step) => least + step * steps.size);
+
+  const foreign = outcomes.filter(({ kind }) => kind === 'foreign').length;
+  const risky = judged
+    .filter(({ kind, supports }) => kind === 'foreign' && supports.some(({ isKnown }) => !isKnown))
+    .map(({ supports }) => Math.min(...supports.map((support) => logOddsOf(support, { weights }))));
+  const novel = tried.find((bar) => lowerBound(foreign - risky.filter((odds) => odds >= bar).length, foreign) >= precision);
+
+  const names = own.filter(({ supports }) => supports.length === 1 && supports[0].isSoleName);
+  const trustsNames = lowerBound(names.length - rightIn(names), names.length) <= 1 - precision;
+
+  const bars = tried.map((known): Bar => ({ weights, known, novel: novel === undefined ? null : Math.max(known, novel), trustsNames }));
+  const holds = (bar: Bar) => {
+    const automatic = own.filter(({ supports }) => supports.every((support) => clears(support, bar)));
+    // Rows held out of training are more like the rest of it than new ones are, so `validation` must agree.
+    const validation = automatic.filter(({ kind }) => kind === 'validation');
+    return (
+      lowerBound(rightIn(automatic), automatic.length) >= precision &&
+      (validation.length < fewestRows(precision) || rightIn(validation) >= precision * validation.length)
+    );
+  };
+  return bars.find(holds) ?? { weights, known: null, novel: null, trustsNames };
+}
+
+function rightIn(outcomes: readonly Outcome[]): number {
+  return outcomes.filter(({ isRight }) => isRight).length;
+}
