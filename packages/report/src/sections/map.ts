@@ -7,7 +7,7 @@ export function mapSection(maps: ConceptMap[], embeddingNames: string[]): Conten
   const options = maps.map(({ embedding }) => markup`<option value="${embedding}">${embedding}</option>`);
   const evidence =
     maps.some(({ neighbours }) => neighbours.some(({ both }) => both)) &&
-    markup`Under it are its patients in training, and those who had both concepts in one bag, such as one visit or one
+    markup`Under each neighbour are its patients in training, and those who had both concepts in one bag, such as one visit or one
       month. Concepts can be alike and yet seldom occur together, as two statins do.`;
   const menu = (id: string, label: string, items: Content, isHidden: boolean) =>
     markup`<div ${isHidden && 'hidden'}><label for="${id}">${label}</label><select id="${id}" autocomplete="off">${items}</select></div>`;
