@@ -233,7 +233,7 @@ const isSeen = (locator) =>
   locator.evaluate((own) => {
     const { left, top, bottom } = own.getBoundingClientRect();
     return [top + 2, bottom - 2].every((y) =>
-      own.contains(globalThis.document.elementFromPoint(left + 2, y)),
+      own.contains(globalThis.document.elementFromPoint(left + 10, y)),
     );
   });
 
