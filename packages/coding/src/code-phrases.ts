@@ -43,7 +43,8 @@ export async function codePhrases(
     const findings = divided.get(phrase);
     if (!findings) {
       const candidates = direct(phrase);
-      const claims = candidates.length > 0 ? [{ text: phrase, candidates: candidates.slice(0, leastDepth) }] : [];
+      const claims =
+        candidates.length > 0 ? [{ text: phrase, candidates: candidates.slice(0, leastDepth) }] : [];
       return { candidates: candidates.slice(0, k), negated: [], claims, isHedged: false };
     }
     const choice = reader.choose?.(phrase, findings, evidence) ?? bestOfEach(phrase, findings, evidence);
@@ -56,7 +57,11 @@ export async function codePhrases(
   });
 }
 
-function claimsOf(phrase: string, { candidates, findings, negated }: PhraseChoice, { ranked }: PhraseEvidence): Claim[] {
+function claimsOf(
+  phrase: string,
+  { candidates, findings, negated }: PhraseChoice,
+  { ranked }: PhraseEvidence,
+): Claim[] {
   return [...(findings ?? candidates.slice(0, 1)), ...negated].map((best) => {
     const text = 'text' in best ? (best.text as string) : phrase;
     const others = ranked(text).filter(({ concept }) => concept !== best.concept);
@@ -69,7 +74,14 @@ function isHedged({ past, hypothetical, someoneElse }: ReaderFinding): boolean {
 }
 
 function isWhole(phrase: string, [first, second]: ReaderFinding[]): boolean {
-  return first?.start === 0 && first.end === phrase.length && !first.negated && !first.wordings && !isHedged(first) && !second;
+  return (
+    first?.start === 0 &&
+    first.end === phrase.length &&
+    !first.negated &&
+    !first.wordings &&
+    !isHedged(first) &&
+    !second
+  );
 }
 
 function wordingsIn(phrase: string, { start, end, wordings }: ReaderFinding): readonly string[] {
@@ -84,11 +96,10 @@ async function rankAll(model: Pick<NormaliserModel, 'rank'>, texts: string[], k:
 
 /** What one finding affirms, another cannot deny. */
 function bestOfEach(phrase: string, findings: ReaderFinding[], { ranked }: PhraseEvidence): PhraseChoice {
-  const all = findings
-    .map((finding) => {
-      const [text] = wordingsIn(phrase, finding);
-      return { text, candidates: ranked(text), isDenied: finding.negated };
-    });
+  const all = findings.map((finding) => {
+    const [text] = wordingsIn(phrase, finding);
+    return { text, candidates: ranked(text), isDenied: finding.negated };
+  });
   const answers = all.filter(({ candidates }) => candidates.length > 0);
   const uncoded = all.filter(({ candidates }) => candidates.length === 0).map(({ text }) => text);
   const affirmed = answers.filter(({ isDenied }) => !isDenied);

@@ -1,12 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type {
-  Normaliser,
-  NormaliserModel,
-  Reader,
-  Services,
-  TextReader,
-  Wordings,
-} from '@medvec/sdk';
+import type { Normaliser, NormaliserModel, Reader, Services, TextReader, Wordings } from '@medvec/sdk';
 import { wordingsOf } from '@medvec/sdk/text';
 import type { Catalogue } from './data/catalogue.js';
 import type { NormaliserEntry } from './data/entry.js';
@@ -49,7 +42,11 @@ export async function fitModel(
   const language = reader.language ?? {};
   const model = await normaliser.fit({ ...data, language });
   const wordings = wordingsOf(data);
-  const bar = await learnBar({ normaliser, model, reader, wordings, data: { ...data, language } }, precision, services);
+  const bar = await learnBar(
+    { normaliser, model, reader, wordings, data: { ...data, language } },
+    precision,
+    services,
+  );
   const gazetteer: Gazetteer = { wordings, catalogue, bar };
   if (data.documents?.length) {
     const tagger = new Tagger(gazetteer.wordings, language);
@@ -73,7 +70,9 @@ export function withReader(
   const terminology = gazetteer
     ? []
     : Array.from(model.names ?? [], ([concept, name]) => ({ concept, name }));
-  const { wordings, tagger, bar, catalogue } = gazetteer ?? { wordings: wordingsOf({ terminology, examples: [] }) };
+  const { wordings, tagger, bar, catalogue } = gazetteer ?? {
+    wordings: wordingsOf({ terminology, examples: [] }),
+  };
   const annotator = new Annotator(model, reader, wordings, tagger);
   const coder = new PhraseCoder({ model, reader, wordings, bar, catalogue, threshold, overrides });
   return {
@@ -81,13 +80,17 @@ export function withReader(
     overrides,
     calibrated: model.calibrated,
     holdsPhrases:
-      model.holdsPhrases || overrides.size > 0 || [...wordings.values()].some(({ examples }) => examples.length > 0),
+      model.holdsPhrases ||
+      overrides.size > 0 ||
+      [...wordings.values()].some(({ examples }) => examples.length > 0),
     names: model.names,
     save: (folder) => model.save(folder),
     read: (phrases, k) => coder.read(phrases, k),
     rank: async (phrases, k) => (await coder.read(phrases, k)).map(({ candidates }) => candidates),
     annotate: async (texts) =>
-      (await annotator.annotate(texts)).map((all) => all.filter(({ probability }) => probability >= threshold)),
+      (await annotator.annotate(texts)).map((all) =>
+        all.filter(({ probability }) => probability >= threshold),
+      ),
     withOverrides: (others) => withReader(model, reader, gazetteer, threshold, others),
   };
 }

@@ -19,7 +19,9 @@ interface Parts {
 
 /** Gives phrases their answers: from the overrides, or else from the model, with a status. */
 export class PhraseCoder {
-  private readonly matcher = once(() => new WordMatcher(this.parts.wordings, this.parts.reader.language ?? {}));
+  private readonly matcher = once(
+    () => new WordMatcher(this.parts.wordings, this.parts.reader.language ?? {}),
+  );
 
   constructor(private readonly parts: Parts) {}
 
@@ -27,7 +29,9 @@ export class PhraseCoder {
     const { reader, wordings } = this.parts;
     const asked = [...new Set(phrases)].filter((phrase) => !this.decided(phrase));
     const coded = await codePhrases(asked, k, { model: { rank: this.rank }, reader, wordings });
-    const readings = new Map(asked.map((phrase, at) => [phrase, this.judged(phrase, this.completed(phrase, coded[at]))]));
+    const readings = new Map(
+      asked.map((phrase, at) => [phrase, this.judged(phrase, this.completed(phrase, coded[at]))]),
+    );
     return phrases.map((phrase) => {
       const reading = remember(readings, phrase, () => this.overridden(phrase, k));
       return { ...reading, candidates: [...reading.candidates] };
@@ -64,7 +68,8 @@ export class PhraseCoder {
       if (!holdsWording || unexplained.length === 0 || this.decided(text)) continue;
       if (text === phrase && coded.negated.length > 0) continue;
       const items = text === phrase ? matcher.itemsOf(text, candidates) : undefined;
-      if (items?.some(({ concept }) => concept === candidates[0].concept)) return { ...coded, findings: items };
+      if (items?.some(({ concept }) => concept === candidates[0].concept))
+        return { ...coded, findings: items };
       if (text !== phrase || uncoded.length === 0) uncoded.push(...stretchesOf(text, unexplained));
     }
     return uncoded.length > 0 ? { ...coded, uncoded } : coded;
@@ -72,15 +77,23 @@ export class PhraseCoder {
 
   private judged(phrase: string, coded: CodedPhrase): PhraseReading {
     const isLikely = ({ probability }: Candidate) => probability >= this.parts.threshold;
-    const textOf = ({ concept }: Candidate) => coded.findings?.find((own) => own.concept === concept)?.text ?? phrase;
+    const textOf = ({ concept }: Candidate) =>
+      coded.findings?.find((own) => own.concept === concept)?.text ?? phrase;
     const candidates = coded.candidates.filter(isLikely).map((own) => this.described(own, textOf(own)));
     const findings = distinct(coded.findings ?? []).filter(isLikely);
-    const negated = coded.negated.filter(isLikely).map(({ concept, name, probability }) => ({ concept, name, probability }));
+    const negated = coded.negated
+      .filter(isLikely)
+      .map(({ concept, name, probability }) => ({ concept, name, probability }));
     const withheld = coded.claims.filter((claim) => !isLikely(claim.candidates[0])).map(({ text }) => text);
     const isUnanswered = candidates.length + negated.length === 0;
     const uncoded = isUnanswered ? [phrase.trim()].filter(Boolean) : [...(coded.uncoded ?? []), ...withheld];
     return {
-      status: candidates.length === 0 ? 'none' : uncoded.length === 0 && this.isSure(phrase, coded) ? 'auto' : 'review',
+      status:
+        candidates.length === 0
+          ? 'none'
+          : uncoded.length === 0 && this.isSure(phrase, coded)
+            ? 'auto'
+            : 'review',
       candidates,
       negated,
       ...(findings.length > 1 && { findings: findings.map((own) => this.described(own, own.text)) }),
@@ -103,8 +116,15 @@ export class PhraseCoder {
     const entry = this.parts.catalogue?.meddra?.get(candidate.concept);
     if (!entry) return candidate;
     const { terms, organClass } = entry;
-    const closest = this.matcher().closestOf(text, terms.map(({ name }) => name));
-    return { ...candidate, term: candidate.term ?? terms.find(({ name }) => name === closest) ?? terms[0], organClass };
+    const closest = this.matcher().closestOf(
+      text,
+      terms.map(({ name }) => name),
+    );
+    return {
+      ...candidate,
+      term: candidate.term ?? terms.find(({ name }) => name === closest) ?? terms[0],
+      organClass,
+    };
   }
 }
 

@@ -42,9 +42,7 @@ class Accuracy {
     this.signal.throwIfAborted();
     const answers = readings.map(({ candidates }) => candidates);
     const rights = rightAnswersOf(test);
-    const places = rights.map((right, row) =>
-      answers[row].findIndex(({ concept }) => right.has(concept)),
-    );
+    const places = rights.map((right, row) => answers[row].findIndex(({ concept }) => right.has(concept)));
     const known = [...train.map(({ phrase }) => phrase), ...terminology.map(({ name }) => name)];
     const seen = new Set([...new Set(known)].map(canonicalForm));
     const rows = [...test.keys()];
@@ -71,7 +69,8 @@ class Accuracy {
   baselines({ train, test, terminology = [] }: NormaliserTrial): Record<string, Measurement[]> {
     const [taught, named] = [new Map<string, string[]>(), new Map<string, Set<string>>()];
     for (const { phrase, concept } of train) remember(taught, plainForm(phrase), () => []).push(concept);
-    for (const { name, concept } of terminology) remember(named, plainForm(name), () => new Set()).add(concept);
+    for (const { name, concept } of terminology)
+      remember(named, plainForm(name), () => new Set()).add(concept);
     const answers = test.map(({ phrase }) => {
       const [labels, owners] = [taught.get(plainForm(phrase)), named.get(plainForm(phrase))];
       if (labels) return [[...tally(labels.sort())].sort((a, b) => b[1] - a[1])[0][0]];
@@ -93,7 +92,9 @@ function automaticShares(answers: string[][], rights: Set<string>[]): Measuremen
   const isAutomatic = (row: number) => answers[row].length > 0;
   return [
     share('auto', rows, isAutomatic),
-    share('auto-precision', rows.filter(isAutomatic), (row) => answers[row].some((concept) => rights[row].has(concept))),
+    share('auto-precision', rows.filter(isAutomatic), (row) =>
+      answers[row].some((concept) => rights[row].has(concept)),
+    ),
   ];
 }
 

@@ -9,7 +9,10 @@ const largestPart = 2000;
  * phrases will repeat it too. A concept's other phrases go in alphabetical runs: "felt flat" is too easy a test
  * while "felt flat and dull" is trained on, and would make the model too sure of phrases that are really new.
  */
-export function heldOutParts<Row extends { phrase: string; concept: string | number }>({ examples, names }: Record<'examples' | 'names', readonly Row[]>, random: Random): Set<Row>[] {
+export function heldOutParts<Row extends { phrase: string; concept: string | number }>(
+  { examples, names }: Record<'examples' | 'names', readonly Row[]>,
+  random: Random,
+): Set<Row>[] {
   // An example that is its concept's name, letter for letter, cannot be held out: the name would stay.
   const keyOf = ({ phrase, concept }: Row) => `${concept} ${phrase}`;
   const named = new Set(names.map(keyOf));

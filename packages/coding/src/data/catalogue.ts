@@ -13,7 +13,10 @@ export function catalogueOf({ terms, otherIds, organClasses }: Terminology): Cat
   if (!organClasses) return { otherIds };
   const meddra: Catalogue['meddra'] = new Map();
   for (const { concept, name, id = concept } of terms)
-    remember(meddra, concept, () => ({ terms: [], organClass: organClasses.get(concept) })).terms.push({ concept: id, name });
+    remember(meddra, concept, () => ({ terms: [], organClass: organClasses.get(concept) })).terms.push({
+      concept: id,
+      name,
+    });
   return { otherIds, meddra };
 }
 

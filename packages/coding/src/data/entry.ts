@@ -57,7 +57,12 @@ export const normaliserEntry = Options({
   }),
   overrides: Type.Optional(
     Options(
-      { path: Path('A file, or a glob of several.'), columns: tableOptions.columns, concept: tableOptions.concept, phrase },
+      {
+        path: Path('A file, or a glob of several.'),
+        columns: tableOptions.columns,
+        concept: tableOptions.concept,
+        phrase,
+      },
       {
         description:
           'Phrases whose concept you have decided, or a reviewed output of `normalise`. An empty concept means "not an event".',

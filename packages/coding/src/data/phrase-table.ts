@@ -54,7 +54,8 @@ export async function readPhraseTable(
     const published = isTerminology && (await readPublished({ ...options, path }, tables, log));
     if (published) {
       read.terms = read.terms.concat(published.terms);
-      if (published.organClasses) read.organClasses = new Map([...(read.organClasses ?? []), ...published.organClasses]);
+      if (published.organClasses)
+        read.organClasses = new Map([...(read.organClasses ?? []), ...published.organClasses]);
       for (const [id, concept] of published.otherIds) read.otherIds.set(id, concept);
       continue;
     }
@@ -128,7 +129,10 @@ export function inTermsOf({ otherIds, terms }: PhraseTable, table: PhraseTable):
   const listed = once(() => new Set(terms.map(({ concept }) => concept)));
   const current = <Row extends { concept: string }>(row: Row): Row => ({
     ...row,
-    concept: row.concept.replace(/[^|]+/g, (id) => currentId(id.trim(), otherIds, (own) => listed().has(own)) ?? id),
+    concept: row.concept.replace(
+      /[^|]+/g,
+      (id) => currentId(id.trim(), otherIds, (own) => listed().has(own)) ?? id,
+    ),
   });
   const own = table.terms.map(current);
   return {

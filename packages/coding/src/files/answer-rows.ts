@@ -23,7 +23,9 @@ export async function* answerRows(
   }
   for await (const batch of batchesOf(rows)) {
     const answers = await answer(batch.map((cells) => cells[column]));
-    const unanswered = answers.filter(({ candidates, negated, overridden }) => candidates.length + negated.length === 0 && !overridden);
+    const unanswered = answers.filter(
+      ({ candidates, negated, overridden }) => candidates.length + negated.length === 0 && !overridden,
+    );
     for (const { status } of answers) if (status !== 'none') counts[status]++;
     counts.all += batch.length;
     counts.unanswered += unanswered.length;
@@ -32,13 +34,16 @@ export async function* answerRows(
     yield batch.map((cells, row) => ({ cells, answer: answers[row] }));
   }
   const { all, auto, review, unanswered } = counts;
-  if (all > 1) log.info(
-    `${formatCount(auto)} of ${countOf(all, 'phrase')} (${formatShare(auto / all)}) were coded automatically, and ` +
-      `${formatCount(review)} have suggestions to review.`,
-  );
+  if (all > 1)
+    log.info(
+      `${formatCount(auto)} of ${countOf(all, 'phrase')} (${formatShare(auto / all)}) were coded automatically, and ` +
+        `${formatCount(review)} have suggestions to review.`,
+    );
   if (unanswered === 0) return;
   const long = `, ${formatCount(counts.long)} for passing the limit of ${countOf(longestPhrase, 'character')}`;
-  log.info(`${formatCount(unanswered)} of ${countOf(all, 'phrase')} got no answer${counts.long > 0 ? long : ''}.`);
+  log.info(
+    `${formatCount(unanswered)} of ${countOf(all, 'phrase')} got no answer${counts.long > 0 ? long : ''}.`,
+  );
 }
 
 /**
@@ -51,7 +56,9 @@ export function answerTable(columns: readonly string[], model: Ranker, k: number
   const ranked = places.flatMap((place) =>
     fields.map((field) => (place === 0 ? field : `${field}_${place + 1}`)),
   );
-  const meddra = model.gazetteer?.catalogue?.meddra ? ['term', 'term_id', 'organ_class', 'organ_class_id'] : [];
+  const meddra = model.gazetteer?.catalogue?.meddra
+    ? ['term', 'term_id', 'organ_class', 'organ_class_id']
+    : [];
   const coded = [...ranked, ...meddra];
   const suggested = [...coded, 'also'].map((field) => `suggested_${field}`);
   const added = unusedNames(
@@ -65,9 +72,13 @@ export function answerTable(columns: readonly string[], model: Ranker, k: number
     return [
       ...places.flatMap((place) => {
         const candidate = candidates.at(place);
-        return candidate ? [candidate.concept, candidate.name, candidate.probability.toFixed(4)] : ['', '', ''];
+        return candidate
+          ? [candidate.concept, candidate.name, candidate.probability.toFixed(4)]
+          : ['', '', ''];
       }),
-      ...(meddra.length > 0 ? [term, organClass].flatMap((own) => [own?.name ?? '', own?.concept ?? '']) : []),
+      ...(meddra.length > 0
+        ? [term, organClass].flatMap((own) => [own?.name ?? '', own?.concept ?? ''])
+        : []),
     ];
   };
   const blanks = codedCells([]);

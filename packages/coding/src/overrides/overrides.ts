@@ -6,5 +6,7 @@ export type Overrides = Map<string, Candidate[]>;
 
 /** The same for a phrase in any case and spacing, with any apostrophe, and with or without a full stop. */
 export function overrideKey(phrase: string): string {
-  return plainForm(phrase).replace(/[’‘`´ʼ]/g, "'").replace(/(?<=\p{L}) ?[.!]$/u, '');
+  return plainForm(phrase)
+    .replace(/[’‘`´ʼ]/g, "'")
+    .replace(/(?<=\p{L}) ?[.!]$/u, '');
 }

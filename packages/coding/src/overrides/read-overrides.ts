@@ -27,7 +27,8 @@ export async function readOverrides(
   { tables, log }: Pick<Services, 'tables' | 'log'>,
 ): Promise<Overrides> {
   const paths = matchPaths(options.path);
-  if (paths.length === 0) throw new InputError(`No file matches ${options.path}.`, { option: [...option, 'path'] });
+  if (paths.length === 0)
+    throw new InputError(`No file matches ${options.path}.`, { option: [...option, 'path'] });
   const decisions = new Map<string, Decision>();
   let undecided = 0;
   for (const path of paths) {
@@ -62,16 +63,26 @@ export async function readOverrides(
       const earlier = decisions.get(key);
       if (!earlier || (earlier.isUntouched && !isUntouched))
         decisions.set(key, { candidates, isUntouched, place: `${path}:${line}` });
-      else if (earlier.isUntouched === isUntouched && conceptsOf(earlier.candidates) !== conceptsOf(candidates))
-        throw fault(`This phrase has another concept at ${earlier.place}. Keep one row, or write A|B if it means both.`);
+      else if (
+        earlier.isUntouched === isUntouched &&
+        conceptsOf(earlier.candidates) !== conceptsOf(candidates)
+      )
+        throw fault(
+          `This phrase has another concept at ${earlier.place}. Keep one row, or write A|B if it means both.`,
+        );
     }
   }
-  if (undecided > 0) log.info(`${countOf(undecided, 'row')} of the overrides had not been decided, and stay as they were.`);
+  if (undecided > 0)
+    log.info(`${countOf(undecided, 'row')} of the overrides had not been decided, and stay as they were.`);
   return new Map(Array.from(decisions, ([key, { candidates }]) => [key, candidates]));
 }
 
 /** In an output, `concept` is empty wherever nobody has looked yet, and that must not be read as "not an event". */
-function isUndecided({ concept, status, negated, uncoded }: Row, listsUncoded: boolean, isOutput: boolean): boolean {
+function isUndecided(
+  { concept, status, negated, uncoded }: Row,
+  listsUncoded: boolean,
+  isOutput: boolean,
+): boolean {
   if (concept) return false;
   // A model that gives no candidate always says what it left out, so a row that does not is an earlier decision.
   if (/^none$/i.test(status)) return !listsUncoded || Boolean(uncoded || negated);
@@ -92,7 +103,10 @@ function candidateOf(id: string, name: string, { names, gazetteer }: Model): Can
   const isListed = (own: string) => Boolean(wordings?.has(own));
   const concept = (catalogue && !isListed(id) && currentId(id, catalogue.otherIds, isListed)) || id;
   if (catalogue && !isListed(concept)) return undefined;
-  const term = catalogue?.meddra?.get(concept)?.terms.slice(1).find((own) => bareCode(own.concept) === bareCode(id));
+  const term = catalogue?.meddra
+    ?.get(concept)
+    ?.terms.slice(1)
+    .find((own) => bareCode(own.concept) === bareCode(id));
   const shown = names?.get(concept) ?? wordings?.get(concept)?.names[0];
   const isNameFree = name !== '' && !shown && ![...(names?.values() ?? [])].includes(name);
   return { concept, name: shown ?? (isNameFree ? name : concept), probability: 1, ...(term && { term }) };

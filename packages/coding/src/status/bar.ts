@@ -24,7 +24,11 @@ export interface Support {
 }
 
 /** The support for each claim, or nothing where the phrase says more than its answer does. */
-export function supportOf(phrase: string, { claims, uncoded, isHedged }: CodedPhrase, matcher: WordMatcher): Support[] | undefined {
+export function supportOf(
+  phrase: string,
+  { claims, uncoded, isHedged }: CodedPhrase,
+  matcher: WordMatcher,
+): Support[] | undefined {
   if (uncoded?.length || claims.length === 0) return undefined;
   // "Family history of stroke" may itself be a term.
   if (isHedged && !matcher.isWordingOf(phrase, claims[0].candidates[0].concept)) return undefined;
@@ -42,7 +46,11 @@ export function clears(support: Support, bar: Bar): boolean {
   return least !== null && logOddsOf(support, bar) >= least;
 }
 
-function weigh({ text, candidates: [best, ...rivals] }: Claim, isWhole: boolean, matcher: WordMatcher): Support | undefined {
+function weigh(
+  { text, candidates: [best, ...rivals] }: Claim,
+  isWhole: boolean,
+  matcher: WordMatcher,
+): Support | undefined {
   const match = matcher.match(text, best.concept);
   // Examples hold few phrases that are no complaint, so they cannot teach how much a stray word may matter.
   if (match.unexplained.length > 0) return undefined;

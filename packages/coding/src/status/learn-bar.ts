@@ -59,12 +59,19 @@ async function outcomesOf(
 
 /** A row has one label, so only answers of one claim say whether a claim is right. */
 async function fitWeights(outcomes: Outcome[]): Promise<number[]> {
-  const single = outcomes.filter((own): own is Outcome & { supports: Support[] } => own.supports?.length === 1);
+  const single = outcomes.filter(
+    (own): own is Outcome & { supports: Support[] } => own.supports?.length === 1,
+  );
   if (single.length === 0) return [];
   const kinds = single[0].supports[0].evidence.length;
   const values = Float32Array.from(single.flatMap(({ supports }) => supports[0].evidence));
   const starts = Uint32Array.from({ length: single.length + 1 }, (_, row) => row * kinds);
-  const features = new SparseFeatures(kinds, starts, Uint32Array.from(values, (_, at) => at % kinds), values);
+  const features = new SparseFeatures(
+    kinds,
+    starts,
+    Uint32Array.from(values, (_, at) => at % kinds),
+    values,
+  );
   const data = {
     design: new Design([features]),
     outcomes: Uint8Array.from(single, ({ isRight }) => Number(isRight)),

@@ -36,18 +36,28 @@ export function placeBar(outcomes: readonly Outcome[], weights: number[], precis
   const judged = outcomes.filter(({ supports }) => supports) as Required<Outcome>[];
   const own = judged.filter(({ kind }) => kind !== 'foreign');
   const least = precision < 0.75 ? 0 : steps.least;
-  const tried = Array.from({ length: (steps.most - least) / steps.size }, (_, step) => least + step * steps.size);
+  const tried = Array.from(
+    { length: (steps.most - least) / steps.size },
+    (_, step) => least + step * steps.size,
+  );
 
   const foreign = outcomes.filter(({ kind }) => kind === 'foreign').length;
   const risky = judged
     .filter(({ kind, supports }) => kind === 'foreign' && supports.some(({ isKnown }) => !isKnown))
     .map(({ supports }) => Math.min(...supports.map((support) => logOddsOf(support, { weights }))));
-  const novel = tried.find((bar) => lowerBound(foreign - risky.filter((odds) => odds >= bar).length, foreign) >= precision);
+  const novel = tried.find(
+    (bar) => lowerBound(foreign - risky.filter((odds) => odds >= bar).length, foreign) >= precision,
+  );
 
   const names = own.filter(({ supports }) => supports.length === 1 && supports[0].isSoleName);
   const trustsNames = lowerBound(names.length - rightIn(names), names.length) <= 1 - precision;
 
-  const bars = tried.map((known): Bar => ({ weights, known, novel: novel === undefined ? null : Math.max(known, novel), trustsNames }));
+  const bars = tried.map((known): Bar => ({
+    weights,
+    known,
+    novel: novel === undefined ? null : Math.max(known, novel),
+    trustsNames,
+  }));
   const holds = (bar: Bar) => {
     const automatic = own.filter(({ supports }) => supports.every((support) => clears(support, bar)));
     // Rows held out of training are more like the rest of it than new ones are, so `validation` must agree.

@@ -60,7 +60,9 @@ export class WordMatcher {
     { modifiers = [], abbreviations = {}, synonyms = [], lookalikes = [] }: Language,
   ) {
     this.modifiers = new Set(modifiers);
-    this.abbreviations = new Map(Object.entries(abbreviations).map(([short, long]) => [short, long.split(' ')]));
+    this.abbreviations = new Map(
+      Object.entries(abbreviations).map(([short, long]) => [short, long.split(' ')]),
+    );
     for (const group of synonyms) {
       const stems = group.filter((entry) => !/[- ]/.test(entry)).map((entry) => wordOf(entry).stem);
       for (const stem of new Set(stems)) remember(this.groups, stem, () => []).push(stems);
@@ -78,13 +80,24 @@ export class WordMatcher {
   match(text: string, concept: string): WordMatch {
     const words = this.wordsOf(text);
     const known = this.vocabularyOf(concept);
-    const exact = { isName: known.names.has(words.form) && (!known.acronyms.has(words.form) || !/\p{Ll}/u.test(text)), repeats: known.repeats.get(words.form) ?? 0 };
+    const exact = {
+      isName: known.names.has(words.form) && (!known.acronyms.has(words.form) || !/\p{Ll}/u.test(text)),
+      repeats: known.repeats.get(words.form) ?? 0,
+    };
     const sameWords = known.sameWords.get(words.stems.join(' ')) ?? 0;
     if (sameWords > 0)
       return { ...exact, sameWords, hasSameCore: true, holdsWording: true, synonyms: 0, unexplained: [] };
 
-    const core = words.core.map((stem) => (known.stems.has(stem) ? stem : (meantBy(words.spellings.get(stem)!, known) ?? stem)));
-    const within = known.all.filter((own) => own.core.every((stem) => core.includes(stem)) && own.stems.every((stem) => own.core.includes(stem) || !known.named.includes(stem) || words.stems.includes(stem)));
+    const core = words.core.map((stem) =>
+      known.stems.has(stem) ? stem : (meantBy(words.spellings.get(stem)!, known) ?? stem),
+    );
+    const within = known.all.filter(
+      (own) =>
+        own.core.every((stem) => core.includes(stem)) &&
+        own.stems.every(
+          (stem) => own.core.includes(stem) || !known.named.includes(stem) || words.stems.includes(stem),
+        ),
+    );
     const others = core.filter((stem) => !known.stems.has(stem));
     // A word in several groups means them all.
     const unexplained = others.filter(
@@ -104,7 +117,7 @@ export class WordMatcher {
   itemsOf<Own extends Candidate>(text: string, candidates: readonly Own[]): (Own & Finding)[] | undefined {
     const words = this.wordsOf(text).form.split(' ');
     const items: (Own & Finding)[] = [];
-    for (let start = 0, end = Math.min(words.length - 1, longestItem); start < words.length; ) {
+    for (let start = 0, end = Math.min(words.length - 1, longestItem); start < words.length;) {
       if (end === start) return undefined;
       const item = words.slice(start, end).join(' ');
       const owner = candidates.find(({ concept }) => {
@@ -134,8 +147,12 @@ export class WordMatcher {
     if (this.texts.size === mostRemembered) this.texts.clear();
     return remember(this.texts, text, () => {
       const all = canonicalWords(text);
-      const telling = all.flatMap((word) => this.abbreviations.get(word) ?? word).filter((word) => !stopWords.has(word));
-      const spellings = new Map((telling.length > 0 ? telling : all).map((word) => [wordOf(word).stem, word]));
+      const telling = all
+        .flatMap((word) => this.abbreviations.get(word) ?? word)
+        .filter((word) => !stopWords.has(word));
+      const spellings = new Map(
+        (telling.length > 0 ? telling : all).map((word) => [wordOf(word).stem, word]),
+      );
       const stems = [...spellings.keys()].sort();
       const core = stems.filter((stem) => !this.modifiers.has(spellings.get(stem)!));
       return { form: all.join(' '), stems, core: core.length > 0 ? core : stems, spellings };

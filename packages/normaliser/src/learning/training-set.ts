@@ -49,7 +49,11 @@ export async function trainingSetOf(data: NormaliserData, services: ModelService
 }
 
 /** The set with only these of its examples, and no name of the absent concepts. Every concept keeps its number. */
-export function partOf(whole: TrainingSet, examples: readonly Example[], absent: ReadonlySet<string>): TrainingSet {
+export function partOf(
+  whole: TrainingSet,
+  examples: readonly Example[],
+  absent: ReadonlySet<string>,
+): TrainingSet {
   const numbers = indexKeys(whole.concepts.slice(0, whole.taught).map(({ concept }) => concept));
   return {
     ...whole,

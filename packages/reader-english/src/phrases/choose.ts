@@ -35,9 +35,11 @@ export function chooseAnswer(
     };
     return !isLack(part, best, meanings);
   });
-  const negated = distinct(denied.map(answerTo).flatMap(({ text, candidates }) => (candidates.length > 0 ? { text, ...candidates[0] } : []))).filter(
-    ({ probability }) => probability >= leastDenied,
-  );
+  const negated = distinct(
+    denied
+      .map(answerTo)
+      .flatMap(({ text, candidates }) => (candidates.length > 0 ? { text, ...candidates[0] } : [])),
+  ).filter(({ probability }) => probability >= leastDenied);
   const isAllowed = ({ concept }: Candidate) => negated.every((other) => other.concept !== concept);
   const answers = parts
     .filter((part) => !denied.includes(part))
@@ -50,7 +52,10 @@ export function chooseAnswer(
     });
   const sure = answers.filter(({ isSure }) => isSure);
   const leftOut = (kept: Candidate[]) =>
-    [...answers.filter(({ isSure }) => !isSure), ...denied.map(answerTo).filter(({ candidates }) => !(candidates[0]?.probability >= leastDenied))]
+    [
+      ...answers.filter(({ isSure }) => !isSure),
+      ...denied.map(answerTo).filter(({ candidates }) => !(candidates[0]?.probability >= leastDenied)),
+    ]
       .filter((answer) => !meanings.accountFor(kept, answer.meaning))
       .map(({ text }) => text);
 
@@ -59,7 +64,8 @@ export function chooseAnswer(
     const said = sure.map(({ candidates }) => candidates[0].concept);
     const kept = negated.filter(({ concept }) => !said.includes(concept));
     const isKept = (candidate: Candidate) => said.includes(candidate.concept) || isAllowed(candidate);
-    if (sure.length > 0) return { ...mergeAnswers(sure, whole.candidates[0], isKept), negated: kept, uncoded: leftOut([]) };
+    if (sure.length > 0)
+      return { ...mergeAnswers(sure, whole.candidates[0], isKept), negated: kept, uncoded: leftOut([]) };
     const isSaid = (candidate: Candidate) =>
       candidate.probability >= leastDenied &&
       meanings.of(candidate).some((known) => answers.some((answer) => overlaps(answer.meaning, known))) &&

@@ -114,7 +114,8 @@ export class Entry<Options = unknown> {
   private async hashesOf(isWanted: (name: OptionPath[number]) => boolean): Promise<string[]> {
     const hashes = [];
     for (const reference of this.references)
-      if (isWanted(reference.option[this.option.length])) hashes.push(hashValue(await this.contentsOf(reference)));
+      if (isWanted(reference.option[this.option.length]))
+        hashes.push(hashValue(await this.contentsOf(reference)));
     return hashes.sort();
   }
 

@@ -51,12 +51,18 @@ export const normaliserStage: StageType<
     savedModels.set(stage, bare);
     const product = await overridden(stage, bare);
     if (isDeepStrictEqual(product.overrides, saved.overrides)) return { product, result };
-    return { product, result: { ...result, holdsPhrases: product.holdsPhrases }, write: writer(stage, product) };
+    return {
+      product,
+      result: { ...result, holdsPhrases: product.holdsPhrases },
+      write: writer(stage, product),
+    };
   },
 };
 
 async function overridden({ options, services }: NormaliserStage, model: FittedModel): Promise<FittedModel> {
-  return options.overrides ? model.withOverrides(await readOverrides(options.overrides, model, services)) : model;
+  return options.overrides
+    ? model.withOverrides(await readOverrides(options.overrides, model, services))
+    : model;
 }
 
 function writer({ path, options }: NormaliserStage, model: FittedModel) {
