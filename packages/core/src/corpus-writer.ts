@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { Block, Corpus, Vocabulary } from './corpus.js';
 
@@ -40,6 +40,13 @@ export class CorpusWriter {
     this.bags++;
   }
 
+  /** In place of `add`: adds a block as it is. Its patients must be numbered on from those before. */
+  addBlock({ offsets, patients, concepts }: Block): void {
+    this.write(offsets, patients, concepts);
+    this.patients = patients[patients.length - 1] + 1;
+    this.bags += patients.length;
+  }
+
   finish(vocabulary: Vocabulary, { ordered }: { ordered: boolean }): Corpus {
     if (this.owners.length > 0) this.flush();
     const { patients, bags, blocks } = this;
@@ -51,16 +58,22 @@ export class CorpusWriter {
   }
 
   private flush(): void {
-    const bags = this.owners.length;
-    const words = new Uint32Array(2 * bags + 2 + this.mentions);
-    words[0] = bags;
-    words.set(this.offsets, 1);
-    words.set(this.owners, bags + 2);
-    words.set(this.concepts.subarray(0, this.mentions), 2 * bags + 2);
-    writeFileSync(this.path(this.blocks++), words, { mode: 0o600 });
+    const { offsets, owners, concepts, mentions } = this;
+    this.write(offsets, owners, concepts.subarray(0, mentions));
     this.offsets = [0];
     this.owners = [];
     this.mentions = 0;
+  }
+
+  private write(offsets: ArrayLike<number>, owners: ArrayLike<number>, concepts: Uint32Array): void {
+    const bags = owners.length;
+    const words = new Uint32Array(2 * bags + 2);
+    words[0] = bags;
+    words.set(offsets, 1);
+    words.set(owners, bags + 2);
+    const path = this.path(this.blocks++);
+    writeFileSync(path, words, { mode: 0o600 });
+    appendFileSync(path, new Uint8Array(concepts.buffer, concepts.byteOffset, concepts.byteLength));
   }
 }
 

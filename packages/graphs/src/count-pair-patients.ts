@@ -1,4 +1,6 @@
-import type { Block, Corpus } from '@medvec/core';
+import type { Corpus } from '@medvec/core';
+import { MentionIndex, PairPatients } from '@medvec/kernels';
+import { kernelsOf, walkMentions, type BatchVisitor, type WalkServices } from './walk-mentions.js';
 
 /** Each concept's partners lie at `starts[concept]` up to `starts[concept + 1]`. */
 interface Partners {
@@ -9,20 +11,31 @@ interface Partners {
 }
 
 /**
- * For each of these pairs of concept ids, the distinct patients who have both in one bag. For a few pairs a concept,
- * this is far quicker than counting them all.
+ * For each of these pairs of concept ids, the distinct patients who have both in one bag. It keeps no other pair,
+ * and so takes little memory.
  */
 export async function countPairPatients(
   corpus: Corpus,
   pairs: readonly (readonly [number, number])[],
-  signal?: AbortSignal,
+  services: WalkServices = {},
 ): Promise<Float64Array> {
   const partners = underTheRarer(pairs, corpus.vocabulary.counts);
   const totals = new Float64Array(pairs.length);
-  for (let block = 0; pairs.length > 0 && block < corpus.blocks; block++) {
-    signal?.throwIfAborted();
-    countBlock(await corpus.readBlock(block), partners, totals);
-  }
+  if (pairs.length === 0) return totals;
+  const kernels = kernelsOf(services);
+  const shape = { size: corpus.vocabulary.keys.length };
+  const bytes = MentionIndex.bytes(shape) + PairPatients.bytes(shape.size, kernels.threads, pairs.length);
+  await kernels.withWorkspace(bytes, async (workspace) => {
+    const index = new MentionIndex(workspace, shape);
+    const counted = new PairPatients(workspace, partners.starts, partners.concepts);
+    const counter: BatchVisitor = {
+      entries: () => pairs.length,
+      visit: (bags) => index.fill(bags).then(() => counted.add(index)),
+      onProgress() {},
+    };
+    await walkMentions(corpus, counter, services.signal);
+    partners.pairs.forEach((pair, at) => (totals[pair] = counted.totals[at]));
+  });
   return totals;
 }
 
@@ -40,22 +53,4 @@ function underTheRarer(pairs: readonly (readonly [number, number])[], mentions: 
     partners.pairs[at] = pair;
   });
   return partners;
-}
-
-function countBlock({ offsets, concepts, patients }: Block, partners: Partners, totals: Float64Array): void {
-  const { starts, concepts: others, pairs } = partners;
-  const lastBag = new Int32Array(starts.length).fill(-1);
-  const lastPatient = new Int32Array(others.length).fill(-1);
-  for (let bag = 0; bag < patients.length; bag++) {
-    const [first, end, patient] = [offsets[bag], offsets[bag + 1], patients[bag]];
-    for (let mention = first; mention < end; mention++) lastBag[concepts[mention]] = bag;
-    for (let mention = first; mention < end; mention++) {
-      const last = starts[concepts[mention] + 1];
-      for (let at = starts[concepts[mention]]; at < last; at++) {
-        if (lastBag[others[at]] !== bag || lastPatient[at] === patient) continue;
-        lastPatient[at] = patient;
-        totals[pairs[at]]++;
-      }
-    }
-  }
 }

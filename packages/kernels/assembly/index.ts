@@ -28,3 +28,5 @@ export { addChosenFour, addChosenRow, dotChosenRow, dotChosenTask, sumChosenTask
 export { fillSlots, findOrAdd } from './dictionary';
 export { codeColumnsTask, codeLines, codeLinesTask } from './coded-rows';
 export { rangeOf, sortByDigit, sortRecordsTask } from './sort-records';
+export { notePatients, pairPatientsTask } from './pair-patients';
+export { improveLayout } from './layout';

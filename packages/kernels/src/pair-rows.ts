@@ -115,3 +115,26 @@ export class PairShares {
     return batch.forEachRow('sharePairsTask', this.parameters);
   }
 }
+
+/** The patients who have each of some pairs in one bag. See assembly/pair-patients.ts. */
+export class PairPatients {
+  readonly totals: Uint32Array;
+  private readonly parameters: number[];
+
+  static bytes(size: number, threads: number, pairs: number): number {
+    return threads * openRowBytes(size) + 4 * (size + 1) + 8 * pairs;
+  }
+
+  constructor(workspace: Workspace, rowStarts: Uint32Array, columns: Uint32Array) {
+    this.totals = workspace.uint32(columns.length);
+    const arrays = [workspace.uint32(rowStarts), workspace.uint32(columns), this.totals];
+    this.parameters = [
+      ...openRows(workspace, rowStarts.length - 1),
+      ...arrays.map((array) => workspace.addressOf(array)),
+    ];
+  }
+
+  add(batch: MentionIndex): Promise<void> {
+    return batch.forEachRow('pairPatientsTask', this.parameters);
+  }
+}

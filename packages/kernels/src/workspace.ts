@@ -62,6 +62,19 @@ export class Workspace extends Arena {
     );
   }
 
+  /** Moves the points of a map, an epoch at a time, on the calling thread. assembly/layout.ts describes the arrays. */
+  improveLayout(
+    points: Float32Array,
+    starts: Uint32Array,
+    links: Uint32Array,
+    others: Uint32Array,
+    epoch: number,
+    rate: number,
+  ): void {
+    const [at, ...more] = [points, starts, links, others].map((array) => this.addressOf(array));
+    this.pool.exports.improveLayout(at, starts.length - 1, ...more, epoch, rate);
+  }
+
   /** `out = sparse · dense`. Every column of `sparse` must be a row of `dense`. */
   async multiplySparse(
     out: Matrix,

@@ -94,6 +94,13 @@ export abstract class ClaimsSource<Rows extends StoredRows> implements ConceptSo
     return (await this.bags()).selection.vocabulary;
   }
 
+  async patientsPerConcept(): Promise<Float64Array> {
+    const { ids, patients, vocabulary } = (await this.bags()).selection;
+    const counts = new Float64Array(vocabulary.keys.length);
+    for (const [concept, id] of ids.entries()) if (id >= 0) counts[id] = patients[concept];
+    return counts;
+  }
+
   async summary(): Promise<SourceSummary> {
     const { patients, sizes, selection } = await this.bags();
     const { bags, mentions } = describeSizes(sizes);

@@ -1,5 +1,6 @@
 import type { Batches, Texts } from './columns-of-rows.js';
 import type { Database } from './database.js';
+import { duckDbApi, duckDbBindings } from './duckdb.js';
 
 const vectorRows = 2048;
 
@@ -9,8 +10,8 @@ export async function appendColumns(
   table: string,
   batches: Batches<Int32Array | Texts>,
 ): Promise<void> {
-  const { default: duckdb } = await import('@duckdb/node-bindings');
-  const { DuckDBDataChunk } = await import('@duckdb/node-api');
+  const duckdb = duckDbBindings();
+  const { DuckDBDataChunk } = duckDbApi();
   const numbers = new Int32Array(vectorRows);
   const validity = new Int32Array(vectorRows / 32);
   await database.append(table, async (appender) => {

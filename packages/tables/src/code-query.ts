@@ -1,6 +1,7 @@
 import { formatCount, InputError } from '@medvec/core';
 import { codingLimits, type RowCoder } from '@medvec/kernels';
 import type { Database } from './database.js';
+import { duckDbBindings } from './duckdb.js';
 
 /** A longer text lies elsewhere, and its cell has the address. */
 const longestInCell = 12;
@@ -10,7 +11,7 @@ type Places = readonly (number | undefined)[];
 
 /** Codes the result of a query, whose columns are all VARCHAR. `places` gives each step's column. */
 export async function codeQuery(coder: RowCoder, database: Database, select: string, places: Places) {
-  const { default: duckdb } = await import('@duckdb/node-bindings');
+  const duckdb = duckDbBindings();
   const { cells, cellText } = coder;
   const cellBytes = new Uint8Array(cells.buffer, cells.byteOffset, cells.byteLength);
   const address = new Uint32Array(2);

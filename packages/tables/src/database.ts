@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { DuckDBAppender, DuckDBDataChunk, DuckDBInstance } from '@duckdb/node-api';
 import { messageOf, once } from '@medvec/core';
 import { quoteName } from './sql-text.js';
+import { duckDbApi } from './duckdb.js';
 
 export interface DatabaseSettings {
   /** A folder that only the user can read. Nothing is written anywhere else. */
@@ -205,7 +206,7 @@ export class Database {
   }
 
   private async start(): Promise<DuckDBInstance> {
-    const { DuckDBInstance } = await import('@duckdb/node-api');
+    const { DuckDBInstance } = duckDbApi();
     const instance = await DuckDBInstance.create(':memory:', {
       threads: String(Math.min(this.settings.threads, mostThreads)),
       memory_limit: memoryLimit,

@@ -1,5 +1,6 @@
 import type { DuckDBDataChunk } from '@duckdb/node-api';
 import type { Database, Value } from './database.js';
+import { duckDbBindings } from './duckdb.js';
 
 export type NumberColumn = Int32Array | Uint32Array | Float64Array;
 
@@ -33,7 +34,7 @@ function plainRows(chunk: DuckDBDataChunk, from: number): Value[][] {
 
 /** Copies whole vectors, which is several times faster than reading them a value at a time. */
 export async function* streamNumbers(database: Database, sql: string): AsyncGenerator<NumberColumn[]> {
-  const { default: duckdb } = await import('@duckdb/node-bindings');
+  const duckdb = duckDbBindings();
   const arrays = new Map<number, typeof Int32Array | typeof Uint32Array | typeof Float64Array>([
     [duckdb.Type.INTEGER, Int32Array],
     [duckdb.Type.UINTEGER, Uint32Array],

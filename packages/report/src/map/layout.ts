@@ -3,12 +3,11 @@
 
 import { setImmediate } from 'node:timers/promises';
 import { addTo, dimensionsOf, dot, vectorAt, type Embedding, type Progress, type Random } from '@medvec/core';
+import type { Kernels } from '@medvec/kernels';
 
 export const linksPerConcept = 12;
 
 const epochs = 200;
-const repulsionsPerLink = 5;
-const longestStep = 4;
 
 /**
  * Gives each row an x and a y from 0 to 1, so that linked rows lie close together.
@@ -18,60 +17,24 @@ export async function layOut(
   embedding: Embedding,
   links: number[][],
   random: Random,
-  { signal, progress }: { signal: AbortSignal; progress: Progress },
+  { kernels, signal, progress }: { kernels: Kernels; signal: AbortSignal; progress: Progress },
 ): Promise<Float32Array> {
-  const points = startingPoints(embedding, random);
-  const others = Int32Array.from(links.keys());
-  for (let epoch = 0; epoch < epochs; epoch++) {
-    improve(points, links, random.shuffle(others), epoch);
-    progress('drawing the map', epoch + 1, epochs);
-    await setImmediate(undefined, { signal });
-  }
-  return fitUnitSquare(points);
-}
-
-/** @param others Every row, in a random order. They take turns to repel. */
-function improve(points: Float32Array, links: number[][], others: Int32Array, epoch: number): void {
-  const rate = 1 - epoch / epochs;
-  let turn = 0;
-  for (let row = 0; row < links.length; row++) {
-    let x = points[2 * row];
-    let y = points[2 * row + 1];
-    for (let rank = 0; rank < links[row].length; rank++) {
-      // A further neighbour pulls less often: in two of every `rank + 2` epochs.
-      if ((2 * (epoch + row)) % (rank + 2) > 1) continue;
-      const near = 2 * links[row][rank];
-      const dx = points[near] - x;
-      const dy = points[near + 1] - y;
-      const pull = rate / (1 + dx * dx + dy * dy);
-      x += pull * dx;
-      y += pull * dy;
-      points[near] -= pull * dx;
-      points[near + 1] -= pull * dy;
-
-      // The pushes are added up before any is applied, so that no division waits for another.
-      let pushX = 0;
-      let pushY = 0;
-      for (let repulsion = 0; repulsion < repulsionsPerLink; repulsion++) {
-        if (++turn === others.length) turn = 0;
-        if (others[turn] === row) continue;
-        const dx = x - points[2 * others[turn]];
-        const dy = y - points[2 * others[turn] + 1];
-        const squared = dx * dx + dy * dy;
-        const push = 2 / ((0.001 + squared) * (1 + squared));
-        pushX += clip(push * dx);
-        pushY += clip(push * dy);
-      }
-      x += rate * pushX;
-      y += rate * pushY;
+  const rows = links.length;
+  return kernels.withWorkspace(4 * (4 + linksPerConcept) * (rows + 1), async (workspace) => {
+    const points = workspace.float32(startingPoints(embedding, random));
+    let end = 0;
+    const starts = workspace.uint32([0, ...links.map(({ length }) => (end += length))]);
+    const nearest = workspace.uint32(links.flat());
+    const others = workspace.uint32([...links.keys(), 0, 0, 0]);
+    for (let epoch = 0; epoch < epochs; epoch++) {
+      random.shuffle(others.subarray(0, rows));
+      others.set(others.slice(0, 3), rows);
+      workspace.improveLayout(points, starts, nearest, others, epoch, 1 - epoch / epochs);
+      progress('drawing the map', epoch + 1, epochs);
+      await setImmediate(undefined, { signal });
     }
-    points[2 * row] = x;
-    points[2 * row + 1] = y;
-  }
-}
-
-function clip(force: number): number {
-  return force > longestStep ? longestStep : force < -longestStep ? -longestStep : force;
+    return fitUnitSquare(points);
+  });
 }
 
 /** The first two principal components, roughly, so that the map keeps some of the large-scale shape. */

@@ -1,18 +1,9 @@
 import { Gate } from '@medvec/core';
-import { countPatients } from '@medvec/graphs';
 import type { SharedSource } from './source.js';
-
-const counted = new WeakMap<SharedSource, Float64Array | undefined>();
 
 /** The distinct patients of each of a source's concepts, in the order of its keys, if it tells patients apart. */
 export async function patientsOf(source: SharedSource): Promise<Float64Array | undefined> {
-  if ((await source.summary()).patients === null) return undefined;
-  if (!counted.has(source))
-    counted.set(
-      source,
-      await (source.corpus ? countPatients(await source.corpus()) : source.patientsPerConcept?.()),
-    );
-  return counted.get(source);
+  return (await source.summary()).patients === null ? undefined : source.patientsPerConcept?.();
 }
 
 /**

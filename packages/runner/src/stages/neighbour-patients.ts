@@ -31,7 +31,7 @@ export async function neighbourPatients(
     const counts = await releasedBy(
       source,
       own.map(({ rows: [a, b] }) => [ids[a], ids[b]]),
-      services.signal,
+      services,
     );
     own.forEach((pair, at) => {
       pair.patients = Math.max(pair.patients, counts[at].patients);
@@ -41,11 +41,11 @@ export async function neighbourPatients(
   return packEvidence(released);
 }
 
-async function releasedBy(source: SharedSource, pairs: Pair[], signal: AbortSignal) {
+async function releasedBy(source: SharedSource, pairs: Pair[], { kernels, signal }: Services) {
   const gate = new Gate(Math.max(smallestCell, source.minPatients ?? 0));
   const each = (await patientsOf(source))!;
   const both = source.corpus
-    ? await countPairPatients(await source.corpus(), pairs, signal)
+    ? await countPairPatients(await source.corpus(), pairs, { kernels, signal })
     : await lookUp(source, pairs, gate);
   // Counts that come with no floor of their own were released by sites, each of which may have held some back.
   const isSecondHand = !source.corpus && source.minPatients === undefined;

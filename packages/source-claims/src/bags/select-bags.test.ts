@@ -1,4 +1,7 @@
+import { join } from 'node:path';
+import { CorpusWriter } from '@medvec/sdk';
 import { expect, test } from 'vitest';
+import { folderOf } from '../claims.fixtures.js';
 import { selectBags } from './select-bags.js';
 
 const block = (offsets, concepts, patients) => ({
@@ -18,6 +21,7 @@ test('emptied bags, patients and blocks go, and the patients who remain are numb
   const { corpus, sizes } = await selectBags(
     all,
     { ids: Int32Array.of(1, -1, 0) },
+    new CorpusWriter(join(folderOf({}), 'bags')),
     new AbortController().signal,
   );
   expect(corpus).toMatchObject({ patients: 2, bags: 3, blocks: 2 });

@@ -1,34 +1,25 @@
-import type { Block, Corpus } from '@medvec/sdk';
+import type { Block, Corpus, CorpusWriter } from '@medvec/sdk';
 import type { BagSizes } from './bag-sizes.js';
 import type { Selection } from './vocabulary.js';
 
-/** The corpus of just the selected concepts. Filtering a block as it is read is quicker than writing a copy. */
-export async function selectBags(all: Corpus, { ids, vocabulary }: Selection, signal: AbortSignal) {
+/** Writes the corpus of just the selected concepts. Each block keeps its patients. */
+export async function selectBags(
+  all: Corpus,
+  { ids, vocabulary }: Selection,
+  writer: CorpusWriter,
+  signal: AbortSignal,
+) {
   const bagsOfSize = new Float64Array(ids.length + 1);
-  const blocks: { index: number; firstPatient: number }[] = [];
-  const read = async ({ index, firstPatient }: (typeof blocks)[number]) =>
-    selectBlock(await all.readBlock(index), ids, firstPatient);
-  let [patients, bags] = [0, 0];
-  for (let index = 0; index < all.blocks; index++) {
+  for (let index = 0, patients = 0; index < all.blocks; index++) {
     signal.throwIfAborted();
-    const place = { index, firstPatient: patients };
-    const { offsets, patients: owners } = await read(place);
-    if (owners.length === 0) continue;
-    blocks.push(place);
-    bags += owners.length;
-    patients = owners.at(-1)! + 1;
-    tallySizes(offsets, bagsOfSize);
+    const block = selectBlock(await all.readBlock(index), ids, patients);
+    if (block.patients.length === 0) continue;
+    writer.addBlock(block);
+    patients = block.patients.at(-1)! + 1;
+    tallySizes(block.offsets, bagsOfSize);
   }
   const sizes: BagSizes = new Map([...bagsOfSize.entries()].filter(([, count]) => count > 0));
-  const corpus: Corpus = {
-    vocabulary,
-    ordered: false,
-    patients,
-    bags,
-    blocks: blocks.length,
-    readBlock: (index) => read(blocks[index]),
-  };
-  return { corpus, sizes };
+  return { corpus: writer.finish(vocabulary, { ordered: false }), sizes };
 }
 
 function tallySizes(offsets: Uint32Array, bagsOfSize: Float64Array): void {

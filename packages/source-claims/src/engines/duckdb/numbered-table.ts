@@ -23,6 +23,8 @@ export class NumberedTable implements StagedTable {
   readonly firstField: number;
   /** The places of the terms before the fields that ever leave a row out. */
   private testedPlaces: number[] = [];
+  /** Whether some field has a code in every row. */
+  private isAlwaysCoded = false;
   private verdicts = new Uint8Array();
   private readonly byFile = new Map<number, Promise<string>>();
 
@@ -81,9 +83,9 @@ export class NumberedTable implements StagedTable {
     for await (const { part, numbers } of this.coded.blocks()) {
       const rows = numbers.length / this.width;
       if (room.length < rows) room = new Uint8Array(rows);
-      const verdicts = room.subarray(0, rows).fill(0);
+      const verdicts = room.subarray(0, rows).fill(this.isAlwaysCoded ? kept : 0);
       // One field with a code keeps a row, and then one other term can still leave it out.
-      for (let place = this.firstField; place < this.width; place++)
+      for (let place = this.firstField; place < this.width && !this.isAlwaysCoded; place++)
         raise(verdicts, this.verdicts, numbers.subarray(place), this.width);
       for (const place of this.testedPlaces)
         lower(verdicts, this.verdicts, numbers.subarray(place), this.width);
@@ -116,6 +118,7 @@ export class NumberedTable implements StagedTable {
     await this.assign(this.verdicts, `SELECT number, verdict ${failing}`);
     const tested = await this.tables.query<{ place: number }>(`SELECT DISTINCT place ${failing}`);
     this.testedPlaces = tested.map(({ place }) => place).filter((place) => place < this.firstField);
+    this.isAlwaysCoded = tested.length - this.testedPlaces.length < this.width - this.firstField;
   }
 
   /** The rows with each verdict, and the kept ones with each date. */

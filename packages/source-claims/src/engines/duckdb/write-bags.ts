@@ -25,7 +25,12 @@ export async function writeBags(
   }
   const all = writer.finish({ keys, counts: tally.mentions }, { ordered: false });
   const selection = selectConcepts(events, tally, minPatients, log);
-  const { corpus, sizes } = await selectBags(all, selection, signal);
+  const { corpus, sizes } = await selectBags(
+    all,
+    selection,
+    new CorpusWriter(join(scratch, 'selected')),
+    signal,
+  );
   return { corpus, sizes, patients: corpus.patients, withEvents: all.patients, selection };
 }
 

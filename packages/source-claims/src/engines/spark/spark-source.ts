@@ -39,10 +39,6 @@ export class SparkSource extends ClaimsSource<SparkRows> {
     return buildGraph(selection.vocabulary, fetchPairs(engine, pairs), services);
   }
 
-  async patientsPerConcept(): Promise<Float64Array> {
-    return (await this.bags()).patientsPerConcept;
-  }
-
   async close(): Promise<void> {
     await (await this.session?.catch(() => undefined))?.close();
   }
@@ -87,8 +83,6 @@ export class SparkSource extends ClaimsSource<SparkRows> {
 
     const selection = selectConcepts(events, tally, this.options.minPatients, this.services.log);
     const kept = [...selection.ids.entries()].filter(([, id]) => id >= 0);
-    const patientsPerConcept = new Float64Array(kept.length);
-    for (const [concept, id] of kept) patientsPerConcept[id] = tally.patients[concept];
     const ids = await engine.load({ concept: 'INTEGER', id: 'INTEGER' }, kept);
     const name = await engine.keep([
       `SELECT patient, bin, collect_list(id) AS ids FROM ${mentions} JOIN ${ids} USING (concept) GROUP BY patient, bin`,
@@ -103,7 +97,6 @@ export class SparkSource extends ClaimsSource<SparkRows> {
       name,
       patients,
       withEvents,
-      patientsPerConcept,
       selection,
       sizes: new Map(sizes.map(({ size, bags }) => [size, bags])),
     };
