@@ -1,5 +1,12 @@
-import { existsSync, statSync, symlinkSync } from 'node:fs';
-import { exportEmbedding, exportEvents, indexPatients, loadEmbedding, writePatientFeatures } from 'medvec';
+import { existsSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  exportEmbedding,
+  exportEvents,
+  indexPatients,
+  initExperiment,
+  loadEmbedding,
+  writePatientFeatures,
+} from 'medvec';
 import { expect, test } from 'vitest';
 import { project } from './experiments.fixtures.js';
 
@@ -173,6 +180,19 @@ test('events are written as they were read, for their owner alone, and replace n
   expect(statSync(at('events.csv')).mode & 0o077).toBe(0);
   await expect(write('notes.csv')).rejects.toThrow('exists already');
   await expect(write('claims.csv')).rejects.toThrow('one of the inputs');
+});
+
+test('a file of events is a source that gives the same events, by what init writes for it', async () => {
+  const lab = 'patient,date,known,code,flag\n1,2010-01-01,2010-01-09,2345-7,high\n1,2010-01-02,,2345-7,\n';
+  const codes = [{ system: 'LOINC', columns: 'code', suffix: 'flag' }];
+  const { at, read } = await setUp({ 'claims.csv': lab }, { date: 'date', knownAt: 'known', codes });
+  await exportEvents(at('experiment.yaml'), { out: at('events.parquet'), threads: 1 });
+  await initExperiment(at('events.parquet'), { out: at('again.yaml') });
+  writeFileSync(at('again.yaml'), read('again.yaml').replace(/holdOut: [\d.]+/, 'holdOut: 0'));
+  await exportEvents(at('again.yaml'), { out: at('again.csv'), threads: 1 });
+  expect(read('again.csv')).toBe(
+    'patient,date,known_at,concept\n1,2010-01-01,2010-01-09,LOINC:2345-7/high\n1,2010-01-02,,LOINC:2345-7\n',
+  );
 });
 
 test('an index date with an undated table is an error, and leaves no file', async () => {

@@ -40,9 +40,12 @@ export function readCells(
   const bySystem = new Map<string, (Cell & { code: string; suffix: string })[]>();
   const unlisted = new Map<string, number>();
   for (const cell of cells) {
-    const { told, suffix, written } = splitCell(cell.text, options);
+    const { told, suffix: given, written } = splitCell(cell.text, options);
     if (isMissing(written)) continue;
-    const { system, code } = placeCode(options.system, told, written);
+    const placed = placeCode(options.system, told, written);
+    const { system } = placed;
+    const [code, suffix] =
+      holdsKeys(options) && system ? splitSuffix(system, placed.code) : [placed.code, given];
     if (system === undefined)
       unlisted.set(told || written, (unlisted.get(told || written) ?? 0) + cell.count);
     else {
@@ -97,6 +100,18 @@ function splitCell(text: string, { system, suffix }: CodesOptions) {
     suffix: suffix ? parts.shift()! : '',
     written: parts.join(separator),
   };
+}
+
+function holdsKeys({ system, suffix }: CodesOptions): boolean {
+  return typeof system !== 'string' && system.before !== undefined && !suffix;
+}
+
+/** A key may come with its suffix, as `medvec events` writes it. In a system of the user's own, that stays in the code. */
+function splitSuffix(system: string, text: string): [code: string, suffix: string] {
+  const slash = text.indexOf('/');
+  return slash > 0 && readCode(system, text).problem
+    ? [text.slice(0, slash), text.slice(slash + 1)]
+    : [text, ''];
 }
 
 function foldsCase({ foldCase = false }: CodesOptions, system: string): boolean {

@@ -13,6 +13,7 @@ import { readTable, valuesOf } from './read-table.js';
 import { recode, type Recoding } from './recode.js';
 import { recordsOf } from './recoding-records.js';
 import type { CellValues, Store, StoredRows } from './store.js';
+import { warnOfSplitCodes } from './split-codes.js';
 import type { Split } from './split.js';
 import { gateSystems } from './system-names.js';
 
@@ -95,6 +96,7 @@ export async function readEvents<Rows extends StoredRows>(
   for (const { gems, from } of options.recode ?? [])
     if (gems) systems.delete(canonicalSystem(from!.system as string));
   warnOfMixedRevisions(systems, log);
+  warnOfSplitCodes(learnt, shown, log);
 
   const ids = indexKeys(keys);
   await split.requireListedPatients(engine, () => patientsIn(rows));

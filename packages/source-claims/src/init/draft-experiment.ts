@@ -74,7 +74,7 @@ export async function draftExperiment(tables: Tables, given: string, folder: str
   };
 }
 
-function tableLines({ patient, isUnnamed, date, codes }: Group, path: string): string[] {
+function tableLines({ patient, isUnnamed, date, knownAt, codes }: Group, path: string): string[] {
   const caution = isUnnamed ? ' # no column names a patient, so each of these counts as one' : '';
   const entries = codes.flatMap(({ columns, guess }) => [
     `- columns: ${flow(columns)}`,
@@ -88,6 +88,7 @@ function tableLines({ patient, isUnnamed, date, codes }: Group, path: string): s
         ? `patient: ${flow(patient)}${caution}`
         : `patient: ${undecided} # the column that identifies the patient`,
       date ? `date: ${flow(date)}` : "# date: no column of dates was found, so a patient's rows form one bag",
+      ...(knownAt ? [`knownAt: ${flow(knownAt)}`] : []),
       'codes:',
       ...indent(entries.length > 0 ? entries : blank),
     ]),

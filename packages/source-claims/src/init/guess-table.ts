@@ -29,6 +29,8 @@ export interface TableGuess {
   /** No column names a patient, and `patient` is the table's only id. */
   isUnnamed: boolean;
   date?: string;
+  /** As in a file that `medvec events` wrote. */
+  knownAt?: string;
   codes: CodesGuess[];
   /** If it has the look of a dictionary. */
   labels?: { code: string; label: string; stem: string; guess: SystemGuess };
@@ -40,7 +42,8 @@ export function guessTable({ header, columns }: Sample): TableGuess {
   const fileWords = columnWords(basename(header.path));
   const patient = patientsIn(columns);
   const others = columns.filter((column) => column !== patient);
-  const days = others.filter(({ words }) => !otherDayWords.test(words));
+  const known = named(/^known at$/);
+  const days = others.filter((column) => column !== known && !otherDayWords.test(column.words));
   // One that is named as a date and cannot be read is taken too: `medvec check` then asks for its format.
   const date =
     days.find(holdsDates) ??
@@ -63,6 +66,7 @@ export function guessTable({ header, columns }: Sample): TableGuess {
     patient: (patient ?? onlyId(others, date))?.name,
     isUnnamed: !patient,
     date: date?.name,
+    knownAt: date && known?.name,
     codes,
     labels: label &&
       code && {
