@@ -1,6 +1,7 @@
 export { describeBags, describeSummary, tabulateData } from './data-tables.js';
-export type { Groupings } from './map/draw-map.js';
+export type { DrawnEmbedding, Groupings } from './map/draw-map.js';
 export { packEvidence, type PairEvidence } from './map/evidence.js';
+export { mapGeometry, type MapGeometry } from './map/geometry.js';
 export { listedPairs } from './map/neighbours.js';
 export { leadingEmbeddings, renderReport } from './render-report.js';
 export { codeBookNotes } from './scores/code-book.js';

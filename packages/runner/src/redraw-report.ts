@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { InputError, suggest, type Embedding } from '@medvec/core';
-import { leadingEmbeddings, renderReport } from '@medvec/report';
+import { InputError, suggest } from '@medvec/core';
+import { leadingEmbeddings, renderReport, type DrawnEmbedding } from '@medvec/report';
 import type { Services } from '@medvec/sdk';
 import { writeAtomically } from '@medvec/tables';
 import { readEmbedding } from '@medvec/vectors';
@@ -36,17 +36,16 @@ export async function redrawReport(
   await assertReplaceable();
 
   const names = Object.keys(results.embeddings);
-  const embeddings = new Map<string, Embedding>();
-  const evidence = new Map<string, EmbeddingResult['evidence']>();
+  const embeddings = new Map<string, DrawnEmbedding>();
   for (const name of mapped ?? leadingEmbeddings(results)) {
     if (!names.includes(name))
       throw new InputError(`The run has no embedding named "${name}". ${suggest(name, names)}`);
     const [vectors] = embeddingFiles(name);
-    embeddings.set(name, await readEmbedding(join(folder, vectors), {}, services));
+    const embedding = await readEmbedding(join(folder, vectors), {}, services);
     const stage = readStage<StageData<EmbeddingResult>>(folder, `embeddings/${name}`);
     // The evidence goes by rows, which an edit may have moved.
-    if (stage?.files[vectors] === (await hashFile(join(folder, vectors))))
-      evidence.set(name, stage.data.result.evidence);
+    const isAsWritten = stage?.files[vectors] === (await hashFile(join(folder, vectors)));
+    embeddings.set(name, { embedding, evidence: isAsWritten ? stage.data.result.evidence : undefined });
   }
   const groupings = new Map(
     Object.keys(results.evaluators).map((name) => {
@@ -54,7 +53,7 @@ export async function redrawReport(
       return [name, new Map(stage?.data.result.groups)];
     }),
   );
-  const page = await renderReport({ results, embeddings, groupings, evidence }, services);
+  const page = await renderReport({ results, embeddings, groupings }, services);
   await assertReplaceable();
   await writeAtomically(path, (draft) => writeFile(draft, page, { mode: 0o600 }));
   if (run) await reseal(run, runFiles.report);

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { mapValues, type Embedding, type TextReader, type Results } from '@medvec/core';
-import { leadingEmbeddings, renderReport } from '@medvec/report';
+import { renderReport } from '@medvec/report';
 import { stringify } from 'yaml';
 import { rehearse } from './check.js';
 import { resultsVersion } from './folder/results-file.js';
@@ -9,6 +9,7 @@ import { runFiles, RunFolder } from './folder/run-folder.js';
 import { concealWarning } from './graph/inputs.js';
 import { byName, type StageGraph } from './graph/stage-graph.js';
 import { secondsSince, type StageType } from './graph/stage.js';
+import { reportMaps, type RunData } from './report-maps.js';
 import { embeddingStage } from './stages/embedding.js';
 import { evaluatorStage } from './stages/evaluator.js';
 import { normaliserStage } from './stages/normaliser.js';
@@ -98,26 +99,14 @@ async function gather(
   };
 }
 
-async function writeRunFiles(
-  graph: StageGraph,
-  { results, embeddings }: FinishedRun,
-  root: string,
-): Promise<void> {
+async function writeRunFiles(graph: StageGraph, { results }: FinishedRun, root: string): Promise<RunData> {
   const { experiment, host } = graph;
   const groupings = await byName(
     graph.all(evaluatorStage),
     async (stage) => new Map((await stage.outcome()).result.groups),
   );
-  const evidence = await byName(
-    graph.all(embeddingStage),
-    async (stage) => (await stage.outcome()).result.evidence,
-  );
-  const content = {
-    results,
-    embeddings: new Map(leadingEmbeddings(results).map((name) => [name, embeddings[name]])),
-    groupings: new Map(Object.entries(groupings)),
-    evidence: new Map(Object.entries(evidence)),
-  };
+  const { embeddings, data } = await reportMaps(graph, results);
+  const content = { results, embeddings, groupings: new Map(Object.entries(groupings)) };
   const config = stringify(experiment.config, {
     aliasDuplicateObjects: false,
     lineWidth: 0,
@@ -127,4 +116,5 @@ async function writeRunFiles(
   await writeFile(join(root, runFiles.report), await renderReport(content, host.services('report')));
   await writeFile(join(root, runFiles.results), `${JSON.stringify(results, null, 2)}\n`);
   host.signal.throwIfAborted();
+  return data;
 }

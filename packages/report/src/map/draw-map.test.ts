@@ -6,16 +6,11 @@ import { packEvidence } from './evidence.js';
 
 const unpack = (Kind, base64) => new Kind(Uint8Array.from(Buffer.from(base64, 'base64')).buffer);
 const draw = (embedding, evidence) =>
-  drawMap(
-    'e',
-    embedding,
-    { groupings: new Map(), evidence },
-    {
-      kernels: createKernels({ threads: 1 }),
-      signal: new AbortController().signal,
-      progress() {},
-    },
-  );
+  drawMap('e', { embedding, evidence }, new Map(), {
+    kernels: createKernels({ threads: 1 }),
+    signal: new AbortController().signal,
+    progress() {},
+  });
 
 test('planted clusters stay together on the map', async () => {
   const [size, clusters] = [400, 20];

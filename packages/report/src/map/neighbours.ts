@@ -3,7 +3,6 @@ import type { Kernels } from '@medvec/kernels';
 import { nearestNeighbours, type NearestRows } from '@medvec/vectors';
 import { colourBySystem } from './colourings.js';
 import { linksPerConcept } from './layout.js';
-import type { Colouring } from './map-data.js';
 
 export interface MapServices {
   kernels: Kernels;
@@ -15,7 +14,7 @@ export interface MapServices {
 export interface Neighbours {
   /** Rows of the embedding, the commonest first. */
   rows: number[];
-  systems: Colouring;
+  keys: string[];
   /** For each system, every concept's nearest. A concept stands for itself in places that it cannot fill. */
   lists: { concepts: Uint16Array; hundredths: Int8Array }[];
   /** Each concept's nearest in any system. */
@@ -51,11 +50,13 @@ export function pairId(a: number, b: number, { keys }: Embedding): number {
   return Math.min(a, b) * keys.length + Math.max(a, b);
 }
 
+/** The rows that a map holds, in its order. */
+export function commonestRows({ keys, counts }: Embedding): number[] {
+  return [...keys.keys()].sort((a, b) => (counts ? counts[b] - counts[a] : 0)).slice(0, mostConcepts);
+}
+
 async function findNeighbours(whole: Embedding, services: MapServices): Promise<Neighbours> {
-  const { counts } = whole;
-  const rows = [...whole.keys.keys()]
-    .sort((a, b) => (counts ? counts[b] - counts[a] : 0))
-    .slice(0, mostConcepts);
+  const rows = commonestRows(whole);
   const keys = rows.map((row) => whole.keys[row]);
   const embedding = selectKeys(whole, keys);
   const systems = colourBySystem(keys);
@@ -66,7 +67,7 @@ async function findNeighbours(whole: Embedding, services: MapServices): Promise<
     services.progress('finding neighbours', system + 1, systems.classes.length);
   }
   const links = keys.map((_, concept) => nearestOfAll(nearest.map((ofSystem) => ofSystem[concept])));
-  return { rows, systems, lists: nearest.map(shortLists), links };
+  return { rows, keys, lists: nearest.map(shortLists), links };
 }
 
 function nearestOfAll(lists: NearestRows[]): number[] {

@@ -89,7 +89,9 @@ export class RunFolder {
   }
 
   async store(stage: string, fingerprint: string, data: unknown, write?: WriteFiles): Promise<void> {
-    const draft = await this.draft(stage, fingerprint, data, write);
+    const root = this.newDraft();
+    await write?.(root);
+    const draft = await sealStage(root, stage, fingerprint, data);
     await this.keepEdits([readStage(this.staging, stage)]);
     this.stages.set(stage, moveStage(draft, this.staging));
     rmSync(this.at(own, 'checkpoints', fingerprint), { force: true });
@@ -107,9 +109,13 @@ export class RunFolder {
     };
   }
 
-  /** Makes this run the folder's result. Gives the stages that it moved to `earlier/`. */
-  async publish(write: WriteFiles, isInput: (path: string) => boolean): Promise<string[]> {
-    const run = await this.draft(runStage, '', {}, write);
+  /** Makes this run the folder's result. `write` gives the data of its provenance. This gives the stages that it moved to `earlier/`. */
+  async publish(
+    write: (root: string) => Promise<unknown>,
+    isInput: (path: string) => boolean,
+  ): Promise<string[]> {
+    const draft = this.newDraft();
+    const run = await sealStage(draft, runStage, '', await write(draft));
     const arriving = [...this.stages.values(), run].filter(({ root }) => root !== this.path);
     for (const { stage, files } of arriving) assertFree(this.path, stage, Object.keys(files));
     const leaving = [this.path, this.at('unfinished')]
@@ -166,16 +172,9 @@ export class RunFolder {
     }
   }
 
-  private async draft(
-    stage: string,
-    fingerprint: string,
-    data: unknown,
-    write?: WriteFiles,
-  ): Promise<StoredStage> {
+  private newDraft(): string {
     mkdirSync(this.at(own, 'drafts'), { recursive: true, mode: 0o700 });
-    const root = mkdtempSync(this.at(own, 'drafts', 'stage-'));
-    await write?.(root);
-    return sealStage(root, stage, fingerprint, data);
+    return mkdtempSync(this.at(own, 'drafts', 'stage-'));
   }
 
   private at(...parts: string[]): string {
