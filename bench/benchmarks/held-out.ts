@@ -1,36 +1,30 @@
-// Scores on held-out patients: on NHDS, and their cost beside training's on a million simulated ones.
+// Scores on held-out patients: on NHDS and MEPS, and their cost beside training's on a million simulated ones.
 
 import { join } from 'node:path';
 import { formatCount } from '@medvec/core';
 import { runExperiment, shareCounts, type RunEvent, type Score } from 'medvec';
 import { simulated } from '../data-sets.js';
-import { ours, peer, type Bench } from '../harness/index.js';
+import { ours, type Bench } from '../harness/index.js';
 import { heldOutDischarges } from '../held-out-discharges.js';
 import { simulatedClaims } from '../simulated-claims.js';
 import { nhdsFile } from './uses/nhds.js';
 
-type Discharges = Awaited<ReturnType<typeof heldOutDischarges>>;
-
 export default async function (bench: Bench) {
-  const parts = { 'Masked concepts and membership': maskAndAudit, Death: predictDeath };
+  const parts = {
+    'Masked concepts and membership on NHDS': maskAndAudit,
+    'Masked concepts on MEPS': maskOnMeps,
+  };
   for (const [title, part] of Object.entries(parts)) {
     if (!bench.wants(title)) continue;
-    const scores = await part(bench, await heldOutDischarges(nhdsFile(bench), bench.folder));
     bench.table(
       title,
-      scores.map(({ evaluator, subject, metric, value, interval, baselines }) => ({
+      (await part(bench)).map(({ evaluator, subject, metric, value, interval, baselines }) => ({
         '': `${evaluator}, ${subject}, ${metric}`,
         Score: `${value.toFixed(4)} (${interval!.map((end) => end.toFixed(3)).join(' to ')})`,
         ...Object.fromEntries(Object.entries(baselines).map(([name, own]) => [name, own.toFixed(4)])),
       })),
     );
   }
-  if (bench.wants('scikit-learn'))
-    await bench.compare(
-      'One-hot by scikit-learn',
-      [peer('One-hot', 'death.one_hot', { path: nhdsFile(bench) })],
-      { rounds: 1 },
-    );
   if (!bench.wants('Simulated')) return;
   const { folder, patients } = await simulatedClaims(1_000_000, 5200);
   const entrant = ours(`${formatCount(patients)} patients`, import.meta.url, timeStages, {
@@ -40,7 +34,9 @@ export default async function (bench: Bench) {
   await bench.compare('Simulated claims: three evaluators beside the training', [entrant], { rounds: 1 });
 }
 
-async function maskAndAudit({ folder, threads }: Bench, { source, fifths }: Discharges): Promise<Score[]> {
+async function maskAndAudit(bench: Bench): Promise<Score[]> {
+  const { folder, threads } = bench;
+  const { source, fifths } = await heldOutDischarges(nhdsFile(bench), folder);
   const released = join(folder, 'released');
   await shareCounts({ sources: { source } }, { out: released, threads });
   const floor = (minPairPatients: number) => ({
@@ -80,19 +76,30 @@ async function maskAndAudit({ folder, threads }: Bench, { source, fifths }: Disc
   return [...own.scores, ...others.scores];
 }
 
-async function predictDeath({ threads }: Bench, { source, outcomes }: Discharges): Promise<Score[]> {
-  const death = { use: 'prediction' as const, source: 'stays', outcomes };
-  const { scores } = await runExperiment(
-    {
-      sources: { stays: source },
-      embeddings: { default: { source: 'stays' } },
-      evaluators: {
-        death,
-        mean: { ...death, pooling: ['mean'], sizes: [1000] },
+/** Across the change of revision, half of the commonest codes cannot be right, which flatters all but `popularity`. */
+async function maskOnMeps(bench: Bench): Promise<Score[]> {
+  const [icd9, icd10] = [
+    [2010, 2011, 2012, 2015],
+    [2016, 2017],
+  ];
+  const parts = { 'all-years': [...icd9, ...icd10], 'icd-9': icd9, 'icd-10': icd10 };
+  const codes = [{ system: { column: 'system' }, columns: 'code' }];
+  const scores = [];
+  for (const [name, years] of Object.entries(parts)) {
+    const path = years.map((year) => bench.data('events', 'meps', `visits-${year}.csv.gz`));
+    const config = {
+      sources: {
+        visits: {
+          use: 'claims' as const,
+          holdOut: 0.2,
+          tables: [{ path, patient: 'person', date: 'date', codes }],
+        },
       },
-    },
-    { threads },
-  );
+      embeddings: { default: { source: 'visits' } },
+      evaluators: { [name]: { use: 'masked-concept' as const, source: 'visits' } },
+    };
+    scores.push(...(await runExperiment(config, { threads: bench.threads })).scores);
+  }
   return scores;
 }
 
@@ -102,7 +109,7 @@ export async function timeStages({ folder, threads }: { folder: string; threads:
   const times = new Map<string, number[]>();
   const onProgress = (event: RunEvent) =>
     event.type === 'stage' && times.set(`${event.stage} ${event.state}`, now());
-  const outcomes = { codes: 'ICD9CM:428*', within: '1 year', indexDate: '2014-01-01' };
+  const outcomes = { codes: 'ICD9CM:428', within: '1 year', indexDate: '2014-01-01' };
   const { scores } = await runExperiment(
     {
       sources: { claims: { ...simulated(folder).source, holdOut: 0.2 } },

@@ -1,7 +1,7 @@
 import { InputError, isInputError, listOf, message, remember, total } from '@medvec/sdk';
 import type { Log, PatientEvent } from '@medvec/sdk';
 import { CodeIndex } from '@medvec/sdk/codes';
-import { isoDay, readSpan } from '@medvec/sdk/patients';
+import { isKnownBefore, isoDay, readSpan } from '@medvec/sdk/patients';
 import type { OutcomeOptions } from './options.js';
 import type { Question } from './outcome-table.js';
 
@@ -24,13 +24,14 @@ export class CodedOutcome {
   }
 
   /** Whether the patient had one of the codes before the index date, and within the window. */
-  of(events: readonly PatientEvent[], { day: indexDay }: Question) {
+  of(events: readonly PatientEvent[], { day: indexDay, time }: Question) {
     const end = this.within(indexDay!, 1);
     let [before, within] = [false, false];
-    for (const { concept, day } of events) {
+    for (const event of events) {
+      const { concept, day } = event;
       this.lastDay = Math.max(this.lastDay, day!);
       if (!remember(this.known, concept, () => this.patterns.some(({ fits }) => fits(concept)))) continue;
-      if (day! < indexDay!) before = true;
+      if (day! < indexDay! || isKnownBefore(event, indexDay!, time)) before = true;
       else within ||= day! < end;
     }
     return { before, within };

@@ -112,8 +112,9 @@ class Admission {
     if (options.pooling.includes('decay')) requireDates(events, 'Decay');
     const isFollowed = followUp?.of(one);
     for (const question of table?.questions.get(patient) ?? this.common) {
-      const { day: indexDay } = question;
-      const windows = indexDay === null ? [this.wholeHistory(events)] : this.histories(events, indexDay);
+      const { day: indexDay, time } = question;
+      const windows =
+        indexDay === null ? [this.wholeHistory(events)] : this.histories(events, indexDay, time);
       const hasHistory = windows.some(({ length }) => length > 0);
       const had = coded?.of(events, question);
       const outcome = had ? Number(had.within) : question.outcome!;

@@ -51,7 +51,7 @@ test('a number is a line and a spline from the training rows, and a gap is a cat
 
 test("a row has each of its codes' groups once, and a short code takes the commonest group below it", () => {
   const of = { '428.0': 'heart', '428.1': 'heart', '428.9': 'other', '401.9': 'pressure' };
-  const groups = { of: new Map(Object.entries(of).map(([code, id]) => [`ICD9CM:${code}`, new Set([id])])) };
+  const groups = new Map(Object.entries(of).map(([code, id]) => [`ICD9CM:${code}`, new Set([id])]));
   const concepts = ['428.0', '428.1', '428', '401.9/primary', '250.00'].map((code) => `ICD9CM:${code}`);
   const codes = new SparseFeatures(5, [0, 2, 3, 5], range(5));
   expect(denseRows(groupFeatures({ codes, concepts, windows: 1 }, groups, console))).toEqual([

@@ -13,6 +13,7 @@ test.each([
   ['enrolment that ends a day too soon', '100 days', 1090, periods([0, 1098]), false],
   ['a break in enrolment', '100 days', 1090, periods([0, 1040], [1050, 2000]), false],
   ['enrolment that begins after the index day', '100 days', 1090, periods([1001, 2000]), false],
+  ['no enrolment at any time', '100 days', 1090, periods(), false],
   ['death within the window', '100 days', 1050, { deathDay: 1050 }, false],
 ])('follow-up, with %s', (_, within, day, person, isFollowed) => {
   const followUp = new FollowUp(within, new Map([['p', person]]));

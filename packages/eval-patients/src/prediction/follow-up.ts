@@ -40,11 +40,11 @@ export class FollowUp {
   of({ patient, events }: PatientEvents): (indexDay: number) => boolean {
     const stated = this.ends?.get(patient);
     if (this.ends) this.patients[stated === undefined ? 'unlisted' : 'listed']++;
-    const { enrolment = [], deathDay = Infinity } = this.people.get(patient) ?? {};
+    const { enrolment, deathDay = Infinity } = this.people.get(patient) ?? {};
     const lastEvent = events.reduce((last, { day }) => Math.max(last, day ?? last), -Infinity);
     const lastFollowed = (indexDay: number) => {
       if (stated !== undefined) return stated;
-      if (enrolment.length > 0) return lastEnrolled(enrolment, indexDay);
+      if (enrolment) return lastEnrolled(enrolment, indexDay);
       return lastEvent === -Infinity
         ? lastEvent
         : Math.min(this.within(lastEvent, 1), year(lastEvent, 1)) - 1;

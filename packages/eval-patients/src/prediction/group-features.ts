@@ -1,16 +1,34 @@
-import { InputError, remember, systemOf, type Log } from '@medvec/sdk';
+import { InputError, listOf, remember, systemOf, type Log } from '@medvec/sdk';
 import { parentOf } from '@medvec/sdk/codes';
 import { SparseFeatures } from '@medvec/sdk/numerics';
-import type { Groups } from '@medvec/sdk/ontologies';
+import { readGroups, type Groups, type ReadingServices } from '@medvec/sdk/ontologies';
 import type { Rows } from './cohort-rows.js';
+import type { PredictionOptions } from './options.js';
+
+/** Each concept's groups, of all the groupers. */
+export async function readGroupers(
+  options: PredictionOptions,
+  services: ReadingServices,
+): Promise<Groups['of']> {
+  const all: Groups['of'] = new Map();
+  for (const [file, groups] of listOf(options.groups).entries()) {
+    for (const [key, own] of (await readGroups({ ...options, groups }, services)).of)
+      for (const group of own) remember(all, key, () => new Set()).add(`${file} ${group}`);
+  }
+  return all;
+}
 
 /** A column for each group and look-back, with a 1 where the row has one of the group's codes. */
-export function groupFeatures({ codes, concepts, windows }: Rows, groups: Groups, log: Log): SparseFeatures {
+export function groupFeatures(
+  { codes, concepts, windows }: Rows,
+  groups: Groups['of'],
+  log: Log,
+): SparseFeatures {
   const ids = new Map<string, number>();
   const find = groupFinder(groups);
   const groupsOf = concepts.map((key) => find(key).map((group) => remember(ids, group, () => ids.size)));
   if (ids.size === 0) {
-    const [theirs] = groups.of.keys();
+    const [theirs] = groups.keys();
     throw new InputError(
       `None of the cohort's concepts is in a group. They look like ${concepts[0]}, and the grouper's like ${theirs}.`,
       { option: ['groups'] },
@@ -19,7 +37,6 @@ export function groupFeatures({ codes, concepts, windows }: Rows, groups: Groups
 
   const [starts, entries]: number[][] = [[0], []];
   const lastRows = new Int32Array(ids.size * windows).fill(-1);
-  const ungrouped = new Set<string>();
   let grouped = 0;
   for (let row = 0; row < codes.starts.length - 1; row++) {
     for (let at = codes.starts[row]; at < codes.starts[row + 1]; at++) {
@@ -34,7 +51,7 @@ export function groupFeatures({ codes, concepts, windows }: Rows, groups: Groups
     starts.push(entries.length);
   }
   if (2 * grouped < codes.entries.length) {
-    concepts.forEach((key, id) => groupsOf[id].length === 0 && ungrouped.add(systemOf(key)));
+    const ungrouped = new Set(concepts.filter((_, id) => groupsOf[id].length === 0).map(systemOf));
     log.warn(
       "Under half of the cohort's codes are in a group, so the baseline `groups` does without most of them.",
     );
@@ -47,7 +64,7 @@ export function groupFeatures({ codes, concepts, windows }: Rows, groups: Groups
  * Groupers list billable codes. A code that was cut short takes the group that most codes below it have, and one
  * that is longer than the grouper's, or has a suffix, takes those of the code above it.
  */
-function groupFinder({ of }: Groups): (key: string) => string[] {
+function groupFinder(of: Groups['of']): (key: string) => string[] {
   const below = new Map<string, Map<string, number>>();
   for (const [key, own] of of) {
     for (let above = parentOf(key); above !== undefined; above = parentOf(above)) {

@@ -79,7 +79,12 @@ export const PredictionOptions = Options({
         'What every model gets, besides the age and sex that a layout supplies. With none, not even those.',
     }),
   ),
-  groups: Optional(Path('A grouper, as `group-relatedness` takes it, whose groups are one more baseline.')),
+  groups: Optional(
+    OneOrMany(Path('A grouper.'), {
+      description:
+        'A grouper as `group-relatedness` takes it, or several, whose groups are one more baseline.',
+    }),
+  ),
   level,
   columns,
   system,

@@ -1,11 +1,10 @@
 import { definePlugin, inject, injectable, once, tokens } from '@medvec/sdk';
 import type { Embedding, EmbeddingEvaluator, Measurement, Services } from '@medvec/sdk';
-import { readGroups } from '@medvec/sdk/ontologies';
 import { openSource } from '../sides.js';
 import { readCohort } from './cohort.js';
 import { covariateFeatures } from './covariate-features.js';
 import { readCovariates } from './covariates.js';
-import { groupFeatures } from './group-features.js';
+import { groupFeatures, readGroupers } from './group-features.js';
 import { Scoring } from './measurements.js';
 import { checkOptions, PredictionOptions } from './options.js';
 import { withPooledFeatures } from './pooled-features.js';
@@ -28,7 +27,7 @@ class Prediction implements EmbeddingEvaluator {
   private readonly prepared = once(async () => {
     const { options, log } = this;
     const source = await openSource(this, options.source);
-    const grouper = options.groups && (await readGroups({ ...options, groups: options.groups }, this));
+    const grouper = options.groups && (await readGroupers(options, this));
     const cohort = await readCohort(options, source, this);
     const covariates = await readCovariates(options, cohort, source, log);
     const lone = new LoneFeatures(cohort, covariates, source.minPatients);

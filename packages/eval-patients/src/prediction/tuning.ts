@@ -4,7 +4,7 @@ import { smallerClass } from './cohort-rows.js';
 
 const folds = 5;
 /** Folds are validated on until they hold this many rows, and this many of the smaller class. */
-const enough = { rows: 2_000, ofClass: 100 };
+const enough = { rows: 2_000, ofClass: 400 };
 const penalties = [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1_000, 3_000, 10_000, 30_000];
 const firstTried = penalties.indexOf(10);
 
