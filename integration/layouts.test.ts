@@ -158,21 +158,62 @@ const samples = {
   ],
 };
 
+/** Each sample's people, as [patient, year of birth, sex]. */
+const people = {
+  synpuf: (folder) =>
+    csv(folder, 'DE1_0_2008_Beneficiary_Summary_File_Sample_TestB.csv').map((row) => [
+      row.DESYNPUF_ID,
+      row.BENE_BIRTH_DT,
+      ' mf'[row.BENE_SEX_IDENT_CD],
+    ]),
+  'mimic-iii': (folder) =>
+    csv(folder, 'PATIENTS.csv.gz').map(({ subject_id, dob, gender }) => [
+      subject_id,
+      parseInt(dob) + (dob < '2' ? 209 : 0),
+      gender,
+    ]),
+  'mimic-iv': (folder) =>
+    csv(folder, 'hosp', 'patients.csv.gz').map((row) => [
+      row.subject_id,
+      row.anchor_year - row.anchor_age,
+      row.gender,
+    ]),
+  meds: () => people['mimic-iv']('mimic-iv-demo'),
+  omop: (folder) =>
+    csv(folder, 'PERSON.csv').map((row) => [row.person_id, row.year_of_birth, row.gender_source_value]),
+  synthea: (folder) => csv(folder, 'patients.csv').map((row) => [row.Id, row.BIRTHDATE, row.GENDER]),
+  fhir: (folder) =>
+    linesOf(folder, 'Patient.000.ndjson')
+      .map((line) => JSON.parse(line))
+      .map(({ id, birthDate, gender }) => [id, birthDate, gender]),
+};
+const person = (patient, birth, sex) => `${patient} ${String(birth).slice(0, 4)} ${sex[0].toLowerCase()}`;
+
 /** Without the system, dots and letter case, which the files do not all have. */
 const plain = (patient, date, code) =>
   `${patient} ${date.replaceAll('-', '').slice(0, 8)} ${code.replaceAll('.', '').toLowerCase()}`;
 
 test.each(Object.keys(samples))(
-  'the layout %s gives just the events that are in its sample',
+  'the layout %s gives just the events and people that are in its sample',
   async (layout) => {
     const [path, list] = samples[layout];
     const expected = new Set((await list(path)).filter(([, date]) => date).map((event) => plain(...event)));
-    const events = await (await claimsOf(data('events'), { layout, path })).events();
+    const claims = await claimsOf(data('events'), { layout, path });
+    const events = await claims.events();
     const read = new Set(
       events.map((event) => plain(.../^(\S+) (\S+) [^:]+:(.*?)(?: known \S+)?$/.exec(event).slice(1))),
     );
     expect(expected.size).toBeGreaterThan(1_000);
     expect([...expected].filter((event) => !read.has(event)).slice(0, 5)).toEqual([]);
     expect([...read].filter((event) => !expected.has(event)).slice(0, 5)).toEqual([]);
+
+    const persons = [];
+    for await (const { patient, birthYear, sex } of claims.source.people())
+      persons.push(person(patient, birthYear, sex));
+    expect(persons.sort()).toEqual(
+      people[layout](path)
+        .map((row) => person(...row))
+        .sort(),
+    );
   },
 );
