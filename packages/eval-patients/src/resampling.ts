@@ -4,7 +4,7 @@ import { countBelow, type Measurement } from '@medvec/sdk';
 const mostClusters = 1_000;
 const fewestToJudge = 30;
 
-type Statistic = (clusters: Iterable<number>) => number;
+type Statistic = (clusters: Uint32Array) => number;
 
 /** Scores over rows, with intervals that resample patients: a patient's rows are alike, and go together. */
 export class Resampling {
@@ -85,9 +85,9 @@ export class Resampling {
     });
     return (clusters) => {
       let [sum, size] = [0, 0];
-      for (const cluster of clusters) {
-        sum += sums[cluster];
-        size += sizes[cluster];
+      for (let at = 0; at < clusters.length; at++) {
+        sum += sums[clusters[at]];
+        size += sizes[clusters[at]];
       }
       return sum / size;
     };
@@ -113,14 +113,13 @@ export class Resampling {
 
 /** For each row, the share of the other class that it is rightly ordered against. Either class's mean is the AUC. */
 export function placementsOf(scores: ArrayLike<number>, isCase: ArrayLike<number>): Float64Array {
-  const [controls, cases] = [0, 1].map((kind) =>
-    Float64Array.from(scores)
-      .filter((_, row) => isCase[row] === kind)
-      .sort(),
-  );
-  return Float64Array.from(scores, (score, row) =>
-    isCase[row] ? shareBelow(controls, score) : 1 - shareBelow(cases, score),
-  );
+  const placements = new Float64Array(scores.length);
+  const ofClass: number[][] = [[], []];
+  for (let row = 0; row < scores.length; row++) ofClass[isCase[row]].push(scores[row]);
+  const [controls, cases] = ofClass.map((own) => new Float64Array(own).sort());
+  for (let row = 0; row < scores.length; row++)
+    placements[row] = isCase[row] ? shareBelow(controls, scores[row]) : 1 - shareBelow(cases, scores[row]);
+  return placements;
 }
 
 /** A tie counts as a half. */

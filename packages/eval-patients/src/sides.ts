@@ -4,6 +4,8 @@ import {
   isInputError,
   Gate,
   message,
+  messageOf,
+  requireCapability,
   SourceName,
   total,
   type Message,
@@ -22,14 +24,19 @@ export async function openSource(
   name: string,
   { orLater = false } = {},
 ) {
-  const { events, vocabulary, ...source } = await sources(name);
-  if (!events || !vocabulary)
-    throw sourceFault(
-      message`The source "${name}" gives no patients. Name a source of claims that runs on DuckDB.`,
-    );
+  const source = withPatients(await sources(name));
   if (!source.holdsOut && !(orLater && source.until !== undefined))
     throw sourceFault(message`The source "${name}" has no held-out patients. Give it \`holdOut: 0.2\`.`);
-  return { ...source, events, vocabulary };
+  // The runner gives every source a vocabulary.
+  return { ...source, vocabulary: source.vocabulary! };
+}
+
+function withPatients(source: ConceptSource) {
+  try {
+    return requireCapability(source, 'patients');
+  } catch (error) {
+    throw sourceFault(message`${messageOf(error)}`);
+  }
 }
 
 export type PatientSource = Awaited<ReturnType<typeof openSource>>;

@@ -30,3 +30,4 @@ export { codeColumnsTask, codeLines, codeLinesTask } from './coded-rows';
 export { rangeOf, sortByDigit, sortRecordsTask } from './sort-records';
 export { notePatients, pairPatientsTask } from './pair-patients';
 export { improveLayout } from './layout';
+export { poolExtremes, poolSum } from './pooled-rows';

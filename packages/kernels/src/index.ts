@@ -14,3 +14,4 @@ export * from './ranks.js';
 export type { Dictionary, DictionaryLimits } from './dictionary.js';
 export * from './row-coder.js';
 export * from './record-sorter.js';
+export * from './pooled-rows.js';

@@ -5,6 +5,8 @@ export interface Features {
   addDots(out: Float64Array, rows: Uint32Array, vector: Float64Array): void | Promise<void>;
   /** Adds to `out` each row `rows[i]`, or its squares, times `scales[i]`. */
   addSum(out: Float64Array, rows: Uint32Array, scales: Float64Array, squared: boolean): void | Promise<void>;
+  /** Fewer columns, which give the same model when it is fitted on these rows. */
+  narrowedTo?(rows: Uint32Array): Features;
 }
 
 /** Row `i` has its entries from `starts[i]` up to `starts[i + 1]`. Without `values`, each is a 1. */
@@ -15,6 +17,18 @@ export class SparseFeatures implements Features {
     readonly entries: Uint32Array,
     readonly values?: Float32Array,
   ) {}
+
+  /** The same, with the columns that none of these rows has made into one. A fit on them gives it no weight. */
+  narrowedTo(rows: Uint32Array): SparseFeatures {
+    const { starts, entries, values } = this;
+    const columnOf = new Uint32Array(this.columns);
+    let columns = 1;
+    for (const row of rows)
+      for (let at = starts[row]; at < starts[row + 1]; at++) columnOf[entries[at]] ||= columns++;
+    const narrowed = new Uint32Array(entries.length);
+    for (let at = 0; at < entries.length; at++) narrowed[at] = columnOf[entries[at]];
+    return new SparseFeatures(columns, starts, narrowed, values);
+  }
 
   addDots(out: Float64Array, rows: Uint32Array, vector: Float64Array): void {
     const { starts, entries, values } = this;

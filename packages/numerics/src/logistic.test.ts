@@ -56,3 +56,38 @@ test('with a penalty for each part, the fit agrees with plain gradient descent',
     weights.map((weight) => expect.closeTo(weight, 2)),
   );
 });
+
+test('narrowed to the training rows, a design predicts the same of rows with other columns', async () => {
+  const codes = new SparseFeatures(
+    9,
+    range(61),
+    range(60).map((row) => (row < 50 ? 4 + (row % 3) : row % 9)),
+  );
+  const outcomes = Uint8Array.from(range(60), (row) => Number(row % 3 === 0 || row % 7 === 0));
+  const [rows, others] = [range(50), range(10).map((row) => 50 + row)].map((own) => Uint32Array.from(own));
+  const predictions = async (features) => {
+    const design = new Design([features]);
+    return [
+      ...(await design.times(others, await fitLogistic({ design, outcomes, rows }, { penalties: [1] }))),
+    ];
+  };
+  expect(codes.narrowedTo(rows).columns).toBe(4);
+  expect(await predictions(codes.narrowedTo(rows))).toEqual(
+    (await predictions(codes)).map((margin) => expect.closeTo(margin, 9)),
+  );
+});
+
+test('a large fit, which starts from a sample, ends within a thousandth of the least loss', async () => {
+  const random = new Random('large');
+  const rows = Uint32Array.from(range(30_000));
+  const columns = range(30_000).map(() => random.below(200));
+  const outcomes = Uint8Array.from(columns, (column) => Number(random.float() < (column / 300) ** 3));
+  const data = { design: new Design([new SparseFeatures(200, range(30_001), columns)]), outcomes, rows };
+  async function objective(tolerance) {
+    const weights = await fitLogistic(data, { penalties: [1], tolerance });
+    return (
+      (await logLoss(data, weights)) + weights.slice(0, -1).reduce((sum, own) => sum + (own * own) / 2, 0)
+    );
+  }
+  expect((await objective(undefined)) / (await objective(1e-12))).toBeLessThan(1.001);
+});

@@ -14,7 +14,7 @@ export interface LogisticSettings {
   /** One for each part of the design. */
   penalties: readonly number[];
   start?: Float64Array;
-  /** It stops when the next step would gain less than this share of the loss. */
+  /** A step that gains less than this share of the loss is the last. What is then left to gain is far less. */
   tolerance?: number;
 }
 
@@ -23,7 +23,8 @@ const most = { steps: 40, halvings: 20 };
 const roughly = { steps: 30, tolerance: 0.02 };
 /** The Hessian is estimated from about this many rows, drawn in proportion to their curvature. */
 const hessianRows = 8_000;
-const leastCurvature = 0.02;
+const leastCurvature = 0.04;
+const sampling = { from: 20_000, oneIn: 6 };
 /** Keeps the intercept finite where the rows are all of one class. */
 const interceptPenalty = 1e-3;
 
@@ -33,7 +34,7 @@ const interceptPenalty = 1e-3;
  */
 export async function fitLogistic(data: LogisticData, settings: LogisticSettings): Promise<Float64Array> {
   const { design, rows } = data;
-  const { tolerance = 1e-4 } = settings;
+  const { tolerance = 3e-3 } = settings;
   const penalties = new Float64Array(design.width).fill(interceptPenalty);
   settings.penalties.forEach((penalty, part) => design.shareOf(penalties, part).fill(penalty));
   const pointAt = (weights: Float64Array, margins: Float64Array) => {
@@ -42,7 +43,7 @@ export async function fitLogistic(data: LogisticData, settings: LogisticSettings
     for (let at = 0; at < pull.length; at++) pull[at] = -penalties[at] * weights[at];
     return { weights, margins, errors, pull, loss: loss - dot(pull, weights) / 2 };
   };
-  const start = settings.start ?? priorWeights(data);
+  const start = settings.start ?? (await firstGuess(data, settings));
   let point = pointAt(start, await design.times(rows, start));
 
   for (let iteration = 0; iteration < most.steps; iteration++) {
@@ -50,7 +51,7 @@ export async function fitLogistic(data: LogisticData, settings: LogisticSettings
     await design.addSum(descent, rows, errors);
     const step = await conjugateGradient(await hessianAt(data, errors, penalties), descent, roughly);
     const gain = dot(step, descent);
-    if (!(gain / 2 > tolerance * loss)) break;
+    if (!(gain > 0)) break;
 
     const shifts = await design.times(rows, step);
     for (let halvings = 0, length = 1; halvings < most.halvings; halvings++, length /= 2) {
@@ -59,7 +60,7 @@ export async function fitLogistic(data: LogisticData, settings: LogisticSettings
       point = trial;
       break;
     }
-    if (point.weights === weights) break;
+    if (point.weights === weights || gain / 2 < tolerance * loss) break;
   }
   return point.weights;
 }
@@ -86,7 +87,14 @@ function lossAt({ outcomes, rows }: LogisticData, margins: Float64Array) {
   return { loss: loss + log(product), errors };
 }
 
-function priorWeights({ design, outcomes, rows }: LogisticData): Float64Array {
+/** The first steps need few rows, so a large fit takes them on a sample. */
+async function firstGuess(data: LogisticData, { penalties }: LogisticSettings): Promise<Float64Array> {
+  const { design, outcomes, rows } = data;
+  if (rows.length > sampling.from)
+    return fitLogistic(
+      { ...data, rows: rows.filter((_, place) => place % sampling.oneIn === 0) },
+      { penalties },
+    );
   const cases = rows.reduce((sum, row) => sum + outcomes[row], 0);
   return new Float64Array(design.width).fill(log((cases + 0.5) / (rows.length - cases + 0.5)), -1);
 }

@@ -1,5 +1,5 @@
-import { addTo, dimensionsOf, InputError, listOf, vectorAt, type Embedding } from '@medvec/core';
-import { log, pow } from '@medvec/kernels';
+import { dimensionsOf, dot, InputError, listOf, sumOf, type Embedding } from '@medvec/core';
+import { log, PooledRows, pow } from '@medvec/kernels';
 
 export const poolings = ['mean', 'idf', 'decay', 'unit', 'max', 'min'] as const;
 
@@ -20,13 +20,11 @@ export class Pooler {
   readonly width: number;
   readonly poolings: Pooling[];
   private readonly halfLife: number;
-  private readonly sum: Float64Array;
+  private readonly vectors: PooledRows;
+  private readonly dimensions: number;
   private idf = new Float64Array();
 
-  constructor(
-    private readonly embedding: Embedding,
-    { pooling = 'mean', halfLife }: PoolingOptions,
-  ) {
+  constructor(embedding: Embedding, { pooling = 'mean', halfLife }: PoolingOptions) {
     this.poolings = listOf(pooling);
     this.halfLife = halfLife ?? 365;
     if (this.poolings.length === 0 || !this.poolings.every((name) => poolings.includes(name)))
@@ -34,8 +32,9 @@ export class Pooler {
     if (halfLife !== undefined && !this.needsDays)
       throw new InputError('A half-life applies only to the pooling "decay".');
     if (!(this.halfLife > 0)) throw new InputError('The half-life must be a number of days above 0.');
-    this.sum = new Float64Array(dimensionsOf(embedding));
-    this.width = this.poolings.length * this.sum.length;
+    this.dimensions = dimensionsOf(embedding);
+    this.vectors = new PooledRows(embedding.vectors.data, embedding.keys.length, this.dimensions);
+    this.width = this.poolings.length * this.dimensions;
   }
 
   get needsDays(): boolean {
@@ -61,38 +60,20 @@ export class Pooler {
    * @param days For `decay`, the last day on which the patient had each.
    */
   pool(rows: Rows, days: readonly number[], out: Float32Array): void {
-    const { sum } = this;
+    const { vectors, dimensions } = this;
+    let extremes: ReturnType<PooledRows['extremes']> | undefined;
     this.poolings.forEach((pooling, place) => {
-      const block = out.subarray(place * sum.length, (place + 1) * sum.length);
-      if (pooling === 'max' || pooling === 'min') return this.extremes(rows, pooling === 'max', block);
+      const start = place * dimensions;
+      if (pooling === 'max' || pooling === 'min') {
+        const values = (extremes ??= vectors.extremes(rows))[pooling];
+        for (let column = 0; column < dimensions; column++) out[start + column] = values[column];
+        return;
+      }
       const weights = this.weightsOf(pooling, rows, days);
-      this.sumRows(rows, weights);
-      const divisor =
-        pooling === 'unit'
-          ? Math.sqrt(sum.reduce((squares, value) => squares + value * value, 0)) || 1
-          : weights.reduce((all, weight) => all + weight);
-      for (let column = 0; column < sum.length; column++) block[column] = sum[column] / divisor;
+      const sum = vectors.sum(rows, weights);
+      const divisor = pooling === 'unit' ? Math.sqrt(dot(sum, sum)) || 1 : sumOf(weights);
+      for (let column = 0; column < dimensions; column++) out[start + column] = sum[column] / divisor;
     });
-  }
-
-  /** Four rows at a time, which saves going back to the sums, and adds in the same order as one at a time. */
-  private sumRows(rows: Rows, weights: number[]): void {
-    const sum = this.sum.fill(0);
-    const { data } = this.embedding.vectors;
-    let at = 0;
-    for (; at + 4 <= rows.length; at += 4) {
-      const a = rows[at] * sum.length,
-        b = rows[at + 1] * sum.length,
-        c = rows[at + 2] * sum.length,
-        d = rows[at + 3] * sum.length;
-      const wa = weights[at],
-        wb = weights[at + 1],
-        wc = weights[at + 2],
-        wd = weights[at + 3];
-      for (let i = 0; i < sum.length; i++)
-        sum[i] = sum[i] + wa * data[a + i] + wb * data[b + i] + wc * data[c + i] + wd * data[d + i];
-    }
-    for (; at < rows.length; at++) addTo(sum, weights[at], vectorAt(this.embedding, rows[at]));
   }
 
   private weightsOf(pooling: Pooling, rows: Rows, days: readonly number[]): number[] {
@@ -101,14 +82,5 @@ export class Pooler {
     // Only the ratios of weights matter, so age counts from the last concept, and not all can underflow.
     const latest = days.reduce((a, b) => Math.max(a, b));
     return days.map((day) => pow(0.5, (latest - day) / this.halfLife));
-  }
-
-  private extremes(rows: Rows, largest: boolean, block: Float32Array): void {
-    block.set(vectorAt(this.embedding, rows[0]));
-    for (const row of rows) {
-      const vector = vectorAt(this.embedding, row);
-      for (let column = 0; column < block.length; column++)
-        if (vector[column] > block[column] === largest) block[column] = vector[column];
-    }
   }
 }

@@ -66,12 +66,13 @@ async function readTable(options: CovariateOptions, cohort: Cohort, source: Pati
     log.warn(message`\`covariates\` lacks ${total(unlisted, 'patient')}, whose values count as missing.`);
 
   return names.map((name, at): Covariate => {
+    const key = keyOf(at);
     const written = cohort.patients.map((id, row) => {
-      const known = listed.get(id)!.filter(({ day }) => day === null || day <= cohort.indexDays[row]!);
-      const filled = known.filter(({ cells }) => !isMissing(cells[keyOf(at)]));
-      const latest = filled
-        .filter(({ day }) => day === filled.at(-1)!.day)
-        .map(({ cells }) => cells[keyOf(at)]!);
+      const own = listed.get(id)!;
+      if (own.length === 1 && !date) return own[0].cells[key] ?? '';
+      const known = own.filter(({ day }) => day === null || day <= cohort.indexDays[row]!);
+      const filled = known.filter(({ cells }) => !isMissing(cells[key]));
+      const latest = filled.filter(({ day }) => day === filled.at(-1)!.day).map(({ cells }) => cells[key]!);
       if (latest.every((cell) => plain(cell) === plain(latest[0]))) return latest[0] ?? '';
       const advice = date
         ? ' on one date. Keep one'
@@ -95,7 +96,11 @@ export function readCells(cells: string[]): Covariate['values'] {
     .filter((cell) => /^[\d.,+-]+$/.test(cell) && cell.includes(','))
     .every((cell) => /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(cell));
   const read = (cell: string) =>
-    areLabels ? cell.toLowerCase() : plain(separatesThousands ? cell.replace(/(?<=\d),(?=\d)/g, '') : cell);
+    isMissing(cell)
+      ? ''
+      : areLabels
+        ? cell.toLowerCase()
+        : plain(separatesThousands ? cell.replace(/(?<=\d),(?=\d)/g, '') : cell);
   const values = new Map<string, number | string>();
   return cells.map((cell) => remember(values, cell, () => read(cell)));
 }

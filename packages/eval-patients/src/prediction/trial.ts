@@ -55,13 +55,13 @@ export class Trial {
   private async fitDesign(name: string, parts: Features[], settled?: number[][]): Promise<Fitted> {
     const { outcomes, owners, heldOut } = this.rows;
     const { signal, progress } = this.services;
-    const design = new Design(parts);
     const fitted: Fitted = { margins: new Float64Array(), placements: [], penalties: [] };
     for (const [size, { draws }] of this.sizes.entries()) {
       progress(`fitting ${name}`, size, this.sizes.length);
       const mean = (fitted.placements[size] = new Float64Array(heldOut.length));
       fitted.penalties[size] = [];
       for (const [draw, rows] of draws.entries()) {
+        const design = new Design(parts.map((part) => part.narrowedTo?.(rows) ?? part));
         const first = settled?.[size][draw];
         const { weights, penalty } = await fitTuned({ design, outcomes, rows }, { owners, signal, first });
         const margins = await design.times(heldOut, weights);
