@@ -49,8 +49,8 @@ test("offsets count a cell's own spaces and line ends, and only the owner can re
   });
   await annotateFile(run.normalisers.findings, at('notes.csv'), at('found.csv'), { column: 'note' });
   expect(read('found.csv').split('\n').slice(1)).toEqual([
-    `007,'=Bo,1,${note.indexOf('fever')},23,fever,HP:0001945,Fever,1.0000,true,false,false,false`,
-    '8,Al,2,1,6,cough,HP:0012735,Cough,1.0000,false,false,false,false',
+    `007,'=Bo,1,${note.indexOf('fever')},23,fever,HP:0001945,Fever,1.0000,true,false,false,false,false,`,
+    '8,Al,2,1,6,cough,HP:0012735,Cough,1.0000,false,false,false,false,false,',
     '',
   ]);
   expect(read('found.csv')).toMatch(/^id,name,mention_document,mention_start,/);

@@ -6,7 +6,7 @@ import phraseEvaluators from '@medvec/eval-phrases';
 import normalisers from '@medvec/normaliser';
 import readers from '@medvec/reader-english';
 import type { BuiltIns } from '@medvec/runner';
-import claims from '@medvec/source-claims';
+import claims, { recordsReader } from '@medvec/source-claims';
 import graph from '@medvec/source-graph';
 import text from '@medvec/source-text';
 import sgd from '@medvec/trainer-sgd';
@@ -30,6 +30,7 @@ export type BuiltInPlugin = (typeof plugins)[number];
 
 export const builtIns: BuiltIns = {
   plugins,
+  records: recordsReader,
   version,
   codeVersion: once(
     () => version + readFileSync(new URL('../dist/code-version.txt', import.meta.url), 'utf8'),

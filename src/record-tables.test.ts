@@ -118,10 +118,10 @@ test('patients 7 and 7.0 in the notes are one, so that a word of ten patients ge
   expect(holding(files, 'fever')).toContain('run/report.html');
 });
 
-test('ids that a spreadsheet has rounded are refused in notes, with their line', async () => {
+test('ids that a spreadsheet has rounded are refused in notes, as in claims', async () => {
   const files = { 'notes.csv': `${notes('id')}1.23457E+15,cough\n` };
   await expect(passedOn(files, fromNotes({ text: 'note', patient: 'id' }))).rejects.toThrow(
-    /notes.csv:61: The id/,
+    /notes.csv has ids such as 1.23457E\+15/,
   );
 });
 

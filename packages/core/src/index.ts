@@ -17,6 +17,7 @@ export * from './option-types.js';
 export * from './plugin.js';
 export * from './products.js';
 export * from './random.js';
+export * from './records.js';
 export * from './services.js';
 export * from './arithmetic.js';
 export * from './wording.js';

@@ -11,13 +11,20 @@ export interface Context {
   hypothetical: boolean;
   /** "Her mother had breast cancer". */
   someoneElse: boolean;
+  /** "Possible pneumonia". */
+  uncertain: boolean;
 }
 
 /** A stretch of text that says one thing: the text's `slice(start, end)`. A context that is left out does not hold. */
 export interface ReaderFinding extends Partial<Context> {
   start: number;
   end: number;
-  /** In a phrase, what the model is to rank in place of those words. `choose` may ask for any; else the first counts. */
+  /** In a note, the heading that it stands under, as written. */
+  section?: string;
+  /**
+   * What the model is to rank in place of those words. In a phrase, `choose` may ask for any; else the first counts.
+   * In a note, they mark a finding that is not written as a name, and the likeliest answer to any of them counts.
+   */
   wordings?: readonly string[];
 }
 

@@ -4,6 +4,7 @@ import type { Embedding } from './embedding.js';
 import type { Log } from './log.js';
 import type { PluginChoice, PluginKind, Products } from './products.js';
 import type { RandomStreams } from './random.js';
+import type { ReadRecords } from './records.js';
 import type { ConceptSource } from './source.js';
 import type { TextReader } from './text-reader.js';
 
@@ -57,6 +58,8 @@ export const tokens = {
   checkpoint: token<Checkpoint>('checkpoint'),
   /** For a source: the names that the experiment's `labels` have for these keys. To other plugins it gives none. */
   labels: token<(keys: readonly string[]) => Promise<Map<string, string>>>('labels'),
+  /** For a source: reads patients' ids, dates and hold-outs as the claims source does. */
+  records: token<ReadRecords>('records'),
   plugins: token<PluginFactory>('plugins'),
   sources: token<(name: string) => Promise<ConceptSource>>('sources'),
   normalisers: token<(name: string) => Promise<TextReader>>('normalisers'),

@@ -38,6 +38,8 @@ export interface Mention extends Context {
   concept: string;
   name: string;
   probability: number;
+  /** The heading that it stands under, as written. */
+  section: string | null;
 }
 
 /** A plugin's model as medvec hands it on. Its `rank` gives the `candidates` of `read`. */

@@ -5,7 +5,8 @@ export const negated = 1;
 export const past = 2;
 export const hypothetical = 4;
 export const someoneElse = 8;
-export const everything = negated | past | hypothetical | someoneElse;
+export const uncertain = 64;
+export const everything = negated | past | hypothetical | someoneElse | uncertain;
 
 /** What a trigger does. */
 export interface Effect {
@@ -22,5 +23,6 @@ export function contextOf(scope: number): Context {
     past: (scope & past) > 0,
     hypothetical: (scope & hypothetical) > 0,
     someoneElse: (scope & someoneElse) > 0,
+    uncertain: (scope & uncertain) > 0,
   };
 }

@@ -179,7 +179,9 @@ export class Host {
     if (!container.isRegistered(tokens.scratch, true))
       container.register(tokens.scratch, { useFactory: once(() => this.newScratch()) });
     if (options !== undefined) container.register(tokens.options, { useValue: options });
-    return recordingContainer(container, used ?? new Set());
+    const recording = recordingContainer(container, used ?? new Set());
+    this.provide(container, tokens.records, this.registry.records(servicesOf(recording)));
+    return recording;
   }
 
   /** A caller's own log is like the terminal: it hears each warning as exact text. */

@@ -4,3 +4,6 @@ export { historiesWithin, isKnownBefore, requireDates, type HistoryWindow } from
 export { fromIsoDay, isoDay, millisecondsPerDay, readSpan, requireDay } from '@medvec/core';
 // A patient's features, as `medvec patients` makes them
 export { Pooler, poolings, type PoolingOptions } from '@medvec/vectors';
+// The options by which a source keeps records from training. `tokens.records` applies them.
+export { checkUntil, DateFormat, HoldOut, RowFilter, Until, type ReadRecords } from '@medvec/core';
+export type { SplitRow } from '@medvec/core';

@@ -26,3 +26,4 @@ const claims = definePlugin({
 export default [claims] as const;
 export { readPatientRows } from './rows/patient-rows.js';
 export { draftExperiment, type Draft } from './init/draft-experiment.js';
+export { recordsReader } from './rows/split-records.js';

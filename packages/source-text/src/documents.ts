@@ -1,19 +1,41 @@
-import { expandPath, InputError, listOf, type Services } from '@medvec/sdk';
-import { isPubTator, isRoundedId, patientId, readLineBatches, readPubTator } from '@medvec/sdk/tables';
-import { recordsColumn, type Header, type Row, type Table } from '@medvec/sdk/tables';
+import { expandPath, InputError, listOf, type DataReport, type Services } from '@medvec/sdk';
+import type { SplitRow } from '@medvec/sdk/patients';
+import { isPubTator, readLineBatches, readPubTator, recordsColumn, type Header } from '@medvec/sdk/tables';
 import type { TextOptions } from './options.js';
 
-export interface Document {
+/** Only a patient's note has the members of a row. */
+export interface Document extends Partial<SplitRow> {
   text: string;
-  /** The position in `path` of the pattern that matched its file. */
-  pattern: number;
-  patient?: string;
+  /** Its position among the report's `tables`. */
+  table: number;
 }
 
 type Reading = Pick<Services, 'tables' | 'signal'>;
 
+export interface Documents {
+  batches: AsyncIterable<Document[]>;
+  /** For patients' notes, which are counted as they are opened. */
+  report?: Pick<DataReport, 'tables' | 'dates'>;
+}
+
+/** Patients' notes come by patient and day, and other documents in the order of their files. */
+export async function openDocuments(
+  options: TextOptions,
+  services: Reading & Pick<Services, 'records'>,
+): Promise<Documents> {
+  const { path, text, patient, date, dateFormat, holdOut, until } = options;
+  if (patient === undefined) return { batches: readDocuments(options, services) };
+  const table = { path, patient, date, dateFormat, cells: { text: text! } };
+  const { rows, report } = await services.records({ ...table, holdOut, until });
+  async function* batches() {
+    for await (const batch of rows)
+      yield batch.map((row) => ({ ...row, text: row.cells.text ?? '', table: 0 }));
+  }
+  return { batches: batches(), report };
+}
+
 /** Each file once, with the position of the first pattern that matches it. */
-export function filesOf({ path }: TextOptions): Map<string, number> {
+function filesOf({ path }: TextOptions): Map<string, number> {
   const files = new Map<string, number>();
   listOf(path).forEach((pattern, index) => {
     for (const file of expandPath(pattern)) if (!files.has(file)) files.set(file, index);
@@ -26,16 +48,15 @@ export async function* readDocuments(
   options: TextOptions,
   { tables, signal }: Reading,
 ): AsyncGenerator<Document[]> {
-  for (const [path, pattern] of filesOf(options)) {
+  for (const [path, table] of filesOf(options)) {
     if (options.text !== undefined) {
-      const table = await tables.open(path, { expect: [options.text, ...listOf(options.patient)] });
-      const columns = [table.column(options.text, ['text'])];
-      if (options.patient !== undefined) columns.push(table.column(options.patient, ['patient']));
-      else refuseRecords(table, columns, 'Name its patients with `patient`');
-      for await (const rows of table.batches(columns))
-        yield rows.map((row) => ({ text: row.cells[0], pattern, patient: patientOf(table, row) }));
+      const file = await tables.open(path, { expect: [options.text, ...listOf(options.patient)] });
+      const columns = [file.column(options.text, ['text'])];
+      if (options.patient === undefined) refuseRecords(file, columns, 'Name its patients with `patient`');
+      for await (const rows of file.batches(columns))
+        yield rows.map(({ cells }) => ({ text: cells[0], table }));
     } else if (await isPubTator(path)) {
-      for await (const { text } of readPubTator(path, signal)) yield [{ text, pattern }];
+      for await (const { text } of readPubTator(path, signal)) yield [{ text, table }];
     } else {
       if (/\.([ct]sv|psv)(\.gz)?$/i.test(path))
         refuseRecords(
@@ -44,7 +65,7 @@ export async function* readDocuments(
           'Name its documents with `text` and its patients with `patient`',
         );
       for await (const lines of readLineBatches(path, { signal }))
-        yield lines.map((text) => ({ text, pattern }));
+        yield lines.map((text) => ({ text, table }));
     }
   }
 }
@@ -57,33 +78,4 @@ function refuseRecords(header: Header, used: string[], advice: string): void {
       "a word that one patient's many notes repeat, such as a surname, would otherwise get a vector.",
     { option: ['path'] },
   );
-}
-
-function patientOf(table: Table, { cells, line }: Row): string | undefined {
-  const id = cells.length > 1 ? patientId(cells[1]) : undefined;
-  if (id === undefined || !isRoundedId(id)) return id;
-  throw table.fault(
-    line,
-    `The id ${id} was rounded, and may stand for many patients. Export the ids as text.`,
-    ['patient'],
-  );
-}
-
-/** The same documents, with each patient's together. They are sorted on disk, by text where nothing else tells. */
-export async function* byPatient(
-  batches: AsyncIterable<Document[]>,
-  { tables }: Reading,
-): AsyncGenerator<Document[]> {
-  async function* rows() {
-    for await (const batch of batches)
-      yield* batch.map(({ patient = '', text, pattern }) => [patient, text, pattern]);
-  }
-  const table = await tables.load({ patient: 'VARCHAR', text: 'VARCHAR', pattern: 'INTEGER' }, rows());
-  const sorted = tables.stream<[string | null, string | null, number]>(
-    `FROM ${table} ORDER BY patient, text, pattern`,
-  );
-  for await (const batch of sorted) {
-    yield batch.map(([patient, text, pattern]) => ({ patient: patient ?? '', text: text ?? '', pattern }));
-  }
-  await tables.run(`DROP TABLE ${table}`);
 }

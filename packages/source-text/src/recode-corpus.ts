@@ -1,7 +1,10 @@
 import { compareText, CorpusWriter, Gate, indexKeys, remember, systemOf } from '@medvec/sdk';
 import type { Corpus, DataReport } from '@medvec/sdk';
+import { documentsOf } from './written-corpus.js';
 
 interface Settings {
+  /** For each document, whether training may see it. */
+  learnt: readonly boolean[];
   gate: Gate;
   /** What stands in a report for the system of keys that have none. */
   plainSystem: string;
@@ -19,12 +22,16 @@ interface Recoded {
   emptied: number[];
 }
 
-/** Turns terms as written into their keys, and leaves out those that have none or too few patients have. */
+/** The documents that training sees. It turns terms as written into their keys, and leaves out those that have none or too few patients have. */
 export async function recodeCorpus(
   written: Corpus,
   keyOf: (term: string) => string | undefined,
-  { gate, plainSystem, prefix, signal }: Settings,
+  { learnt, gate, plainSystem, prefix, signal }: Settings,
 ): Promise<Recoded> {
+  async function forEachDocument(visit: (terms: Uint32Array, patient: number, document: number) => void) {
+    for await (const block of documentsOf(written, signal))
+      for (const { terms, patient, document } of block) if (learnt[document]) visit(terms, patient, document);
+  }
   const termKeys = written.vocabulary.keys.map(keyOf);
   const keys = [...new Set(termKeys)].filter((key) => key !== undefined);
   const concepts = positionsIn(keys, termKeys);
@@ -35,7 +42,7 @@ export async function recodeCorpus(
   // Counted after recoding, so that a patient with two spellings of one code counts once.
   const mentions = new Float64Array(keys.length);
   const [ofConcept, ofSystem] = [new PatientCounter(keys.length), new PatientCounter(names.length)];
-  await forEachDocument(written, signal, (terms, patient) => {
+  await forEachDocument((terms, patient) => {
     for (const term of terms) {
       const concept = concepts[term];
       if (concept < 0) continue;
@@ -50,6 +57,7 @@ export async function recodeCorpus(
 
   const removed = new Map<string, { concepts: number; mentions: number; all: number }>();
   keySystems.forEach((name, concept) => {
+    if (mentions[concept] === 0) return;
     const totals = remember(removed, gate.system(name, patientsOf(name)), () => ({
       concepts: 0,
       mentions: 0,
@@ -77,7 +85,7 @@ export async function recodeCorpus(
   const writer = new CorpusWriter(prefix);
   const emptied: number[] = [];
   let previous = -1;
-  await forEachDocument(written, signal, (terms, patient, document) => {
+  await forEachDocument((terms, patient, document) => {
     const sequence: number[] = [];
     for (const term of terms) if (ids[term] >= 0) sequence.push(ids[term]);
     if (sequence.length === 0) return void emptied.push(document);
@@ -106,17 +114,4 @@ class PatientCounter {
 function positionsIn(keys: string[], wanted: (string | undefined)[]): Int32Array {
   const positions = indexKeys(keys);
   return Int32Array.from(wanted, (key) => (key === undefined ? -1 : (positions.get(key) ?? -1)));
-}
-
-async function forEachDocument(
-  corpus: Corpus,
-  signal: AbortSignal,
-  visit: (terms: Uint32Array, patient: number, document: number) => void,
-) {
-  for (let block = 0, document = 0; block < corpus.blocks; block++) {
-    signal.throwIfAborted();
-    const { offsets, concepts, patients } = await corpus.readBlock(block);
-    for (let i = 1; i < offsets.length; i++)
-      visit(concepts.subarray(offsets[i - 1], offsets[i]), patients[i - 1], document++);
-  }
 }

@@ -1,9 +1,9 @@
 import { canonicalKey, InputError, listOf, remember, sumOf, systemOf } from '@medvec/sdk';
-import type { DataReport, Vocabulary } from '@medvec/sdk';
+import type { DataReport, Mention, Vocabulary } from '@medvec/sdk';
 import { describeLeftOut, readCodeColumn } from '@medvec/sdk/codes';
 import { readDocuments } from './documents.js';
 import { plainWords } from './identifiers.js';
-import type { TextOptions } from './options.js';
+import { contexts, type TextOptions } from './options.js';
 import type { TextServices } from './services.js';
 import { mostly, splitCodes } from './terms.js';
 import type { Split } from './written-corpus.js';
@@ -62,14 +62,31 @@ function byCodes({ system, path }: TextOptions, { log }: TextServices): Splittin
   };
 }
 
+const reasons = {
+  negated: 'negated',
+  someoneElse: "someone else's",
+  hypothetical: 'hypothetical',
+  uncertain: 'uncertain',
+  past: 'past',
+};
+
+/** A mention counts only if it is at least as likely to be right as wrong. */
+const leastProbability = 0.5;
+
 async function byMentions(
-  { annotate, system }: TextOptions,
+  { annotate, system, keep = ['past'] }: TextOptions,
   { normalisers, signal }: TextServices,
 ): Promise<Splitting> {
   const model = await normalisers(annotate!);
   const keys = new Map<string, string>();
   const labels = new Map<string, string>();
-  const totals = new Map<string, { codes: number; negated: number }>();
+  const totals = new Map<string, DataReport['systems'][number]>();
+  const unwanted = contexts.filter((context) => !keep.includes(context));
+  const reasonToLeaveOut = (mention: Mention) => {
+    const context = unwanted.find((context) => mention[context]);
+    if (context) return reasons[context];
+    return mention.probability < leastProbability ? 'unlikely concept' : undefined;
+  };
   return {
     noun: 'concept',
     labels,
@@ -77,28 +94,28 @@ async function byMentions(
       signal.throwIfAborted();
       return (await model.annotate(texts)).map((mentions, index) => {
         if (!texts[index].trim()) return undefined;
-        return mentions.flatMap(({ concept, name, negated }) => {
+        return mentions.flatMap((mention) => {
+          const { concept, name } = mention;
           const key = remember(
             keys,
             concept,
             () => canonicalKey(concept, system as string | undefined) ?? concept,
           );
-          const total = remember(totals, systemOf(key) || 'concepts', () => ({ codes: 0, negated: 0 }));
+          const of = systemOf(key) || 'concepts';
+          const total = remember(totals, of, (): DataReport['systems'][number] => ({
+            system: of,
+            codes: 0,
+            leftOut: {},
+          }));
+          const reason = reasonToLeaveOut(mention);
           total.codes++;
-          total.negated += Number(negated);
+          if (reason) total.leftOut[reason] = (total.leftOut[reason] ?? 0) + 1;
           labels.set(key, name);
-          return negated ? [] : key;
+          return reason ? [] : key;
         });
       });
     },
-    finish: () => ({
-      keyOf: (term) => term,
-      systems: [...totals].map(([system, { codes, negated }]) => ({
-        system,
-        codes,
-        leftOut: reasonFor('negated', negated),
-      })),
-    }),
+    finish: () => ({ keyOf: (term) => term, systems: [...totals.values()] }),
   };
 }
 
@@ -108,7 +125,7 @@ async function holdsKeys(options: TextOptions, services: TextServices): Promise<
     if (!texts.some((text) => text.trim())) continue;
     if (mostly(/^[A-Za-z][\w-]*:[^/]/, texts)) return true;
     if (!mostly(/^[A-Za-z]?\d[\d.-]+$/, texts)) return false;
-    const path = listOf(options.path)[batch[0].pattern];
+    const path = listOf(options.path)[batch[0].table];
     throw new InputError(`${path} holds bare codes. Say which \`system\` they belong to, such as CUI.`, {
       option: ['system'],
     });

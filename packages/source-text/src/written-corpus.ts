@@ -1,6 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { CorpusWriter, formatCount, InputError, type Progress } from '@medvec/sdk';
-import { isMissing } from '@medvec/sdk/codes';
+import { CorpusWriter, formatCount, InputError, type Corpus, type Progress } from '@medvec/sdk';
 import type { Document } from './documents.js';
 
 /** Far above the vocabulary of all of PubMed, and below what a JavaScript map can hold. */
@@ -9,10 +8,17 @@ const mostTerms = 10_000_000;
 /** The terms of each text, or undefined for one that is blank. */
 export type Split = (texts: string[]) => (string[] | undefined)[] | Promise<(string[] | undefined)[]>;
 
-/**
- * The documents with every term as it is written. A document that has no patient column is a patient of its own.
- * `patterns` has an item for each document, and `unowned` for each row whose patient is missing.
- */
+/** What is known of the documents of a corpus, but for their terms. */
+export interface Ledger {
+  /** For each document. */
+  tables: number[];
+  days: (number | null)[];
+  learnt: boolean[];
+  /** For each patient, where documents have them. */
+  patients: { patient: string; heldOut: boolean }[];
+}
+
+/** All the documents, held out or not, with every term as it is written. One with no patient is a patient of its own. */
 export async function writeCorpus(
   batches: AsyncIterable<Document[]>,
   split: Split,
@@ -35,24 +41,33 @@ export async function writeCorpus(
     counts[id]++;
     return id;
   };
-  const patterns: number[] = [];
-  const unowned: number[] = [];
-  let previous: string | undefined;
+  const ledger: Ledger = { tables: [], days: [], learnt: [], patients: [] };
   for await (const batch of batches) {
-    const owned = batch.filter(({ patient, pattern }) => {
-      const isUnowned = patient !== undefined && isMissing(patient);
-      if (isUnowned) unowned.push(pattern);
-      return !isUnowned;
-    });
-    const terms = await split(owned.map(({ text }) => stripVTControlCharacters(text)));
-    owned.forEach(({ patient, pattern }, index) => {
+    const terms = await split(batch.map(({ text }) => stripVTControlCharacters(text)));
+    batch.forEach(({ table, patient, day = null, heldOut = false, learnt = true }, index) => {
       if (!terms[index]) return;
-      writer.add(terms[index].map(idOf), patient === undefined || patient !== previous);
-      previous = patient;
-      patterns.push(pattern);
+      const isNew = patient === undefined || patient !== ledger.patients.at(-1)?.patient;
+      if (isNew && patient !== undefined) ledger.patients.push({ patient, heldOut });
+      writer.add(terms[index].map(idOf), isNew);
+      ledger.tables.push(table);
+      ledger.days.push(day);
+      ledger.learnt.push(learnt);
     });
-    progress('Reading documents', patterns.length);
+    progress('Reading documents', ledger.tables.length);
   }
   const vocabulary = { keys: [...ids.keys()], counts: Float64Array.from(counts) };
-  return { written: writer.finish(vocabulary, { ordered: true }), patterns, unowned };
+  return { written: writer.finish(vocabulary, { ordered: true }), ledger };
+}
+
+/** The documents of each block of a corpus, with the places of each and of its patient among all. */
+export async function* documentsOf(corpus: Corpus, signal: AbortSignal) {
+  for (let block = 0, document = 0; block < corpus.blocks; block++) {
+    signal.throwIfAborted();
+    const { offsets, concepts, patients } = await corpus.readBlock(block);
+    yield Array.from(patients, (patient, at) => ({
+      terms: concepts.subarray(offsets[at], offsets[at + 1]),
+      patient,
+      document: document++,
+    }));
+  }
 }

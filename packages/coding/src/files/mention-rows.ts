@@ -35,7 +35,7 @@ export function mentionTable({ columns, column }: TextRows) {
   const others = columns.toSpliced(column, 1);
   const fields = ['document', 'start', 'end', 'text', 'concept', 'name', 'probability'];
   const added = unusedNames(
-    [...fields, 'negated', 'past', 'hypothetical', 'someone_else'],
+    [...fields, 'negated', 'past', 'hypothetical', 'someone_else', 'uncertain', 'section'],
     others,
     'mention_',
   );
@@ -43,7 +43,10 @@ export function mentionTable({ columns, column }: TextRows) {
     mentions.map(({ start, end, text, concept, name, probability, ...context }) => [
       ...cells,
       ...[document, start, end, text, concept, name, probability.toFixed(4)],
-      ...[context.negated, context.past, context.hypothetical, context.someoneElse].map(String),
+      ...[context.negated, context.past, context.hypothetical, context.someoneElse, context.uncertain].map(
+        String,
+      ),
+      context.section,
     ]);
   return { header: [...others, ...added], rowsOf };
 }

@@ -90,6 +90,8 @@ export class Annotator {
             past: context.past ?? false,
             hypothetical: context.hypothetical ?? false,
             someoneElse: context.someoneElse ?? false,
+            uncertain: context.uncertain ?? false,
+            section: context.section ?? null,
           },
         ];
       }),

@@ -7,11 +7,17 @@ import {
   type Plugin,
   type PluginKind,
 } from '@medvec/core';
+import type { Services } from '@medvec/sdk';
 import { compileSchema } from './validate.js';
+
+const noRecords = () => () =>
+  Promise.reject(new Error('Records are read only where the built-ins are loaded.'));
 
 /** The plugins that a config may name. */
 export class Registry {
   private readonly versions = new Map<Plugin, string | undefined>();
+
+  constructor(readonly records: (services: Services) => Services['records'] = noRecords) {}
 
   /** @param version A hash of the plugin's code. Without one, its results are never reused. */
   add(plugin: Plugin, version?: string): void {

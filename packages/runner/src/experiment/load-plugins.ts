@@ -8,6 +8,8 @@ import { codeVersion, locateModule } from './code-version.js';
 /** The plugins that come with medvec, and which medvec it is. */
 export interface BuiltIns {
   plugins: readonly Plugin[];
+  /** Makes the service `records`, whose code is the claims source's. */
+  records?: Registry['records'];
   version: string;
   /** A hash of medvec's own code. */
   codeVersion: () => string;
@@ -15,7 +17,7 @@ export interface BuiltIns {
 
 /** Plugins given as objects get no version, since a closure can hold anything. */
 export function createRegistry(builtIns: BuiltIns, given: readonly unknown[] = []): Registry {
-  const registry = new Registry();
+  const registry = new Registry(builtIns.records);
   for (const plugin of builtIns.plugins) registry.add(plugin, builtIns.version);
   for (const plugin of given.flat()) {
     assertPlugin(plugin);

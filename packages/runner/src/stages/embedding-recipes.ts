@@ -5,6 +5,7 @@ import { matchPaths } from '@medvec/tables';
 import { alignEmbedding, conceptsPath, mapEmbedding, readEmbedding } from '@medvec/vectors';
 import type { EmbeddingEntry, FileEntry, MappedEntry, TrainedEntry } from '../experiment/schema.js';
 import type { Stage } from '../graph/stage.js';
+import { requireCommonKeys } from './common-keys.js';
 import { conceptPatients } from './concept-patients.js';
 import { labelsFor } from './labels.js';
 import { openSource, sourceStage, type SharedSource } from './source.js';
@@ -56,6 +57,7 @@ function trained(stage: Stage<TrainedEntry>): Recipe {
     changes: Partial<typeof scope> = {},
     recordsOf = recordsIn,
   ) => {
+    await stage.attempt(async () => requireCommonKeys(await sources()));
     const weighted = (await sources()).map((source, index) => {
       const { name, minPatients } = source;
       const names = seesNames && {

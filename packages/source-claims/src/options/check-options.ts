@@ -1,6 +1,6 @@
 import { conceptKey, listOf, type Fault, type OptionPath } from '@medvec/sdk';
 import { canonicalSystem, categoryOf, checkSystemRule, knownSystems, patternFault } from '@medvec/sdk/codes';
-import { fromIsoDay } from '@medvec/sdk/patients';
+import { checkUntil } from '@medvec/sdk/patients';
 import { notAFormat, readerFor } from '../dates/date-column.js';
 import { defaultInterval, intervalPattern, isCalendarInterval } from '../dates/interval.js';
 import type { ClaimsOptions, RecodingOptions, SystemOptions, TableOptions } from './options.js';
@@ -68,11 +68,7 @@ function checkSource(
       `Bags of ${interval} need dates, and no table has \`date\`. Name the column, or set \`interval: all\`.`,
     );
   }
-  complain(
-    until !== undefined && fromIsoDay(until) === undefined,
-    ['until'],
-    `"${until}" is not a day of the calendar, written as 2019-01-01.`,
-  );
+  for (const { message } of checkUntil(until)) complain(true, ['until'], message);
   complain(
     until !== undefined && tables?.some(({ date }) => !date),
     ['until'],

@@ -1,12 +1,12 @@
 import { OneOrMany, Options, Path, Type, type Static } from '@medvec/sdk';
 import { SystemRule } from '@medvec/sdk/codes';
 import { ontologyOptions } from '@medvec/sdk/ontologies';
+import { DateFormat, HoldOut, RowFilter, Until } from '@medvec/sdk/patients';
 
 const { Optional } = Type;
 
 const Text = (description: string) => Type.String({ minLength: 1, description });
 const Columns = (description: string) => OneOrMany(Type.String({ minLength: 1 }), { description });
-const Values = (description: string) => OneOrMany(Type.String(), { description });
 const SystemName = Type.String({ pattern: '^[^:]+$' });
 const System = SystemRule(
   'The code system, such as ICD9CM, ICD10CM, NDC or a name of your own; or how to tell it.',
@@ -23,13 +23,6 @@ const Codes = Options({
   suffix: Optional(Text('A column, such as an abnormal flag, whose value is added to the code after a /.')),
   unless: Optional(Text('Read these only in rows where this column, such as a better code, is empty.')),
   foldCase: Optional(FoldCase),
-});
-
-const Filter = Options({
-  column: Text('The column to test.'),
-  is: Optional(Values('Keep the rows that have one of these values. "" stands for an empty cell.')),
-  not: Optional(Values('Keep the rows that have none of these values.')),
-  unlike: Optional(Values('Keep the rows that fit none of these regular expressions.')),
 });
 
 const Files = (description: string) => OneOrMany(Path(description), { description });
@@ -94,12 +87,10 @@ const Table = Options({
         "For a table of OMOP: its VISIT_OCCURRENCE. Claims, billing and discharge records are then known at their visit's end.",
     }),
   ),
-  dateFormat: Optional(
-    Text('The order of day, month and year, such as DD/MM/YYYY, if the dates leave doubt.'),
-  ),
+  dateFormat: Optional(DateFormat),
   bag: Optional(Columns('Group by this column, such as an encounter id, instead of by the calendar.')),
   codes: Type.Array(Codes, { minItems: 1, description: 'Which columns hold codes, and of what system.' }),
-  where: Optional(Type.Array(Filter, { description: 'Read only the rows that pass all of these.' })),
+  where: Optional(Type.Array(RowFilter, { description: 'Read only the rows that pass all of these.' })),
   join: Optional(Join),
   sql: Optional(Sql),
 });
@@ -132,9 +123,7 @@ const People = Options({
   death: Optional(Text('The column of dates of death.')),
   start: Optional(Text('The column of the first day of a period of enrolment.')),
   end: Optional(Text('The column of its last day. An empty cell means that it has not ended.')),
-  dateFormat: Optional(
-    Text('The order of day, month and year, such as DD/MM/YYYY, if the dates leave doubt.'),
-  ),
+  dateFormat: Optional(DateFormat),
   sql: Optional(Text('A DuckDB SELECT that reshapes the rows first. It reads `path` as `data`.')),
 });
 
@@ -175,22 +164,6 @@ const EngineChoice = Options(
   { description: 'What reads and counts the tables. Left out: DuckDB.' },
 );
 
-const HoldOut = Type.Union(
-  [
-    Type.Number({ minimum: 0, exclusiveMaximum: 1 }),
-    Options({
-      path: Files('A table of the patients to hold out.'),
-      part: Optional(Part),
-      patient: Optional(Columns('Its column of ids, or its columns. Left out: patient.')),
-      where: Optional(Type.Array(Filter, { description: 'Hold out only the rows that pass all of these.' })),
-    }),
-  ],
-  {
-    description:
-      "Patients whom training does not see: a share, by a seeded hash of the id, or a table of them. Left out: none, or a MEDS folder's own.",
-  },
-);
-
 export const eventKinds = ['diagnoses', 'procedures', 'drugs', 'labs'] as const;
 
 export const ClaimsOptions = Options({
@@ -226,8 +199,8 @@ export const ClaimsOptions = Options({
         'Ids that differ are different people, though tables share next to none, or have 007 and 7.',
     }),
   ),
-  holdOut: Optional(HoldOut),
-  until: Optional(Text('Training sees only what was known before this day, written as 2019-01-01.')),
+  holdOut: Optional(HoldOut("none, or a MEDS folder's own", { part: Optional(Part) })),
+  until: Optional(Until),
   minPatients: Type.Integer({
     minimum: 1,
     default: 11,
