@@ -56,7 +56,9 @@ test('a normaliser says how much is automatic, and how precise that is, beside l
   const { page } = await open(await redrawn(planted.run, { edit }));
   const sentence =
     'It codes 72.0% of the test phrases automatically, and 98.1% of those are right (interval 97.0% to 99.0%).';
-  expect(await page.locator('#summary').innerText()).toContain(sentence);
+  expect(await page.locator('#summary').innerText()).toContain(
+    `${sentence} The rest go to a person. The baseline, lookup`,
+  );
   const section = await page.locator('#normalisers').innerText();
   expect(section).toContain(sentence);
   expect(section).toMatch(/lookup.*It codes 55\.0%, and 99\.8% of those are right/);

@@ -16,7 +16,7 @@ export function normalisersSection({ normalisers, scores }: Results, gate: Gate)
     const automatic = automaticOf(name, scores);
     const rows = confusions.map(({ expected, answered, count }) => [expected, answered, gate.format(count)]);
     return markup`<h3>${name}</h3>
-      ${automatic && markup`<p class="verdict">${describeAutomatic(automatic)} ${describeLookup(automatic)}</p>`}
+      ${automatic && markup`<p class="verdict">${describeAutomatic(automatic)}</p>`}
       ${precisionByCoverage(name, thresholds, automatic)}
       <p class="quiet">Its probabilities are ${calibrated ? 'calibrated' : 'uncalibrated'}.
         The saved model ${holdsPhrases ? 'holds' : 'holds no'} training phrases.</p>
@@ -38,7 +38,11 @@ export function automaticOf(name: string, scores: Score[]): Automatic | undefine
   return share && { share, precision: share.value > 0 ? precision : undefined };
 }
 
-export function describeAutomatic({ share, precision }: Automatic): string {
+export function describeAutomatic(automatic: Automatic): Content {
+  return markup`${describeModel(automatic)} ${describeLookup(automatic)}`;
+}
+
+function describeModel({ share, precision }: Automatic): string {
   if (share.value === 0) return 'It codes none of the test phrases automatically, so all go to a person.';
   const ends = precision?.interval?.map((end) => formatShare(end)).join(' to ');
   const right =
