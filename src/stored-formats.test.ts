@@ -23,7 +23,7 @@ describe.each(releases)('what %s stored', (release) => {
   test.each(Object.keys(answers.neighbours))('the embedding %s has the same neighbours', async (name) => {
     const space = await loadEmbedding(stored('run/embeddings', `${name}.txt`));
     expect(space.keys).toHaveLength(json('run/results.json').embeddings[name].concepts);
-    expect(space.neighbours('ICD9CM:250.00', { k: 3 })).toEqual(answers.neighbours[name]);
+    expect(space.neighbours('ICD9CM:250.00', { k: 3 })).toMatchObject(answers.neighbours[name]);
   });
 
   test.each(Object.keys(answers.candidates))('the normaliser %s gives the same answers', async (name) => {

@@ -16,7 +16,10 @@ import { claimsSource, contentsOf, medvec, project } from './experiments.fixture
 import { writeOutput } from './write-output.js';
 
 const claims = 'patient,date,code\n1,2010-01-01,a\n2,2010-01-01,b\n';
-const model = { calibrated: true, rank: async (phrases) => phrases.map(() => []) };
+const model = {
+  calibrated: true,
+  read: async (phrases) => phrases.map(() => ({ candidates: [], negated: [], status: 'none', uncoded: [] })),
+};
 
 async function setUp(more = {}) {
   const files = project({
@@ -133,8 +136,11 @@ test.each([
 test('a correction that is saved while the command works is kept', async () => {
   const { at, read, writers } = await setUp();
   await writers.normalise(at('coded.csv'));
-  const rank = (phrases) => (appendFileSync(at('coded.csv'), 'mine'), model.rank(phrases));
-  await expect(normaliseFile({ ...model, rank }, ['ache'], at('coded.csv'))).rejects.toThrow('was changed');
+  const slow = {
+    ...model,
+    read: (phrases) => (appendFileSync(at('coded.csv'), 'mine'), model.read(phrases)),
+  };
+  await expect(normaliseFile(slow, ['ache'], at('coded.csv'))).rejects.toThrow('was changed');
   expect(read('coded.csv')).toMatch(/sore.*mine/s);
 });
 
