@@ -1,7 +1,7 @@
 import { once, remember, type Candidate, type NormaliserModel, type PhraseReading } from '@medvec/sdk';
 import type { Reader, Wordings } from '@medvec/sdk';
-import { distinct, stopWords, tokensOf } from '@medvec/sdk/text';
-import { codePhrases, type CodedPhrase } from './code-phrases.js';
+import { canonicalForm, distinct, stopWords, tokensOf } from '@medvec/sdk/text';
+import { codePhrases, type Claim, type CodedPhrase } from './code-phrases.js';
 import type { Catalogue } from './data/catalogue.js';
 import { overrideKey, type Overrides } from './overrides/overrides.js';
 import { clears, namesOnly, supportOf, type Bar } from './status/bar.js';
@@ -22,6 +22,8 @@ export class PhraseCoder {
   private readonly matcher = once(
     () => new WordMatcher(this.parts.wordings, this.parts.reader.language ?? {}),
   );
+
+  private readonly broadNames = once(() => new Set(this.parts.catalogue?.broadNames));
 
   constructor(private readonly parts: Parts) {}
 
@@ -108,7 +110,16 @@ export class PhraseCoder {
     });
     if (claims.length === 0) return coded.claims.length > 0 && !coded.isHedged;
     const { bar = namesOnly } = this.parts;
+    if (this.broadNames().size > 0 && claims.some((claim) => this.restsOnBroadName(claim))) return false;
     return supportOf(phrase, { ...coded, claims }, this.matcher())?.every((own) => clears(own, bar)) ?? false;
+  }
+
+  /** "Rash" suggests "skin rash", but only examples can show that it means no more. */
+  private restsOnBroadName({ text, candidates }: Claim): boolean {
+    return (
+      this.broadNames().has(canonicalForm(text)) &&
+      this.matcher().match(text, candidates[0].concept).repeats === 0
+    );
   }
 
   /** With MedDRA's lowest-level term and organ class. A term is never one that says more than the text does. */

@@ -4,7 +4,7 @@ import type { Language } from './reader.js';
 export interface Example {
   phrase: string;
   concept: string;
-  /** In a test set, other concepts that are right too. */
+  /** Other concepts that are right too. In training and validation, each has a row of its own as well. */
   alternatives?: readonly string[];
 }
 

@@ -14,8 +14,7 @@ export function englishReader(own: EnglishOptions = {}): Reader<PhraseFinding> {
     read: (text, note) => (note ? readNote(rules, text, note) : readPhrase(rules, text)),
     choose(phrase, findings, { ranked, wordings }) {
       if (!meanings.has(wordings)) meanings.set(wordings, new KnownMeanings(rules, wordings));
-      const parts = findings.flatMap(({ part }) => part ?? []);
-      return chooseAnswer(phrase, parts, ranked, meanings.get(wordings)!);
+      return chooseAnswer(phrase, findings, ranked, meanings.get(wordings)!);
     },
   };
 }

@@ -88,7 +88,26 @@ const kinds = {
     'weight went down': 'Weight loss',
     'low back pain': 'Back pain',
   },
+  'good news': {
+    'sleeping well': '',
+    'great appetite': '',
+    'blood pressure normal': '',
+    'relieved my back pain': '',
+    'not sleeping well': 'Insomnia',
+    'headache is better': 'Headache',
+  },
+  'numbers, and what has a plainer name': {
+    'BP 84/50': 'Low blood pressure',
+    'blood pressure was 170/100': 'High blood pressure',
+    'BP 118/76': '',
+    'temperature of 39.2 C': 'Fever',
+    'back pain 8/10': 'Back pain',
+    'back pain 0/10': '-Back pain',
+    'never hungry': 'Loss of appetite',
+  },
   'several complaints': {
+    'cough followed by fever': 'Cough, Fever',
+    'cough fever': 'Cough, Fever',
     'headache and nausea': 'Headache, Nausea',
     'cough as well as fever': 'Cough, Fever',
     'fever, chills, cough': 'Fever, Chills, Cough',
@@ -101,6 +120,27 @@ describe.each([true, false])('with a gazetteer: %s', (hasGazetteer) => {
   test.each(Object.entries(kinds))('reads %s', async (_, expected) => {
     expect(await summarise(await reader({ hasGazetteer }), Object.keys(expected))).toEqual(expected);
   });
+});
+
+test.each([
+  ['headache and hiccups', ['hiccups']],
+  ['headache with hiccups', ['hiccups']],
+  ['fever, chills, hiccups', ['hiccups']],
+  ['hiccups but no fever', ['hiccups']],
+  ['cough, sleeping well', ['sleeping well']],
+  ['cough, but I can cope', ['I can cope']],
+  ['headache, severe', []],
+  ['pins and needles', []],
+])('"%s" leaves %j uncoded', async (phrase, uncoded) => {
+  expect(await (await reader()).read([phrase], 1)).toMatchObject([{ uncoded }]);
+});
+
+test('what caused a complaint is not taken for it', async () => {
+  const data = { terminology: termsOf({ 1: 'Hydrochlorothiazide', 2: 'Gout' }), examples: [] };
+  const model = await reader({ data });
+  const phrases = ['gout from hydrochlorothiazide', 'hydrochlorothiazide gave me gout'];
+  const answer = { candidates: [{ name: 'Gout' }], uncoded: ['hydrochlorothiazide'] };
+  expect(await model.read(phrases, 1)).toMatchObject([answer, answer]);
 });
 
 test('the examples decide whether a lack is the complaint', async () => {

@@ -47,7 +47,13 @@ export async function readFolds(entry: NormaliserEntry, tables: Tables, log: Log
     const listed = new Set(terminology.terms.map(({ concept }) => concept));
     const answersOf = (concept: string) => (listed.has(concept) ? [concept] : splitAnswers(concept));
     const rowEach = (rows: Example[]) =>
-      rows.flatMap((row) => answersOf(row.concept).map((concept) => ({ ...row, concept })));
+      rows.flatMap((row) =>
+        answersOf(row.concept).map((concept, at, all) => ({
+          ...row,
+          concept,
+          ...(all.length > 1 && { alternatives: all.toSpliced(at, 1) }),
+        })),
+      );
     const data = {
       examples: rowEach(train.examples),
       validation: rowEach(validation.examples),

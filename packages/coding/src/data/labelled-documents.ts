@@ -30,9 +30,9 @@ export async function readLabelledDocuments(path: string, role: TableRole) {
         : text.slice(start, end);
       if (role !== 'train') examples.push({ phrase, concept: concepts.join('|') });
       // Another document may use the short form without defining it.
-      else
+      else if (concepts.length > 0)
         for (const own of new Set([phrase, text.slice(start, end)]))
-          examples.push(...concepts.map((concept) => ({ phrase: own, concept })));
+          examples.push({ phrase: own, concept: concepts.join('|') });
     }
     for (const { concept } of examples.slice(records.length)) records.push({ concept, patient: id });
     documents.push({

@@ -20,6 +20,7 @@ export const namesOnly: Bar = { weights: [], known: null, novel: null, trustsNam
 export interface Support {
   evidence: number[];
   isKnown: boolean;
+  isExample: boolean;
   isSoleName: boolean;
 }
 
@@ -67,7 +68,12 @@ function weigh(
     Number(match.holdsWording),
     match.synonyms,
   ];
-  return { evidence, isKnown, isSoleName: isWhole && match.isName && !isShared };
+  return {
+    evidence,
+    isKnown,
+    isExample: match.repeats > 0,
+    isSoleName: isWhole && match.isName && !isShared,
+  };
 }
 
 /** Bounded, since a model's last thousandth says little. */

@@ -53,6 +53,8 @@ export async function* rehearsals(
     const foreign = [...absent].flatMap((concept) =>
       all.get(concept)!.examples.map(([phrase]) => ({ phrase, concept })),
     );
-    yield { model, wordings, rows: [...part].filter(isKnown), foreign };
+    // A phrase with several right answers has a row for each, and the others would give it away.
+    const rows = [...part].filter((row: Example) => isKnown(row) && !row.alternatives);
+    yield { model, wordings, rows, foreign };
   }
 }

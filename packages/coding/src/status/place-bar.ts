@@ -49,25 +49,34 @@ export function placeBar(outcomes: readonly Outcome[], weights: number[], precis
     (bar) => lowerBound(foreign - risky.filter((odds) => odds >= bar).length, foreign) >= precision,
   );
 
-  const names = own.filter(({ supports }) => supports.length === 1 && supports[0].isSoleName);
-  const trustsNames = lowerBound(names.length - rightIn(names), names.length) <= 1 - precision;
-
-  const bars = tried.map((known): Bar => ({
-    weights,
-    known,
-    novel: novel === undefined ? null : Math.max(known, novel),
-    trustsNames,
-  }));
+  const automaticAt = (bar: Bar) =>
+    own.filter(({ supports }) => supports.every((support) => clears(support, bar)));
   const holds = (bar: Bar) => {
-    const automatic = own.filter(({ supports }) => supports.every((support) => clears(support, bar)));
-    // Rows held out of training are more like the rest of it than new ones are, so `validation` must agree.
+    const automatic = automaticAt(bar);
+    // Rows held out of training are more like the rest of it than new ones are, so `validation` can overrule them.
     const validation = automatic.filter(({ kind }) => kind === 'validation');
-    return (
-      lowerBound(rightIn(automatic), automatic.length) >= precision &&
-      (validation.length < fewestRows(precision) || rightIn(validation) >= precision * validation.length)
-    );
+    return lowerBound(rightIn(automatic), automatic.length) >= precision && !fallShort(validation, precision);
   };
-  return bars.find(holds) ?? { weights, known: null, novel: null, trustsNames };
+  const lowest = (trustsNames: boolean) =>
+    tried
+      .map((known): Bar => ({
+        weights,
+        known,
+        novel: novel === undefined ? null : Math.max(known, novel),
+        trustsNames,
+      }))
+      .find(holds);
+
+  // A name that no example has is what a user expects to be automatic, unless people are seen to code it otherwise.
+  const names = own.filter(({ supports: [first] }) => first.isSoleName && !first.isExample);
+  const trustsNames = !fallShort(names, precision);
+  const bar = (trustsNames ? lowest(true) : undefined) ?? lowest(false);
+  return bar ?? { weights, known: null, novel: null, trustsNames };
+}
+
+/** Whether we can be confident that fewer than `precision` of such rows are right. */
+function fallShort(outcomes: readonly Outcome[], precision: number): boolean {
+  return lowerBound(outcomes.length - rightIn(outcomes), outcomes.length) > 1 - precision;
 }
 
 function rightIn(outcomes: readonly Outcome[]): number {

@@ -1,5 +1,5 @@
 import { remember, type Candidate, type Finding, type Language, type Wordings } from '@medvec/sdk';
-import { canonicalWords, stopWords, wordOf } from '@medvec/sdk/text';
+import { canonicalForm, stopWords, wordOf, type Word } from '@medvec/sdk/text';
 
 /** How the words of a phrase compare with all the ways in which a concept has been put. */
 export interface WordMatch {
@@ -25,21 +25,20 @@ interface Words {
   stems: string[];
   /** The stems, less the modifiers. */
   core: string[];
-  /** By stem, a spelling. */
-  spellings: Map<string, string>;
+  /** The words that the stems came from. */
+  words: Word[];
 }
 
 interface Vocabulary {
-  all: Words[];
-  names: Set<string>;
-  /** The names that are written only in capitals. In lower case such a one may be a word: "all". */
-  acronyms: Set<string>;
-  repeats: Map<string, number>;
+  /** By the form of each wording. `acronym` is a name written in capitals, which in lower case may be a word: "all". */
+  forms: Map<string, { name?: 'name' | 'acronym'; repeats: number; key: string }>;
+  /** By their stems, how many wordings have them. */
   sameWords: Map<string, number>;
-  /** The stems of the name that is shown. A modifier among them is part of the concept: "severe vertigo". */
-  named: string[];
+  /** The stems that each wording cannot do without, by the first of them. */
+  cores: Map<string, string[][]>;
   stems: Set<string>;
-  spellings: Set<string>;
+  /** By their first two letters. */
+  words: Map<string, Set<Word>>;
 }
 
 const mostRemembered = 100_000;
@@ -49,7 +48,8 @@ const shortestMisspelt = 5;
 /** Compares phrases with concepts word by word. A concept's wordings are read when it is first asked about. */
 export class WordMatcher {
   private readonly vocabularies = new Map<string, Vocabulary>();
-  private readonly texts = new Map<string, Words>();
+  private readonly forms = new Map<string, string>();
+  private last?: { text: string; concept: string; match: WordMatch };
   private readonly modifiers: ReadonlySet<string>;
   private readonly abbreviations: ReadonlyMap<string, string[]>;
   /** By stem, the stems of each group of synonyms that has it. */
@@ -72,57 +72,25 @@ export class WordMatcher {
 
   /** Whether the text is one of the concept's names or examples. */
   isWordingOf(text: string, concept: string): boolean {
-    const { names, repeats } = this.vocabularyOf(concept);
-    const { form } = this.wordsOf(text);
-    return names.has(form) || repeats.has(form);
+    return this.vocabularyOf(concept).forms.has(this.formOf(text));
   }
 
   match(text: string, concept: string): WordMatch {
-    const words = this.wordsOf(text);
-    const known = this.vocabularyOf(concept);
-    const exact = {
-      isName: known.names.has(words.form) && (!known.acronyms.has(words.form) || !/\p{Ll}/u.test(text)),
-      repeats: known.repeats.get(words.form) ?? 0,
-    };
-    const sameWords = known.sameWords.get(words.stems.join(' ')) ?? 0;
-    if (sameWords > 0)
-      return { ...exact, sameWords, hasSameCore: true, holdsWording: true, synonyms: 0, unexplained: [] };
-
-    const core = words.core.map((stem) =>
-      known.stems.has(stem) ? stem : (meantBy(words.spellings.get(stem)!, known) ?? stem),
-    );
-    const within = known.all.filter(
-      (own) =>
-        own.core.every((stem) => core.includes(stem)) &&
-        own.stems.every(
-          (stem) => own.core.includes(stem) || !known.named.includes(stem) || words.stems.includes(stem),
-        ),
-    );
-    const others = core.filter((stem) => !known.stems.has(stem));
-    // A word in several groups means them all.
-    const unexplained = others.filter(
-      (stem) => !this.groups.get(stem)?.every((group) => group.some((other) => known.stems.has(other))),
-    );
-    return {
-      ...exact,
-      sameWords,
-      hasSameCore: within.some((own) => core.every((stem) => own.core.includes(stem))),
-      holdsWording: within.length > 0,
-      synonyms: others.length - unexplained.length,
-      unexplained,
-    };
+    if (this.last?.text !== text || this.last.concept !== concept)
+      this.last = { text, concept, match: this.compare(text, this.vocabularyOf(concept)) };
+    return this.last.match;
   }
 
   /** The text cut into wordings of these concepts, where it is a list with nothing between its items. */
   itemsOf<Own extends Candidate>(text: string, candidates: readonly Own[]): (Own & Finding)[] | undefined {
-    const words = this.wordsOf(text).form.split(' ');
+    const words = this.formOf(text).split(' ');
     const items: (Own & Finding)[] = [];
     for (let start = 0, end = Math.min(words.length - 1, longestItem); start < words.length;) {
       if (end === start) return undefined;
       const item = words.slice(start, end).join(' ');
       const owner = candidates.find(({ concept }) => {
-        const { names, repeats } = this.vocabularyOf(concept);
-        return names.has(item) || repeats.get(item)! > 1;
+        const known = this.vocabularyOf(concept).forms.get(item);
+        return known && (known.name === 'name' || known.repeats > 1);
       });
       if (!owner) end--;
       else {
@@ -138,56 +106,110 @@ export class WordMatcher {
     const { form, stems } = this.wordsOf(text);
     const within = names.filter((name) => this.wordsOf(name).stems.every((stem) => stems.includes(stem)));
     return (
-      within.find((name) => this.wordsOf(name).form === form) ??
+      within.find((name) => this.formOf(name) === form) ??
       within.sort((a, b) => this.wordsOf(b).stems.length - this.wordsOf(a).stems.length).at(0)
     );
   }
 
+  private compare(text: string, known: Vocabulary): WordMatch {
+    const exact = known.forms.get(this.formOf(text));
+    const words = exact ? undefined : this.wordsOf(text);
+    const match: WordMatch = {
+      isName: exact?.name === 'name' || (exact?.name === 'acronym' && !/\p{Ll}/u.test(text)),
+      repeats: exact?.repeats ?? 0,
+      sameWords: known.sameWords.get(exact?.key ?? words!.stems.join(' ')) ?? 0,
+      hasSameCore: true,
+      holdsWording: true,
+      synonyms: 0,
+      unexplained: [],
+    };
+    if (!words || match.sameWords > 0) return match;
+
+    const meant = (stem: string) =>
+      known.stems.has(stem)
+        ? stem
+        : (meantBy(words.words.find((word) => word.stem === stem)!.lower, known) ?? stem);
+    const core = words.core.map(meant);
+    match.hasSameCore = match.holdsWording = false;
+    for (const first of new Set([...core, ...words.stems])) {
+      for (const own of known.cores.get(first) ?? []) {
+        if (!own.every((stem) => core.includes(stem) || words.stems.includes(stem))) continue;
+        match.holdsWording = true;
+        match.hasSameCore ||= core.every((stem) => own.includes(stem));
+      }
+    }
+    for (const stem of core) {
+      if (known.stems.has(stem)) continue;
+      // A word in several groups means them all.
+      if (this.groups.get(stem)?.every((group) => group.some((other) => known.stems.has(other))))
+        match.synonyms++;
+      else match.unexplained.push(stem);
+    }
+    return match;
+  }
+
+  private formOf(text: string): string {
+    if (this.forms.size === mostRemembered) this.forms.clear();
+    return remember(this.forms, text, () => canonicalForm(text));
+  }
+
   private wordsOf(text: string): Words {
-    if (this.texts.size === mostRemembered) this.texts.clear();
-    return remember(this.texts, text, () => {
-      const all = canonicalWords(text);
-      const telling = all
-        .flatMap((word) => this.abbreviations.get(word) ?? word)
-        .filter((word) => !stopWords.has(word));
-      const spellings = new Map(
-        (telling.length > 0 ? telling : all).map((word) => [wordOf(word).stem, word]),
-      );
-      const stems = [...spellings.keys()].sort();
-      const core = stems.filter((stem) => !this.modifiers.has(spellings.get(stem)!));
-      return { form: all.join(' '), stems, core: core.length > 0 ? core : stems, spellings };
-    });
+    const form = this.formOf(text);
+    const all: Word[] = [];
+    for (const word of form.split(' '))
+      for (const own of this.abbreviations.get(word) ?? [word]) all.push(wordOf(own));
+    const telling = all.filter(({ lower }) => !stopWords.has(lower));
+    const words = telling.length > 0 ? telling : all;
+    const stems = stemsOf(words);
+    const core = words.filter(({ lower }) => !this.modifiers.has(lower));
+    return { form, stems, core: core.length % words.length > 0 ? stemsOf(core) : stems, words };
   }
 
   private vocabularyOf(concept: string): Vocabulary {
     return remember(this.vocabularies, concept, () => {
       const { names, examples } = this.wordings.get(concept) ?? { names: [], examples: [] };
-      const all = [...names, ...examples.map(([text]) => text)].map((text) => this.wordsOf(text));
-      const repeats = new Map<string, number>();
-      const sameWords = new Map<string, number>();
-      all.forEach(({ form, stems }, at) => {
-        const [key, count] = [stems.join(' '), examples[at - names.length]?.[1]];
-        if (count) repeats.set(form, (repeats.get(form) ?? 0) + count);
-        sameWords.set(key, (sameWords.get(key) ?? 0) + (count ?? 1));
-      });
-      return {
-        all,
-        names: new Set(all.slice(0, names.length).map(({ form }) => form)),
-        acronyms: new Set(names.flatMap((name, at) => (/^[A-Z]{1,4}$/.test(name) ? all[at].form : []))),
-        repeats,
-        sameWords,
-        named: names.length > 0 ? all[0].stems : [],
-        stems: new Set(all.flatMap(({ stems }) => stems)),
-        spellings: new Set(all.flatMap(({ spellings }) => [...spellings.values()])),
+      const known: Vocabulary = {
+        forms: new Map(),
+        sameWords: new Map(),
+        cores: new Map(),
+        stems: new Set(),
+        words: new Map(),
       };
+      // A modifier in the name that is shown is part of the concept: "severe vertigo".
+      const named = names.length > 0 ? this.wordsOf(names[0]).stems : [];
+      const add = (text: string, count: number) => {
+        const entry = remember(known.forms, this.formOf(text), () => {
+          const { stems, core, words } = this.wordsOf(text);
+          const key = stems.join(' ');
+          const needed = stems.filter((stem) => core.includes(stem) || named.includes(stem));
+          if (!known.sameWords.has(key)) remember(known.cores, needed[0], () => []).push(needed);
+          for (const word of words) {
+            known.stems.add(word.stem);
+            remember(known.words, word.lower.slice(0, 2), () => new Set()).add(word);
+          }
+          return { name: undefined, repeats: 0, key };
+        });
+        known.sameWords.set(entry.key, (known.sameWords.get(entry.key) ?? 0) + count);
+        return entry;
+      };
+      for (const name of names) {
+        const entry = add(name, 1);
+        entry.name = /^[A-Z]{1,4}$/.test(name) ? (entry.name ?? 'acronym') : 'name';
+      }
+      for (const [phrase, count] of examples) add(phrase, count).repeats += count;
+      return known;
     });
   }
 }
 
+function stemsOf(words: readonly Word[]): string[] {
+  return words.length === 1 ? [words[0].stem] : [...new Set(words.map(({ stem }) => stem))].sort();
+}
+
 /** The stem of a known word of which this is a misspelling. */
-function meantBy(word: string, { spellings }: Vocabulary): string | undefined {
+function meantBy(word: string, { words }: Vocabulary): string | undefined {
   if (word.length < shortestMisspelt || /\d/.test(word)) return undefined;
-  for (const known of spellings) if (isSlipFor(word, known)) return wordOf(known).stem;
+  for (const known of words.get(word.slice(0, 2)) ?? []) if (isSlipFor(word, known.lower)) return known.stem;
   return undefined;
 }
 
@@ -196,7 +218,7 @@ function meantBy(word: string, { spellings }: Vocabulary): string | undefined {
  * a change at the start: "dysphasia", "microcytosis" and "afebrile" are other words than their near neighbours.
  */
 function isSlipFor(word: string, known: string): boolean {
-  if (known.length < shortestMisspelt || !word.startsWith(known.slice(0, 2))) return false;
+  if (known.length < shortestMisspelt) return false;
   const sounds = (text: string) => text.replace(/[aeiouy]+/g, 'a').replace(/(.)\1/g, '$1');
   if (sounds(word) === sounds(known)) return true;
   let same = 0;

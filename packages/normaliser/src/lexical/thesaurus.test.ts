@@ -20,4 +20,5 @@ test.each([
 
 test('a word that only begins like a root stays whole', () => {
   expect(termsOf('any cost men other')).toEqual(['=ani', 'cost', 'men', 'other']);
+  for (const word of ['mastoiditis', 'mastication']) expect(termsOf(word)).not.toContain('breast');
 });

@@ -27,7 +27,10 @@ export class Thesaurus {
   private readonly firstWords: ReadonlySet<string>;
   private readonly words = new Map<string, { stem: string; terms: string[] }>();
 
-  constructor(private readonly groups: SynonymGroups) {
+  constructor(
+    private readonly groups: SynonymGroups,
+    private readonly strictRoots = true,
+  ) {
     this.firstWords = new Set([...groups.keys()].flatMap((key) => key.split(' ').slice(0, -1).slice(0, 1)));
   }
 
@@ -73,7 +76,12 @@ export class Thesaurus {
       const [first, last] = [word.slice(0, length), word.slice(-length)].map((root) =>
         this.groups.get(`${root}-`),
       );
-      if (first) return [...first, ...(this.split(word.slice(length)) ?? [stemmer(word.slice(length))])];
+      const rest = word.slice(length);
+      // Four letters begin many a word by chance, so a vowel must link them. "-oid" is only a likeness: "mastoid".
+      const isRoot =
+        !this.strictRoots ||
+        (!rest.startsWith('oid') && (length > 4 || rest[0] === 'o' || /[aeiouy]/.test(word[3])));
+      if (first && isRoot) return [...first, ...(this.split(rest) ?? [stemmer(rest)])];
       if (last) return [stemmer(word.slice(0, -length)), ...last];
     }
     return undefined;

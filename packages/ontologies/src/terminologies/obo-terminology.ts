@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { systemOf } from '@medvec/codes';
-import { countOf, listOf } from '@medvec/core';
+import { countOf, listOf, remember } from '@medvec/core';
 import { readObo } from '../obo.js';
 import type { ReadingServices } from '../services.js';
 import {
@@ -9,9 +9,12 @@ import {
   descendantsOf,
   refuseFilters,
   unknownBranch,
+  type PublishedTerm,
   type Terminology,
   type TerminologyFile,
 } from './terminology.js';
+
+type OboTerms = Awaited<ReturnType<typeof readObo>>;
 
 export async function readOboTerminology(
   file: TerminologyFile,
@@ -56,7 +59,7 @@ export async function readOboTerminology(
       (!file.domain || listOf(file.domain).includes(namespace)),
   );
 
-  // A broad synonym means more than its term, and a looser one must not take another term's own name.
+  // A synonym that is not exact must not take another term's own name.
   const exactOf = ({ name, synonyms }: (typeof all)[number]) => [
     ...(name ? [name] : []),
     ...synonyms.filter(({ scope }) => scope === 'EXACT').map(({ text }) => text),
@@ -68,5 +71,27 @@ export async function readOboTerminology(
     );
     return [...exactOf(term), ...loose.map(({ text }) => text)].map((name) => ({ concept: term.id, name }));
   });
-  return { terms, otherIds };
+  const named = new Set(terms.map(({ name }) => name.toLowerCase()));
+  return {
+    terms: [...terms, ...broadNamesOf(kept, all).filter(({ name }) => !named.has(name.toLowerCase()))],
+    otherIds,
+  };
+}
+
+/** Each broad synonym goes to the one term that has it, or to the one that all others that have it lie under. */
+function broadNamesOf(kept: OboTerms, all: OboTerms): PublishedTerm[] {
+  const claims = new Map<string, PublishedTerm[]>();
+  for (const { id, synonyms } of kept) {
+    for (const { text } of synonyms.filter(({ scope }) => scope === 'BROAD'))
+      remember(claims, text.toLowerCase(), () => []).push({ concept: id, name: text, isBroad: true });
+  }
+  const parentsOf = new Map(all.map(({ id, parents }) => [id, parents]));
+  const liesUnder = (id: string, top: string) => {
+    const above = new Set([id]);
+    for (const one of above) for (const parent of parentsOf.get(one) ?? []) above.add(parent);
+    return above.has(top);
+  };
+  return [...claims.values()].flatMap(
+    (terms) => terms.find((top) => terms.every(({ concept }) => liesUnder(concept, top.concept))) ?? [],
+  );
 }

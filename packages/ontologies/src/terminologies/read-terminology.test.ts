@@ -51,7 +51,7 @@ name: Hyperpyrexia
 is_a: X:2
 `;
 
-  test('gives names and synonyms, but no obsolete term, relation or broader name', async () => {
+  test('gives names and synonyms, the broad ones last, but no obsolete term or relation', async () => {
     expect(await rows(save(obo.replaceAll('\n', '\r\n')))).toEqual([
       'X:1 Sign',
       'X:2 Fever',
@@ -60,6 +60,7 @@ is_a: X:2
       'X:3 Chill',
       'X:3 Shivers',
       'X:5 Hyperpyrexia',
+      'X:2 Illness',
     ]);
     expect(said.join()).toContain('1 obsolete term');
   });

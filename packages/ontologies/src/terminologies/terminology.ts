@@ -8,6 +8,8 @@ export type TerminologyFile = FileOf<'terminology'>;
 export interface PublishedTerm extends Term {
   /** The name's own key, where it has one: in MedDRA, its lowest-level term. */
   id?: string;
+  /** It is how people say this, but may mean more: "rash" for "skin rash". */
+  isBroad?: true;
 }
 
 export interface Terminology {

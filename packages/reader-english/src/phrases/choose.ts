@@ -1,6 +1,9 @@
 import type { Candidate } from '@medvec/sdk';
 import { distinct, mergeAnswers, tokensOf, type PhraseChoice } from '@medvec/sdk/text';
+import { namesCause } from './cause.js';
 import { goesAgainst, keepDirection } from './direction.js';
+import type { PhraseFinding } from './findings.js';
+import { isGoodNews, praiseIn } from './good-news.js';
 import { isLack } from './lack.js';
 import { holds, meaningOf, overlaps, type KnownMeanings, type Meaning } from './meanings.js';
 import type { Part } from './parts.js';
@@ -8,22 +11,37 @@ import type { Part } from './parts.js';
 /** A part is a complaint of its own where the model is this sure of it, or where it holds a known wording. */
 const leastProbability = 0.5;
 const leastDenied = 0.2;
+const longestVague = 5;
 
 type Ranked = (text: string) => Candidate[];
 
 /** Settles what a model of any kind cannot: what a phrase denies, which way it goes, and how many things it says. */
 export function chooseAnswer(
   phrase: string,
-  parts: Part[],
+  findings: PhraseFinding[],
   ranked: Ranked,
   meanings: KnownMeanings,
 ): PhraseChoice {
-  const meaning = meaningOf(meanings.rules, tokensOf(phrase));
+  const parts = findings.flatMap(({ part }) => part ?? []);
+  const tokens = tokensOf(phrase);
+  const meaning = meaningOf(meanings.rules, tokens);
   const answerTo = (part: Part) => partAnswer(part, ranked, meanings);
   const whole = { candidates: keepDirection(meaning, ranked(phrase), meanings), negated: [] };
   const own = whole.candidates.length > 0 ? meanings.of(whole.candidates[0]) : [];
   const same = own.filter(({ key }) => key === meaning.key);
-  if (parts.length === 0 || same.some(({ isName }) => isName)) return whole;
+  if (same.some(({ isName }) => isName) || (parts.length === 0 && same.length > 0)) return whole;
+  if (parts.length === 0) {
+    const [best] = whole.candidates;
+    if (isGoodNews(praiseIn(meanings.rules, tokens), best, meanings)) return { candidates: [], negated: [] };
+    const caused = findings.at(0)?.caused;
+    if (!caused || !best || !namesCause(caused, best, meanings)) return whole;
+    const answer = answerTo({
+      text: caused.complaint,
+      meaning: meaningOf(meanings.rules, tokensOf(caused.complaint)),
+    });
+    if (!answer.isSure) return whole;
+    return { ...mergeAnswers([answer], best, () => true), negated: [], uncoded: [caused.cause] };
+  }
 
   const denied = parts.filter((part) => {
     if (!part.denial || same.length > 0) return false;
@@ -56,7 +74,7 @@ export function chooseAnswer(
       ...answers.filter(({ isSure }) => !isSure),
       ...denied.map(answerTo).filter(({ candidates }) => !(candidates[0]?.probability >= leastDenied)),
     ]
-      .filter((answer) => !meanings.accountFor(kept, answer.meaning))
+      .filter((answer) => answer.isGood || !meanings.accountFor(kept, answer.meaning))
       .map(({ text }) => text);
 
   if (denied.length > 0) {
@@ -75,7 +93,10 @@ export function chooseAnswer(
   }
 
   if (parts.length === 1) {
-    const isOwn = parts[0].isReworded ? sure.length > 0 && same.length === 0 : !parts[0].denial?.subject;
+    const isOwn = parts[0].isReworded
+      ? (sure.length > 0 || answers[0].isGood || !(whole.candidates[0]?.probability >= leastProbability)) &&
+        same.length === 0
+      : !parts[0].denial?.subject;
     if (!isOwn) return whole;
     const { text, candidates } = answers[0];
     const findings = parts[0].isReworded && candidates.length > 0 ? [{ text, ...candidates[0] }] : undefined;
@@ -102,16 +123,24 @@ function partAnswer(part: Part, ranked: Ranked, meanings: KnownMeanings): PartAn
   const [alone, completed] = [part, part.completed].map((wording) => {
     if (!wording) return undefined;
     const { text, meaning } = wording;
-    const candidates = keepDirection(meaning, ranked(text), meanings);
+    const tokens = tokensOf(text);
+    const isGood = isGoodNews(praiseIn(meanings.rules, tokens), ranked(text)[0], meanings);
+    const candidates = isGood ? [] : keepDirection(meaning, ranked(text), meanings);
     const known = candidates.length > 0 ? meanings.of(candidates[0]) : [];
     const isKnown = known.some((own) => holds(meaning, own) && (!own.lacks || meaning.lacks));
-    const isSure = isKnown || candidates[0]?.probability >= leastProbability;
+    // A short word is spelt like too many others for that to mean anything: "live" and "liver".
+    const isTelling =
+      candidates[0]?.probability === 1 ||
+      known.some((own) => overlaps(own, meaning)) ||
+      tokens.some(({ word }) => word.lower.length > longestVague || meanings.synonyms.has(word.stem));
+    const isSure = isKnown || (isTelling && candidates[0]?.probability >= leastProbability);
     return {
       text,
       meaning,
       candidates,
       isKnown,
-      isSure: isSure && !goesAgainst(meaning, candidates[0], meanings),
+      isGood,
+      isSure: isSure && !part.isRemark && !goesAgainst(meaning, candidates[0], meanings),
     };
   });
   return completed?.isSure && !alone!.isKnown && (completed.isKnown || !alone!.isSure) ? completed : alone!;
@@ -122,4 +151,5 @@ interface PartAnswer {
   meaning: Meaning;
   candidates: Candidate[];
   isSure: boolean;
+  isGood: boolean;
 }

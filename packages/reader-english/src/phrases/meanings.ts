@@ -63,12 +63,17 @@ export const isAbout = (a: Meaning, b: Meaning) => holds(a, b) && holds(b, a);
 /** The meanings of each concept's names and examples, worked out when first wanted. */
 export class KnownMeanings {
   private readonly known = new Map<string, KnownMeaning[]>();
+  /** The stems of the single words that the thesaurus or the abbreviations know. */
+  readonly synonyms: ReadonlySet<string>;
   private readonly modifiers: ReadonlySet<string>;
 
   constructor(
     readonly rules: Rules,
     private readonly wordings: Wordings,
   ) {
+    const { synonyms = [], abbreviations = {} } = rules.language;
+    const words = [...synonyms.flat(), ...Object.keys(abbreviations)].filter((entry) => !/[- ]/.test(entry));
+    this.synonyms = new Set(words.map((word) => wordOf(word).stem));
     this.modifiers = new Set([...rules.modifiers].map((word) => wordOf(word).stem));
   }
 

@@ -12,8 +12,10 @@ export interface Part {
   /** With the words that it may share with its neighbours in a list: "neck pain" in "neck and back pain". */
   completed?: { text: string; meaning: Meaning };
   denial?: Denial;
-  /** Words that say whether it has ended were taken out. */
+  /** It is not as written: words that say whether it has ended were taken out, or others were put plainly. */
   isReworded?: boolean;
+  /** It says what the writer can or will do, and names no complaint: "I can live with it". */
+  isRemark?: boolean;
 }
 
 /** Where a part lies in its phrase, and the scopes that hold in it. */
@@ -33,6 +35,8 @@ export interface Denial {
 }
 
 const verbal = /^(not|never|\w+nt)$/;
+const remark =
+  /^(i|we|he|she) (can|could|will|shall) (?!not|barely|hardly|only|no |never|feel|hear|see|taste|smell)/i;
 const change = /^(changes?|increase|decrease|reduction) (in|of)$/i;
 
 export function partsOf(rules: Rules, phrase: string): (Part & Place)[] {
@@ -75,6 +79,9 @@ export function partsOf(rules: Rules, phrase: string): (Part & Place)[] {
         denied.some(({ word }) => rules.wellness.has(word.lower)) ||
         /^(feelings?|sensation)( in\b|$)/i.test(textOf(denied));
       if (denied.length === 0 || (isComplaint && !isCertain)) {
+        const text = textOf(pick(() => true));
+        if (runs.length > 1 && remark.test(text))
+          return { ...wording(pick(() => true)), text, isRemark: true };
         return { ...wording(pick(() => true)), ...completion(rules, items, index) };
       }
       const subject = pick((at) => at < run.find((at) => scopes[at] & (denying | negated))!);
@@ -111,7 +118,7 @@ function runsOf(rules: Rules, tokens: readonly Token[], scopes: Uint8Array): num
       !(scopes[at] & denying) &&
       scopes[at - 1] & denying &&
       runs.at(-1)!.some((own) => scopes[own] & negated);
-    const isShortForm = word.lower === '/' && tokens[at - 1]?.word.text.length === 1;
+    const isShortForm = word.lower === '/' && /^(.|\d+)$/.test(tokens[at - 1]?.word.text ?? '');
     const isLink =
       !(scopes[at] & denying) &&
       !isShortForm &&

@@ -52,12 +52,12 @@ export const wordLists = {
   ),
   modifiers: list(
     'They say how much, how often or how it began, and leave a complaint what it is.',
-    `a very so too much really extremely severely terribly severe extreme intense terrible horrible awful bad serious major
+    `a very so really extremely severely terribly severe extreme intense terrible horrible awful bad serious major
     massive significant considerable profound unbearable excruciating debilitating mild mildly slight slightly minor
-    moderate some somewhat bit lot lots quite constant constantly continuous continual persistent ongoing frequent
+    moderate some somewhat bit quite constant constantly continuous continual persistent ongoing frequent
     frequently occasional occasionally intermittent sometimes often daily initial initially unusual unexplained worse
     worsening worsened i got get getting felt feel feels feeling experienced experiencing developed started both
-    twice`,
+    twice today`,
   ),
   auxiliaries: list('They go when a denial is taken off: "did not have any".', 'any do does did'),
   recoveries: list(
@@ -68,6 +68,16 @@ export const wordLists = {
   wellness: list(
     'To deny one of these is to complain: "not feeling well".',
     'help helped helps control good well right normal normally properly enough able myself same anything anyone',
+  ),
+
+  praises: list(
+    'They speak well of what stands beside them, unless that is a complaint: "sleeping well", "great energy".',
+    `well fine good great excellent perfect perfectly fantastic wonderful normal normally ok okay healthy easily soundly
+    better improved unaffected`,
+  ),
+  cures: list(
+    'At the start of a phrase they tell of a benefit: "cured my migraine".',
+    'cured cures relieved relieves helped helps fixed eliminated prevented prevents eased eases alleviated rid',
   ),
 
   // Lacks and directions

@@ -28,6 +28,8 @@ interface Encoding {
   vocabulary: string[];
   synonyms: SynonymGroups;
   index: IndexSettings;
+  /** Absent before format 3, whose texts were cut at any root of four letters. */
+  strictRoots?: boolean;
 }
 
 interface State extends Encoding {
@@ -69,7 +71,7 @@ class NgramNormaliser extends CalibratedNormaliser<State> {
     const rules = await learnRules(this.settings.lexical, whole, this.services);
     const vocabulary = rules.languageModels ? [...vocabularyOf(rules, whole).used] : [];
     const synonyms = this.settings.synonyms ? synonymGroups(whole.language) : new Map<string, string[]>();
-    const encoding = { rules, vocabulary, synonyms, index: indexSettings };
+    const encoding = { rules, vocabulary, synonyms, index: indexSettings, strictRoots: true };
     const table = await textTableOf(whole, textEncoder(encoding), this.services);
     const { search } = await this.indexesOf(table.texts, indexSettings, shape.neighbours);
     const train = await machineTrainer(whole, table, shape, search, this.services);
@@ -112,9 +114,15 @@ async function indexesOf(texts: string[], settings: IndexSettings, k: number, se
   return { search, tables, contrasts: new Contrasts(texts) };
 }
 
-function textEncoder({ rules, vocabulary, synonyms, index }: Encoding): (phrase: string) => string {
+function textEncoder({
+  rules,
+  vocabulary,
+  synonyms,
+  index,
+  strictRoots = false,
+}: Encoding): (phrase: string) => string {
   const lexicon = new Lexicon(rules, vocabulary);
-  const thesaurus = new Thesaurus(synonyms);
+  const thesaurus = new Thesaurus(synonyms, strictRoots);
   return (phrase) => {
     const words = lexicon.words(phrase);
     const stems = words.map((word) => lexicon.stem(word)).join(' ');

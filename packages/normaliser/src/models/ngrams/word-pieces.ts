@@ -79,6 +79,8 @@ export class WordPieces implements Evidence {
   private readonly weightOf: Float64Array;
   /** The links whose texts hold piece p lie in `links` from `starts[p]` on. */
   private readonly starts: Uint32Array;
+  /** The concept of each of `links`. Most are on no shortlist, and are passed over sooner by this. */
+  private readonly concepts: Uint32Array;
   private readonly links: Uint32Array;
   /** For each piece, its links' summed weight, and its IDF. */
   private readonly totals: Float64Array;
@@ -125,9 +127,11 @@ export class WordPieces implements Evidence {
       starts[piece + 1] += starts[piece];
     }
     this.links = new Uint32Array(starts[size]);
+    this.concepts = new Uint32Array(starts[size]);
     const next = starts.slice();
     eachPiece((piece, link) => {
       if (this.idfs[piece] === 0) return;
+      this.concepts[next[piece]] = this.conceptOf[link];
       this.links[next[piece]++] = link;
       this.totals[piece] += this.weightOf[link];
       this.sizeOf[link] += this.idfs[piece];
@@ -136,7 +140,7 @@ export class WordPieces implements Evidence {
 
   write(text: string, shortlist: Candidates, offset: number, stride: number): void {
     const { concepts, evidence } = shortlist;
-    const { conceptOf, weightOf, sizeOf, sharedOf, placeOf, starts, links, touched } = this;
+    const { conceptOf, weightOf, sizeOf, sharedOf, placeOf, starts, links, touched, concepts: linked } = this;
     const [last, weights, precision, cover] = this.byPlace;
     for (let place = 0; place < concepts.length; place++) {
       placeOf[concepts[place]] = place;
@@ -150,9 +154,9 @@ export class WordPieces implements Evidence {
       const total = this.totals[piece] + 1;
       size += idf;
       for (let at = starts[piece], end = starts[piece + 1]; at < end; at++) {
-        const link = links[at];
-        const place = placeOf[conceptOf[link]];
+        const place = placeOf[linked[at]];
         if (place < 0) continue;
+        const link = links[at];
         if (last[place] !== piece) {
           last[place] = piece;
           weights[place] = 0;
