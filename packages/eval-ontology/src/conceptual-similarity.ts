@@ -1,6 +1,8 @@
 import {
   compareText,
   definePlugin,
+  inject,
+  injectable,
   InputError,
   listOf,
   nearestFirst,
@@ -8,67 +10,84 @@ import {
   OneOrMany,
   Options,
   remember,
-  servicesOf,
   sumOf,
+  tokens,
   Type,
 } from '@medvec/sdk';
+import type { Embedding, EmbeddingEvaluator, Measurement, Services, Static } from '@medvec/sdk';
 import { ontologyOptions, readTypes, type Types } from '@medvec/sdk/ontologies';
 import { areTooFew, discountedGain, discountsTo, meanOver, nothingToScore } from './measurement.js';
 import { kOption } from './options.js';
 import { readOnce } from './read-once.js';
 
+const options = Options({
+  ...ontologyOptions.types.properties,
+  only: Type.Optional(OneOrMany(Type.String(), { description: 'The types to score. By default, all.' })),
+  k: kOption,
+});
+
+@injectable()
+class ConceptualSimilarity implements EmbeddingEvaluator {
+  private readonly ontology = readOnce(this, async () =>
+    keepOnly(await readTypes(this.options, this), listOf(this.options.only)),
+  );
+
+  constructor(
+    @inject(tokens.options) readonly options: ConceptualSimilarityOptions,
+    @inject(tokens.tables) readonly tables: Services['tables'],
+    @inject(tokens.log) readonly log: Services['log'],
+    @inject(tokens.signal) readonly signal: Services['signal'],
+    @inject(tokens.kernels) readonly kernels: Services['kernels'],
+  ) {}
+
+  async concepts() {
+    return new Set((await this.ontology()).keys());
+  }
+
+  async evaluate(embedding: Embedding): Promise<Measurement[]> {
+    const { k } = this.options;
+    const { keys } = embedding;
+    const types = await this.ontology();
+    const members = new Map<string, Set<number>>();
+    keys.forEach((key, row) =>
+      types.get(key)?.forEach((type) => remember(members, type, () => new Set()).add(row)),
+    );
+    if (members.size === 0) throw nothingToScore(keys, types.keys(), 'none has a type');
+
+    const queries = [...keys.keys()].filter((row) => types.has(keys[row]));
+    const nearest = await nearestNeighbours(embedding, { k, queries }, this.kernels);
+    const neighboursOf = new Map(queries.map((row, index) => [row, nearest[index].rows]));
+    const discounts = discountsTo(k);
+    const largestFirst = [...members].sort(([a, x], [b, y]) => y.size - x.size || compareText(a, b));
+    return largestFirst.map(([type, rows]) => {
+      const gains = [...rows].map((row) =>
+        discountedGain(neighboursOf.get(row)!, (other) => rows.has(other), discounts),
+      );
+      const mean = meanOver(
+        type,
+        [...rows].map((row) => keys[row]),
+        gains,
+      );
+      const squares = gains.map((gain) => (gain - mean.value) * (gain - mean.value));
+      return {
+        ...mean,
+        meaning: `How many of the ${k} nearest neighbours of a concept of this type have the type too, the nearest counting most, from 0 to ${sumOf(discounts).toFixed(2)}.`,
+        sd: Math.sqrt(sumOf(squares) / gains.length),
+        covered: { concepts: rows.size, candidates: keys.length },
+        tooSmall: areTooFew(keys.length, k),
+      };
+    });
+  }
+}
+
+type ConceptualSimilarityOptions = Static<typeof options>;
+
 export const conceptualSimilarity = definePlugin({
   kind: 'evaluator',
   name: 'conceptual-similarity',
   description: "Whether a concept's neighbours have its type, such as its UMLS semantic type (MCSM).",
-  options: Options({
-    ...ontologyOptions.types.properties,
-    only: Type.Optional(OneOrMany(Type.String(), { description: 'The types to score. By default, all.' })),
-    k: kOption,
-  }),
-  create(options, container) {
-    const services = servicesOf(container);
-    const ontology = readOnce(services, async () =>
-      keepOnly(await readTypes(options, services), listOf(options.only)),
-    );
-    const { k } = options;
-    return {
-      concepts: async () => new Set((await ontology()).keys()),
-      async evaluate(embedding) {
-        const { keys } = embedding;
-        const types = await ontology();
-        const members = new Map<string, Set<number>>();
-        keys.forEach((key, row) =>
-          types.get(key)?.forEach((type) => remember(members, type, () => new Set()).add(row)),
-        );
-        if (members.size === 0) throw nothingToScore(keys, types.keys(), 'none has a type');
-
-        const queries = [...keys.keys()].filter((row) => types.has(keys[row]));
-        const nearest = await nearestNeighbours(embedding, { k, queries }, services.kernels);
-        const neighboursOf = new Map(queries.map((row, index) => [row, nearest[index].rows]));
-        const discounts = discountsTo(k);
-        const largestFirst = [...members].sort(([a, x], [b, y]) => y.size - x.size || compareText(a, b));
-        return largestFirst.map(([type, rows]) => {
-          const gains = [...rows].map((row) =>
-            discountedGain(neighboursOf.get(row)!, (other) => rows.has(other), discounts),
-          );
-          const mean = meanOver(
-            type,
-            [...rows].map((row) => keys[row]),
-            gains,
-          );
-          const squares = gains.map((gain) => (gain - mean.value) * (gain - mean.value));
-          return {
-            ...mean,
-            meaning: `How many of the ${k} nearest neighbours of a concept of this type have the type too, the nearest counting most, from 0 to ${sumOf(discounts).toFixed(2)}.`,
-            sd: Math.sqrt(sumOf(squares) / gains.length),
-            covered: { concepts: rows.size, candidates: keys.length },
-            tooSmall: areTooFew(keys.length, k),
-          };
-        });
-      },
-    };
-  },
+  options,
+  create: (_, container) => container.resolve(ConceptualSimilarity),
 });
 
 function keepOnly(types: Types, wanted: readonly string[]): Types {

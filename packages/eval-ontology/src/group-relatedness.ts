@@ -1,44 +1,73 @@
-import { definePlugin, nearestNeighbours, Options, remember, servicesOf, sumOf, systemOf } from '@medvec/sdk';
-import type { Measurement } from '@medvec/sdk';
+import {
+  definePlugin,
+  inject,
+  injectable,
+  nearestNeighbours,
+  Options,
+  remember,
+  sumOf,
+  systemOf,
+  tokens,
+} from '@medvec/sdk';
+import type { Embedding, EmbeddingEvaluator, Measurement, Services, Static } from '@medvec/sdk';
 import { ontologyOptions, readGroups, type Groups } from '@medvec/sdk/ontologies';
 import { areTooFew, discountedGain, discountsTo, meanOver, nothingToScore } from './measurement.js';
 import { kOption } from './options.js';
 import { readOnce } from './read-once.js';
 import { spellingNeighbours } from './spelling.js';
 
+const options = Options({ ...ontologyOptions.groups.properties, k: kOption });
+
+@injectable()
+class GroupRelatedness implements EmbeddingEvaluator {
+  private readonly ontology = readOnce(this, () => readGroups(this.options, this));
+
+  constructor(
+    @inject(tokens.options) readonly options: GroupRelatednessOptions,
+    @inject(tokens.tables) readonly tables: Services['tables'],
+    @inject(tokens.log) readonly log: Services['log'],
+    @inject(tokens.signal) readonly signal: Services['signal'],
+    @inject(tokens.kernels) readonly kernels: Services['kernels'],
+  ) {}
+
+  async concepts() {
+    return new Set((await this.ontology()).of.keys());
+  }
+
+  async evaluate(embedding: Embedding): Promise<Measurement[]> {
+    const { k } = this.options;
+    const { searches, score } = poseQueries(embedding.keys, await this.ontology(), k);
+    const nearest = [];
+    for (const search of searches)
+      nearest.push(await nearestNeighbours(embedding, { k, ...search }, this.kernels));
+    return [score(nearest.flat().map(({ rows }) => rows))];
+  }
+
+  async baselines(keys: readonly string[]) {
+    const { k } = this.options;
+    const { searches, score } = poseQueries(keys, await this.ontology(), k);
+    const nearest = searches.flatMap(({ queries, candidates }) =>
+      spellingNeighbours(keys, queries, candidates, k),
+    );
+    return { spelling: [score(nearest)] };
+  }
+
+  async groups() {
+    const { of, names } = await this.ontology();
+    const areSeveral = new Set([...names.keys()].map(systemOf)).size > 1;
+    const nameOf = (group: string) => names.get(group)! + (areSeveral ? ` (${systemOf(group)})` : '');
+    return new Map([...of].map(([key, [first]]) => [key, nameOf(first)]));
+  }
+}
+
+type GroupRelatednessOptions = Static<typeof options>;
+
 export const groupRelatedness = definePlugin({
   kind: 'evaluator',
   name: 'group-relatedness',
   description: "Whether a code's neighbours are in its group, such as its CCS category (MRM-CCS).",
-  options: Options({ ...ontologyOptions.groups.properties, k: kOption }),
-  create(options, container) {
-    const services = servicesOf(container);
-    const ontology = readOnce(services, () => readGroups(options, services));
-    const { k } = options;
-    return {
-      concepts: async () => new Set((await ontology()).of.keys()),
-      async evaluate(embedding) {
-        const { searches, score } = poseQueries(embedding.keys, await ontology(), k);
-        const nearest = [];
-        for (const search of searches)
-          nearest.push(await nearestNeighbours(embedding, { k, ...search }, services.kernels));
-        return [score(nearest.flat().map(({ rows }) => rows))];
-      },
-      async baselines(keys) {
-        const { searches, score } = poseQueries(keys, await ontology(), k);
-        const nearest = searches.flatMap(({ queries, candidates }) =>
-          spellingNeighbours(keys, queries, candidates, k),
-        );
-        return { spelling: [score(nearest)] };
-      },
-      async groups() {
-        const { of, names } = await ontology();
-        const areSeveral = new Set([...names.keys()].map(systemOf)).size > 1;
-        const nameOf = (group: string) => names.get(group)! + (areSeveral ? ` (${systemOf(group)})` : '');
-        return new Map([...of].map(([key, [first]]) => [key, nameOf(first)]));
-      },
-    };
-  },
+  options,
+  create: (_, container) => container.resolve(GroupRelatedness),
 });
 
 /** The rows to search from and among, and the score of any answer. */

@@ -17,7 +17,7 @@ const mostMisses = 1000;
 
 export async function readTypedPairs(
   spec: PairFile & { types?: string },
-  services: Services,
+  services: Pick<Services, 'tables' | 'log' | 'signal'>,
 ): Promise<TypedPairs> {
   const pairs = await readPairs(spec, services);
   if (spec.types === undefined) return { pairs };

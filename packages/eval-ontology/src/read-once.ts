@@ -2,12 +2,12 @@ import { once, type Services } from '@medvec/sdk';
 
 /** Reads an ontology on first use. Every use is also a chance to notice that the run was cancelled. */
 export function readOnce<Ontology>(
-  { signal }: Services,
+  services: Pick<Services, 'signal'>,
   read: () => Promise<Ontology>,
 ): () => Promise<Ontology> {
   const reading = once(read);
   return async () => {
-    signal.throwIfAborted();
+    services.signal.throwIfAborted();
     return reading();
   };
 }
