@@ -10,6 +10,7 @@ import { constants } from './constants.js';
 import { reliabilityOf } from './evidence.js';
 import type { EvidencedGraph } from './evidenced-graph.js';
 import type { AffinityOptions } from './options.js';
+import { smoothingOf } from './smoothing.js';
 
 /** The workspace that `affinityVectors` needs. */
 export function affinityBytes(graph: Graph, rank: number): number {
@@ -50,7 +51,7 @@ export function affinityVectors(
     }
 
     const vectors = workspace.matrix(keys.length, rank, profiles.data);
-    const smoothing = await smoothingOf(workspace, evidenced, systems, totals, options, signal);
+    const smoothing = await smoothingOf(workspace, evidenced, systems, options, signal);
     await workspace.multiplySparse(vectors, smoothing, profiles, { accumulate: true });
     return asMatrix(unitRows(vectors).data.slice(), keys.length, rank);
   };
@@ -93,43 +94,4 @@ async function affinitiesOf(
     setLength(values.subarray(start, end), pow(totals[a], rowWeightExponent));
   });
   return { rowStarts, columns, values, width: totals.length };
-}
-
-/**
- * The weight of each co-occurring concept's profile. Those of other systems put a drug beside its disease. Those
- * of a concept's own system steady a rare one, but would put a common drug among all that is taken with it.
- */
-async function smoothingOf(
-  workspace: Workspace,
-  { graph, patients }: EvidencedGraph,
-  systems: number[][],
-  totals: Float64Array,
-  { smoothingWeight, smoothingCountExponent: exponent, smoothingFrequencyExponent }: AffinityOptions,
-  signal: AbortSignal,
-) {
-  const { counts, columns } = graph;
-  const systemAt = new Uint32Array(totals.length);
-  systems.forEach((rows, system) => rows.forEach((row) => (systemAt[row] = system)));
-  const discounts = raised(totals, -smoothingFrequencyExponent);
-  const values = workspace.float32(counts.length);
-  await forEachRow(graph, signal, (a, start, end) => {
-    let [within, across, countAcross] = [0, 0, 0];
-    for (let at = start; at < end; at++) {
-      const [b, share] = [columns[at], counts[at] / totals[a]];
-      const weight = exponent === 1 ? share : pow(share, exponent);
-      if (systemAt[b] === systemAt[a]) within += values[at] = Math.sqrt(weight) * discounts[b];
-      else {
-        across += values[at] = weight * discounts[b];
-        countAcross += counts[at];
-      }
-    }
-    const shareAcross = Math.min(1, countAcross / totals[a]);
-    const rarity = pow(Math.max(patients[a], constants.fewestPatients) / 100, -constants.rarityExponent);
-    const ofWithin =
-      (smoothingWeight * constants.withinWeight * rarity * pow(1 - shareAcross, 0.25)) / within;
-    const ofAcross = (smoothingWeight * pow(shareAcross, 0.75)) / across;
-    for (let at = start; at < end; at++)
-      values[at] *= systemAt[columns[at]] === systemAt[a] ? ofWithin : ofAcross;
-  });
-  return { rowStarts: workspace.uint32(graph.rowStarts), columns: workspace.uint32(columns), values };
 }

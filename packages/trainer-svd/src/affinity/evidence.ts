@@ -56,11 +56,9 @@ export async function weighByEvidence(
 ): Promise<{ graph: Graph } & Omit<Evidence, 'patients'>> {
   const { columns, counts } = graph;
   const size = graph.vocabulary.keys.length;
-  // The largest G² that chance gives among n pairs grows as 2 ln n.
-  const luckiest = 2 * log(size);
-  const [strong, enough] = [constants.strongBelowLuckiest, constants.enoughBelowLuckiest].map((below) =>
-    Math.max(0, luckiest - below),
-  );
+  // The more concepts there are, the larger the G² that a concept's luckiest pair reaches by chance.
+  const strong = log(size) + constants.strongOffset;
+  const enough = Math.max(0, 2 * log(size) + constants.enoughOffset);
   const [excess, isSupported] = [new Float64Array(size), new Uint8Array(size)];
   const weighed = new Float64Array(counts.length);
   // Columns ascend, so the mirrors of a row's entries are met in order as the rows go by.

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { indexKeys, InputError, type Graph, type Services, type WeightedSource } from '@medvec/sdk';
+import { indexKeys, InputError, sumOf, type Graph, type Services, type WeightedSource } from '@medvec/sdk';
 import { rowSums } from '../association.js';
 import { pairFloor } from '../pair-floor.js';
 import { graphBytes, requirePairs, trainingGraph } from '../training-graph.js';
@@ -13,6 +13,8 @@ type Counter = Pick<Services, 'kernels' | 'signal' | 'progress' | 'log'>;
 
 export interface EvidencedGraph extends Evidence {
   graph: Graph;
+  /** The mean number of concepts in a bag, where the sources tell. */
+  bagSize?: number;
 }
 
 /** What to do about concepts that cannot be placed. */
@@ -28,13 +30,15 @@ export async function evidencedGraph(
   services: Counter,
 ): Promise<EvidencedGraph> {
   const found = new Map<WeightedSource, Evidence & { keys: string[] }>();
-  let metPairs = 0;
+  let [metPairs, bags, mentions] = [0, 0, 0];
   const graph = await trainingGraph(
     sources,
     async (source) => {
-      const { graph, met, ...evidence } = await weighSource(source, options, services);
+      const { graph, met, margins, ...evidence } = await weighSource(source, options, services);
       found.set(source, { ...evidence, keys: graph.vocabulary.keys });
       metPairs += met;
+      bags += margins?.bags ?? 0;
+      mentions += margins ? sumOf(graph.vocabulary.counts) : 0;
       return graph;
     },
     services,
@@ -62,7 +66,7 @@ export async function evidencedGraph(
       `No two concepts occur together more often than chance explains, so there is nothing to learn from. ${adviceOnEvidence(sources, options)}`,
     );
   }
-  return { graph, patients, excess, isSupported };
+  return { graph, patients, excess, isSupported, bagSize: bags > 0 ? mentions / bags : undefined };
 }
 
 /** For estimates: the graph before the passes, and the bytes that counting holds. */
@@ -96,7 +100,7 @@ async function weighSource(source: WeightedSource, options: AffinityOptions, ser
     const corpus = passes > 0 ? await source.corpus?.() : undefined;
     // A source that counts for itself may number its concepts in another way than its bags do.
     if (!corpus || !isDeepStrictEqual(corpus.vocabulary.keys, first.vocabulary.keys)) {
-      const bins = await source.graph({ ...counting, per: 'bin' });
+      const bins = await source.graph({ ...counting, per: 'bin', balanced: true });
       return estimateRecount(bins, margins ? mentions : rowSums(bins), options);
     }
     let graph = first;
@@ -108,5 +112,5 @@ async function weighSource(source: WeightedSource, options: AffinityOptions, ser
     : testByCounts(first);
   const met = (margins && (await source.patientsPerPair?.())) ?? first;
   const weighed = await weighByEvidence(await credit(), met, test, services.signal);
-  return { ...weighed, patients, met: first.columns.length };
+  return { ...weighed, patients, margins, met: first.columns.length };
 }

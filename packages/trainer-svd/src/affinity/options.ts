@@ -33,7 +33,7 @@ export const affinityOptions = Options({
   saturation: Type.Number({
     minimum: 0.01,
     maximum: 1e6,
-    default: 8,
+    default: 5,
     description: 'Affinity is linear up to about this many times chance, and logarithmic beyond.',
   }),
   rowWeightExponent: upTo(
@@ -41,7 +41,7 @@ export const affinityOptions = Options({
     0.15,
     "A concept's weight in the factorisation is its total count to this power.",
   ),
-  power: upTo(2, 0.6, 'The power of the singular values.'),
+  power: upTo(2, 0.75, 'The power of the singular values.'),
   smoothingWeight: upTo(
     100,
     1.8,
@@ -54,7 +54,7 @@ export const affinityOptions = Options({
   ),
   smoothingFrequencyExponent: upTo(
     2,
-    0.2,
+    0.3,
     "In that mean, a concept's weight is divided by its total count to this power.",
   ),
 });

@@ -16,7 +16,7 @@ export const constants = {
   stemShare: 0.65,
   /** The lengths of a word's endings, and the weight of each beside the word's. */
   endingLengths: [4, 5, 6],
-  endingWeight: 1,
+  endingWeight: 1.6,
   /** The weight of a family's mean name in that of each member, and how many of its terms are kept. */
   familyName: 1,
   familyTerms: 32,
