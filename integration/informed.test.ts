@@ -4,6 +4,7 @@ import { nearestSeen, tenthsOf } from '../bench/absent-codes.js';
 import { byExpansion, diagnosesOf, recover } from '../bench/benchmarks/uses/recovery.js';
 import { ccsGroups, namcs, nhds } from '../bench/data-sets.js';
 import { plantPairs } from '../bench/planted-pairs.js';
+import { classmates, drugLists } from '../bench/quality-scores.js';
 import { project } from '../src/experiments.fixtures.js';
 import { data } from './data.js';
 
@@ -21,6 +22,8 @@ test("on NAMCS, one embedding beats spelling on groups and keeps the records' ma
   // Spelling scores 0.717. Over seeds, the first score moves by about 0.001 and the second by 0.01.
   expect(score(results, 'groups')).toBeGreaterThan(0.73);
   expect(score(results, 'may-treat')).toBeGreaterThanOrEqual(0.56);
+  const { values } = await classmates(results.embeddings.informed, (await drugLists(data)).classes);
+  expect(mean(values)).toBeGreaterThanOrEqual(0.58);
 });
 
 describe('on NHDS', () => {

@@ -1,8 +1,9 @@
-import { vectorAt } from '@medvec/core';
+import { sumOf, vectorAt } from '@medvec/core';
 import { runExperiment } from 'medvec';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { namcs, nhds } from '../bench/data-sets.js';
 import { plantPairs } from '../bench/planted-pairs.js';
+import { classmates, drugLists, reasons } from '../bench/quality-scores.js';
 import { project } from '../src/experiments.fixtures.js';
 import { data } from './data.js';
 
@@ -87,12 +88,27 @@ describe('NAMCS', () => {
   });
 });
 
+test('at default settings, NAMCS has no invented neighbours, and drugs are by their class and their reason', async () => {
+  const { source } = namcs(data);
+  const set = { source: { ...source, minPatients: 11 }, evaluators: { decoys: { use: 'decoys' } } };
+  const { scores, embeddings } = await run(set, { default: usual.default });
+  const { classes, uses } = await drugLists(data);
+  const mean = ({ values }) => sumOf(values) / values.length;
+  expect(scores.map(({ value }) => value)).toSatisfy(([among, near]) => among <= 0.015 && near <= 0.02);
+  expect(mean(await classmates(embeddings.default, classes))).toBeGreaterThanOrEqual(0.47);
+  expect(mean(await reasons(embeddings.default, uses))).toBeGreaterThanOrEqual(0.62);
+});
+
 test.each([1, 30])('the default vectors hide a pair that one patient has in %d bags', async (visits) => {
   const planted = await plantPairs(data, project().folder, visits);
   const unguarded = { source: 'all', trainer: { use: 'affinity', minPairPatients: 1 } };
-  const { embeddings } = await run({ source: planted.source }, { default: usual.default, unguarded });
+  const { embeddings } = await run(
+    { source: planted.source },
+    { default: usual.default, unguarded, ...(visits === 1 && { svd: svd(1) }) },
+  );
   // With 311 pairs a side, an AUC that shows nothing has a standard error of 0.023.
   expect(Math.abs(planted.auc(embeddings.default) - 0.5)).toBeLessThan(0.1);
+  if (embeddings.svd) expect(planted.auc(embeddings.svd)).toBeLessThan(0.6);
   expect(planted.auc(embeddings.unguarded)).toBeGreaterThan(0.9);
 });
 

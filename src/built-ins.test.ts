@@ -34,6 +34,7 @@ const optionsOf = {
   'statistical-power': [pairs],
   'pair-auc': [pairs],
   'rating-correlation': [{ ratings: 'ratings.csv' }],
+  decoys: [{}],
   'masked-concept': [{ source: 's' }],
   prediction: [
     { source: 's', sizes: [], outcomes: { codes: 'Sample:1*', within: '1 day', indexDate: '1970-01-04' } },

@@ -4,6 +4,7 @@ import { vectorAt } from '@medvec/core';
 import { runExperiment } from 'medvec';
 import { namcs, nhds } from '../data-sets.js';
 import type { Bench } from '../harness/index.js';
+import { heldOutDischarges } from '../held-out-discharges.js';
 import { plantPairs } from '../planted-pairs.js';
 
 const floors = Object.fromEntries(
@@ -13,6 +14,11 @@ const floors = Object.fromEntries(
   ]),
 );
 
+const others = {
+  informed: { source: 'all', trainer: { use: 'informed' } },
+  svd: { source: 'all', trainer: { use: 'svd' } },
+} as const;
+
 export default async function (bench: Bench) {
   const data = bench.data.bind(bench);
   const { threads } = bench;
@@ -20,9 +26,8 @@ export default async function (bench: Bench) {
     const title = `Planted pairs, in ${visits} of a patient's bags`;
     if (!bench.wants(title)) continue;
     const planted = await plantPairs(data, bench.folder, visits);
-    const others = { svd: { source: 'all', trainer: { use: 'svd' as const } } };
     const { embeddings } = await runExperiment(
-      { sources: { all: planted.source }, embeddings: { ...floors, ...others } },
+      { labels: namcs(data).labels, sources: { all: planted.source }, embeddings: { ...floors, ...others } },
       { threads },
     );
     bench.table(
@@ -31,6 +36,28 @@ export default async function (bench: Bench) {
         '': name,
         Pairs: planted.pairs,
         AUC: planted.auc(embedding),
+      })),
+    );
+  }
+
+  if (bench.wants('Membership')) {
+    const { source } = await heldOutDischarges(data('events', 'nhds-2010', 'nhds2010.csv.gz'), bench.folder);
+    const { scores } = await runExperiment(
+      {
+        labels: nhds(data).labels,
+        sources: { all: source },
+        embeddings: { affinity: { source: 'all' }, ...others },
+        evaluators: { audit: { use: 'membership', source: 'all' } },
+      },
+      { threads },
+    );
+    bench.table(
+      'Membership among held-out discharges, at default settings',
+      scores.map(({ subject, value, interval }) => ({
+        '': subject,
+        AUC: value,
+        From: interval![0],
+        To: interval![1],
       })),
     );
   }

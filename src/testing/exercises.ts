@@ -116,7 +116,8 @@ async function exerciseEvaluator(evaluator: Evaluator): Promise<Exercise> {
       isUntouched: () => isDeepStrictEqual({ data, test }, samplePhrases()),
     };
   }
-  const keys = [...((await evaluator.concepts?.()) ?? sampleKeys())];
+  const altered = evaluator.alter && checkCorpus(await evaluator.alter(sampleCorpus().corpus));
+  const keys = [...((await evaluator.concepts?.()) ?? altered?.vocabulary.keys ?? sampleKeys())];
   const embedding = sampleEmbedding([...keys]);
   return {
     work: () => evaluator.evaluate(embedding),

@@ -15,7 +15,12 @@ export async function start(plugin, files, options = {}) {
   );
   const started = await startPlugin(plugin, { ...paths, ...options }, { folder, threads: 1 });
   onTestFinished(started.close);
-  return Object.assign(started.product, { log: started.log });
+  const { product, log } = started;
+  const methods = ['concepts', 'evaluate', 'baselines', 'groups'].map((name) => [
+    name,
+    product[name]?.bind(product),
+  ]);
+  return { ...Object.fromEntries(methods), log };
 }
 
 /** Unit vectors in a plane, by their angles in degrees. */

@@ -20,7 +20,7 @@ export function affinityBytes(graph: Graph, rank: number): number {
 }
 
 /** Where the records point for each concept, however faintly: a row of unit length, or zeros if it has no pair. */
-export function affinityVectors(
+export async function affinityVectors(
   evidenced: EvidencedGraph,
   rank: number,
   options: AffinityOptions,
@@ -28,6 +28,8 @@ export function affinityVectors(
 ): Promise<Matrix> {
   const { graph } = evidenced;
   const { keys } = graph.vocabulary;
+  if (!evidenced.isSupported.includes(1))
+    return asMatrix(new Float32Array(keys.length * rank), keys.length, rank);
   const systems = systemsOf(keys);
   const blocks = blocksOf(systems, reliabilityOf(evidenced), rank);
   const totals = rowSums(graph);

@@ -62,9 +62,11 @@ describe('evidence', () => {
     expect(shareInTopic(await train(affinity, [patientsSource(patients)]))).toBe(1);
   });
 
-  test('records in which nothing beats chance are refused', async () => {
+  test('records in which nothing beats chance place nothing', async () => {
     const everyone = patientsSource(new Array(20).fill([['a', 'b', 'c']]));
-    await expect(train(affinity, [everyone])).rejects.toThrow(/more often than chance explains/);
+    const { product, log } = await start(affinity);
+    expect((await product.train([everyone])).vectors.data.some(Boolean)).toBe(false);
+    expect(log.warn).toEqual([expect.stringContaining('too little evidence to place 3 concepts')]);
   });
 });
 
@@ -97,21 +99,27 @@ test('gives a unit vector to each concept that has a pair, however few the bags'
   await fc.assert(property, { seed: 1, numRuns: 30 });
 });
 
-test('its passes free a concept from co-occurrences that something else explains', async () => {
-  // The drug always comes with its disease, and half the time with two bystanders from one topic.
-  const bags = [
-    ...topicBags(),
-    ...new Array(20).fill(['drug', 'disease']),
-    ...new Array(20).fill(['drug', 'disease', '0:0', '0:1']),
-  ];
-  const likeness = async (passes) =>
-    cosine(await train(affinity, [sourceOf(bags)], { passes }), 'drug', '0:0');
-  expect(await likeness(2)).toBeLessThan((await likeness(0)) - 0.1);
-});
+test.each([
+  ['bags', {}, 0.1],
+  ['counts', { corpus: undefined }, 0.02],
+])(
+  'from %s, its passes free a concept from co-occurrences that something else explains',
+  async (_, kind, gain) => {
+    // The drug always comes with its disease, and half the time with two bystanders from one topic.
+    const bags = [
+      ...topicBags(),
+      ...new Array(20).fill(['drug', 'disease']),
+      ...new Array(20).fill(['drug', 'disease', '0:0', '0:1']),
+    ];
+    const likeness = async (passes) =>
+      cosine(await train(affinity, [{ ...sourceOf(bags), ...kind }], { passes }), 'drug', '0:0');
+    expect(await likeness(2)).toBeLessThan((await likeness(0)) - gain);
+  },
+);
 
 test('with no passes, bags give the same bytes as their counts', async () => {
   const fromBags = await train(affinity, [source], { passes: 0 });
-  const fromCounts = await train(affinity, [{ ...source, corpus: undefined }]);
+  const fromCounts = await train(affinity, [{ ...source, corpus: undefined }], { passes: 0 });
   expect(sameBytes(fromBags.vectors.data, fromCounts.vectors.data)).toBe(true);
 });
 

@@ -28,8 +28,8 @@ export function blocksOf(systems: number[][], reliability: Float64Array, rank: n
   const rest = others.flat().sort((a, b) => a - b);
   if (rest.length === 0 || rank === 1) return [{ rows: [...reliability.keys()], firstColumn: 0, rank }];
 
-  const claims = [main, ...others].map((rows) => Math.sqrt(knownOf(rows)));
-  const share = Math.round((rank * claims[0]) / sumOf(claims));
+  const [ofMain, ofRest] = [main, rest].map((rows) => Math.sqrt(knownOf(rows)));
+  const share = Math.round((rank * ofMain) / (ofMain + ofRest));
   const mainRank = Math.min(main.length, rank - 1, Math.max(1, share, rank - rest.length));
   return [
     { rows: main, firstColumn: 0, rank: mainRank },

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { indexKeys, InputError, sumOf, type Graph, type Services, type WeightedSource } from '@medvec/sdk';
+import { indexKeys, sumOf, type Graph, type Services, type WeightedSource } from '@medvec/sdk';
 import { rowSums } from '../association.js';
 import { pairFloor } from '../pair-floor.js';
 import { graphBytes, requirePairs, trainingGraph } from '../training-graph.js';
@@ -61,11 +61,6 @@ export async function evidencedGraph(
       isSupported[id] |= own.isSupported[row];
     });
   }
-  if (!isSupported.includes(1)) {
-    throw new InputError(
-      `No two concepts occur together more often than chance explains, so there is nothing to learn from. ${adviceOnEvidence(sources, options)}`,
-    );
-  }
   return { graph, patients, excess, isSupported, bagSize: bags > 0 ? mentions / bags : undefined };
 }
 
@@ -101,6 +96,7 @@ async function weighSource(source: WeightedSource, options: AffinityOptions, ser
     // A source that counts for itself may number its concepts in another way than its bags do.
     if (!corpus || !isDeepStrictEqual(corpus.vocabulary.keys, first.vocabulary.keys)) {
       const bins = await source.graph({ ...counting, per: 'bin', balanced: true });
+      if (passes === 0) return aboveChance(bins);
       return estimateRecount(bins, margins ? mentions : rowSums(bins), options);
     }
     let graph = first;

@@ -20,7 +20,7 @@ export const affinityOptions = Options({
     maximum: 10,
     default: 2,
     description:
-      'How many times the bags are read again, to credit each mention to the co-occurring concepts that best explain it. With 0, or a source that holds only counts, one pass is estimated from the counts.',
+      'How many times the bags are read again, to credit each mention to the co-occurring concepts that best explain it. For a source that holds only counts, one pass is estimated from them.',
   }),
   minPairPatients: minPairPatientsOption,
   window: windowOption,
