@@ -51,7 +51,7 @@ async function fit(data: NormaliserData, asked: { phrase: string }[]) {
   return { ...cost, 'Phrases a CPU second': asked.length / cpuSeconds };
 }
 
-async function readMedic(path: string) {
+export async function readMedic(path: string) {
   const lines = gunzipSync(await readFile(path))
     .toString()
     .trim()

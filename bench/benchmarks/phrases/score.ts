@@ -21,9 +21,13 @@ export async function scoreModels(
   const rows = names.map((name, index) => {
     const own = scores.filter(({ subject }) => subject === `model-${index}`);
     const { n, interval } = own.find(({ metric }) => metric === 'all')!;
+    const lookup = own.flatMap(({ metric, baselines }): [string, string][] =>
+      baselines?.lookup === undefined ? [] : [[`lookup's ${metric}`, baselines.lookup.toFixed(4)]],
+    );
     return {
       Model: name,
       ...Object.fromEntries(own.map(({ metric, value }) => [metric, value.toFixed(4)])),
+      ...Object.fromEntries(lookup),
       '95% interval of all': interval!.map((end) => end.toFixed(3)).join('–'),
       Phrases: n,
     };
