@@ -9,10 +9,11 @@ const LINE_FEED: u8 = 10;
 const RETURN: u8 = 13;
 const SPACE: u8 = 32;
 const HYPHEN: u8 = 45;
+const COLON: u8 = 58;
 const LETTER_T: u8 = 84;
 
 const ENDS_FIELD: u32 = 1;
-/** Of 2010-01-31 08:15 only the day counts, so that there are few distinct values. */
+/** Of 2010-01-31 08:15 or 1/31/2010 8:15 AM only the day counts, so that there are few distinct values. */
 const IS_DATE: u32 = 2;
 
 /** Lies in memory as `RowCoder` writes it. */
@@ -43,8 +44,7 @@ export class Plan {
       const flags = load<u32>(this.steps + step * 8, 4);
       const start: usize = load<u32>(place);
       let length = load<u32>(place, 4);
-      if (length > 10 && flags & IS_DATE && load<u8>(start, 4) == HYPHEN && load<u8>(start, 7) == HYPHEN)
-        if (load<u8>(start, 10) == SPACE || load<u8>(start, 10) == LETTER_T) length = 10;
+      if (length > 10 && flags & IS_DATE) length = withoutTime(start, length);
       const number = dictionary.numberOf(parent, step, start, length);
       if (number == FULL) return false;
       parent = number;
@@ -124,6 +124,24 @@ export class Stretch {
   odd!: usize;
   oddEnd!: usize;
   lines!: u32;
+}
+
+function isDigit(at: usize): bool {
+  return u32(load<u8>(at)) - 48 < 10;
+}
+
+/** The length of a date's day, if a time follows it in one of the usual ways. */
+function withoutTime(start: usize, length: u32): u32 {
+  const mark = load<u8>(start, 10);
+  if (load<u8>(start, 4) == HYPHEN && load<u8>(start, 7) == HYPHEN && (mark == SPACE || mark == LETTER_T))
+    return 10;
+  let colon: u32 = 0;
+  while (colon < length && load<u8>(start + colon) != COLON) colon++;
+  if (colon < 4 || colon + 3 > length) return length;
+  const at = start + colon;
+  if (!isDigit(at - 1) || !isDigit(at + 1) || !isDigit(at + 2)) return length;
+  const end = colon - 2 - u32(isDigit(at - 2));
+  return load<u8>(start + end) == SPACE && isDigit(start + end - 1) ? end : length;
 }
 
 function marks(bytes: v128, byte: u32): v128 {

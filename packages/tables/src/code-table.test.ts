@@ -49,12 +49,15 @@ test('rows that were coded before a cell of several lines are not counted twice'
 });
 
 test('a date loses its time of day, and a cell that a file lacks is empty', async () => {
-  const table = await open('id,seen\n1,2010-01-31 08:15\n2,2010-01-31T09:00\n3,31 January 2010\n');
+  const table = await open(
+    'id,seen\n1,2010-01-31 08:15\n2,2010-01-31T09:00\n3,31 January 2010\n4,1/2/2010 8:15 PM\n5,1/2/2010 10:15:00\n',
+  );
   const { values } = await tables.code({
     fields: [{ cells: 2, areDates: true }],
     parts: [{ file: { table, columns: ['seen', undefined] } }],
   });
   expect(await tables.query(`SELECT t0, t1 FROM ${values} ORDER BY 1`)).toEqual([
+    { t0: '1/2/2010', t1: null },
     { t0: '2010-01-31', t1: null },
     { t0: '31 January 2010', t1: null },
   ]);

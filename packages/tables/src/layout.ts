@@ -46,7 +46,11 @@ interface Reading extends Syntax {
 /** Works out the layout from a file's first lines. */
 export function findLayout(path: string, lines: string[], hints: Hints): Layout {
   const delimiters = [hints.delimiter ?? announcedDelimiter(lines) ?? usualDelimiters].flat();
+  // Delimiters that the lines lack all read them alike, and the first would win.
+  const lacks = (delimiter: string) => delimiter !== ' ' && !lines.some((line) => line.includes(delimiter));
+  const firstLacking = delimiters.find(lacks);
   const [reading] = delimiters
+    .filter((delimiter) => delimiter === firstLacking || !lacks(delimiter))
     .map((delimiter) => readWith(delimiter, lines, hints))
     .sort((a, b) => merit(b, hints) - merit(a, hints));
   const { delimiter, quotes, rows, width } = reading;
@@ -113,6 +117,7 @@ function readWith(delimiter: string, lines: string[], hints: Hints): Reading {
   const reading: Reading = { delimiter, quotes, rows, width, share: count / (rows.length || 1), matches: 0 };
   const expected = (hints.expect ?? []).filter((name) => /[^*?]/.test(name));
   for (const row of rows.slice(0, 50)) {
+    if (reading.matches === expected.length) break;
     if (row.cells.length > mostColumns || (row.cells.length === 1 && width > 1 && reading.share > 0.5))
       continue;
     const matches = expected.filter((name) => row.cells.some((cell) => matchesColumn(name, cell))).length;
@@ -131,8 +136,8 @@ function sampleRows(syntax: Syntax, lines: string[]): Row[] {
 
 /** AHRQ's files enclose codes in single quotes and labels in double ones. */
 function usesSingleQuotes(delimiter: string, lines: string[]): boolean {
-  const enclosed = lines.filter((line) =>
-    line.split(delimiter, 50).some((cell) => /^ *'[^']*' *$/.test(cell)),
+  const enclosed = lines.filter(
+    (line) => line.includes("'") && line.split(delimiter, 50).some((cell) => /^ *'[^']*' *$/.test(cell)),
   );
   return enclosed.length > lines.filter((line) => line.trim()).length / 2;
 }
