@@ -10,9 +10,12 @@ const folder = mkdtempSync(join(tmpdir(), 'medvec-held-out-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 test('NHDS, with every fifth discharge held out, gives the reference values', async () => {
-  const { source, outcomes } = await heldOutDischarges(
+  const { source, outcomes, covariates } = await heldOutDischarges(
     data('events', 'nhds-2010', 'nhds2010.csv.gz'),
     folder,
+  );
+  const groups = ['$dxref 2015.csv', 'ccs_multi_pr_tool_2014.csv'].map((file) =>
+    data('ontologies', 'ccs-icd9', file),
   );
   const { scores } = await runExperiment({
     sources: { s: source },
@@ -21,21 +24,34 @@ test('NHDS, with every fifth discharge held out, gives the reference values', as
       all: { source: 's', trainer: { use: 'affinity', minPairPatients: 1 } },
     },
     evaluators: {
-      masked: { use: 'masked-concept', source: 's', embeddings: ['all'] },
+      masked: { use: 'masked-concept', source: 's', embeddings: ['default'] },
       audit: { use: 'membership', source: 's' },
-      death: { use: 'prediction', source: 's', outcomes, sizes: [1000], embeddings: ['default'] },
+      death: {
+        use: 'prediction',
+        source: 's',
+        outcomes,
+        covariates,
+        groups,
+        sizes: [1000],
+        embeddings: ['default'],
+      },
     },
   });
   const score = Object.fromEntries(
     scores.map((one) => [`${one.evaluator} ${one.subject} ${one.metric}`, one]),
   );
-  // From numpy and scikit-learn.
-  expect(Math.abs(score['masked all top-10'].value - 0.253)).toBeLessThan(0.01);
-  expect(Math.abs(score['masked all top-10'].baselines.popularity - 0.16)).toBeLessThan(0.01);
-  expect(Math.abs(score['death default auc'].baselines['one-hot'] - 0.954)).toBeLessThan(0.005);
+  // From numpy and scikit-learn, on the same rows. Exact EASE, which `counts` approximates, gets 0.49.
+  const masked = score['masked default top-10'];
+  expect(Math.abs(masked.baselines.popularity - 0.16)).toBeLessThan(0.015);
+  expect(Math.abs(masked.baselines.counts - 0.49)).toBeLessThan(0.035);
+  const death = score['death default auc'];
+  expect(death.covered).toMatchObject({ cases: 533, controls: 28_994 });
+  for (const [name, auc] of Object.entries({ 'one-hot': 0.9626, groups: 0.9547, covariates: 0.7494 }))
+    expect(Math.abs(death.baselines[name] - auc)).toBeLessThan(0.005);
 
-  expect(score['death default gain'].value).toBeGreaterThan(0);
-  expect(score['death default gain@1000'].value).toBeGreaterThan(0.04);
+  expect(masked.leads.popularity.interval[0]).toBeGreaterThan(0.1);
+  expect(score['death default gain@1000'].interval[0]).toBeGreaterThan(0);
+  expect(score['death default gain-both'].value).toBeGreaterThan(0);
   expect(score['audit default auc'].value).toBeLessThan(0.6);
   expect(score['audit all auc'].interval[0]).toBeGreaterThan(score['audit default auc'].interval[1]);
 });

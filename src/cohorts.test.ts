@@ -20,7 +20,7 @@ const noise = (id) => {
 const before = (...codes) => codes.map((code) => ['2009-06-01', code]);
 const after = (...codes) => codes.map((code) => ['2010-06-01', code]);
 const usual = (id) => [...before(...noise(id)), ...after(isCase(id) ? 'ICD9CM:428.0' : 'X:visit')];
-const coded = { codes: 'ICD9CM:428', within: '1 year', indexDate: '2010-01-01' };
+const coded = { codes: 'ICD9CM:428*', within: '1 year', indexDate: '2010-01-01' };
 
 async function predict(eventsOf, options, files = {}) {
   const rows = ids.flatMap((id) => eventsOf(id).map(([day, key]) => `${id},${day},${key.replace(':', ',')}`));

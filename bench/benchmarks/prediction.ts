@@ -44,9 +44,7 @@ async function death(bench: Bench) {
     'The same fits, from the files to the scores',
     [
       ours('medvec', import.meta.url, fitAll, { config, threads }),
-      ...['lbfgs', 'newton-cg'].map((solver) =>
-        peer(`scikit-learn, ${solver}`, 'prediction.same_fits', { ...files, vectors, solver }),
-      ),
+      peer('scikit-learn', 'prediction.same_fits', { ...files, vectors }),
     ],
     { rounds: 1 },
   );

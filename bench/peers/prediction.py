@@ -91,12 +91,15 @@ def pooled(codes, vectors_path, training):
     return np.hstack([(b - b[training].mean(0)) * np.sqrt(variance / b[training].var(0).sum()) for b in blocks])
 
 
-def tuned(rows, outcomes, solver):
-    """medvec's search: downhill from a penalty of 10, on as few folds as hold 2,000 rows and 400 cases."""
+def tuned(rows, outcomes):
+    """medvec's search: downhill from a penalty of 10, on as few folds as hold 2,000 rows and 400 cases.
+
+    The default solver, lbfgs, is faster here than newton-cg.
+    """
     folds = np.arange(len(outcomes)) % 5
     used = int(min(5, np.ceil(5 * max(2_000 / len(outcomes), 400 / outcomes.sum()))))
     splits = [(rows[folds != f], outcomes[folds != f], rows[folds == f], outcomes[folds == f]) for f in range(used)]
-    models = [LogisticRegression(solver=solver, warm_start=True, max_iter=1000) for _ in splits]
+    models = [LogisticRegression(warm_start=True, max_iter=1000) for _ in splits]
 
     def loss_at(step):
         return sum(
@@ -114,7 +117,7 @@ def tuned(rows, outcomes, solver):
     return models[0].set_params(C=1 / PENALTIES[best]).fit(rows, outcomes)
 
 
-def same_fits(path, people, ccs, vectors, solver):
+def same_fits(path, people, ccs, vectors):
     """Every model that `prediction` fits, at every size, from the files on. It works out no interval."""
     codes, features, outcomes, held_out = discharges(path, people, ccs)
     dense = pooled(codes, vectors, ~held_out)
@@ -125,7 +128,7 @@ def same_fits(path, people, ccs, vectors, solver):
     for (name, rows), (size, draws) in product(features.items(), [(len(training), 1), (10_000, 1), (1_000, 5), (300, 5)]):
         test = rows[held_out]
         aucs = [
-            roc_auc_score(outcomes[held_out], tuned(rows[some], outcomes[some], solver).decision_function(test))
+            roc_auc_score(outcomes[held_out], tuned(rows[some], outcomes[some]).decision_function(test))
             for some in training[: size * draws].reshape(draws, size)
             if outcomes[some].sum() >= 5
         ]

@@ -62,6 +62,10 @@ export async function readCohort(
   coded?.conclude(log);
   followUp?.conclude(log);
   requireBothClasses(rows, admission.attrition.lostAt('followed'));
+  const cases = casesAmong(rows.outcomes, rows.heldOut);
+  log.info(
+    `Held out and scored: ${countOf(cases, 'case')} and ${countOf(rows.heldOut.length - cases, 'control')}`,
+  );
   const empty = withoutHistory(rows, rows.training) + withoutHistory(rows, rows.heldOut);
   const lacksHistories = 3 * empty > rows.outcomes.length;
   if (lacksHistories) {
