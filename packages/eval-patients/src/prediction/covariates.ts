@@ -1,4 +1,4 @@
-import { InputError, listOf, message, remember, total, type Log, type PatientRow } from '@medvec/sdk';
+import { InputError, listOf, message, total, type Log, type PatientRow } from '@medvec/sdk';
 import { isMissing } from '@medvec/sdk/codes';
 import { fromIsoDay, millisecondsPerDay } from '@medvec/sdk/patients';
 import type { PatientSource } from '../sides.js';
@@ -56,9 +56,10 @@ async function readTable(options: CovariateOptions, cohort: Cohort, source: Pati
   }
 
   const unlisted = [...listed.values()].filter(({ length }) => length === 0).length;
+  if (example === undefined) throw new InputError(`${path} has no row that can be used.`, { option });
   if (unlisted === listed.size) {
     throw new InputError(
-      `${path} has none of the cohort's patients. Its ids look like "${example ?? ''}", and the source's like "${cohort.patients[0]}".`,
+      `${path} has none of the cohort's patients. Its ids look like "${example}", and the source's like "${cohort.patients[0]}".`,
       { option },
     );
   }
@@ -79,7 +80,7 @@ async function readTable(options: CovariateOptions, cohort: Cohort, source: Pati
         : ". Keep one, or name the column of each row's day in `date`";
       throw new InputError(`${path} gives patient "${id}" two values of "${name}"${advice}.`, { option });
     });
-    return { name, values: readCells(written) };
+    return { name, values: readCells(written, name) };
   });
 }
 
@@ -87,20 +88,32 @@ function plain(cell: string): number | string {
   return numberIn(cell) ?? fromIsoDay(cell.slice(0, 10)) ?? cell.toLowerCase();
 }
 
+const withCommas = /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/;
+const withPoints = /^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$/;
+const withSpaces = /^[+-]?[1-9]\d{0,2}([ ']\d{3})+([.,]\d+)?$/;
+const otherDate = /^(\d{1,2}([-/. ])(\d{1,2}|[a-z]{3,9})\2\d{4}|\d{4}[/.]\d{1,2}[/.]\d{1,2})\b/i;
+
 /** Each cell is read by itself, so that `90+` in a column of ages does not turn every age into a category. */
-export function readCells(cells: string[]): Covariate['values'] {
-  const distinct = [...new Set(cells)];
+export function readCells(cells: string[], name: string): Covariate['values'] {
+  const texts = new Map([...new Set(cells)].map((cell) => [cell, cell.normalize('NFKC')]));
+  const distinct = [...texts.values()];
+  const date = distinct.find((text) => otherDate.test(text));
+  if (date) {
+    throw new InputError(
+      `The covariate "${name}" has dates such as "${date}". Write them as 2010-01-31, or give an age or a year.`,
+      { option },
+    );
+  }
   // Numbers that are written with a zero in front are labels, as postcodes are.
-  const areLabels = distinct.some((cell) => /^0\d{2,}$/.test(cell));
-  const separatesThousands = distinct
-    .filter((cell) => /^[\d.,+-]+$/.test(cell) && cell.includes(','))
-    .every((cell) => /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(cell));
-  const read = (cell: string) =>
-    isMissing(cell)
-      ? ''
-      : areLabels
-        ? cell.toLowerCase()
-        : plain(separatesThousands ? cell.replace(/(?<=\d),(?=\d)/g, '') : cell);
-  const values = new Map<string, number | string>();
-  return cells.map((cell) => remember(values, cell, () => read(cell)));
+  const areLabels = distinct.some((text) => /^0\d{2,}$/.test(text));
+  const hasDecimalCommas = distinct.some((text) => /^[\d. +-]+,\d+$/.test(text) && !withCommas.test(text));
+  const [grouped, separator] = hasDecimalCommas ? [withPoints, '.'] : [withCommas, ','];
+  const read = (text: string) => {
+    if (isMissing(text)) return '';
+    if (areLabels) return text.toLowerCase();
+    if (withSpaces.test(text)) return plain(text.replace(/[ ']/g, ''));
+    return plain(grouped.test(text) ? text.replaceAll(separator, '') : text);
+  };
+  const values = new Map([...texts].map(([cell, text]) => [cell, read(text)]));
+  return cells.map((cell) => values.get(cell)!);
 }

@@ -34,8 +34,20 @@ test.each([
     ['1970-01-03', '1970-01-11 08:00:00'],
     [2, 10],
   ],
+  [
+    ['52.000', '950', '1.200,5'],
+    [52000, 950, 1200.5],
+  ],
+  [
+    ['52\u00a0000', '６３', 'NA'],
+    [52000, 63, ''],
+  ],
 ])('the cells %j are read as %j', (cells, values) => {
-  expect(readCells(cells)).toEqual(values);
+  expect(readCells(cells, 'x')).toEqual(values);
+});
+
+test('dates in a doubtful order are refused, and not taken for categories', () => {
+  expect(() => readCells(['01/02/1950'], 'born')).toThrow('"born" has dates such as "01/02/1950"');
 });
 
 test('a number is a line and a spline from the training rows, and a gap is a category', () => {
