@@ -1,10 +1,10 @@
-import { once, type Counting, type Graph, type Recounting } from '@medvec/sdk';
+import { once, remember, type Counting, type Graph, type Recounting } from '@medvec/sdk';
 import { buildGraph } from '@medvec/sdk/graphs';
 import { ClaimsSource } from '../../claims-source.js';
 import { patientsIn } from '../../events/patient-ids.js';
 import type { TableOptions } from '../../options/options.js';
 import { selectConcepts } from '../../bags/vocabulary.js';
-import { countPairs, fetchPairs } from './count-pairs.js';
+import { countPairs, fetchPairs, type Pairs } from './count-pairs.js';
 import { prepareLaunch } from './launch.js';
 import { recountPairs } from './recount-pairs.js';
 import { SparkSession } from './session.js';
@@ -25,6 +25,7 @@ export class SparkSource extends ClaimsSource<SparkRows> {
     this.services.tables,
   );
   protected readonly store = new SparkStore(this.engine, this.split);
+  private readonly counted = new Map<string, Promise<Pairs>>();
   private session: Promise<SparkSession> | undefined;
 
   graph(counting: Counting): Promise<Graph> {
@@ -35,7 +36,11 @@ export class SparkSource extends ClaimsSource<SparkRows> {
     await this.requirePairs();
     const { engine, services } = this;
     const { name, selection } = await this.bags();
-    const pairs = await recountPairs(engine, name, await countPairs(engine, name, counting), recounting);
+    const { per, balanced = false, minPairPatients = 1 } = counting;
+    const counted = remember(this.counted, `${per} ${balanced} ${minPairPatients}`, () =>
+      countPairs(engine, name, counting),
+    );
+    const pairs = await recountPairs(engine, name, await counted, recounting);
     return buildGraph(selection.vocabulary, fetchPairs(engine, pairs), services);
   }
 
