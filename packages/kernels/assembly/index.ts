@@ -31,3 +31,4 @@ export { rangeOf, sortByDigit, sortRecordsTask } from './sort-records';
 export { notePatients, pairPatientsTask } from './pair-patients';
 export { improveLayout } from './layout';
 export { poolExtremes, poolSum } from './pooled-rows';
+export { poolSetsTask } from './pooled-sets';

@@ -15,3 +15,4 @@ export type { Dictionary, DictionaryLimits } from './dictionary.js';
 export * from './row-coder.js';
 export * from './record-sorter.js';
 export * from './pooled-rows.js';
+export * from './pooled-sets.js';

@@ -1,8 +1,10 @@
 import { noDay, type Embedding, type Log, type Progress } from '@medvec/core';
+import type { Kernels } from '@medvec/kernels';
 import type { Column, ColumnType, Tables } from '@medvec/tables';
 import { Pooler, shortened, type PoolingOptions } from '@medvec/vectors';
 import { ConceptRows } from './concept-rows.js';
-import { longestWindow, requireDays, sideOf, type Histories, type History } from './histories.js';
+import { FeatureColumns } from './feature-columns.js';
+import { longestWindow, sideOf, type Histories } from './histories.js';
 
 export interface FeatureOptions extends PoolingOptions {
   /** A .csv, .tsv or .parquet file. The first two may end in .gz. */
@@ -27,16 +29,13 @@ export interface FeatureTotals {
   empty: number;
 }
 
-/** Not a power of two, or a row's features would compete for one place in the processor's cache. */
-const rowsAtOnce = 2000;
-
 /** Writes a row for each history: how many concepts it has, how many have a vector, and the pooled vectors. */
 export async function writeFeatures(
   histories: Histories,
   { holdsOut, until, hasDates, windows }: Cohort,
   embedding: Embedding,
   options: FeatureOptions,
-  { tables, log, progress }: { tables: Tables; log: Log; progress: Progress },
+  { tables, kernels, log, progress }: { tables: Tables; kernels: Kernels; log: Log; progress: Progress },
 ): Promise<FeatureTotals> {
   const pooler = new Pooler(embedding, options);
   if (pooler.needsRarity) pooler.weighByRarity(...(await countHolders(histories, embedding.keys, until)));
@@ -51,53 +50,30 @@ export async function writeFeatures(
   for (let column = 1; column <= windows * width; column++) columns[`v${column}`] = 'FLOAT';
 
   const finder = new ConceptRows(embedding.keys);
-  const pooled = new Float32Array(width);
-  const room = new Float32Array(rowsAtOnce * windows * width);
-  const features = Array.from({ length: windows * width }, (_, column) =>
-    room.subarray(column * rowsAtOnce, (column + 1) * rowsAtOnce),
-  );
-  function columnsOf(some: History[]): Column[] {
-    const [concepts, known] = [new Int32Array(some.length), new Int32Array(some.length)];
-    some.forEach((history, place) => {
-      let rows = finder.count(history);
-      [concepts[place], known[place]] = [finder.concepts, rows.length];
-      for (let window = 0; window < windows; window++) {
-        if (windows > 1) rows = finder.find(history, history.windows?.[window]);
-        if (rows.length === 0) pooled.fill(NaN);
-        else if (!pooler.needsDays) pooler.pool(rows, [], pooled);
-        else {
-          requireDays(history.events!, 'Decay');
-          pooler.pool(
-            rows,
-            Array.from(rows, (row) => finder.lastDays[row]),
-            pooled,
-          );
-        }
-        for (let column = 0; column < width; column++)
-          features[window * width + column][place] = pooled[column];
-      }
-    });
-    return [
-      some.map(({ patient }) => patient),
-      ...(hasDates ? [Int32Array.from(some, ({ indexDay }) => indexDay ?? noDay)] : []),
-      ...(holdsOut ? [some.map((history) => sideOf(history) ?? null)] : []),
-      concepts,
-      known,
-      ...features.map((column) => column.subarray(0, some.length)),
-    ];
-  }
-
+  const pooled = new FeatureColumns(embedding, pooler, finder, windows, kernels);
   let patients = 0;
-  async function* batches() {
-    for await (const some of histories()) {
-      for (let first = 0; first < some.length; first += rowsAtOnce)
-        yield columnsOf(some.slice(first, first + rowsAtOnce));
-      patients += some.filter(({ patient }, place) => patient !== some[place - 1]?.patient).length;
+  async function* batches(): AsyncGenerator<Column[]> {
+    for await (const batch of histories()) {
+      for (let first = 0; first < batch.length;) {
+        const { concepts, known, features } = await pooled.pool(batch.slice(first));
+        const some = batch.slice(first, (first += concepts.length));
+        yield [
+          some.map(({ patient }) => patient),
+          ...(hasDates ? [Int32Array.from(some, ({ indexDay }) => indexDay ?? noDay)] : []),
+          ...(holdsOut ? [some.map((history) => sideOf(history) ?? null)] : []),
+          concepts,
+          known,
+          ...features,
+        ];
+      }
+      patients += batch.filter(({ patient }, place) => patient !== batch[place - 1]?.patient).length;
       progress('pooling', patients);
     }
     finder.conclude(log, finder.histories > patients ? 'row' : 'patient');
   }
-  await tables.writeColumns(options.out, columns, batches(), { ownerOnly: true, shown: shortened });
+  await tables
+    .writeColumns(options.out, columns, batches(), { ownerOnly: true, shown: shortened })
+    .finally(() => pooled.close());
   return { patients, rows: finder.histories, empty: finder.empty };
 }
 

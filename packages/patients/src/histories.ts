@@ -105,7 +105,7 @@ export function knownBefore(
       log.warn(message`Used no events of ${total(unindexed.count, 'patient')} with no index date.`);
     if (absent.size > 0)
       log.warn(message`The source lacks ${total(absent.size, 'patient')} with an index date.`);
-    for (const [patient, dates] of absent) yield dates.map(({ day }) => ({ patient, indexDay: day }));
+    yield [...absent].flatMap(([patient, dates]) => dates.map(({ day }) => ({ patient, indexDay: day })));
   };
 }
 

@@ -76,7 +76,8 @@ export class Pooler {
     });
   }
 
-  private weightsOf(pooling: Pooling, rows: Rows, days: readonly number[]): number[] {
+  /** For a pooling that is a weighted sum. The other two are as for `pool`. */
+  weightsOf(pooling: Pooling, rows: Rows, days: readonly number[]): number[] {
     if (pooling === 'mean') return new Array<number>(rows.length).fill(1);
     if (pooling !== 'decay') return Array.from(rows, (row) => this.idf[row]);
     // Only the ratios of weights matter, so age counts from the last concept, and not all can underflow.

@@ -33,10 +33,18 @@ export async function writeParquetColumns(
   const groups: Struct[] = [];
   const file = await open(path, 'w');
   let [place, rows, total] = [0, 0, 0];
-  async function write(pieces: Buffer[]) {
+  const waiting: Buffer[] = [];
+  let written = Promise.resolve();
+  /** Copies what is waiting, and leaves it to be written while the next row group is made. */
+  async function flush() {
+    const bytes = Buffer.concat(waiting.splice(0));
+    await written;
+    (written = file.writeFile(bytes)).catch(() => {});
+  }
+  function write(pieces: Buffer[]) {
     const start = place;
     for (const piece of pieces) place += piece.length;
-    await file.writeFile(Buffer.concat(pieces));
+    waiting.push(...pieces);
     return start;
   }
   async function finishGroup() {
@@ -44,7 +52,7 @@ export async function writeParquetColumns(
     const described = [];
     for (const [index, [name, type]] of schema.entries()) {
       const { dictionary, data } = chunks[index].finish(rows);
-      const start = await write([...(dictionary ?? []), ...data]);
+      const start = write([...(dictionary ?? []), ...data]);
       const size = BigInt(place - start);
       const dataStart = BigInt(data.reduce((at, { length }) => at - length, place));
       const used = [encodings.plain, encodings.runs, ...(dictionary ? [encodings.dictionary] : [])];
@@ -62,11 +70,12 @@ export async function writeParquetColumns(
     }
     groups.push({ 1: described, 2: BigInt(place - first), 3: BigInt(rows) });
     [total, rows] = [total + rows, 0];
+    await flush();
   }
 
   try {
     const mark = Buffer.from('PAR1');
-    await write([mark]);
+    write([mark]);
     for await (const batch of batches) {
       for (let from = 0, length = lengthOf(batch[0]); from < length;) {
         const to = Math.min(length, from + room - rows);
@@ -89,8 +98,11 @@ export async function writeParquetColumns(
       4: groups,
       6: createdBy,
     });
-    await write([footer, Buffer.from(Uint32Array.of(footer.length).buffer), mark]);
+    write([footer, Buffer.from(Uint32Array.of(footer.length).buffer), mark]);
+    await flush();
+    await written;
   } finally {
+    await written.catch(() => {});
     await file.close();
   }
 }
