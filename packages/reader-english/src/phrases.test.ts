@@ -54,6 +54,8 @@ const kinds = {
     'fever: none': '-Fever',
     'Back pain: No': '-Back pain',
     'cough = false': '-Cough',
+    '[ ] cough': '-Cough',
+    'cough (-)': '-Cough',
     'headache (no)': '-Headache',
     'no h/o headache': '-Headache',
     'no increase in appetite': '-Increased appetite',
@@ -129,6 +131,7 @@ test.each([
   ['hiccups but no fever', ['hiccups']],
   ['cough, sleeping well', ['sleeping well']],
   ['cough, but I can cope', ['I can cope']],
+  ['headache relief', ['relief']],
   ['headache, severe', []],
   ['pins and needles', []],
 ])('"%s" leaves %j uncoded', async (phrase, uncoded) => {

@@ -9,6 +9,9 @@ export interface AnsweredRow {
   answer: Answer;
 }
 
+/** Reports repeat their phrases, so this many answers are kept from batch to batch. */
+const mostRemembered = 20_000;
+
 /** Answers every row, in order and a batch at a time, and says at the end how many were automatic. */
 export async function* answerRows(
   model: Ranker,
@@ -17,12 +20,18 @@ export async function* answerRows(
   { log, progress }: { log: Log; progress: Progress },
 ): AsyncGenerator<AnsweredRow[]> {
   const answer = answerer(model, options);
+  const known = new Map<string, Answer>();
   const counts = { all: 0, auto: 0, review: 0, unanswered: 0, long: 0 };
   if (!model.calibrated) {
     log.warn('This model had too few examples to calibrate on. Its probabilities only rank the candidates.');
   }
   for await (const batch of batchesOf(rows)) {
-    const answers = await answer(batch.map((cells) => cells[column]));
+    if (known.size > mostRemembered) known.clear();
+    const phrases = batch.map((cells) => cells[column]);
+    for (const own of await answer(phrases.filter((phrase) => !known.has(phrase))))
+      known.set(own.phrase, own);
+    const answers = phrases.map((phrase) => known.get(phrase)!);
+    for (const phrase of phrases) if (phrase.length > longestPhrase) known.delete(phrase);
     const unanswered = answers.filter(
       ({ candidates, negated, overridden }) => candidates.length + negated.length === 0 && !overridden,
     );

@@ -6,7 +6,7 @@ import type { WordMatcher } from './word-match.js';
 export interface Bar {
   /** From a claim's evidence to the log odds that it is right. The last is the intercept. */
   weights: number[];
-  /** The least log odds for a phrase that is a name or an example, and for any other. With null, none is enough. */
+  /** The least log odds for a phrase that is a name or an example of one concept, and for any other. With null, none is enough. */
   known: number | null;
   novel: number | null;
   /** Whether a phrase that is a name, and no other concept's name or example, is automatic whatever its odds. */
@@ -21,6 +21,8 @@ export interface Support {
   evidence: number[];
   isKnown: boolean;
   isExample: boolean;
+  /** A rival concept has the phrase too. */
+  isShared: boolean;
   isSoleName: boolean;
 }
 
@@ -43,7 +45,7 @@ export function logOddsOf({ evidence }: Support, { weights }: Pick<Bar, 'weights
 
 export function clears(support: Support, bar: Bar): boolean {
   if (support.isSoleName && bar.trustsNames) return true;
-  const least = support.isKnown ? bar.known : bar.novel;
+  const least = support.isKnown && !support.isShared ? bar.known : bar.novel;
   return least !== null && logOddsOf(support, bar) >= least;
 }
 
@@ -71,6 +73,7 @@ function weigh(
   return {
     evidence,
     isKnown,
+    isShared,
     isExample: match.repeats > 0,
     isSoleName: isWhole && match.isName && !isShared,
   };

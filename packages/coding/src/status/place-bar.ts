@@ -11,11 +11,10 @@ export interface Outcome {
 
 /** Of a one-sided 95% bound. */
 const z = 1.645;
-/**
- * The log odds that are tried. They start at three to one, so that many easy phrases cannot pay for a coin toss,
- * unless the precision asked for is lower still.
- */
-const steps = { least: 1.1, most: 8, size: 0.05 };
+/** The log odds that are tried. */
+const steps = { most: 8, size: 0.05 };
+/** Three to one. Many familiar phrases must not pay for a coin toss on a new one. */
+const leastNovel = 1.1;
 
 /** With fewer rows, even all of them being right would not show the precision. */
 export function fewestRows(precision: number): number {
@@ -35,18 +34,17 @@ export function lowerBound(count: number, n: number): number {
 export function placeBar(outcomes: readonly Outcome[], weights: number[], precision: number): Bar {
   const judged = outcomes.filter(({ supports }) => supports) as Required<Outcome>[];
   const own = judged.filter(({ kind }) => kind !== 'foreign');
-  const least = precision < 0.75 ? 0 : steps.least;
-  const tried = Array.from(
-    { length: (steps.most - least) / steps.size },
-    (_, step) => least + step * steps.size,
-  );
+
+  const tried = Array.from({ length: steps.most / steps.size }, (_, step) => step * steps.size);
 
   const foreign = outcomes.filter(({ kind }) => kind === 'foreign').length;
   const risky = judged
     .filter(({ kind, supports }) => kind === 'foreign' && supports.some(({ isKnown }) => !isKnown))
     .map(({ supports }) => Math.min(...supports.map((support) => logOddsOf(support, { weights }))));
   const novel = tried.find(
-    (bar) => lowerBound(foreign - risky.filter((odds) => odds >= bar).length, foreign) >= precision,
+    (bar) =>
+      bar >= leastNovel &&
+      lowerBound(foreign - risky.filter((odds) => odds >= bar).length, foreign) >= precision,
   );
 
   const automaticAt = (bar: Bar) =>

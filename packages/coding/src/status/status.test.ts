@@ -29,8 +29,8 @@ describe('the bar', () => {
 
   test('rises for new phrases until those of unknown concepts are held back', () => {
     const bar = place(rows(500, 5, true), heldBack, rows(30, 4.01, false, { kind: 'foreign' }));
-    expect(bar).toMatchObject({ known: 1.1, novel: expect.closeTo(4.05) });
-    expect(place(rows(500, 5, true, { isKnown: true }))).toMatchObject({ known: 1.1, novel: null });
+    expect(bar).toMatchObject({ known: 0, novel: expect.closeTo(4.05) });
+    expect(place(rows(500, 5, true, { isKnown: true }))).toMatchObject({ known: 0, novel: null });
   });
 
   test('rises where validation rows fall short, however many others are right', () => {

@@ -9,9 +9,11 @@ import { groupPositions, kernelAt, type KernelMachine, type Links, type Search }
 import type { Shortlist } from './shortlist.js';
 
 const densityFloor = 0.001;
+const leastDensity = log(densityFloor);
 /** Texts at this cosine are the same, but for rounding. */
 const identical = 0.9995;
 const ownKinds = 8;
+const shortlistsPerArray = 64;
 
 /** More kinds of evidence. It writes its numbers for the concept in place p from `offset + p · stride` on. */
 export interface Evidence {
@@ -61,6 +63,7 @@ export function machineScorer(machine: KernelMachine, search: Search, further: E
   );
   const nearestTexts = new Int32Array(concepts).fill(-1);
   const stride = ownKinds + sumOf(further.map(({ kinds }) => kinds));
+  let unused = new Float32Array();
   const scoreOf = (concept: number) =>
     isTrained[concept] ? decision.values[concept] : cube(nearestName[concept]);
 
@@ -95,14 +98,19 @@ export function machineScorer(machine: KernelMachine, search: Search, further: E
     const met = decision.concepts;
     for (let at = 0; at < decision.count; at++) retrieval[met[at]] = scoreOf(met[at]) + nearest[met[at]];
     const best = highest(retrieval, mostCandidates, met, decision.count);
-    const evidence = new Float32Array(best.length * stride);
+    // Allocating costs more than filling, so several shortlists share one array.
+    if (unused.length < best.length * stride)
+      unused = new Float32Array(shortlistsPerArray * mostCandidates * stride);
+    const evidence = unused.subarray(0, best.length * stride);
+    unused = unused.subarray(evidence.length);
     let similarity = 0;
     for (let place = 0, to = 0; place < best.length; place++, to += stride) {
       const concept = best[place];
       evidence[to] = scoreOf(concept);
       evidence[to + 1] = nearest[concept];
       evidence[to + 2] = nearestName[concept];
-      evidence[to + 3] = log(densityFloor + Math.max(density[concept], cube(nearestName[concept])));
+      const near = Math.max(density[concept], cube(nearestName[concept]));
+      evidence[to + 3] = near === 0 ? leastDensity : log(densityFloor + near);
       evidence[to + 4] = frequencies[concept];
       evidence[to + 5] = 1 - isTrained[concept];
       evidence[to + 6] = Math.min(1, repeats[concept]);

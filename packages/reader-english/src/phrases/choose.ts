@@ -1,4 +1,4 @@
-import type { Candidate } from '@medvec/sdk';
+import { remember, type Candidate } from '@medvec/sdk';
 import { distinct, mergeAnswers, tokensOf, type PhraseChoice } from '@medvec/sdk/text';
 import { namesCause } from './cause.js';
 import { goesAgainst, keepDirection } from './direction.js';
@@ -25,14 +25,20 @@ export function chooseAnswer(
   const parts = findings.flatMap(({ part }) => part ?? []);
   const tokens = tokensOf(phrase);
   const meaning = meaningOf(meanings.rules, tokens);
-  const answerTo = (part: Part) => partAnswer(part, ranked, meanings);
+  const partAnswers = new Map<Part, PartAnswer>();
+  const answerTo = (part: Part) => remember(partAnswers, part, () => partAnswer(part, ranked, meanings));
   const whole = { candidates: keepDirection(meaning, ranked(phrase), meanings), negated: [] };
   const own = whole.candidates.length > 0 ? meanings.of(whole.candidates[0]) : [];
-  const same = own.filter(({ key }) => key === meaning.key);
+  // A key has no marks, so "[ ] fever" has that of "fever".
+  const isMarkedOff = parts.some(({ isReworded, denial }) => isReworded && denial);
+  const same = own.filter(({ key }) => key === meaning.key && !isMarkedOff);
   if (same.some(({ isName }) => isName) || (parts.length === 0 && same.length > 0)) return whole;
   if (parts.length === 0) {
     const [best] = whole.candidates;
-    if (isGoodNews(praiseIn(meanings.rules, tokens), best, meanings)) return { candidates: [], negated: [] };
+    const praise = praiseIn(meanings.rules, tokens);
+    if (isGoodNews(praise, best, meanings)) return { candidates: [], negated: [] };
+    // "Pain relief" may be an event that has passed, or what the drug was for.
+    if (praise?.word) return { ...whole, uncoded: [praise.word] };
     const caused = findings.at(0)?.caused;
     if (!caused || !best || !namesCause(caused, best, meanings)) return whole;
     const answer = answerTo({

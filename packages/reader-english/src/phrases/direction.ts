@@ -3,6 +3,7 @@ import { holds, isAbout, overlaps, type KnownMeaning, type Meaning, type KnownMe
 
 /** Which way a concept's wordings say that the phrase's topic goes: 1, −1, or 0 where they do not. */
 function directionOf(known: KnownMeaning[], phrase: Meaning): number {
+  if (known.every(({ direction }) => direction === 0)) return 0;
   const related = known.filter((meaning) => meaning.direction !== 0 && overlaps(meaning, phrase));
   // "More tired" is "less energy", so a name says nothing of another topic, unless it is all one word.
   const telling =

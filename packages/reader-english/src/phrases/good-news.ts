@@ -8,14 +8,17 @@ export interface Praise {
   /** "Cured my migraine", "more energy", "great energy", "sleeping well". */
   kind: 'cure' | 'more' | 'before' | 'after';
   subject: Meaning;
+  /** The last word. */
+  word?: string;
 }
 
 /** After one of these, a word such as "normal" or "well" only compares or adds: "more than normal". */
 const comparing = /^(than|as|above|below|like|if|when|until)$/;
 
 export function praiseIn(rules: Rules, all: readonly Token[]): Praise | undefined {
+  const isRelief = (word: string) => rules.cures.has(word) || word === 'relief';
   const isPraise = ({ word: { lower } }: Token) =>
-    rules.praises.has(lower) || rules.cures.has(lower) || lower === 'more';
+    rules.praises.has(lower) || isRelief(lower) || lower === 'more';
   if (!all.some(isPraise)) return undefined;
   const end = all.findIndex(
     ({ word }, at) => /^(again|now|than)$/.test(word.lower) && at > 0 && all.slice(0, at).some(isPraise),
@@ -23,7 +26,7 @@ export function praiseIn(rules: Rules, all: readonly Token[]): Praise | undefine
   const said = end < 0 ? all : all.slice(0, end);
   const tokens = said.filter(({ word }) => !isFiller(rules, word));
   const [first, last] = [tokens[0].word.lower, tokens.at(-1)!.word.lower];
-  if (rules.cures.has(first) && tokens.length > 1)
+  if (isRelief(first) && tokens.length > 1)
     return { kind: 'cure', subject: meaningOf(rules, tokens.slice(1)) };
   const subject = meaningOf(
     rules,
@@ -31,7 +34,8 @@ export function praiseIn(rules: Rules, all: readonly Token[]): Praise | undefine
   );
   if (subject.lacks || subject.direction !== 0 || said.some(({ word }) => comparing.test(word.lower)))
     return undefined;
-  if (rules.praises.has(last)) return { kind: 'after', subject };
+  if (rules.praises.has(last) || isRelief(last))
+    return { kind: 'after', subject, word: tokens.at(-1)!.word.text };
   return isPraise(tokens[0]) ? { kind: first === 'more' ? 'more' : 'before', subject } : undefined;
 }
 

@@ -52,11 +52,16 @@ export function meaningOf(rules: Rules, tokens: readonly Token[]): Meaning {
   return { topic, lacks, direction: directions.size === 1 ? [...directions][0] : 0, key };
 }
 
-export const overlaps = (a: Meaning, b: Meaning) => [...a.topic].some((stem) => b.topic.has(stem));
+export function overlaps(a: Meaning, b: Meaning): boolean {
+  for (const stem of a.topic) if (b.topic.has(stem)) return true;
+  return false;
+}
 
 /** Whether all of the part's topic is in the whole's. */
-export const holds = (whole: Meaning, part: Meaning) =>
-  part.topic.size > 0 && [...part.topic].every((stem) => whole.topic.has(stem));
+export function holds(whole: Meaning, part: Meaning): boolean {
+  for (const stem of part.topic) if (!whole.topic.has(stem)) return false;
+  return part.topic.size > 0;
+}
 
 export const isAbout = (a: Meaning, b: Meaning) => holds(a, b) && holds(b, a);
 
