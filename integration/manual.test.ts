@@ -53,7 +53,7 @@ test('no block of the manual escapes the tests', () => {
 });
 
 test('the README links to every page of the manual', () => {
-  expect(find('docs/*.md').filter((page) => !readPage('README.md').includes(`](${page})`))).toEqual([]);
+  expect(find('docs/**/*.md').filter((page) => !readPage('README.md').includes(`](${page})`))).toEqual([]);
 });
 
 function anchorsOf(page) {

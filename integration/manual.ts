@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 
 export const checkout = resolve(import.meta.dirname, '..');
@@ -27,4 +27,10 @@ export function codeBlocks(page) {
 
 export function isRun({ language }) {
   return ['sh', 'js', 'python'].includes(language);
+}
+
+/** The guide whose files a page's examples use, as in "The examples continue from [the first run](…)". */
+export function continuesFrom(page) {
+  const link = /continues? from \[[^\]]+\]\(([^)#]+)/.exec(readPage(page));
+  return link ? join(dirname(page), link[1]) : undefined;
 }

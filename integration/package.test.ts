@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { data } from './data.js';
 import { follow } from './follow-page.js';
-import { checkout, codeBlocks, isRun, pages } from './manual.js';
+import { checkout, codeBlocks, continuesFrom, find, isRun, pages } from './manual.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'medvec-installed-'));
 const at = (...parts) => join(folder, ...parts);
@@ -23,14 +23,45 @@ const env = {
 const run = async (program, words, cwd = folder) =>
   (await promisify(execFile)(program, words, { cwd, env })).stdout;
 
-/** Follows a page, holds it to the output that it shows, and gives all that was printed. */
-async function check(page, cwd = folder) {
-  const { filled, printed } = await follow(page, { cwd, env });
-  await expect(filled).toMatchFileSnapshot(join(checkout, page));
-  return printed;
+const followed = new Map();
+
+/** Follows a page, once, in a folder of its own. That is empty, unless the page continues from a guide. */
+function followOnce(page) {
+  async function start() {
+    const cwd = at('pages', page.replaceAll('/', '-'));
+    const earlier = continuesFrom(page);
+    if (earlier) cpSync((await followOnce(earlier)).cwd, cwd, { recursive: true });
+    else mkdirSync(cwd, { recursive: true });
+    return { cwd, ...(await follow(page, { cwd, env })) };
+  }
+  if (!followed.has(page)) followed.set(page, start());
+  return followed.get(page);
 }
 
-let recipes;
+/** What must be printed, whatever the scores are. Renewing a page's output cannot change these. */
+const results = {
+  'README.md': [/METFORMIN|GLIPIZIDE|PIOGLITAZONE/],
+  'docs/guides/first-run.md': [/Nearest to .*heart failure[^]*furosemide/],
+  'docs/guides/code-list.md': [/'40291'[^]*'4254'[^]*LIKE '428%'/, /^(?![^]*'(40290|42731|E8726)')/],
+  'docs/guides/carrying-lists.md': [/I48\.0 .*backward only/, /'I480'[^]*'I4891'/],
+  'docs/guides/related.md': [/Label\nICD9CM:427\.31 /, /^ICD10CM:I25 +230 +\S+ +66 +30 /m],
+  'docs/guides/prediction.md': [/^diabetes +gain +default +\S+ +-0\.\d+ to 0\./m, /^patient,side,concepts,known,v1,/m],
+  'docs/guides/adverse-events.md': [
+    /^1,headache and nausea,\d+,(Headache|Nausea),.*,auto,/m,
+    /^3,no muscle pain,,.*\(Myalgia\).*,none,/m,
+    /^4,my legs feel like jelly,,.*,review,/m,
+    /by your overrides[^]*Muscle weakness[^]*Not an event/,
+  ],
+  'docs/guides/notes-and-claims.md': [
+    /Fever .* negated/,
+    /Pneumonia .* uncertain/,
+    /Asthma .* someone else/,
+    /Nearest to .*wheezing[^]*albuterol/,
+  ],
+  'docs/guides/two-sites.md': [/"minPatients": 11/, /Nearest to ICD9CM:493\.90[^]*(ALBUTEROL|FLUTICASONE)/],
+  'docs/guides/papers.md': [/^may-treat +neighbours +mcecn-svd +0\.[3-9]/m, /^accuracy +all +paper +0\.[7-9]/m],
+  'docs/guides/writing-plugins.md': [/Negated: Tosse/, /The reader portuguese conforms/],
+};
 
 beforeAll(async () => {
   for (const source of [checkout, join(checkout, 'examples/plugin')]) {
@@ -39,38 +70,29 @@ beforeAll(async () => {
   const tarballs = readdirSync(folder).map((name) => `./${name}`);
   write('package.json', '{ "private": true }');
   await run('npm', ['install', '--no-audit', '--prefer-offline', ...tarballs]);
-  recipes = await follow('docs/recipes.md', { cwd: folder, env });
 });
 
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
-test('the README prints what it shows, and finds metformin for diabetes', async () => {
-  mkdirSync(at('readme'));
-  expect(await check('README.md', at('readme'))).toContain('METFORMIN');
+test('every guide starts from an empty folder, and has a result to reach', () => {
+  expect(find('docs/guides/*.md').filter((page) => continuesFrom(page) || !results[page])).toEqual([]);
 });
 
-test('the recipes print what they show, and their answers are right', async () => {
-  await expect(recipes.filled).toMatchFileSnapshot(join(checkout, 'docs/recipes.md'));
-  expect(recipes.printed).toMatch(/heart failure[^]*furosemide/);
-  expect(recipes.printed).toMatch(/code IN \(\s*'25000',\s*'25060'\s*\)/);
-  expect(recipes.printed).toMatch(/^4,no muscle pain,,,,,\d+ \(Myalgia\)/m);
-  expect(recipes.printed).toContain('Angelman');
-  expect(recipes.printed).toContain('albuterol');
-});
-
-const buildingOnRecipes = pages.filter(
-  (page) => !['README.md', 'docs/recipes.md'].includes(page) && codeBlocks(page).some(isRun),
+test.concurrent.for(pages.filter((page) => codeBlocks(page).some(isRun)))(
+  '%s runs, and prints what it shows',
+  async (page, { expect }) => {
+    const { filled, printed } = await followOnce(page);
+    for (const result of results[page] ?? []) expect(printed).toMatch(result);
+    await expect(filled).toMatchFileSnapshot(join(checkout, page));
+  },
 );
 
-test.each(buildingOnRecipes)('%s runs, and prints what it shows', async (page) => {
-  await check(page);
-});
-
 test('the example plugin runs by name, and passes its own tests', async () => {
+  const { cwd } = await followOnce('docs/guides/first-run.md');
   write(
     'plugin.yaml',
     `plugins: [medvec-plugin-reciprocity]
-embeddings: { mine: { file: runs/experiment/embeddings/default.txt } }
+embeddings: { mine: { file: ${join(cwd, 'runs/experiment/embeddings/default.txt')} } }
 evaluators: { mutual: { use: reciprocity, k: 5 } }`,
   );
   expect(await run('medvec', ['run', 'plugin.yaml'])).toMatch(
@@ -82,10 +104,14 @@ evaluators: { mutual: { use: reciprocity, k: 5 } }`,
 
 test('a plain evaluator reads a source, from outside the checkout', async () => {
   cpSync(join(checkout, 'examples/source-evaluator/cohesion.mjs'), at('cohesion.mjs'));
-  const experiment = readFileSync(at('predict.yaml'), 'utf8').replace(/^evaluators:[^]*/m, 'evaluators:\n');
+  const { cwd } = await followOnce('docs/guides/first-run.md');
+  cpSync(join(cwd, 'records'), at('records'), { recursive: true });
+  const draft = readFileSync(join(cwd, 'experiment.yaml'), 'utf8').replace(/^embeddings:[^]*/m, '');
   write(
     'cohesion.yaml',
-    `${experiment}  cohesion: { use: cohesion, source: claims }\nplugins: [./cohesion.mjs]\n`,
+    `${draft}embeddings: { default: { source: claims, trainer: { use: affinity, dimensions: 50 } } }
+evaluators: { cohesion: { use: cohesion, source: claims } }
+plugins: [./cohesion.mjs]`,
   );
   await run('medvec', ['run', 'cohesion.yaml']);
   const { scores, sources } = JSON.parse(readFileSync(at('runs/cohesion/results.json'), 'utf8'));
