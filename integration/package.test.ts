@@ -45,7 +45,10 @@ const results = {
   'docs/guides/code-list.md': [/'40291'[^]*'4254'[^]*LIKE '428%'/, /^(?![^]*'(40290|42731|E8726)')/],
   'docs/guides/carrying-lists.md': [/I48\.0 .*backward only/, /'I480'[^]*'I4891'/],
   'docs/guides/related.md': [/Label\nICD9CM:427\.31 /, /^ICD10CM:I25 +230 +\S+ +66 +30 /m],
-  'docs/guides/prediction.md': [/^diabetes +gain +default +\S+ +-0\.\d+ to 0\./m, /^patient,side,concepts,known,v1,/m],
+  'docs/guides/prediction.md': [
+    /^diabetes +gain +default +\S+ +-0\.\d+ to 0\./m,
+    /^patient,side,concepts,known,v1,/m,
+  ],
   'docs/guides/adverse-events.md': [
     /^1,headache and nausea,\d+,(Headache|Nausea),.*,auto,/m,
     /^3,no muscle pain,,.*\(Myalgia\).*,none,/m,
@@ -58,8 +61,15 @@ const results = {
     /Asthma .* someone else/,
     /Nearest to .*wheezing[^]*albuterol/,
   ],
-  'docs/guides/two-sites.md': [/"minPatients": 11/, /Nearest to ICD9CM:493\.90[^]*(ALBUTEROL|FLUTICASONE)/],
-  'docs/guides/papers.md': [/^may-treat +neighbours +mcecn-svd +0\.[3-9]/m, /^accuracy +all +paper +0\.[7-9]/m],
+  'docs/guides/two-sites.md': [
+    /"minPatients": 11/,
+    /merged is better than north/,
+    /Nearest to ICD9CM:493\.90[^]*(ALBUTEROL|FLUTICASONE)/,
+  ],
+  'docs/guides/papers.md': [
+    /^may-treat +neighbours +mcecn-svd +0\.[3-9]/m,
+    /^accuracy +all +paper +0\.[7-9]/m,
+  ],
   'docs/guides/writing-plugins.md': [/Negated: Tosse/, /The reader portuguese conforms/],
 };
 
