@@ -14,7 +14,9 @@ const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json
 /** Dependencies that our types refer to, but whose many modules are slow to load. */
 const alsoBundled = ['ajv', 'typebox', 'yaml'];
 
-const published = globSync(['index.js', 'testing.js', 'plugin/*.js'], { cwd: 'build' });
+const published = globSync(['index.ts', 'testing.ts', 'plugin/*.ts', '!**/*.test.ts'], { cwd: 'src' }).map(
+  (file) => file.replace(/ts$/, 'js'),
+);
 const entries = [
   ...[...published, 'cli.js'].map((file) => [`build/${file}`, file]),
   ...globSync('packages/*/dist/*worker.js').map((file) => [file, basename(file)]),

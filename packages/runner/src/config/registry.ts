@@ -8,7 +8,7 @@ import {
   type PluginKind,
 } from '@medvec/core';
 import type { Services } from '@medvec/sdk';
-import { compileSchema } from './validate.js';
+import { assertSchema } from './validate.js';
 
 const noRecords = () => () =>
   Promise.reject(new Error('Records are read only where the built-ins are loaded.'));
@@ -61,7 +61,7 @@ export function assertPlugin(candidate: unknown): asserts candidate is Plugin {
   }
   if (typeof candidate.create !== 'function') throw fault('needs a "create" function.');
   try {
-    if (candidate.options !== undefined) compileSchema(candidate.options as object);
+    if (candidate.options !== undefined) assertSchema(candidate.options as object);
   } catch (error) {
     throw fault(`has "options" that are not a valid JSON Schema: ${messageOf(error)}`);
   }

@@ -23,6 +23,9 @@ const ajv = new Ajv({
   passContext: true,
   ownProperties: true,
   addUsedSchema: false,
+  // Each schema checks one small config, so compiling it, and the meta-schema, is nearly all of the cost.
+  validateSchema: false,
+  code: { optimize: false },
 });
 ajv.removeKeyword('format').addKeyword({
   keyword: ['format', 'plugin'],
@@ -43,11 +46,19 @@ ajv.removeKeyword('format').addKeyword({
 const compiled = new WeakMap<object, ValidateFunction>();
 
 /** Throws if the schema is not valid JSON Schema. */
-export function compileSchema(schema: object): ValidateFunction {
-  // Authors name several drafts; what option schemas use means the same in all of them.
-  const plain = (subschema: Schema) => branchByType({ ...subschema, $schema: undefined });
-  if (!compiled.has(schema)) compiled.set(schema, ajv.compile(mapSchema(schema as Schema, plain)));
+export function assertSchema(schema: object): void {
+  void ajv.validateSchema(plainSchema(schema), true);
+  compileSchema(schema);
+}
+
+function compileSchema(schema: object): ValidateFunction {
+  if (!compiled.has(schema)) compiled.set(schema, ajv.compile(plainSchema(schema)));
   return compiled.get(schema)!;
+}
+
+/** Authors name several drafts; what option schemas use means the same in all of them. */
+function plainSchema(schema: object): Schema {
+  return mapSchema(schema as Schema, (subschema) => branchByType({ ...subschema, $schema: undefined }));
 }
 
 /**
