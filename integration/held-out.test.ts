@@ -50,8 +50,9 @@ test('NHDS, with every fifth discharge held out, gives the reference values', as
     expect(Math.abs(death.baselines[name] - auc)).toBeLessThan(0.005);
 
   expect(masked.leads.popularity.interval[0]).toBeGreaterThan(0.1);
-  expect(score['death default gain@1000'].interval[0]).toBeGreaterThan(0);
-  expect(score['death default gain-both'].value).toBeGreaterThan(0);
+  // Over baselines that have age and sex.
+  expect(score['death default gain@1000'].value).toBeGreaterThan(0.03);
+  expect(score['death default gain'].value).toBeGreaterThan(0);
   expect(score['audit default auc'].value).toBeLessThan(0.6);
   expect(score['audit all auc'].interval[0]).toBeGreaterThan(score['audit default auc'].interval[1]);
 });
