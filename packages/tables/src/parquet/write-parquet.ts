@@ -133,9 +133,16 @@ class ColumnChunk {
     if (column instanceof Float32Array) this.count = this.addFloats(column.subarray(from, to), first);
     else if (column instanceof Int32Array)
       this.count = this.addKeys(column.subarray(from, to), undefined, first);
-    else if ('places' in column)
-      this.count = this.addKeys(column.places.subarray(from, to), column.texts, first);
-    else this.count = this.addKeys(Uint32Array.from(column.keys()).subarray(from, to), column, first);
+    else {
+      const { texts, places } =
+        'places' in column ? column : { texts: column, places: Uint32Array.from(column.keys()) };
+      // One kind of array keeps the loop quick.
+      this.count = this.addKeys(
+        new Int32Array(places.buffer, places.byteOffset + 4 * from, to - from),
+        texts,
+        first,
+      );
+    }
   }
 
   /** Its pages last until more is added. */
@@ -166,11 +173,7 @@ class ColumnChunk {
     return count;
   }
 
-  private addKeys(
-    keys: Int32Array | Uint32Array,
-    texts: readonly (string | null)[] | undefined,
-    first: number,
-  ): number {
+  private addKeys(keys: Int32Array, texts: readonly (string | null)[] | undefined, first: number): number {
     const size = texts?.length ?? 2 ** 17;
     if (this.known.of !== (texts ?? 'numbers') || this.known.places.length !== size)
       this.known = { of: texts ?? 'numbers', places: new Int32Array(size).fill(unmet) };
@@ -182,17 +185,20 @@ class ColumnChunk {
     for (let row = 0; row < keys.length; row++) {
       const key = keys[row];
       let place = key >= 0 && key < size ? places[key] : unmet;
-      if (place === unmet) places[key] = place = this.placeOf(texts ? texts[key] : key);
+      if (place === unmet) place = this.meet(key, texts);
       if (place === none) this.leaveEmpty(first + row);
       else values[count++] = place;
     }
     return count;
   }
 
-  private placeOf(value: string | number | null): number {
-    return value === null || value === noDay
-      ? none
-      : remember(this.dictionary, value, () => this.dictionary.size);
+  private meet(key: number, texts: readonly (string | null)[] | undefined): number {
+    const value = texts ? texts[key] : key;
+    const { dictionary } = this;
+    const place =
+      value === null || value === noDay ? none : remember(dictionary, value, () => dictionary.size);
+    if (key >= 0 && key < this.known.places.length) this.known.places[key] = place;
+    return place;
   }
 
   private leaveEmpty(row: number): void {

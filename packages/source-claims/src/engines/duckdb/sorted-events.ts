@@ -103,9 +103,10 @@ export class SortedEvents {
     const unwanted =
       by === 'events' ? (wanted?.map((one) => 1 - one) ?? new Uint8Array(heldOut.length)) : heldOut;
     try {
-      for (let next = 0; next < chosen.length; next += atOnce) {
+      // The first goes alone, as it may be all that is needed.
+      for (let next = 0; next < chosen.length;) {
         signal.throwIfAborted();
-        const some = chosen.slice(next, next + atOnce);
+        const some = chosen.slice(next, (next += next === 0 ? 1 : atOnce));
         const lengths = some.map((partition, list) => {
           const records = this.partitions.read(partition, room);
           return by === 'events'
