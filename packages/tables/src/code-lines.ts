@@ -81,7 +81,8 @@ async function* wholeLines(path: string, buffers: Buffer[], signal: AbortSignal)
     for (let turn = 1; ; turn ^= 1) {
       const { bytes, isLast } = await next;
       signal.throwIfAborted();
-      if (isLast) return bytes.length > 0 ? yield bytes : undefined;
+      if (isLast && bytes.length > 0) yield bytes;
+      if (isLast) return;
       const end = bytes.lastIndexOf(lineFeed) + 1;
       (next = fill(buffers[turn], bytes.subarray(end))).catch(() => {});
       yield bytes.subarray(0, end);

@@ -15,9 +15,8 @@ export async function* batchPatients(
   for await (const [ordinals] of tables.numbers(`SELECT ordinal FROM ${chosen}`))
     for (const ordinal of ordinals) wanted[ordinal] = 1;
 
-  const ids = tables
-    .stream<[string]>(`SELECT patient FROM ${chosen} ORDER BY ordinal`)
-    [Symbol.asyncIterator]();
+  const inOrder = tables.stream<[string]>(`SELECT patient FROM ${chosen} ORDER BY ordinal`);
+  const ids = inOrder[Symbol.asyncIterator]();
   const waiting: string[] = [];
   let columns = roomFor(0);
   try {
