@@ -123,6 +123,14 @@ test('with no passes, bags give the same bytes as their counts', async () => {
   expect(sameBytes(fromBags.vectors.data, fromCounts.vectors.data)).toBe(true);
 });
 
+test('a source may number its counts in another way than its bags', async () => {
+  const common = new Array(1500).fill(['common']);
+  const [bags, counts] = [sourceOf([...common, ...topicBags()]), sourceOf([...topicBags(), ...common])];
+  const mixed = await train(affinity, [{ ...bags, graph: counts.graph }]);
+  const alone = await train(affinity, [{ ...counts, corpus: undefined }]);
+  expect(sameBytes(mixed.vectors.data, alone.vectors.data)).toBe(true);
+});
+
 test('the unit of weights that are not counts does not matter', async () => {
   const graph = await source.graph({ per: 'bin' });
   const likeness = async (unit) => {

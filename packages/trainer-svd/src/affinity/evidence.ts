@@ -47,7 +47,7 @@ export function testByCounts(graph: Graph): { test: PairTest; observations: Floa
   };
 }
 
-/** Shrinks each count as far as chance could explain its pair. `met` has every pair of `graph`. */
+/** Shrinks each count as far as chance could explain its pair. `met` numbers the concepts as `graph` does. */
 export async function weighByEvidence(
   graph: Graph,
   met: Graph,
@@ -64,10 +64,12 @@ export async function weighByEvidence(
   // Columns ascend, so the mirrors of a row's entries are met in order as the rows go by.
   const mirrors = graph.rowStarts.slice();
   await forEachRow(graph, signal, (a, _, end) => {
+    const metEnd = met.rowStarts[a + 1];
     for (let at = mirrors[a], inMet = met.rowStarts[a]; at < end; at++) {
       const b = columns[at];
-      while (met.columns[inMet] < b) inMet++;
-      const evidence = Math.max(0, test(met.counts[inMet], counts[at], a, b));
+      while (inMet < metEnd && met.columns[inMet] < b) inMet++;
+      const isMet = inMet < metEnd && met.columns[inMet] === b;
+      const evidence = (isMet && Math.max(0, test(met.counts[inMet], counts[at], a, b))) || 0;
       weighed[at] = weighed[mirrors[b]++] = (counts[at] * evidence) / (evidence + constants.halfWeight);
       if (evidence <= enough) continue;
       isSupported[a] = isSupported[b] = 1;

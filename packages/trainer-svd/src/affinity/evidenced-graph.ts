@@ -5,7 +5,7 @@ import { pairFloor } from '../pair-floor.js';
 import { graphBytes, requirePairs, trainingGraph } from '../training-graph.js';
 import { aboveChance } from './above-chance.js';
 import { testByCounts, testByPatients, weighByEvidence, type Evidence } from './evidence.js';
-import { marginsOf, type Margins } from './margins.js';
+import { patientsOf, totalsOf, type Totals } from './margins.js';
 import type { AffinityOptions } from './options.js';
 import { estimateRecount, recount } from './passes.js';
 
@@ -71,24 +71,25 @@ export async function estimateGraph(
   { signal }: Pick<Services, 'signal'>,
 ) {
   const count = async (source: WeightedSource) =>
-    source.graph(firstCounting(source, await marginsOf(source, options.window), options));
+    source.graph(firstCounting(source, await totalsOf(source, options.window), options));
   const counted = await trainingGraph(sources, count, { signal });
   requirePairs(counted.columns.length, sources, options);
   const graph = aboveChance(counted);
   return { graph, bytes: graphBytes(counted) + counted.counts.byteLength + 2 * graphBytes(graph) };
 }
 
-function firstCounting(source: WeightedSource, margins: Margins | undefined, options: AffinityOptions) {
-  const per = margins ? 'patient' : 'bin';
+function firstCounting(source: WeightedSource, totals: Totals | undefined, options: AffinityOptions) {
+  const per = totals ? 'patient' : 'bin';
   return { per, window: options.window, minPairPatients: pairFloor(source, options) } as const;
 }
 
 async function weighSource(source: WeightedSource, options: AffinityOptions, services: Counter) {
   const { passes, frequencyExponent, window } = options;
-  const margins = await marginsOf(source, window);
-  const counting = firstCounting(source, margins, options);
+  const totals = await totalsOf(source, window);
+  const counting = firstCounting(source, totals, options);
   const first = await source.graph(counting);
   const mentions = first.vocabulary.counts;
+  const margins = totals && { ...totals, patientsPerConcept: await patientsOf(source, first.vocabulary) };
 
   const credit = async () => {
     if (source.recount && passes > 0) return source.recount(counting, { passes, frequencyExponent });
