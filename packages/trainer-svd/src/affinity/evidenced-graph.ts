@@ -55,9 +55,8 @@ export async function evidencedGraph(
   for (const own of found.values()) {
     own.keys.forEach((key, row) => {
       const id = idOf.get(key)!;
-      // Two sources may have the same patients, so their evidence is not added up.
-      patients[id] = Math.max(patients[id], own.patients[row]);
-      excess[id] = Math.max(excess[id], own.excess[row]);
+      patients[id] += own.patients[row];
+      excess[id] += own.excess[row];
       isSupported[id] |= own.isSupported[row];
     });
   }
