@@ -1,6 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { annotate, runExperiment } from 'medvec';
 import { expect, test } from 'vitest';
+import { readLines, scoreLines } from '../bench/benchmarks/annotation/examinations.js';
 import { scoreContext } from '../bench/benchmarks/annotation/negex.js';
 import { project } from '../src/experiments.fixtures.js';
 import { data } from './data.js';
@@ -38,6 +39,14 @@ test('negation is told in the NegEx sentences', async () => {
   expect(
     scores.find(({ half, flag }) => half === 'held out' && flag === 'negated').f1,
   ).toBeGreaterThanOrEqual(0.967);
+});
+
+test('HPO alone finds what physicians marked in held-out lines of examinations', async () => {
+  const terminology = { path: data('ontologies', 'obo', 'hp-2025-01-16.obo.gz'), branch: 'HP:0000118' };
+  const { normalisers } = await runExperiment({ normalisers: { hpo: { terminology } } });
+  const lines = await readLines(data('texts', 'examinations', 'train.tsv'), terminology, project().folder);
+  const heldOut = lines.filter(({ isHeldOut }) => isHeldOut);
+  expect((await scoreLines(normalisers.hpo, heldOut)).F1).toBeGreaterThanOrEqual(0.76);
 });
 
 test('published OBO and Athena files serve as terminologies', async () => {

@@ -2,9 +2,11 @@ import { join } from 'node:path';
 import { readPubTator } from '@medvec/tables';
 import { annotate, loadNormaliser, runExperiment } from 'medvec';
 import { ours, timed, type Bench } from '../harness/index.js';
+import { scoreCases } from './annotation/cases.js';
+import { scoreExaminations } from './annotation/examinations.js';
 import { scoreContext } from './annotation/negex.js';
 
-/** How well and how fast `annotate` finds diseases in abstracts, and tells the context of a mention. */
+/** How well and how fast `annotate` finds concepts in abstracts and examinations, and tells the context of a mention. */
 export default async function (bench: Bench) {
   if (bench.wants('Context')) {
     const path = bench.data('texts', 'negex', 'annotations-even-lines.tsv');
@@ -13,6 +15,15 @@ export default async function (bench: Bench) {
       'Context on the NegEx sentences',
       scores.map(({ half, flag, f1, labelled }) => ({ Half: half, Flag: flag, F1: f1, Labelled: labelled })),
     );
+  }
+  const hpo = { path: bench.data('ontologies', 'obo', 'hp-2025-01-16.obo.gz'), branch: 'HP:0000118' };
+  if (bench.wants('Cases')) {
+    const { normalisers } = await runExperiment({ normalisers: { hpo: { terminology: hpo } } });
+    bench.table('Cases of context, model-labelled', await scoreCases(normalisers.hpo));
+  }
+  if (bench.wants('Examinations')) {
+    const path = bench.data('texts', 'examinations', 'train.tsv');
+    bench.table('Examinations, the held-out fifth', await scoreExaminations(path, hpo, bench.folder));
   }
   if (!bench.wants('NCBI')) return;
 

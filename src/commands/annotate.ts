@@ -19,7 +19,7 @@ export function annotateCommand(terminal: Terminal): Command {
     .summary('find the concepts that notes or articles name')
     .description(
       'Finds the concepts of a saved model in running text, with their offsets, and whether each is negated, in ' +
-        'the past or about someone else. Texts given as arguments are answered in a table, and those of a file as CSV.',
+        'the past, uncertain or about someone else. Texts given as arguments are answered in a table, and those of a file as CSV.',
     )
     .argument('<model>', 'a saved model, such as normalisers/NAME in a run folder')
     .argument('[texts...]', 'texts, each in quotes')
@@ -63,15 +63,34 @@ export function annotateCommand(terminal: Terminal): Command {
 
 function formatMentions(mentions: Mention[]): string {
   if (mentions.length === 0) return 'No mention.';
-  const contextOf = ({ negated, past, hypothetical, someoneElse }: Mention) =>
-    Object.entries({ negated, past, hypothetical, 'someone else': someoneElse })
+  const contextOf = ({ negated, past, hypothetical, uncertain, someoneElse }: Mention) =>
+    Object.entries({ negated, past, hypothetical, uncertain, 'someone else': someoneElse })
       .flatMap(([word, holds]) => (holds ? [word] : []))
       .join(', ');
+  const hasSections = mentions.some(({ section }) => section !== null);
   return formatTable(
-    ['Start', 'End', 'Text', 'Concept', 'Name', 'Probability', 'Context'],
+    [
+      'Start',
+      'End',
+      'Text',
+      'Concept',
+      'Name',
+      'Probability',
+      'Context',
+      ...(hasSections ? ['Section'] : []),
+    ],
     mentions.map((mention) => {
       const { start, end, text, concept, name, probability } = mention;
-      return [String(start), String(end), text, concept, name, probability.toFixed(3), contextOf(mention)];
+      const cells = [
+        String(start),
+        String(end),
+        text,
+        concept,
+        name,
+        probability.toFixed(3),
+        contextOf(mention),
+      ];
+      return hasSections ? [...cells, mention.section ?? ''] : cells;
     }),
   );
 }

@@ -65,7 +65,7 @@ function checkFindings(findings: unknown, text: string): void {
       throw fault('does not lie within the text. Give offsets as `slice` takes them');
     if (start < previous) throw fault('is out of order');
     previous = start;
-    for (const flag of ['negated', 'past', 'hypothetical', 'someoneElse'] as const)
+    for (const flag of ['negated', 'past', 'hypothetical', 'someoneElse', 'uncertain'] as const)
       if (typeof (context[flag] ?? false) !== 'boolean')
         throw fault(`has a "${flag}" that is neither true nor false`);
   }

@@ -13,8 +13,16 @@ export interface Effect {
   /** What it says of the mentions after it, and of those before it. */
   forward: number;
   backward: number;
+  /** What it says of those before it where it ends an item, and else of those after: "gout suspected". */
+  either: number;
+  /** What it says of those after it where none comes before: "in 2009 she had a stroke". */
+  opening: number;
   /** The scopes that it closes. */
   closes: number;
+  /** Its forward scope ends with its phrase, as a denial's does. */
+  isBrief?: boolean;
+  /** It reaches back only to a mention that it touches: "stroke risk". */
+  isAdjacent?: boolean;
 }
 
 export function contextOf(scope: number): Context {

@@ -1,5 +1,5 @@
 import { definePlugin, Options, type Reader, type Wordings } from '@medvec/sdk';
-import { readNote } from './notes.js';
+import { readNote } from './notes/read-note.js';
 import { options, type EnglishOptions } from './options.js';
 import { chooseAnswer } from './phrases/choose.js';
 import { readPhrase, type PhraseFinding } from './phrases/findings.js';

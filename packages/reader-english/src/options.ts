@@ -1,5 +1,5 @@
 import { Options, Type, type Static } from '@medvec/sdk';
-import { everything, hypothetical, negated, past, someoneElse, type Effect } from './context.js';
+import { everything, hypothetical, negated, past, someoneElse, uncertain, type Effect } from './context.js';
 import { wordLists } from './tables/words.js';
 
 const kind = (description: string, effect: Partial<Effect>) => ({ description, effect });
@@ -14,6 +14,8 @@ export const triggerKinds = {
   past: kind('What follows is past: "history of".', { forward: past }),
   pastAfter: kind('What comes before them is past: "years ago".', { backward: past }),
   hypothetical: kind('What follows is only supposed: "risk of".', { forward: hypothetical, closes: negated }),
+  uncertain: kind('What follows is in doubt: "concern for".', { forward: uncertain, isBrief: true }),
+  uncertainAfter: kind('What comes before them is in doubt: "cannot be excluded".', { backward: uncertain }),
   someoneElse: kind(`What follows is someone else's: "mother".`, { forward: someoneElse, closes: past }),
   someoneElseAfter: kind(`What comes before them is someone else's: "in her mother".`, {
     backward: someoneElse,

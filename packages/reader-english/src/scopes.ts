@@ -1,11 +1,13 @@
 import { wordSet, type Span, type Token } from '@medvec/sdk/text';
-import { negated, past, someoneElse } from './context.js';
+import { everything, hypothetical, negated, past, someoneElse, uncertain } from './context.js';
 import type { Rules } from './rules.js';
 import type { Trigger } from './triggers.js';
 
 /** Further bits of a scope: the token is part of a denial's trigger, or of one that closes a denial. */
 export const denying = 16;
 export const closing = 32;
+/** The token is part of a trigger that gives any context. */
+export const cue = 128;
 
 const separators = wordSet(': = ? - – —');
 const longestLabel = 4;
@@ -26,13 +28,54 @@ export function scopesOf(
   const isNamed = new Uint8Array(tokens.length);
   for (const { first, last } of mentions) isNamed.fill(1, first, last);
   let clause = 0;
-  /** Whether a word that could be denied has come since the last trigger. */
-  let hasObject = false;
+  /** Whether a word that could be denied has come since the last trigger, and whether a mention has. */
+  let [hasObject, hasMention] = [false, false];
+  /** The last denial was of a verb, which takes no list with it: "does not walk, ataxia". */
+  let isOfVerb = false;
   /** What held at an opening bracket, and holds again after it. */
   let outside: number | undefined;
+  /** A heading's scope outlasts "but" and a semicolon, unless it is a denial. */
+  const standing = open & ~negated;
+  const isDeniedList = (open & negated) > 0;
+  /** The open scopes that end with their phrase. */
+  let brief = 0;
 
   function mark(from: number, to: number, effect: number): void {
     for (let at = from; at < to; at++) scopes[at] |= effect;
+  }
+
+  function endBrief(which = brief): void {
+    open = (open & ~(brief & which)) | (open & standing);
+    brief &= ~which;
+  }
+
+  function apply(trigger: Trigger, at: number): void {
+    const { lower } = tokens[at].word;
+    const next = at + trigger.length;
+    const isLast = trigger.either > 0 && !isNamed[next] && endsItem(rules, tokens[next]);
+    const backward = trigger.backward | (isLast ? trigger.either : 0);
+    const isFirst = trigger.opening > 0 && !isNamed.subarray(clause, at).includes(1);
+    const forward = trigger.forward | (isLast ? 0 : trigger.either) | (isFirst ? trigger.opening : 0);
+    if (backward) {
+      const from = trigger.isAdjacent
+        ? (mentions.find(({ last }) => last === at)?.first ?? at)
+        : itemStart(rules, tokens, at, clause, isNamed);
+      // "The test for influenza was negative" settles what was only supposed.
+      if (backward & negated) for (let own = from; own < at; own++) scopes[own] &= ~(brief & hypothetical);
+      mark(from, at, backward);
+    }
+    if (trigger.closes & negated && (hasMention || lower !== 'for')) endBrief();
+    const closes = trigger.closes === everything ? everything & ~standing : trigger.closes;
+    if (trigger.isBrief) brief |= forward & ~(open & ~brief & ~closes);
+    else brief &= ~forward;
+    open = (open & ~closes) | forward;
+    if (trigger.closes & negated && lower !== 'with') clause = next;
+    if (forward & negated)
+      [hasObject, isOfVerb] = [false, /^(not|\w+nt)$/.test(lower) && mentions.length > 0];
+    if (forward) hasMention = false;
+    const denies = (forward | backward) & negated;
+    mark(at, next, denies ? (open & ~negated) | denying : open | (trigger.closes & negated ? closing : 0));
+    if (forward | backward) mark(at, next, cue);
   }
 
   for (let at = 0; at < tokens.length;) {
@@ -48,40 +91,31 @@ export function scopesOf(
     }
     const trigger = isNamed[at] ? undefined : triggerOutside(rules, tokens, at, isNamed);
     if (trigger) {
-      const next = at + trigger.words.length;
-      mark(itemStart(rules, tokens, at, clause, isNamed), at, trigger.backward);
-      open = (open & ~trigger.closes) | trigger.forward;
-      if (trigger.closes & negated && trigger.words[0] !== 'with') clause = next;
-      if (trigger.forward & negated) hasObject = false;
-      const denies = (trigger.forward | trigger.backward) & negated;
-      mark(at, next, denies ? (open & ~negated) | denying : open | (trigger.closes & negated ? closing : 0));
-      at = next;
+      apply(trigger, at);
+      at += trigger.length;
       continue;
     }
     const startsItem =
       tokens[at].followsShortLine && !mentions.some(({ first, last }) => first < at && at < last);
     if (hasObject && (startsItem || (!isNamed[at] && startsStatement(rules, tokens, at)))) {
       if (open & negated) clause = at;
-      open &= ~negated;
+      if (!(startsItem && isDeniedList)) open &= ~negated;
+      if (hasMention) endBrief();
     }
-    if (lower === ':' && hasObject && !isHeading(tokens, at)) open &= ~(past | someoneElse);
+    const mayPart = !hasMention || tokens[at - 1].word.text === ',';
+    if (open & negated && mayPart && isDefinite(rules, tokens, at, isNamed)) open &= ~negated;
+    if (isOfVerb && !hasMention && endsList(tokens, at)) open &= ~negated;
+    if (brief && !isNamed[at] && (lower === ',' || rules.conjunctions.has(lower))) {
+      if (!hasMention && lower !== 'or') endBrief();
+      // "Possible gout, hypertension" doubts only the first.
+      else if (endsList(tokens, at)) endBrief(uncertain);
+    }
+    if (lower === ':' && hasObject && !isHeading(tokens, at)) open &= ~(past | someoneElse) | standing;
+    hasMention ||= isNamed[at] === 1;
     hasObject ||= isNamed[at] === 1 || lower === ',' || rules.conjunctions.has(lower);
     scopes[at++] |= open;
   }
   return scopes;
-}
-
-/** What a line such as "Family history:" or "Denies:" says of the lines under it. Undefined for other lines. */
-export function headingScope(rules: Rules, tokens: readonly Token[]): number | undefined {
-  const colon = tokens.findIndex(({ word }) => word.text === ':');
-  if (colon < 1 || colon > 2 * longestLabel) return undefined;
-  if (colon < tokens.length - 1) return 0;
-  return scopesOf(rules, tokens, [])[colon];
-}
-
-/** Whether a sentence starts with a section's short name, which a terminology may list as an acronym: "FH:". */
-export function isSectionName(rules: Rules, [first, second]: readonly Token[]): boolean {
-  return second?.word.text === ':' && rules.sections.has(first.word.lower);
 }
 
 function triggerOutside(
@@ -90,11 +124,44 @@ function triggerOutside(
   at: number,
   isNamed: Uint8Array,
 ): Trigger | undefined {
-  const trigger = rules.triggers.at(tokens, at);
-  if (!trigger) return undefined;
-  // "No change in vision" denies a mention that starts inside what would otherwise be no denial.
-  const named = isNamed.subarray(at, at + trigger.words.length).indexOf(1);
-  return named < 0 ? trigger : rules.triggers.at(tokens, at, at + named);
+  const longest = (at: number) => {
+    const trigger = rules.triggers.at(tokens, at);
+    // "No change in vision" denies a mention that starts inside what would otherwise be no denial.
+    const named = trigger ? isNamed.subarray(at, at + trigger.length).indexOf(1) : -1;
+    return named < 0 ? trigger : rules.triggers.at(tokens, at, at + named);
+  };
+  const trigger = longest(at);
+  // "Is negative" looks back, but gives way to "negative for", which starts inside it and goes on.
+  for (let inside = 1; trigger?.backward && inside < trigger.length; inside++) {
+    const later = longest(at + inside);
+    if (later?.forward && inside + later.length > trigger.length) return undefined;
+  }
+  return trigger;
+}
+
+/** Whether this is a comma with no "or" to come, which would make one list of what lies on both sides. */
+function endsList(tokens: readonly Token[], at: number): boolean {
+  return tokens[at].word.text === ',' && !tokens.slice(at).some(({ word }) => word.lower === 'or');
+}
+
+function endsItem(rules: Rules, next: Token | undefined): boolean {
+  if (!next || next.followsShortLine) return true;
+  const { kind, lower } = next.word;
+  if (kind === 'mark') return lower !== ':';
+  return /^(in|on)$|ally$/.test(lower) || rules.prepositions.has(lower) || rules.conjunctions.has(lower);
+}
+
+/** Whether a mention that is taken to exist starts here, as in "no help for her back pain". */
+function isDefinite(rules: Rules, tokens: readonly Token[], at: number, isNamed: Uint8Array): boolean {
+  if (at === 0 || !rules.definites.has(tokens[at].word.lower)) return false;
+  const verb = tokens[at - (at > 1 && tokens[at - 1].word.lower === 'of' ? 2 : 1)].word.lower;
+  if (rules.havings.has(verb) || rules.observed.has(verb) || rules.triggers.at(tokens, at - 1)?.forward)
+    return false;
+  for (let next = at + 1; next <= at + 3 && tokens[next]?.word.kind === 'content'; next++) {
+    if (isNamed[next]) return true;
+    if (rules.conjunctions.has(tokens[next].word.lower)) break;
+  }
+  return false;
 }
 
 /** Whether what comes before is denied from here, as on a form: "fever: none", "HIV negative", "pain-free". */

@@ -6,6 +6,8 @@ import { wordSet } from './word-forms.js';
 export interface Link {
   concept: string;
   probability: number;
+  /** All the concepts that go by them, where there are several. */
+  rivals?: string[];
 }
 
 export type Match = Span & Link;
@@ -16,6 +18,17 @@ interface Entry {
   weight: number;
   /** Whether letter case tells it from a word. */
   isAcronym: boolean;
+  /** An acronym that can be said, and that is of no name that is shown. Among capitals it is more likely a word. */
+  isObscure?: boolean;
+}
+
+/** What the words around a match say of it. */
+interface Setting {
+  isShouted: boolean;
+  /** It shares no word with a name before it, and none that it could describe comes after it. */
+  isItem: boolean;
+  /** It is what someone did: "she fainted". */
+  followsSubject: boolean;
 }
 
 type WordLists = Record<'ordinary' | 'generic' | 'order', ReadonlySet<string>>;
@@ -26,6 +39,7 @@ const hashMask = 2 ** 30 - 1;
 const weights = { shown: 2, synonym: 1, example: 4 };
 /** Marks that a name may run across. */
 const joiners = wordSet(`- ‐ ‑ – / ' ’ , ( ) . :`);
+const subjects = wordSet('i he she patient pt who has have had and then');
 /** One or two English syllables. An acronym that cannot be said, such as "copd", is no word in any case. */
 const syllables =
   /^(?:(?:[bcfgps]l|[bcdfgpt]r|[cpstw]h|s[ckmnptw]|s[cpt]r|[tdk][wn]|qu|[^aeiou])?[aeiouy]{1,2}(?:[lnrs][^aeiou]|[cpst]h|ck|[cfp]t|mp|mb|ff|gg|tt|[^aeiou])?s?)+$/;
@@ -51,7 +65,17 @@ export class Dictionary {
     const add = (text: string, concept: string, weight: number) => {
       const isAcronym =
         /^(?=.*\p{Lu}.*[\p{Lu}\d])[^\s]{2,}$|^\p{Lu}$/u.test(text) && !/\p{Ll}{3}/u.test(text);
-      this.add(text, { concept, weight, isAcronym: isAcronym && text.length <= (hasCase ? 6 : 3) });
+      const isObscure =
+        isAcronym &&
+        weight < weights.shown &&
+        syllables.test(text.toLowerCase()) &&
+        !abbreviates(text, wordings.get(concept)!.names[0]);
+      this.add(text, {
+        concept,
+        weight,
+        isAcronym: isAcronym && text.length <= (hasCase ? 6 : 3),
+        isObscure,
+      });
     };
     for (const [concept, { names, examples }] of wordings) {
       names.forEach((name, index) => {
@@ -64,15 +88,19 @@ export class Dictionary {
     }
     for (const [short, long] of Object.entries(abbreviations)) {
       const link = this.read(tokensOf(long));
-      if (link && !short.includes(' ')) this.add(short, { ...link, weight: weights.shown, isAcronym: false });
+      if (link && !short.includes(' '))
+        this.add(short, { concept: link.concept, weight: weights.shown, isAcronym: false });
     }
   }
 
   /** The longest matches that do not overlap, in order. */
   find(tokens: readonly Token[]): Match[] {
     const matches: Match[] = [];
+    /** Where the matches that start before the token in hand end. */
+    let reach = 0;
     for (let first = 0; first < tokens.length; first++) {
       if (tokens[first].word.kind !== 'content' || continuesPrevious(tokens, first, true)) continue;
+      reach = Math.max(reach, matches.at(-1)?.last ?? 0);
       let hash = 0;
       for (let at = first; at < tokens.length && at < first + 2 * mostWords; at++) {
         const { word } = tokens[at];
@@ -82,7 +110,12 @@ export class Dictionary {
         hash = (hash + word.hash) & hashMask;
         const entries = this.entries.get(hash);
         if (!entries || continuesPrevious(tokens, at + 1)) continue;
-        const link = choose(entries, tokens.slice(first, at + 1), isShouted(tokens, first, at), this.words);
+        const setting = {
+          isShouted: isShouted(tokens, first, at),
+          followsSubject: subjects.has(tokens[first - 1]?.word.lower ?? 'he') && /(ed|s)$/.test(word.lower),
+          isItem: reach <= first && this.endsItem(tokens[at + 1]),
+        };
+        const link = choose(entries, tokens.slice(first, at + 1), setting, this.words);
         if (link) matches.push({ first, last: at + 1, ...link });
       }
     }
@@ -92,10 +125,18 @@ export class Dictionary {
   /** What these tokens name, all together. */
   read(tokens: readonly Token[]): Link | undefined {
     const entries = this.entries.get(hashOfAll(tokens.map(({ word }) => word)));
-    return entries && choose(entries, tokens, false, this.words);
+    return (
+      entries &&
+      choose(entries, tokens, { isShouted: false, isItem: false, followsSubject: true }, this.words)
+    );
   }
 
-  private add(text: string, { concept, weight, isAcronym }: Omit<Entry, 'words'>): void {
+  private endsItem(next: Token | undefined): boolean {
+    return next?.word.kind !== 'content' || this.words.ordinary.has(next.word.lower);
+  }
+
+  private add(text: string, entry: Omit<Entry, 'words'>): void {
+    const { weight, isAcronym } = entry;
     const words = tokensOf(text).map(({ word }) => word);
     const content = words.filter(isContent);
     if (content.length === 0 || content.length > mostWords) return;
@@ -103,12 +144,18 @@ export class Dictionary {
     if (content.length === 1 && this.words.generic.has(content[0].form) && weight < weights.example) return;
     if (!isAcronym && content.every(({ lower }) => this.words.ordinary.has(lower))) return;
     for (const { hash } of content) this.stems.add(hash);
-    remember(this.entries, hashOfAll(content), () => []).push({ words, concept, weight, isAcronym });
+    remember(this.entries, hashOfAll(content), () => []).push({ words, ...entry });
   }
 }
 
 export function longestFirst(matches: Match[]): Match[] {
   return withoutOverlaps(matches.sort((a, b) => b.last - b.first - (a.last - a.first) || a.first - b.first));
+}
+
+/** Whether an acronym has the initial of each word of a name. */
+function abbreviates(short: string, name: string): boolean {
+  const words = tokensOf(name).filter(({ word }) => isContent(word));
+  return words.length > 1 && words.every(({ word }) => short.toLowerCase().includes(word.lower[0]));
 }
 
 const isContent = (word: Word) => word.kind === 'content';
@@ -133,14 +180,14 @@ function isShouted(tokens: readonly Token[], first: number, last: number): boole
 function choose(
   entries: readonly Entry[],
   tokens: readonly Token[],
-  shouted: boolean,
+  setting: Setting,
   lists: WordLists,
 ): Link | undefined {
   const words = tokens.map(({ word }) => word);
   const totals = new Map<string, number>();
   let [closest, total] = [1, 0];
   for (const entry of entries) {
-    const closeness = closenessOf(entry, words, shouted, lists);
+    const closeness = closenessOf(entry, words, setting, lists);
     if (closeness < closest) continue;
     if (closeness > closest) totals.clear();
     total = (closeness > closest ? 0 : total) + entry.weight;
@@ -151,11 +198,16 @@ function choose(
   for (const [concept, weight] of totals) {
     if (!best || weight / total > best.probability) best = { concept, probability: weight / total };
   }
-  return best;
+  return best && totals.size > 1 ? { ...best, rivals: [...totals.keys()] } : best;
 }
 
 /** 2 for the same words in the same order, 1 for a looser match, and 0 for none. */
-function closenessOf(entry: Entry, words: Word[], shouted: boolean, lists: WordLists): number {
+function closenessOf(
+  entry: Entry,
+  words: Word[],
+  { isShouted, isItem, followsSubject }: Setting,
+  lists: WordLists,
+): number {
   const [own, given] = [entry.words.filter(isContent), words.filter(isContent)];
   if (own.length !== given.length) return 0;
   const agree = (level: 'text' | 'lower' | 'form' | 'lemma' | 'stem') =>
@@ -163,19 +215,31 @@ function closenessOf(entry: Entry, words: Word[], shouted: boolean, lists: WordL
   if (entry.isAcronym) {
     const [{ text, lower }] = given;
     if (agree('text') || (own.length === 1 && text === `${own[0].text}s`))
-      return shouted && lists.ordinary.has(lower) ? 0 : 2;
+      return isShouted && (lists.ordinary.has(lower) || entry.isObscure) ? 0 : 2;
     return agree('lower') && lower.length > 2 && !syllables.test(lower) ? 1 : 0;
   }
   if (own.length === 1) {
     // "Aids" is no plural of "aid", nor "falls" of "FAL".
     if (agree('form')) return given[0].lower.length > 3 || agree('lower') ? 2 : 0;
-    return agree('lemma') ? 1 : 0;
+    // The synonyms "Mouthing" and "Ordering" make no finding of a mouth, or of a test that was ordered.
+    const isAction = entry.weight < weights.shown && own[0].form.endsWith('ing');
+    return agree('lemma') && (!isAction || followsSubject) ? 1 : 0;
   }
   // "Pain, Chest" is a name, but in "back pain, chest clear" the comma parts two things.
   const part = words.findIndex(({ text }) => /^[,().:]$/.test(text));
   if (part >= 0 && !/^(type|\d)/.test(words[part + 1]?.form)) {
     const isSpelt = entry.words.some(({ text }) => text === words[part].text);
-    return isSpelt && agree('form') && (own.length > 2 || words[part].text !== ',') ? 2 : 0;
+    const isComma = words[part].text === ',';
+    if (isSpelt && agree('form')) return own.length > 2 || !isComma || isItem ? 2 : 0;
+    // "Anaemia, haemolytic" is also the name that has its last word first.
+    const isInverted = own.every(({ form }, at) => form === given.at(at - 1)!.form);
+    return isComma &&
+      isItem &&
+      part === words.length - 2 &&
+      isInverted &&
+      /(ic|al|ar|ous|ive|ary|ent|ed|ute)$/.test(own[0].lower)
+      ? 1
+      : 0;
   }
   if (agree('form')) return 2;
   if (agree('stem')) return 1;

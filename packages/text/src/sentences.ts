@@ -41,7 +41,13 @@ function ends(sentence: Token[], next: Token, text: string): boolean {
   }
   if (!sentenceEnds.has(word.text)) return false;
   // "Fever? No" is one statement.
-  if (word.text === '?') return !/^(no|none|nil|yes|denie[sd])$/.test(next.word.lower);
+  if (word.text === '?') {
+    // In "?sepsis" and "Impression: ? sepsis", it doubts what follows.
+    const isPrefix =
+      sentence.length === 1 || sentence.at(-2)!.word.kind === 'mark' || sentence.at(-2)!.end < end - 1;
+    if (isPrefix && (!isSpaced || /^[:,]?$/.test(sentence.at(-2)?.word.text ?? ''))) return false;
+    return !/^(no|none|nil|yes|denie[sd]|[[(☐☑☒])$/u.test(next.word.lower);
+  }
   if (word.text !== '.') return true;
   const before = sentence.at(-2)?.word.lower ?? '';
   if (!isSpaced) return before.length > 2 && /^\p{Lu}\p{Ll}/u.test(next.word.text);

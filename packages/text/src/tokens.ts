@@ -9,7 +9,7 @@ const unspaced = ['Han', 'Hiragana', 'Katakana', 'Thai', 'Lao', 'Khmer', 'Myanma
   .join('');
 const inWord = String.raw`[\p{L}\p{M}\p{N}]`;
 const letter = `[${inWord}--[${unspaced}]]`;
-const token = new RegExp(`${letter}{1,100}(?:['’][a-zA-Z]{1,2}\\b)?|\\S\\p{M}{0,8}`, 'gv');
+const token = new RegExp(`${letter}{1,100}(?:['’‘\`´′][a-zA-Z]{1,2}\\b)?|\\S\\p{M}{0,8}`, 'gv');
 const word = new RegExp(String.raw`[\p{L}\p{N}]${inWord}*`, 'gu');
 const wordOrDecimal = new RegExp(String.raw`${word.source}(?:\.\d+)?`, 'gu');
 const apostrophes = /['’‘`´ʼ]/g;

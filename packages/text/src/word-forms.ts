@@ -45,6 +45,7 @@ export function wordOf(text: string): Word {
 
 function analyse(text: string): Word {
   const plain = text
+    .replace(/(?<=.)[‘`´ʼ′]/g, "'")
     .normalize('NFKD')
     .toLowerCase()
     .replace(/[\u0300-\u036f]/g, '');

@@ -22,6 +22,9 @@ async function expectFound(expected, describe) {
   expect(Object.fromEntries(texts.map((text, index) => [text, found[index]]))).toEqual(expected);
 }
 
+const flagsOf = (mention) =>
+  ['negated', 'past', 'hypothetical', 'someoneElse', 'uncertain'].filter((flag) => mention[flag]).join(' ');
+
 test('finds a name however it is inflected, ordered or spelt', () =>
   expectFound(
     {
@@ -77,10 +80,11 @@ test('tells what is negated, past, hypothetical or about someone else', () =>
       'Fever: none, cough: yes, HIV negative': 'negated; ; negated',
       'Fever: no\nCough: yes': 'negated; ',
       'Asthma was ruled out.': 'negated',
-      'Asthma cannot be ruled out.': '',
+      'Asthma cannot be ruled out.': 'uncertain',
       'No change in the rash.': '',
       'Migraine without aura and vomiting.': '; ',
-      'Allergies: no known allergies.': 'negated; negated',
+      'Allergies: no known allergies.': 'negated',
+      'Fever: no fever today.': 'negated; negated',
       'A film (not seen here) shows lung cancer.': '',
       'History of asthma, now presents with a 2 day history of fever.': 'past; ',
       'Return if there is no cough or any fever.': 'negated hypothetical; negated hypothetical',
@@ -94,8 +98,113 @@ test('tells what is negated, past, hypothetical or about someone else', () =>
       'His wife reports fever.': '',
       'Family history:\n- asthma\n- COPD\n\nCough': 'someoneElse; someoneElse; ',
     },
-    (mention) => ['negated', 'past', 'hypothetical', 'someoneElse'].filter((flag) => mention[flag]).join(' '),
+    flagsOf,
   ));
+
+test.each(
+  Object.entries({
+    'a denial may follow its finding, or be of something else': {
+      'Her test is negative for HIV.': 'negated',
+      'The test for HIV came back negative. Fever is also absent.': 'negated; negated',
+      'She was not found to have asthma.': 'negated',
+      'Without treatment his asthma got worse.': '',
+      'He never had the rash.': 'negated',
+      'He does not walk, vomiting daily.': '',
+      'No fever, the rash has resolved.': 'negated; ',
+    },
+    'a heading holds over sentences and lines, with or without its colon': {
+      'PMH: Asthma; COPD. Hypertension. EXAM: fever': 'past; past; past; ',
+      'Family history\n\nasthma\nCOPD\nPlan\ncough': 'someoneElse; someoneElse; ',
+      'PAST HISTORY:\nLungs: asthma\nSKIN: rash': 'past; ',
+      'FH: Mother: asthma. The patient has a cough. Fever too.': 'someoneElse; ; ',
+      'Denies:\nfever\nrash\nReports:\ncough': 'negated; negated; ',
+    },
+    'boxes and signs stand before their items or after them': {
+      '[ ] Fever [x] Cough': 'negated; ',
+      'Fever ☑ Cough ☐': '; negated',
+      '(+) fever (-) cough': '; negated',
+      'Fever [ ] yes [x] no  Cough [x] yes [ ] no': 'negated; ',
+      'ROS: -fever, +cough': 'negated; ',
+      'Cough +, fever -': '; negated',
+      '-fever\n-cough': '; ',
+    },
+    'doubt reaches only as far as its phrase': {
+      'Possible asthma with fever, hypertension.': 'uncertain; ; ',
+      'Asthma is suspected. ?COPD': 'uncertain; uncertain',
+      'Chest pain is likely muscular. Cough likely due to asthma.': '; ; uncertain',
+      'No concern for asthma.': 'negated',
+    },
+    'advice, prevention and dates': {
+      'Call the clinic for fever. Aspirin prn for back pain.': 'hypothetical; hypothetical',
+      'Cough, so HIV screening.': '; hypothetical',
+      'Asthma in 2009. Cough since 2009. Fever on 3/4/2019.': 'past; ; ',
+      'Status post repair with back pain.': '',
+    },
+    'a relative may be who speaks or who has it': {
+      'Dad witnessed vomiting. His wife told us of a fever.': '; ',
+      "Came with her mother, who has asthma. Her son's rash.": 'someoneElse; someoneElse',
+    },
+  }),
+)('%s', (_, expected) => expectFound(expected, flagsOf));
+
+test('a mention has the heading that it stands under', () =>
+  expectFound(
+    { 'Fever.\n## Past history\nAsthma: mild\n\nCough. SKIN: rash': 'null; Past history; null; SKIN' },
+    ({ section }) => String(section),
+  ));
+
+async function conceptsIn(text, terms, rank = async () => []) {
+  const terminology = terms.flatMap((names) => names.map((name) => ({ concept: names[0], name })));
+  const own = new Annotator({ rank }, english, wordingsOf({ terminology, examples: [] }));
+  return (await own.annotate([text]))[0];
+}
+
+test.each([
+  ['MS (mass spectrometry) was used. MS is quick.', []],
+  ['MS (stable since her last visit).', ['Multiple sclerosis']],
+  [
+    'Anaemia, haemolytic. Parkinson`s disease, Parkinson´s disease',
+    ['Anemia, Hemolytic', "Parkinson's disease", "Parkinson's disease"],
+  ],
+  ['PLAN: recheck MS. WE PLAN TO WAIT. Seen in the MS clinic.', []],
+  ['Her mouth is dry. She fainted.', ['Syncope']],
+])('"%s" names only what it means', async (text, expected) => {
+  const terms = [
+    ['Multiple sclerosis', 'MS'],
+    ['Anemia, Hemolytic'],
+    ["Parkinson's disease"],
+    ['Neuroaxonal dystrophy', 'PLAN'],
+    ['Hyperorality', 'Mouthing'],
+    ['Syncope', 'Fainting'],
+  ];
+  expect((await conceptsIn(text, terms)).map(({ concept }) => concept)).toEqual(expected);
+});
+
+test('a short form of two concepts means the one that the note spells out, or else shows its doubt', async () => {
+  const terms = [
+    ['Myocardial infarction', 'MI'],
+    ['Mitral insufficiency', 'MI'],
+  ];
+  expect(await conceptsIn('An MI.', terms)).toMatchObject([{ probability: 0.5 }]);
+  for (const [name] of terms) {
+    const [, short] = await conceptsIn(`${name} was found. The MI is mild.`, terms);
+    expect(short).toMatchObject({ concept: name, probability: 1 });
+  }
+});
+
+test("a clause is ranked with its section's organ, and believed only if it has the words of a name", async () => {
+  const terms = [['Low-set ears'], ['Swollen ankles'], ['Syndactyly'], ['Toe syndactyly']];
+  // This model is sure of everything.
+  const rank = async (phrases) =>
+    phrases.map(() => terms.map(([concept]) => ({ concept, probability: 0.9 })));
+  const read = async (text) =>
+    (await conceptsIn(text, terms, rank)).map((one) => `${one.text}=${one.concept} ${flagsOf(one)}`.trim());
+  expect(await read('EARS: slightly lowset')).toEqual(['lowset=Low-set ears']);
+  expect(await read('Her ankles are not swollen.')).not.toContainEqual(expect.stringMatching(/ankles$/));
+  expect(await read('FH: ankles very swollen')).toEqual(['ankles very swollen=Swollen ankles someoneElse']);
+  expect(await read('Syndactyly of the left toes')).toEqual(['Syndactyly of the left toes=Toe syndactyly']);
+  expect(await read('She lives alone. PLAN: low set')).toEqual([]);
+});
 
 test('any answer that denies on a form denies in brackets too', () =>
   expectFound({ 'Fever (nil), cough ( - ), rash (mild)': 'true; true; false' }, ({ negated }) => negated));

@@ -1,5 +1,5 @@
 import { once, remember } from '@medvec/sdk';
-import type { Mention, NormaliserModel, Reader, ReaderFinding, Wordings } from '@medvec/sdk';
+import type { Candidate, Mention, NormaliserModel, Reader, ReaderFinding, Wordings } from '@medvec/sdk';
 import {
   completionsOf,
   coordinated,
@@ -9,11 +9,13 @@ import {
   longestFirst,
   sentencesOf,
   textOf,
+  tokensOf,
   type Link,
   type Match,
   type Span,
   type Token,
 } from '@medvec/sdk/text';
+import { ClauseJudge, settle, type Reading } from './clause-judge.js';
 import { asWritten, Definitions, type SpeltToken } from './definitions.js';
 import { Tagger } from './tagger.js';
 
@@ -22,8 +24,12 @@ type Found = Span & (Link | { phrase: string; probability: number });
 
 type Placed = { start: number; end: number; context: ReaderFinding; found: Found };
 
+/** A stretch that the reader offers for ranking, with its words. */
+type Clause = { context: ReaderFinding; wordings: readonly string[]; tokens: Token[] };
+
 /** The model's best guess at an unknown wording is kept only if it is at least this likely. */
 const leastGuess = 0.3;
+const candidatesPerClause = 8;
 
 /** Adds the names that hold a short form as it is written, such as "G6PD deficiency". */
 function withShortForms(tokens: SpeltToken[], matches: Match[], dictionary: Dictionary): Match[] {
@@ -52,10 +58,23 @@ function findingsInTurn(findings: readonly ReaderFinding[]) {
   };
 }
 
+/** A name of several concepts, such as "MI", means the one that the note also calls by a name of its own. */
+function byCues(placed: Placed[]): Placed[] {
+  const sure = new Set(
+    placed.flatMap(({ found }) => ('concept' in found && !found.rivals ? found.concept : [])),
+  );
+  return placed.map((one) => {
+    const { found } = one;
+    const cued = 'concept' in found ? (found.rivals?.filter((concept) => sure.has(concept)) ?? []) : [];
+    return cued.length === 1 ? { ...one, found: { ...found, concept: cued[0], probability: 1 } } : one;
+  });
+}
+
 /** Finds concepts in running text: by the model's wordings, and by a tagger where it has learnt from documents. */
 export class Annotator {
   private readonly dictionary = once(() => new Dictionary(this.wordings, this.reader.language ?? {}));
   private readonly tagger = once(() => new Tagger(this.wordings, this.reader.language ?? {}));
+  private readonly judge = once(() => new ClauseJudge(this.wordings, this.reader.language ?? {}));
   private readonly joiners = once(() => joinersOf(this.reader.language ?? {}));
 
   constructor(
@@ -67,38 +86,63 @@ export class Annotator {
 
   async annotate(texts: readonly string[]): Promise<Mention[][]> {
     const documents = texts.map((text) => this.place(text));
-    const phrases = [
-      ...new Set(documents.flat().flatMap(({ found }) => ('phrase' in found ? [found.phrase] : []))),
-    ];
-    const ranked = phrases.length > 0 ? await this.model.rank(phrases, 1) : [];
-    const guesses = new Map(phrases.map((phrase, index) => [phrase, ranked[index].at(0)]));
-    return documents.map((placed, index) =>
-      placed.flatMap(({ start, end, context, found }): Mention[] => {
-        const guess =
-          'phrase' in found ? guesses.get(found.phrase) : { concept: found.concept, probability: 1 };
+    const phrases = new Set<string>();
+    for (const { placed, clauses } of documents) {
+      for (const { found } of placed) if ('phrase' in found) phrases.add(found.phrase);
+      for (const { wordings } of clauses) for (const wording of wordings) phrases.add(wording);
+    }
+    const k = this.taggerWeights ? 1 : candidatesPerClause;
+    const answers = phrases.size > 0 ? await this.model.rank([...phrases], k) : [];
+    const ranked = new Map(Array.from(phrases, (phrase, index) => [phrase, answers[index] ?? []]));
+
+    return documents.map(({ placed, clauses }, index) => {
+      const mentionOf = (start: number, end: number, context: ReaderFinding, link: Link): Mention => ({
+        start,
+        end,
+        text: texts[index].slice(start, end),
+        concept: link.concept,
+        name: this.wordings.get(link.concept)?.names[0] ?? link.concept,
+        probability: link.probability,
+        negated: context.negated ?? false,
+        past: context.past ?? false,
+        hypothetical: context.hypothetical ?? false,
+        someoneElse: context.someoneElse ?? false,
+        uncertain: context.uncertain ?? false,
+        section: context.section ?? null,
+      });
+      const named = placed.flatMap(({ start, end, context, found }) => {
+        const guess = 'phrase' in found ? ranked.get(found.phrase)!.at(0) : { ...found, probability: 1 };
         if (!guess || guess.probability < leastGuess) return [];
-        const { concept } = guess;
-        return [
-          {
-            start,
-            end,
-            text: texts[index].slice(start, end),
-            concept,
-            name: this.wordings.get(concept)?.names[0] ?? concept,
-            probability: found.probability * guess.probability,
-            negated: context.negated ?? false,
-            past: context.past ?? false,
-            hypothetical: context.hypothetical ?? false,
-            someoneElse: context.someoneElse ?? false,
-            uncertain: context.uncertain ?? false,
-            section: context.section ?? null,
-          },
-        ];
-      }),
-    );
+        const probability = found.probability * guess.probability;
+        return mentionOf(start, end, context, { concept: guess.concept, probability });
+      });
+
+      const mentions = new Set(named);
+      let next = 0;
+      for (const clause of clauses) {
+        const { start, end } = clause.context;
+        while (named[next]?.end <= start) next++;
+        let last = next;
+        while (named[last]?.start < end) last++;
+        for (const { reading, replaces } of settle(
+          this.readingsOf(clause, ranked),
+          named.slice(next, last),
+        )) {
+          for (const mention of replaces) mentions.delete(mention);
+          mentions.add(
+            mentionOf(reading.tokens[0].start, reading.tokens.at(-1)!.end, clause.context, reading),
+          );
+        }
+      }
+      return [...mentions].sort((a, b) => a.start - b.start);
+    });
   }
 
-  private place(text: string): Placed[] {
+  private readingsOf({ tokens, wordings }: Clause, ranked: Map<string, Candidate[]>): Reading[] {
+    return wordings.flatMap((wording) => this.judge().read(tokens, wording, ranked.get(wording)!));
+  }
+
+  private place(text: string): { placed: Placed[]; clauses: Clause[] } {
     const definitions = new Definitions(text);
     const note = Array.from(sentencesOf(text), (written) => {
       const tokens = definitions.spellOut(written);
@@ -108,7 +152,8 @@ export class Annotator {
         names: this.find(tokens).sort((a, b) => a.first - b.first || a.last - b.last),
       };
     });
-    const findingAt = findingsInTurn(this.reader.read(text, note));
+    const findings = this.reader.read(text, note);
+    const findingAt = findingsInTurn(findings.filter(({ wordings }) => !wordings));
     const placed: Placed[] = [];
     for (const { tokens, names } of note) {
       for (const found of names) {
@@ -119,7 +164,20 @@ export class Annotator {
         if (gloss) placed.push({ ...gloss, context, found });
       }
     }
-    return placed.sort((a, b) => a.start - b.start);
+    // A tagger has already been through the words that are no name.
+    const clauses = this.taggerWeights ? [] : findings.flatMap((finding) => this.clauseOf(text, finding));
+    return { placed: byCues(placed).sort((a, b) => a.start - b.start), clauses };
+  }
+
+  private clauseOf(text: string, context: ReaderFinding): Clause[] {
+    const { start, end, wordings } = context;
+    if (!wordings) return [];
+    const tokens = tokensOf(text.slice(start, end)).map((token) => ({
+      word: token.word,
+      start: start + token.start,
+      end: start + token.end,
+    }));
+    return tokens.some(({ word }) => this.judge().isTelling(word)) ? [{ context, wordings, tokens }] : [];
   }
 
   private find(tokens: Token[]): Found[] {

@@ -1,6 +1,8 @@
 import { tokensOf, type Token, type Word } from '@medvec/sdk/text';
 
 const bracketed = /\(\s?([\p{L}\p{N}][\p{L}\p{N}/-]{1,9}(?: [\dIV]{1,3})?)\s?[);,]/gu;
+/** A short form with the long one after it: "MS (mass spectrometry)". */
+const glossed = /(?<![\p{L}\p{N}-])(\p{Lu}[\p{L}\p{N}]{0,7}[\p{Lu}\p{N}]) ?\(([^()\n]{5,160})\)/gu;
 const longestLongForm = 160;
 
 export interface SpeltToken extends Token {
@@ -22,18 +24,28 @@ export class Definitions {
 
   constructor(private readonly text: string) {
     for (const { 1: written, index } of text.matchAll(bracketed)) {
-      const short = written.replace(/(?<=\p{Lu}{2})s$/u, '');
-      const { text: key } = tokensOf(short)[0].word;
-      const known = this.defined.get(key) ?? [];
-      if (!/\p{Lu}/u.test(short) || known.some((other) => other.short === short)) continue;
-      const long = longFormOf(short, text.slice(Math.max(0, index - longestLongForm), index));
-      if (!long || known.length > 8) continue;
-      known.push({ short, long: long.flatMap(({ word }) => this.wordsFor(word)) });
-      this.defined.set(
-        key,
-        known.sort((a, b) => b.short.length - a.short.length),
+      const before = text.slice(Math.max(0, index - longestLongForm), index);
+      this.define(written.replace(/(?<=\p{Lu}{2})s$/u, ''), (short) => longFormOf(short, before));
+    }
+    for (const { 1: written, 2: inside } of text.matchAll(glossed)) {
+      // All of the bracket must be the long form, which "MS (diagnosed as a student)" is not.
+      this.define(written, (short) =>
+        [longFormOf(short, inside)].find((long) => long?.[0].start === 0 && spells(short, long)),
       );
     }
+  }
+
+  private define(short: string, longFormFor: (short: string) => Token[] | undefined): void {
+    const { text: key } = tokensOf(short)[0].word;
+    const known = this.defined.get(key) ?? [];
+    if (!/\p{Lu}/u.test(short) || known.some((other) => other.short === short)) return;
+    const long = longFormFor(short);
+    if (!long || known.length > 8) return;
+    known.push({ short, long: long.flatMap(({ word }) => this.wordsFor(word)) });
+    this.defined.set(
+      key,
+      known.sort((a, b) => b.short.length - a.short.length),
+    );
   }
 
   /**
@@ -79,6 +91,14 @@ export class Definitions {
     const inner = this.defined.get(word.text)?.find(({ short }) => short === word.text)?.long;
     return inner && inner.length < 10 ? inner : [word];
   }
+}
+
+/** Whether each longer word gives a letter, as those of "MS (mostly stable lately)" do not. */
+function spells(short: string, long: Token[]): boolean {
+  const words = long.filter(({ word }) => word.kind === 'content' && word.lower.length > 3);
+  return (
+    words.length <= short.length && words.every(({ word }) => short.toLowerCase().includes(word.lower[0]))
+  );
 }
 
 function longFormOf(short: string, before: string): Token[] | undefined {

@@ -1,14 +1,14 @@
 import { everything, hypothetical, negated, past, someoneElse, type Effect } from '../context.js';
 import { wordLists } from './words.js';
 
-const relative =
-  '(mother|father|mom|mum|dad|parent|parents|sister|sisters|brother|brothers|sibling|siblings|son|daughter|' +
-  'aunt|uncle|cousin|niece|nephew|grandmother|grandfather|grandparent|grandparents|grandma|grandpa|wife|' +
-  'husband|partner|spouse|friend|roommate|coworker|relative|relatives|mothers|fathers)';
-const not = '(not|never|didnt|doesnt|dont|hasnt|havent|hadnt|isnt|wasnt|arent|werent)';
-const cannot = '(cannot|cant|can not|couldnt|could not|unable to)';
-const found = `(${wordLists.observed.words.trim().split(/\s+/).join('|')})`;
-const be = '(is|are|was|were|been)';
+export const relatives = `mother father mom mum dad parent parents sister sisters brother brothers sibling siblings son
+  daughter aunt uncle cousin niece nephew grandmother grandfather grandparent grandparents grandma grandpa wife husband
+  partner spouse friend roommate coworker relative relatives mothers fathers`;
+const relative = `(${relatives.split(/\s+/).join('|')})`;
+export const not = '(not|never|didnt|doesnt|dont|hasnt|havent|hadnt|isnt|wasnt|arent|werent)';
+export const cannot = '(cannot|cant|can not|couldnt|could not|unable to)';
+export const found = `(${wordLists.observed.words.trim().split(/\s+/).join('|')})`;
+export const be = '(is|are|was|were|been)';
 
 /** Patterns, with commas between them. `(a|b)` stands for either. The longest that fits is the one that counts. */
 export const triggers: [Partial<Effect>, string][] = [

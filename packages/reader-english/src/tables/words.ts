@@ -1,12 +1,11 @@
+import { noteLists } from './note-words.js';
+
 const list = (description: string, words: string) => ({ description, words });
 
 /** The single words that the rules go by. The option `words` adds to each list, under the same name. */
 export const wordLists = {
   // Notes and forms
-  sections: list(
-    'Short headings, which are no mention before a colon: "FH:".',
-    'cc hpi pmh psh fh sh ros pe vs cv cvs gi gu ms msk ent ext id ap dx hx rx',
-  ),
+  ...noteLists,
   formDenials: list(
     'Answers that deny the label of a form: "fever: none", "fever (none)".',
     'no none nil absent negative neg denied denies never',
@@ -25,7 +24,7 @@ export const wordLists = {
   ),
   grades: list(
     'After a comma they start a finding of its own: "no fever, mild cough".',
-    'mild moderate severe slight some occasional ongoing persistent +',
+    'mild mildly moderate severe slight slightly markedly partial some occasional ongoing persistent +',
   ),
   affirmations: list(
     'They take an item out of a denied list: "no fever, cough present".',
