@@ -139,9 +139,9 @@ test('the CSV shows a denial and a second complaint', async () => {
   const { at, read, run } = await fitted();
   await normaliseFile(run.normalisers.findings, ['no cough', 'fever and cough'], at('coded.csv'));
   expect(read('coded.csv').split('\n')).toEqual([
-    'phrase,concept,name,uncalibrated_probability,also,negated',
-    expect.stringMatching(/^no cough,,,,,HP:0012735 \(Cough\) [\d.]+$/),
-    expect.stringMatching(/^fever and cough,HP:\d+,(Fever.*\(Cough|Cough.*\(Fever)\) [\d.]+,$/),
+    expect.stringMatching(/^phrase,concept,name,uncalibrated_probability,also,negated,status,/),
+    expect.stringMatching(/^no cough,,,,,HP:0012735 \(Cough\) [\d.]+,none,/),
+    expect.stringMatching(/^fever and cough,.*HP:\d+,(Fever.*\(Cough|Cough.*\(Fever)\) [\d.]+/),
     '',
   ]);
 });
@@ -152,11 +152,11 @@ test('merged and sorted by doubt, then corrected, the CSV goes into training', a
   await normaliseFile(run.normalisers.findings, phrases, at('coded.csv'), { merge: true, sort: 'doubt' });
   const coded = readFileSync(at('coded.csv'), 'utf8');
   expect(coded).toMatch(
-    /^phrase,count,concept,.*\n'- feverish head,1,HP:0001945,Fever,.*\ncough,3,HP:0012735,.*\n$/,
+    /^phrase,count,concept,.*\n'- feverish head,1,,.*review,,HP:0001945,Fever,.*\ncough,3,HP:0012735,.*\n$/,
   );
 
-  // The name of the wrong concept stays beside the right one.
-  const again = await fitted({ 'coded.csv': coded.replace('HP:0001945', 'HP:0002315') }, (at) => ({
+  // The wrong suggestion stays beside the right concept.
+  const again = await fitted({ 'coded.csv': coded.replace('head,1,,', 'head,1,HP:0002315,') }, (at) => ({
     train: { path: at('coded.csv') },
   }));
   const model = await loadNormaliser(again.folder);
