@@ -1,6 +1,8 @@
 import type { Candidate, NormaliserModel, PhraseEvidence } from '@medvec/sdk';
 import type { Reader, ReaderFinding, Wordings } from '@medvec/sdk';
 import { distinct, longestPhrase, mergeAnswers, type PhraseChoice } from '@medvec/sdk/text';
+import { preferCloserWords } from './status/closer-words.js';
+import type { WordMatcher } from './status/word-match.js';
 
 /** Enough candidates for a reader to choose among, such as the opposite of the best. */
 const depth = 10;
@@ -20,11 +22,19 @@ export interface CodedPhrase extends PhraseChoice {
   isHedged: boolean;
 }
 
+interface Coders {
+  model: Pick<NormaliserModel, 'rank'>;
+  reader: Reader;
+  wordings: Wordings;
+  /** Settles the model's close calls. Without it, they stand. */
+  matcher?: WordMatcher;
+}
+
 /** The reader finds what each phrase says, the model ranks concepts for that, and the reader may choose among them. */
 export async function codePhrases(
   phrases: readonly string[],
   k: number,
-  { model, reader, wordings }: { model: Pick<NormaliserModel, 'rank'>; reader: Reader; wordings: Wordings },
+  { model, reader, wordings, matcher }: Coders,
 ): Promise<CodedPhrase[]> {
   const whole: string[] = [];
   const divided = new Map<string, ReaderFinding[]>();
@@ -37,8 +47,11 @@ export async function codePhrases(
     phrase,
     ...findings.flatMap((own) => wordingsIn(phrase, own)),
   ]);
-  const direct = await rankAll(model, whole, Math.max(k, leastDepth));
-  const evidence = { ranked: await rankAll(model, [...new Set(texts)], Math.max(k, depth)), wordings };
+  const direct = await rankAll(model, whole, Math.max(k, leastDepth), matcher);
+  const evidence = {
+    ranked: await rankAll(model, [...new Set(texts)], Math.max(k, depth), matcher),
+    wordings,
+  };
   return phrases.map((phrase) => {
     const findings = divided.get(phrase);
     if (!findings) {
@@ -88,9 +101,19 @@ function wordingsIn(phrase: string, { start, end, wordings }: ReaderFinding): re
   return wordings?.length ? wordings : [phrase.slice(start, end)];
 }
 
-async function rankAll(model: Pick<NormaliserModel, 'rank'>, texts: string[], k: number) {
+async function rankAll(
+  model: Pick<NormaliserModel, 'rank'>,
+  texts: string[],
+  k: number,
+  matcher?: WordMatcher,
+) {
   const answers = texts.length > 0 ? await model.rank(texts, k) : [];
-  const ranked = new Map(texts.map((text, index) => [text, answers[index]]));
+  const ranked = new Map(
+    texts.map((text, index) => [
+      text,
+      matcher ? preferCloserWords(text, answers[index] ?? [], matcher) : answers[index],
+    ]),
+  );
   return (text: string): Candidate[] => ranked.get(text) ?? [];
 }
 

@@ -28,9 +28,11 @@ export class PhraseCoder {
   constructor(private readonly parts: Parts) {}
 
   async read(phrases: readonly string[], k: number): Promise<PhraseReading[]> {
-    const { reader, wordings } = this.parts;
+    const { reader, wordings, bar } = this.parts;
+    // Only a model with examples enough for a bar has wordings enough to go by.
+    const matcher = bar && this.matcher();
     const asked = [...new Set(phrases)].filter((phrase) => !this.decided(phrase));
-    const coded = await codePhrases(asked, k, { model: { rank: this.rank }, reader, wordings });
+    const coded = await codePhrases(asked, k, { model: { rank: this.rank }, reader, wordings, matcher });
     const readings = new Map(
       asked.map((phrase, at) => [phrase, this.judged(phrase, this.completed(phrase, coded[at]))]),
     );

@@ -68,6 +68,8 @@ function weigh(
     log(1 + match.sameWords),
     Number(match.hasSameCore),
     Number(match.holdsWording),
+    Number(match.hasNameCore),
+    Number(match.holdsName),
     match.synonyms,
   ];
   return {

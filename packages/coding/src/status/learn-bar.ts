@@ -2,13 +2,15 @@ import { message, type Reader, type Services } from '@medvec/sdk';
 import { Design, fitLogistic, SparseFeatures } from '@medvec/sdk/numerics';
 import { rightAnswersOf } from '@medvec/sdk/text';
 import { codePhrases } from '../code-phrases.js';
-import { supportOf, type Bar, type Support } from './bar.js';
+import { namesOnly, supportOf, type Bar, type Support } from './bar.js';
 import { rehearsals, type Fitting, type Rehearsal } from './held-out.js';
 import { fewestRows, placeBar, type Outcome } from './place-bar.js';
 import { WordMatcher } from './word-match.js';
 
 /** No further part is held out after this many rows. */
 const enoughRows = 6000;
+/** With this many rows there is always a bar, so that a model ranks alike at any `precision`. */
+const rowsToGoBy = 100;
 
 /** Finds how sure an answer must be for `precision` of the automatic ones to be right. It never sees a test row. */
 export async function learnBar(
@@ -17,9 +19,10 @@ export async function learnBar(
   { random, progress, signal, log }: Pick<Services, 'random' | 'progress' | 'signal' | 'log'>,
 ): Promise<Bar | undefined> {
   const { model, reader, wordings, data } = fitting;
-  if (data.examples.length + data.validation.length < fewestRows(precision)) {
+  const labelled = data.examples.length + data.validation.length;
+  if (labelled < Math.max(rowsToGoBy, fewestRows(precision))) {
     log.info('There are too few examples to measure precision on, so only exact names will be automatic.');
-    return undefined;
+    return labelled < rowsToGoBy ? undefined : namesOnly;
   }
   const validation = { model, wordings, rows: data.validation, foreign: [] };
   let outcomes = await outcomesOf(validation, reader, 'validation');
@@ -47,8 +50,8 @@ async function outcomesOf(
   kind: Outcome['kind'],
 ): Promise<Outcome[]> {
   const phrases = [...rows, ...foreign].map(({ phrase }) => phrase);
-  const coded = await codePhrases(phrases, 1, { model, reader, wordings });
   const matcher = new WordMatcher(wordings, reader.language ?? {});
+  const coded = await codePhrases(phrases, 1, { model, reader, wordings, matcher });
   const rights = rightAnswersOf(rows);
   return coded.map((own, row) => ({
     kind: row < rows.length ? kind : 'foreign',

@@ -65,9 +65,10 @@ export function placeBar(outcomes: readonly Outcome[], weights: number[], precis
       }))
       .find(holds);
 
-  // A name that no example has is what a user expects to be automatic, unless people are seen to code it otherwise.
-  const names = own.filter(({ supports: [first] }) => first.isSoleName && !first.isExample);
-  const trustsNames = !fallShort(names, precision);
+  // A user expects a name to be automatic, unless people are seen to code names otherwise, or those that no example has.
+  const names = own.filter(({ supports }) => supports[0].isSoleName);
+  const untaught = names.filter(({ supports }) => !supports[0].isExample);
+  const trustsNames = !fallShort(names, precision) && !fallShort(untaught, precision);
   const bar = (trustsNames ? lowest(true) : undefined) ?? lowest(false);
   return bar ?? { weights, known: null, novel: null, trustsNames };
 }

@@ -2,6 +2,7 @@ import { englishReader } from '@medvec/reader-english';
 import { wordingsOf } from '@medvec/sdk/text';
 import { describe, expect, test } from 'vitest';
 import { examplesOf, termsOf } from '../../../normaliser/src/normaliser.fixtures.js';
+import { preferCloserWords } from './closer-words.js';
 import { lowerBound, placeBar } from './place-bar.js';
 import { WordMatcher } from './word-match.js';
 
@@ -68,6 +69,23 @@ describe('the words of a phrase', () => {
     ['hypocalcaemia', 'c', 1],
   ])('"%s" has, for concept %s, %i that it does not account for', (phrase, concept, count) => {
     expect(matcher.match(phrase, concept).unexplained).toHaveLength(count);
+  });
+
+  test('settle a close call, and no other', () => {
+    const ranked = (first, second) =>
+      preferCloserWords(
+        'constant vomiting',
+        [
+          { concept: 'b', probability: first },
+          { concept: 'a', probability: second },
+        ],
+        matcher,
+      );
+    expect(ranked(0.4, 0.2)).toEqual([
+      { concept: 'a', probability: expect.closeTo(0.4) },
+      { concept: 'b', probability: expect.closeTo(0.2) },
+    ]);
+    expect(ranked(0.8, 0.1).map(({ concept }) => concept)).toEqual(['b', 'a']);
   });
 
   test("a modifier in a concept's name cannot be left out, and an acronym is no word", () => {

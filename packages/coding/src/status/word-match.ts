@@ -13,6 +13,9 @@ export interface WordMatch {
   hasSameCore: boolean;
   /** Some wording lies within the phrase. */
   holdsWording: boolean;
+  /** As the two above, by the concept's names alone. A stray example says less than a name. */
+  hasNameCore: boolean;
+  holdsName: boolean;
   /** Words that the concept accounts for only through a synonym. */
   synonyms: number;
   /** The stems of words that it does not account for at all: "blood", where "vomiting blood" is taken for vomiting. */
@@ -31,11 +34,15 @@ interface Words {
 
 interface Vocabulary {
   /** By the form of each wording. `acronym` is a name written in capitals, which in lower case may be a word: "all". */
-  forms: Map<string, { name?: 'name' | 'acronym'; repeats: number; key: string }>;
+  forms: Map<
+    string,
+    { name?: 'name' | 'acronym'; repeats: number; key: string; needed: string[]; words: Words }
+  >;
   /** By their stems, how many wordings have them. */
   sameWords: Map<string, number>;
   /** The stems that each wording cannot do without, by the first of them. */
   cores: Map<string, string[][]>;
+  nameCores: string[][];
   stems: Set<string>;
   /** By their first two letters. */
   words: Map<string, Set<Word>>;
@@ -113,17 +120,20 @@ export class WordMatcher {
 
   private compare(text: string, known: Vocabulary): WordMatch {
     const exact = known.forms.get(this.formOf(text));
-    const words = exact ? undefined : this.wordsOf(text);
+    const words = exact?.words ?? this.wordsOf(text);
+    const names = known.nameCores.filter((own) => own.every((stem) => words.stems.includes(stem)));
     const match: WordMatch = {
       isName: exact?.name === 'name' || (exact?.name === 'acronym' && !/\p{Ll}/u.test(text)),
       repeats: exact?.repeats ?? 0,
-      sameWords: known.sameWords.get(exact?.key ?? words!.stems.join(' ')) ?? 0,
+      sameWords: known.sameWords.get(exact?.key ?? words.stems.join(' ')) ?? 0,
       hasSameCore: true,
       holdsWording: true,
+      hasNameCore: names.some((own) => words.core.every((stem) => own.includes(stem))),
+      holdsName: names.length > 0,
       synonyms: 0,
       unexplained: [],
     };
-    if (!words || match.sameWords > 0) return match;
+    if (match.sameWords > 0) return match;
 
     const meant = (stem: string) =>
       known.stems.has(stem)
@@ -172,6 +182,7 @@ export class WordMatcher {
         forms: new Map(),
         sameWords: new Map(),
         cores: new Map(),
+        nameCores: [],
         stems: new Set(),
         words: new Map(),
       };
@@ -179,7 +190,8 @@ export class WordMatcher {
       const named = names.length > 0 ? this.wordsOf(names[0]).stems : [];
       const add = (text: string, count: number) => {
         const entry = remember(known.forms, this.formOf(text), () => {
-          const { stems, core, words } = this.wordsOf(text);
+          const own = this.wordsOf(text);
+          const { stems, core, words } = own;
           const key = stems.join(' ');
           const needed = stems.filter((stem) => core.includes(stem) || named.includes(stem));
           if (!known.sameWords.has(key)) remember(known.cores, needed[0], () => []).push(needed);
@@ -187,13 +199,14 @@ export class WordMatcher {
             known.stems.add(word.stem);
             remember(known.words, word.lower.slice(0, 2), () => new Set()).add(word);
           }
-          return { name: undefined, repeats: 0, key };
+          return { name: undefined, repeats: 0, key, needed, words: own };
         });
         known.sameWords.set(entry.key, (known.sameWords.get(entry.key) ?? 0) + count);
         return entry;
       };
       for (const name of names) {
         const entry = add(name, 1);
+        known.nameCores.push(entry.needed);
         entry.name = /^[A-Z]{1,4}$/.test(name) ? (entry.name ?? 'acronym') : 'name';
       }
       for (const [phrase, count] of examples) add(phrase, count).repeats += count;

@@ -17,7 +17,7 @@ export async function learnRules(
   training: TrainingSet,
   services: ModelServices,
 ): Promise<LexicalRules> {
-  const { stopWords, stem } = options;
+  const { stopWords, stem = Object.keys(training.language).length > 0 } = options;
   const rules: LexicalRules = {
     canonical: true,
     mappings: await readMappings(options, training.language, services),

@@ -38,7 +38,12 @@ export function lexicalOptions(defaults: { spelling: boolean }) {
         default: false,
         description: 'Remove words such as "the" and "my". Negations always stay.',
       }),
-      stem: Type.Boolean({ default: true, description: 'Cut English words to their Porter stems.' }),
+      stem: Type.Optional(
+        Type.Boolean({
+          description:
+            'Cut English words to their Porter stems. By default it is on, unless the reader has no `language`, like `none`.',
+        }),
+      ),
     },
     { default: {}, description: 'How phrases and names are tidied before the model sees them.' },
   );
