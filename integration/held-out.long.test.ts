@@ -26,6 +26,7 @@ test('NHDS, with every fifth discharge held out, gives the reference values', as
     evaluators: {
       masked: { use: 'masked-concept', source: 's', embeddings: ['default'] },
       audit: { use: 'membership', source: 's' },
+      codes: { use: 'prediction', source: 's', outcomes, sizes: [1000], embeddings: ['default'] },
       death: {
         use: 'prediction',
         source: 's',
@@ -42,7 +43,7 @@ test('NHDS, with every fifth discharge held out, gives the reference values', as
   );
   // From numpy and scikit-learn, on the same rows. Exact EASE, which `counts` approximates, gets 0.49.
   const masked = score['masked default top-10'];
-  expect(Math.abs(masked.baselines.popularity - 0.16)).toBeLessThan(0.015);
+  expect(Math.abs(masked.baselines.popularity - 0.16)).toBeLessThan(0.01);
   expect(Math.abs(masked.baselines.counts - 0.49)).toBeLessThan(0.035);
   const death = score['death default auc'];
   expect(death.covered).toMatchObject({ cases: 533, controls: 28_994 });
@@ -50,6 +51,7 @@ test('NHDS, with every fifth discharge held out, gives the reference values', as
     expect(Math.abs(death.baselines[name] - auc)).toBeLessThan(0.005);
 
   expect(masked.leads.popularity.interval[0]).toBeGreaterThan(0.1);
+  expect(score['codes default gain@1000'].value).toBeGreaterThan(0.04);
   // Over baselines that have age and sex.
   expect(score['death default gain@1000'].value).toBeGreaterThan(0.03);
   expect(score['death default gain'].value).toBeGreaterThan(0);
