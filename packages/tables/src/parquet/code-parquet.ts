@@ -54,8 +54,8 @@ export async function codeParquet(
           types[place!] === 'VARCHAR',
           columns[field].subarray(0, rows),
         );
-        const texts = values.map((value) => (typeof value === 'string' ? value : dateOf(value)));
-        numbers.push(await coder.number(field, [...texts, '']));
+        const texts = values.map((value) => (typeof value === 'number' ? dateOf(value) : (value ?? '')));
+        numbers.push(await coder.number(field, texts));
       }
       for (let from = 0; from < rows; from += rowsAtOnce) {
         const to = Math.min(rows, from + rowsAtOnce);

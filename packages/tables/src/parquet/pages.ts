@@ -78,8 +78,8 @@ function endOfRun(places: Uint32Array, start: number): number {
   return end;
 }
 
-/** Reads back the two pages. `places` gets each row's place in the dictionary, or the one past its end for NULL. */
-export function readPages(bytes: Buffer, isText: boolean, places: Uint32Array): string[] | number[] {
+/** Reads back the two pages. `places` gets each row's place in the dictionary, which ends in `null` if a row has that. */
+export function readPages(bytes: Buffer, isText: boolean, places: Uint32Array): (string | number | null)[] {
   const cursor = new Cursor(bytes);
   const [, , , size] = cursor.numbers();
   if (size > bytes.length) throw new RangeError('The dictionary is larger than its page.');
@@ -107,7 +107,7 @@ export function readPages(bytes: Buffer, isText: boolean, places: Uint32Array): 
   }
   const wanted = filled ? spread(places, filled, size) : places.length;
   if (count < wanted || count >= wanted + 8) throw new RangeError('The page has too few or too many values.');
-  return values;
+  return filled ? [...values, null] : values;
 }
 
 /** Moves the places of the filled rows to those rows, and gives their number. */

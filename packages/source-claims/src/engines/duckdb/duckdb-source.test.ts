@@ -146,6 +146,19 @@ test('every row that is left out is counted, and only the terminal sees the data
   expect(log.warn.join()).not.toContain('2008');
 });
 
+test('rows that are left out stay out in every pass, whether they are few or many', async () => {
+  for (const step of [2, 50]) {
+    const row = (_, id) => (id % step === 0 ? `${id},,a` : `${id},2008-01-01,${id % step === 1 ? '' : 'b'}`);
+    const rows = [...Array.from({ length: 100 }, row), '100,2008-01-01,b'];
+    const { source, events } = await claimsOf({ 'e.csv': ['id,day,code', ...rows] }, { tables: [long()] });
+    expect((await source.report()).tables[0].leftOut).toEqual({
+      'no date': 100 / step,
+      'no code': 100 / step,
+    });
+    expect(await events()).toHaveLength(101 - 200 / step);
+  }
+});
+
 test('quotes in paths, columns and codes stay text', async () => {
   const files = { "it's [1].csv": [`"i""d",d'ay,code`, `1,20080101,__proto__`, `1,20080101,o'x); --`] };
   const table = long('X', {

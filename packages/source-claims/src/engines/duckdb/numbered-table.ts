@@ -25,6 +25,8 @@ export class NumberedTable implements StagedTable {
   private testedPlaces: number[] = [];
   /** Whether some field has a code in every row. */
   private isAlwaysCoded = false;
+  /** For each block that has few, the rows that are left out: `kept` times the row, plus its verdict. */
+  private readonly leftOut: (Int32Array | undefined)[] = [];
   private verdicts = new Uint8Array();
   private readonly byFile = new Map<number, Promise<string>>();
 
@@ -79,18 +81,29 @@ export class NumberedTable implements StagedTable {
   }
 
   async *blocks(): AsyncGenerator<Block> {
-    let room = new Uint8Array();
+    let [room, index] = [new Uint8Array(), 0];
     for await (const { part, numbers } of this.coded.blocks()) {
       const rows = numbers.length / this.width;
       if (room.length < rows) room = new Uint8Array(rows);
-      const verdicts = room.subarray(0, rows).fill(this.isAlwaysCoded ? kept : 0);
-      // One field with a code keeps a row, and then one other term can still leave it out.
-      for (let place = this.firstField; place < this.width && !this.isAlwaysCoded; place++)
-        raise(verdicts, this.verdicts, numbers.subarray(place), this.width);
-      for (const place of this.testedPlaces)
-        lower(verdicts, this.verdicts, numbers.subarray(place), this.width);
+      const verdicts = room.subarray(0, rows).fill(kept);
+      const known = this.leftOut[index];
+      if (known) for (const entry of known) verdicts[Math.floor(entry / kept)] = entry % kept;
+      else this.leftOut[index] = fewLeftOut(this.judge(numbers, verdicts));
+      index++;
       yield { part, numbers, verdicts };
     }
+  }
+
+  /** One field with a code keeps a row, and then one other term can still leave it out. */
+  private judge(numbers: Uint32Array, verdicts: Uint8Array): Uint8Array {
+    if (!this.isAlwaysCoded) {
+      verdicts.fill(0);
+      for (let place = this.firstField; place < this.width; place++)
+        raise(verdicts, this.verdicts, numbers.subarray(place), this.width);
+    }
+    for (const place of this.testedPlaces)
+      lower(verdicts, this.verdicts, numbers.subarray(place), this.width);
+    return verdicts;
   }
 
   async ids(): Promise<string> {
@@ -201,6 +214,14 @@ function raise(verdicts: Uint8Array, byNumber: Uint8Array, numbers: Uint32Array,
 function lower(verdicts: Uint8Array, byNumber: Uint8Array, numbers: Uint32Array, width: number): void {
   for (let row = 0; row < verdicts.length; row++)
     verdicts[row] = Math.min(verdicts[row], byNumber[numbers[row * width]]);
+}
+
+function fewLeftOut(verdicts: Uint8Array): Int32Array | undefined {
+  const entries: number[] = [];
+  for (let row = 0; row < verdicts.length; row++)
+    if (verdicts[row] !== kept && entries.push(kept * row + verdicts[row]) > verdicts.length / 16)
+      return undefined;
+  return Int32Array.from(entries);
 }
 
 function countVerdicts(rows: Float64Array, verdicts: Uint8Array): void {
