@@ -22,6 +22,8 @@ embeddings:
 evaluators:
   # Hides a concept of a held-out patient, and looks for it from their others.
   masked: { use: masked-concept, source: claims, required: false }
+  # Trains again with made-up concepts in random bags, which should be near to nothing. It cannot run on Spark.
+  decoys: { use: decoys, embeddings: [default] }
   # Whether the vectors predict an outcome better than the codes do. The table has patient, outcome and date:
   # outcome: { use: prediction, source: claims, outcomes: { path: outcomes.csv } }
   # Whether neighbours share a group, such as AHRQ's CCS or CCSR:
