@@ -153,10 +153,10 @@ test('a mention has the heading that it stands under', () =>
     ({ section }) => String(section),
   ));
 
-async function conceptsIn(text, terms, rank = async () => []) {
+async function conceptsIn(text, terms, rank = async () => [], threshold = 0) {
   const terminology = terms.flatMap((names) => names.map((name) => ({ concept: names[0], name })));
   const own = new Annotator({ rank }, english, wordingsOf({ terminology, examples: [] }));
-  return (await own.annotate([text]))[0];
+  return (await own.annotate([text], threshold))[0];
 }
 
 test.each([
@@ -203,6 +203,11 @@ test("a clause is ranked with its section's organ, and believed only if it has t
   expect(await read('Her ankles are not swollen.')).not.toContainEqual(expect.stringMatching(/ankles$/));
   expect(await read('FH: ankles very swollen')).toEqual(['ankles very swollen=Swollen ankles someoneElse']);
   expect(await read('Syndactyly of the left toes')).toEqual(['Syndactyly of the left toes=Toe syndactyly']);
+  // The name stays where what would replace it is cut.
+  for (const threshold of [0.84, 0.9])
+    expect(await conceptsIn('Syndactyly of the toes', terms, rank, threshold)).toMatchObject([
+      { concept: 'Syndactyly' },
+    ]);
   expect(await read('She lives alone. PLAN: low set')).toEqual([]);
 });
 

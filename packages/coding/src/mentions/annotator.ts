@@ -15,7 +15,7 @@ import {
   type Span,
   type Token,
 } from '@medvec/sdk/text';
-import { ClauseJudge, settle, type Reading } from './clause-judge.js';
+import { ClauseJudge, mostReading, settle, type Reading } from './clause-judge.js';
 import { asWritten, Definitions, type SpeltToken } from './definitions.js';
 import { Tagger } from './tagger.js';
 
@@ -29,7 +29,7 @@ type Clause = { context: ReaderFinding; wordings: readonly string[]; tokens: Tok
 
 /** The model's best guess at an unknown wording is kept only if it is at least this likely. */
 const leastGuess = 0.3;
-const candidatesPerClause = 8;
+const candidatesPerClause = 5;
 
 /** Adds the names that hold a short form as it is written, such as "G6PD deficiency". */
 function withShortForms(tokens: SpeltToken[], matches: Match[], dictionary: Dictionary): Match[] {
@@ -84,8 +84,9 @@ export class Annotator {
     private readonly taggerWeights?: Float32Array,
   ) {}
 
-  async annotate(texts: readonly string[]): Promise<Mention[][]> {
-    const documents = texts.map((text) => this.place(text));
+  /** @param threshold No mention is less likely. Above `mostReading` it saves the ranking of clauses, which is most of the work. */
+  async annotate(texts: readonly string[], threshold = 0): Promise<Mention[][]> {
+    const documents = texts.map((text) => this.place(text, threshold <= mostReading));
     const phrases = new Set<string>();
     for (const { placed, clauses } of documents) {
       for (const { found } of placed) if ('phrase' in found) phrases.add(found.phrase);
@@ -95,6 +96,7 @@ export class Annotator {
     const answers = phrases.size > 0 ? await this.model.rank([...phrases], k) : [];
     const ranked = new Map(Array.from(phrases, (phrase, index) => [phrase, answers[index] ?? []]));
 
+    const isLikely = ({ probability }: Link) => probability >= threshold;
     return documents.map(({ placed, clauses }, index) => {
       const mentionOf = (start: number, end: number, context: ReaderFinding, link: Link): Mention => ({
         start,
@@ -124,17 +126,15 @@ export class Annotator {
         while (named[next]?.end <= start) next++;
         let last = next;
         while (named[last]?.start < end) last++;
-        for (const { reading, replaces } of settle(
-          this.readingsOf(clause, ranked),
-          named.slice(next, last),
-        )) {
+        const readings = this.readingsOf(clause, ranked).filter(isLikely);
+        for (const { reading, replaces } of settle(readings, named.slice(next, last))) {
           for (const mention of replaces) mentions.delete(mention);
           mentions.add(
             mentionOf(reading.tokens[0].start, reading.tokens.at(-1)!.end, clause.context, reading),
           );
         }
       }
-      return [...mentions].sort((a, b) => a.start - b.start);
+      return [...mentions].filter(isLikely).sort((a, b) => a.start - b.start);
     });
   }
 
@@ -142,7 +142,7 @@ export class Annotator {
     return wordings.flatMap((wording) => this.judge().read(tokens, wording, ranked.get(wording)!));
   }
 
-  private place(text: string): { placed: Placed[]; clauses: Clause[] } {
+  private place(text: string, ranksClauses: boolean): { placed: Placed[]; clauses: Clause[] } {
     const definitions = new Definitions(text);
     const note = Array.from(sentencesOf(text), (written) => {
       const tokens = definitions.spellOut(written);
@@ -165,7 +165,8 @@ export class Annotator {
       }
     }
     // A tagger has already been through the words that are no name.
-    const clauses = this.taggerWeights ? [] : findings.flatMap((finding) => this.clauseOf(text, finding));
+    const clauses =
+      this.taggerWeights || !ranksClauses ? [] : findings.flatMap((finding) => this.clauseOf(text, finding));
     return { placed: byCues(placed).sort((a, b) => a.start - b.start), clauses };
   }
 

@@ -39,6 +39,10 @@ const weights = {
 
 /** About half the F1 to be had, which is where a mention starts to raise it. */
 const leastReading = 0.38;
+/** Below this probability of the model's, not even a name's very words make a reading likely enough. */
+const leastRanked = Math.exp((Math.log(leastReading / (1 - leastReading)) - weights.bias) / weights.ranked);
+/** No reading is likelier than one that has the model's whole probability and a name's very words. */
+export const mostReading = 1 / (1 + Math.exp(-weights.bias));
 const leastImplied = 0.25;
 /** Of the clause's words, between those of a name. */
 const mostSkipped = 1;
@@ -74,9 +78,11 @@ export class ClauseJudge {
 
   /** @param own The clause's tokens. `wording` has these or some of them, and perhaps more. */
   read(own: readonly Token[], wording: string, candidates: readonly Candidate[]): Reading[] {
+    const likely = candidates.filter(({ probability }) => probability >= leastRanked);
+    if (likely.length === 0) return [];
     const words = this.wordsOf(wording);
     const tokenOf = words.map(({ lower }) => own.find(({ word }) => word.lower === lower));
-    return candidates.flatMap((candidate) =>
+    return likely.flatMap((candidate) =>
       this.namesOf(candidate.concept).flatMap((name) => {
         const { used, lacking, synonyms } = this.align(name, words);
         const tokens = own.filter((token) => used.some((place) => tokenOf[place] === token));
@@ -120,14 +126,17 @@ export class ClauseJudge {
     const lacking: Word[] = [];
     let synonyms = 0;
     name.forEach((wanted, at) => {
+      if (lacking.length > 1) return;
       let [closest, places] = [unlike, [] as number[]];
       for (let place = 0; place < words.length && closest < alike; place++) {
         const word = words[place];
         if (likeness.makeUp(word, words[place + 1], wanted)) [closest, places] = [alike, [place, place + 1]];
         else if (likeness.makeUp(wanted, name[at + 1], word) || likeness.makeUp(name[at - 1], wanted, word))
           [closest, places] = [alike, [place]];
-        else if (likeness.of(wanted, word) > closest)
-          [closest, places] = [likeness.of(wanted, word), [place]];
+        else {
+          const own = likeness.of(wanted, word);
+          if (own > closest) [closest, places] = [own, [place]];
+        }
       }
       if (closest === unlike) lacking.push(wanted);
       synonyms += Number(closest === synonym);
@@ -188,7 +197,7 @@ export function settle(readings: Reading[], names: Mention[]) {
       tokens.some((token) => token.start === start) && tokens.some((token) => token.end === end);
     const saysMore = tokens.some((token) => !replaces.some((name) => isIn(name, token)));
     if (!saysMore || !replaces.every(holds)) continue;
-    if (replaces.length > 0 && !reading.isLiteral) continue;
+    if (replaces.length > 0 && !(reading.isLiteral && reading.probability >= 0.5)) continue;
     concepts.add(concept);
     for (const token of telling) taken.add(token);
     kept.push({ reading, replaces });

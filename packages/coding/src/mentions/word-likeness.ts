@@ -8,7 +8,7 @@ const lesions = [/iti[sc]$/, /oma(ta|tous)?$/, /os[ie]s$|otic$/, /(s?tomy|scopy|
 const lesionIn = ({ lower, form }: Word) =>
   lesions.findIndex((ending) => ending.test(lower) || ending.test(form));
 
-const isAcronym = ({ text }: Word) => /^\p{Lu}{2,4}$/u.test(text);
+const isAcronym = ({ text }: Word) => text.length <= 4 && /^\p{Lu}{2,4}$/u.test(text);
 
 export class WordLikeness {
   /** By stem, the groups of synonyms that it is in. */

@@ -10,8 +10,8 @@ export interface Clause extends Span {
 
 /** A longer clause is prose, in which a model would find a likeness to something in every line. */
 const mostWords = 8;
-/** So is a sentence of more words than this, if its clauses are on average longer than a list's items. */
-const prose = { sentence: 12, clause: 2.5 };
+/** So is a sentence of more words than this, if any of its clauses is longer than a list's items. */
+const prose = { sentence: 15, clause: 4 };
 const mostOrgans = 3;
 
 interface Run {
@@ -34,8 +34,9 @@ export function clausesOf(rules: Rules, passage: Passage, scopes: Uint8Array, ig
   const items = runs.map(({ places }) => places.map((at) => tokens[at]));
 
   const organs = section?.organs.slice(0, mostOrgans) ?? [];
-  const length = items.flat().length;
-  if (organs.length === 0 && length > prose.sentence && length > prose.clause * runs.length) return [];
+  const length = tokens.filter(({ word }) => word.kind !== 'mark').length;
+  if (organs.length === 0 && length > prose.sentence && items.some((item) => item.length > prose.clause))
+    return [];
 
   return runs.flatMap(({ places, link }, index) => {
     const words = places.filter((at) => tokens[at].word.kind === 'content');
