@@ -9,6 +9,8 @@ export const constants = {
   /** A concept's reliability is (excess + leastExcess) / (excess + leastExcess + doubt). */
   leastExcess: 1.2,
   doubt: 3.5,
+  /** In larger bags than this, the excess is scaled down in proportion. */
+  largeBagSize: 10,
   specificityExponent: 0.4,
   /** A system weighs in the smoothing as its share of a concept's counts to one of these powers. */
   acrossShareExponent: 0.7,

@@ -15,6 +15,8 @@ export interface Evidence {
   excess: Float64Array;
   /** 1 if it has a pair that is enough to place it, and otherwise 0. */
   isSupported: Uint8Array;
+  /** The mean number of concepts in a bag, where the sources tell. */
+  bagSize?: number;
 }
 
 /** Counts patients, so that one who comes back thirty times is one piece of evidence. */
@@ -31,7 +33,8 @@ export function testByPatients(
     if (bags === patients || Math.max(having[a], having[b]) < total / 2) return evidence;
     // Nearly everyone meets such a concept sooner or later, so what tells is how often.
     const byMentions = logLikelihoodRatio(count, mentions[a], mentions[b], allMentions);
-    return Math.max(evidence, byMentions * Math.min(1, met / count));
+    // The passes heap mentions on the luckiest companions, so only half of this is believed.
+    return Math.max(evidence, (byMentions / 2) * Math.min(1, met / count));
   };
 }
 
@@ -85,7 +88,12 @@ export async function weighByEvidence(
 }
 
 /** The share of each concept's vector that the records vouch for: 0 with too little evidence, and up to 1. */
-export function reliabilityOf({ excess, isSupported }: Evidence): Float64Array {
+export function reliabilityOf({ excess, isSupported, bagSize = 0 }: Evidence): Float64Array {
   const { leastExcess, doubt } = constants;
-  return excess.map((own, id) => (isSupported[id] * (own + leastExcess)) / (own + leastExcess + doubt));
+  // A large bag brings many companions at once, so their pairs count the same luck many times over.
+  const repeats = Math.max(1, bagSize / constants.largeBagSize);
+  return excess.map((sum, id) => {
+    const own = sum / repeats + leastExcess;
+    return (isSupported[id] * own) / (own + doubt);
+  });
 }

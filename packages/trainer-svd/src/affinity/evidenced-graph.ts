@@ -13,8 +13,6 @@ type Counter = Pick<Services, 'kernels' | 'signal' | 'progress' | 'log'>;
 
 export interface EvidencedGraph extends Evidence {
   graph: Graph;
-  /** The mean number of concepts in a bag, where the sources tell. */
-  bagSize?: number;
 }
 
 /** What to do about concepts that cannot be placed. */
