@@ -158,16 +158,15 @@ describe('minPairPatients', () => {
   const others = [...topicBags(), ['rare', '0:0'], ['rare', '0:0'], ['scarce', '1:0'], ['scarce', '1:0']].map(
     (bag) => [bag],
   );
-  const withPair = (...bagsEach) =>
-    patientsSource([...others, ...bagsEach.map((bags) => new Array(bags).fill(['rare', 'scarce']))]);
+  const adding = (kinds) => patientsSource([...others, new Array(30).fill(kinds).flat()]);
 
   test('one patient in two sources is still one, and a lenient source lowers only its own floor', async () => {
-    const likeness = async (sources) => cosine(await train(affinity, sources), 'rare', 'scarce');
-    const lenient = { ...withPair(), minPatients: 1 };
-    expect(await likeness([withPair(30), withPair(30), lenient])).toBeCloseTo(
-      await likeness([withPair(), withPair(), lenient]),
-      3,
-    );
+    const lenient = { ...patientsSource(others), minPatients: 1 };
+    const vectors = async (kinds) =>
+      (await train(affinity, [adding(kinds), adding(kinds), lenient])).vectors.data;
+    // Both have the same totals of patients, bags and each concept.
+    const together = await vectors([['rare', 'scarce'], ['other']]);
+    expect(sameBytes(together, await vectors([['rare', 'other'], ['scarce']]))).toBe(true);
   });
 
   test('a concept that loses all its pairs gets zeros, and the warning names the cause', async () => {
