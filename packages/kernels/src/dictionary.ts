@@ -50,11 +50,6 @@ export class Dictionary {
     return this.state[entries];
   }
 
-  /** A number that no entry will have. */
-  takeNumber(): number {
-    return this.state[entries]++;
-  }
-
   /** Visits the entries that are new, each after its parent. `start` and `end` are places in `bytes`. */
   visitNew(visit: EntryVisitor): void {
     const { words } = this;

@@ -1,7 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import { remember } from '@medvec/core';
 import { RowCoder, type Dictionary, type DictionaryLimits, type Kernels } from '@medvec/kernels';
-import { appendColumns } from './append-columns.js';
+import { appendColumns, type Column } from './append-columns.js';
 import { codeQuery } from './code-query.js';
 import type { Database } from './database.js';
 import type { NumberFile } from './number-file.js';
@@ -45,20 +44,8 @@ export interface Coding {
   limits?: DictionaryLimits;
 }
 
-/** What a format is given to code its rows with. */
-export interface Coder {
-  fields: number;
-  /** Takes rows of text. */
-  rows: RowCoder;
-  /** For a format that has dictionaries of its own: numbers the texts of a field of one cell. */
-  number(field: number, texts: string[]): Promise<Uint32Array>;
-  /** Takes rows of those numbers. */
-  add(numbers: Uint32Array): void;
-}
-
 const numbersPerBlock = 1 << 17;
 const valuesPerLoad = 1 << 16;
-const mostRemembered = 1 << 19;
 
 export async function codeTable(
   database: Database,
@@ -83,11 +70,9 @@ export async function codeTable(
       entries: (dictionary: Dictionary) => values.add(dictionary),
     };
     const coder = new RowCoder(workspace, steps, listener, limits);
-    const number: Coder['number'] = (field, texts) => values.number(field, texts, coder.dictionary);
-    const coding = { fields: fields.length, rows: coder, number, add: listener.rows };
     for (const part of parts) {
       let start = file.length;
-      if (!(await part.file?.table.code(part.file.columns, coding))) {
+      if (!(await part.file?.table.code(part.file.columns, coder))) {
         start = file.length;
         const { cells, from } = part.query();
         const distinct = [...new Set(cells)].filter((cell) => cell !== undefined);
@@ -129,8 +114,6 @@ class ValueTable {
   /** The cells of each number that stands for the start of a field. */
   private readonly starts = new Map<number, string[]>();
   private oldest = 0;
-  /** By field, the numbers that `number` has given. */
-  private readonly given = new Map<number, Map<string, number>>();
 
   static async create(database: Database, steps: Step[]): Promise<ValueTable> {
     const width = 1 + steps.reduce((most, { cell }) => Math.max(most, cell), 0);
@@ -156,30 +139,15 @@ class ValueTable {
       const text = decodeLine(dictionary.bytes.toString('latin1', start, end));
       const cells = cell === 0 ? [text] : [...this.starts.get(parent)!, text];
       if (!endsField) return void this.starts.set(number, cells);
-      this.push(number, field, cells);
+      this.numbers.push(number);
+      this.fields.push(field);
+      this.texts.forEach((column, place) => column.push(cells[place] ?? null));
     });
     if (this.numbers.length >= valuesPerLoad) await this.load();
   }
 
-  async number(field: number, texts: string[], dictionary: Dictionary): Promise<Uint32Array> {
-    const known = remember(this.given, field, () => new Map<string, number>());
-    if (known.size > mostRemembered) known.clear();
-    const numbers = Uint32Array.from(texts, (text) =>
-      remember(known, text, () => this.push(dictionary.takeNumber(), field, [text])),
-    );
-    if (this.numbers.length >= valuesPerLoad) await this.load();
-    return numbers;
-  }
-
-  private push(number: number, field: number, cells: string[]): number {
-    this.numbers.push(number);
-    this.fields.push(field);
-    this.texts.forEach((column, place) => column.push(cells[place] ?? null));
-    return number;
-  }
-
   async load(): Promise<void> {
-    const columns = [Int32Array.from(this.numbers), Int32Array.from(this.fields), ...this.texts];
+    const columns: Column[] = [Int32Array.from(this.numbers), Int32Array.from(this.fields), ...this.texts];
     [this.numbers, this.fields, this.texts] = [[], [], this.texts.map(() => [])];
     await appendColumns(this.database, this.name, [columns]);
   }

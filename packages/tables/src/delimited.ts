@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { once } from '@medvec/core';
-import type { Coder } from './code-table.js';
+import type { RowCoder } from '@medvec/kernels';
 import { isGzip } from './bytes.js';
 import { codeLines } from './code-lines.js';
 import type { Database } from './database.js';
@@ -70,15 +70,12 @@ class DelimitedFile implements Format {
     yield select(splitter.split([], true));
   }
 
-  async code(places: (number | undefined)[], coder: Coder): Promise<boolean> {
+  async code(places: (number | undefined)[], coder: RowCoder): Promise<boolean> {
     const ragged: Ragged = { count: 0, lines: [] };
     const all = [...this.columns.keys()];
     const judge = (rows: Row[]) => this.wholeRows(rows, all, (row) => countRagged(ragged, row));
     const { signal } = this.database;
-    if (
-      this.verbatim ||
-      !(await codeLines(this.path, this.layout, { coder: coder.rows, places, signal }, judge))
-    )
+    if (this.verbatim || !(await codeLines(this.path, this.layout, { coder, places, signal }, judge)))
       return false;
     this.ragged = ragged;
     return true;

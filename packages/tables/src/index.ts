@@ -15,6 +15,6 @@ export { createTables, type Tables } from './tables.js';
 export { readLineBatches, readLines, readText } from './text.js';
 export { formatRow, unguarded, writeDelimited } from './write.js';
 export * from './state-file.js';
-export type { Column } from './columns-of-rows.js';
+export type { Column } from './append-columns.js';
 export type { CodedPart, CodedTable } from './code-table.js';
 export type { NumberFile } from './number-file.js';

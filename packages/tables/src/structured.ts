@@ -3,7 +3,6 @@ import { checkGzip, isGzip } from './bytes.js';
 import { checkColumnCount, distinctNames, mostColumns } from './columns.js';
 import type { Database } from './database.js';
 import type { Hints } from './layout.js';
-import { codeParquet } from './parquet/code-parquet.js';
 import { queryObjects, streamRows } from './results.js';
 import { quoteName, quotePath, quoteText } from './sql-text.js';
 import type { Format } from './table.js';
@@ -17,11 +16,7 @@ export async function openParquet(database: Database, path: string, hints: Hints
   );
   const cells = described.map((column) => asText(quoteName(column.column_name), column.column_type));
   const names = described.map((column) => column.column_name);
-  const types = described.map((column) => column.column_type);
-  return {
-    ...throughView(database, source, names, cells, hints),
-    code: (places, coder) => codeParquet(database, path, types, places, coder),
-  };
+  return throughView(database, source, names, cells, hints);
 }
 
 function asText(column: string, type: string): string {

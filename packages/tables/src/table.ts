@@ -1,5 +1,5 @@
 import { countOf, InputError, type OptionPath } from '@medvec/core';
-import type { Coder } from './code-table.js';
+import type { RowCoder } from '@medvec/kernels';
 import { Header } from './header.js';
 import { numberRows, type NumberedRows } from './numbered-rows.js';
 import type { Row } from './records.js';
@@ -19,7 +19,7 @@ export interface Format {
   /** A quicker way to number the first rows. Returns whether they were all. */
   numbered?(indices: number[]): AsyncGenerator<NumberedRows, boolean>;
   /** Codes these columns of all the rows, if it can do so without SQL. */
-  code?(places: (number | undefined)[], coder: Coder): Promise<boolean>;
+  code?(places: (number | undefined)[], coder: RowCoder): Promise<boolean>;
   relation(): Promise<string>;
   ragged?: Ragged;
 }
@@ -74,7 +74,7 @@ export class Table extends Header {
   }
 
   /** For `Tables.code`. If it gives false, the rows that it has coded do not count. */
-  async code(columns: readonly (string | undefined)[], coder: Coder): Promise<boolean> {
+  async code(columns: readonly (string | undefined)[], coder: RowCoder): Promise<boolean> {
     const places = columns.map((name) => (name === undefined ? undefined : this.columns.indexOf(name)));
     return (await this.format.code?.(places, coder)) ?? false;
   }

@@ -2,8 +2,7 @@ import { rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { InputError } from '@medvec/core';
 import { createKernels } from '@medvec/kernels';
-import { appendColumns } from './append-columns.js';
-import type { Batches, Texts } from './columns-of-rows.js';
+import { appendColumns, type Batches } from './append-columns.js';
 import { type WriteOptions } from './atomic-write.js';
 import { readBytes } from './bytes.js';
 import { codeTable, type CodedTable, type Coding } from './code-table.js';
@@ -34,10 +33,7 @@ export interface Tables {
   /** Copies rows into a new SQL table, and gives its name. */
   load(columns: Record<string, ColumnType>, rows: Rows): Promise<string>;
   /** As `load`, from columns, which is many times faster. */
-  loadColumns(
-    columns: Record<string, 'INTEGER' | 'VARCHAR'>,
-    batches: Batches<Int32Array | Texts>,
-  ): Promise<string>;
+  loadColumns(columns: Record<string, ColumnType>, batches: Batches): Promise<string>;
   /** Reads rows once, into a number for each field. It is the quickest way through large files. */
   code(coding: Coding): Promise<CodedTable>;
   /** A name that no other table or view has. */
@@ -81,7 +77,7 @@ export function createTables(settings: DatabaseSettings): Tables {
       await appendColumns(database, name, batches);
       return name;
     },
-    writeColumns,
+    writeColumns: (...given) => writeColumns(database, ...given),
     uniqueName: (stem) => database.uniqueName(stem),
     scratchFile: (extension) => database.scratchFile(extension),
     write: (path, columns, rows, options) =>

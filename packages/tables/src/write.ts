@@ -1,6 +1,5 @@
 import { isoDay, noDay, remember } from '@medvec/core';
-import { lengthOf, type Batches, type Column } from './columns-of-rows.js';
-import { writeParquetColumns } from './parquet/write-parquet.js';
+import { appendColumns, lengthOf, type Batches, type Column } from './append-columns.js';
 import { writeAtomically, writePieces, type WriteOptions } from './atomic-write.js';
 import type { ColumnType, Database, Value } from './database.js';
 import { joinCells } from './join-cells.js';
@@ -49,16 +48,7 @@ export async function writeParquet(
   rows: Rows,
   options?: WriteOptions,
 ): Promise<void> {
-  const table = await database.load(columns, rows);
-  await writeAtomically(
-    path,
-    (draft) =>
-      database.run(
-        `COPY ${table} TO ${quoteText(draft)} (FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false)`,
-      ),
-    options,
-  );
-  await database.run(`DROP TABLE ${table}`);
+  await copyToParquet(database, await database.load(columns, rows), path, options);
 }
 
 export interface ColumnOptions extends WriteOptions {
@@ -67,6 +57,7 @@ export interface ColumnOptions extends WriteOptions {
 }
 
 export async function writeColumns(
+  database: Database,
   path: string,
   columns: Record<string, ColumnType>,
   batches: Batches,
@@ -74,7 +65,9 @@ export async function writeColumns(
 ): Promise<void> {
   if (!/\.parquet$/i.test(path))
     return writePieces(path, delimitedText(path, columns, batches, options), options);
-  await writeAtomically(path, (draft) => writeParquetColumns(draft, columns, batches), options);
+  const table = await database.create(columns);
+  await appendColumns(database, table, batches);
+  await copyToParquet(database, table, path, options);
 }
 
 async function* delimitedText(
@@ -118,4 +111,14 @@ async function* delimitedText(
 
 function delimiterOf(path: string): string {
   return /\.tsv(\.gz)?$/i.test(path) ? '\t' : ',';
+}
+
+async function copyToParquet(database: Database, table: string, path: string, options?: WriteOptions) {
+  const format = 'FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, USE_TMP_FILE false';
+  await writeAtomically(
+    path,
+    (draft) => database.run(`COPY ${table} TO ${quoteText(draft)} (${format})`),
+    options,
+  );
+  await database.run(`DROP TABLE ${table}`);
 }
