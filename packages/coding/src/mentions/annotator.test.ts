@@ -205,7 +205,7 @@ test("a clause is ranked with its section's organ, and believed only if it has t
   expect(await read('Syndactyly of the left toes')).toEqual(['Syndactyly of the left toes=Toe syndactyly']);
   // The name stays where what would replace it is cut.
   for (const threshold of [0.84, 0.9])
-    expect(await conceptsIn('Syndactyly of the toes', terms, rank, threshold)).toMatchObject([
+    expect(await conceptsIn('Syndactyly of the left toes', terms, rank, threshold)).toMatchObject([
       { concept: 'Syndactyly' },
     ]);
   expect(await read('She lives alone. PLAN: low set')).toEqual([]);
