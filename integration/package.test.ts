@@ -42,7 +42,7 @@ function followOnce(page) {
 const results = {
   'README.md': [/METFORMIN|GLIPIZIDE|PIOGLITAZONE/],
   'docs/guides/first-run.md': [/Nearest to .*heart failure[^]*furosemide/],
-  'docs/guides/code-list.md': [/'40291'[^]*'4254'[^]*LIKE '428%'/, /^(?![^]*'(40290|42731|E8726)')/],
+  'docs/guides/code-list.md': [/'40291'[^]*'4254'[^]*LIKE '428_'/, /^(?![^]*'(40290|4271|E8726)')/],
   'docs/guides/carrying-lists.md': [/I48\.0 .*backward only/, /'I480'[^]*'I4891'/],
   'docs/guides/related.md': [/Label\nICD9CM:427\.31 /, /^ICD10CM:I25 +230 +\S+ +66 +30 /m],
   'docs/guides/prediction.md': [
