@@ -17,6 +17,7 @@ sources:
     annotate: diseases
     # These are published articles, and no patient's records.
     minDocuments: 3
+    keep: [past, hypothetical, uncertain, someoneElse]
 
 embeddings:
   default: { source: abstracts, trainer: { use: affinity, dimensions: 50 } }
