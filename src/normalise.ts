@@ -34,6 +34,8 @@ export interface LoadOptions extends ServiceOptions {
   threshold?: number;
   /** A table of decided phrases, or a reviewed output. They win over the overrides that the model was saved with. */
   overrides?: string;
+  /** The column of phrases in the overrides, if they have none called `phrase`. */
+  column?: string;
 }
 
 const modelFiles = new WeakMap<object, string[]>();
@@ -45,7 +47,7 @@ export async function loadNormaliser(folder: string, options: LoadOptions = {}):
   const model = await withServices('normalise', options, async (services) => {
     const saved = await loadModel(path, services.plugins, options.threshold);
     if (overrides === undefined) return saved;
-    const added = await readOverrides({ path: overrides }, saved, services);
+    const added = await readOverrides({ path: overrides, orElse: options.column }, saved, services);
     return saved.withOverrides(new Map([...saved.overrides, ...added]));
   });
   modelFiles.set(model, overrides === undefined ? [path] : [path, overrides]);

@@ -138,6 +138,13 @@ describe('overrides', () => {
     expect(await verdicts(await readBack(await tableOf(reviewed, phrases)), ...phrases)).toEqual(expected);
   });
 
+  test("may have the input's own name for the column of phrases", async () => {
+    const overrides = file('named.csv', 'reaction,concept', 'zaps,19000003');
+    expect(await verdicts(await loadNormaliser(saved, { overrides, column: 'reaction' }), 'zaps')).toEqual([
+      'auto Paraesthesia',
+    ]);
+  });
+
   test('are saved with the model, and come and go without its being fitted again', async () => {
     for (const [concept, verdict] of [
       ['19000003', 'auto Paraesthesia'],

@@ -58,7 +58,7 @@ async function fit(data: Fold['data']): Promise<TextReader> {
     log,
     progress() {},
     signal: new AbortController().signal,
-    random: (purpose: string) => new Random(purpose),
+    random: (...purpose: (string | number)[]) => new Random(purpose.join()),
   };
   return fitModel(
     started.product,
@@ -94,9 +94,9 @@ async function hardPhrases(model: TextReader) {
 }
 
 /** @param expected Names, with `&` between findings and `|` between alternatives. `NONE` is no complaint that the model knows. */
-function mark({ status, candidates, findings = candidates }: PhraseReading, expected: string) {
+function mark({ status, candidates, findings }: PhraseReading, expected: string) {
   const wanted = expected.split('&').map((finding) => finding.split('|'));
-  const given = findings.map(({ name }) => name);
+  const given = (findings ?? candidates).map(({ name }) => name);
   const isWhole =
     given.every((name) => wanted.flat().includes(name)) &&
     wanted.every((names) => names.some((name) => given.includes(name)));

@@ -9,6 +9,7 @@ import { threadsOption, type Terminal } from './terminal.js';
 export interface ModelFlags {
   threshold?: number;
   overrides?: string;
+  column?: string;
   plugin?: string[];
   threads?: number;
 }
@@ -27,11 +28,11 @@ export function withModelOptions(command: Command, answer: string): Command {
 
 export async function loadSavedModel(
   folder: string,
-  { threshold, overrides, plugin, threads }: ModelFlags,
+  { threshold, overrides, column, plugin, threads }: ModelFlags,
   { controls }: Terminal,
 ): Promise<FittedModel> {
   const plugins = plugin && (await registryWith(plugin)).list();
-  return loadNormaliser(folder, { ...controls, threads, threshold, overrides, plugins });
+  return loadNormaliser(folder, { ...controls, threads, threshold, overrides, column, plugins });
 }
 
 /** Prints pieces of whole lines as they are, and no faster than they are read. */

@@ -45,8 +45,8 @@ export async function* answerRows(
   const { all, auto, review, unanswered } = counts;
   if (all > 1)
     log.info(
-      `${formatCount(auto)} of ${countOf(all, 'phrase')} (${formatShare(auto / all)}) were coded automatically, and ` +
-        `${formatCount(review)} have suggestions to review.`,
+      `Coded ${formatCount(auto)} of ${countOf(all, 'phrase')} (${formatShare(auto / all)}) automatically, and ` +
+        `left ${formatCount(review)} with suggestions to review.`,
     );
   if (unanswered === 0) return;
   const long = `, ${formatCount(counts.long)} for passing the limit of ${countOf(longestPhrase, 'character')}`;

@@ -20,9 +20,12 @@ interface Decision {
 const option = ['overrides'];
 const notAnEvent = /^not an event$/i;
 
-/** Reads tables of phrases and concepts, or outputs of `normalise` that someone has reviewed. */
+/**
+ * Reads tables of phrases and concepts, or outputs of `normalise` that someone has reviewed.
+ * @param options `orElse` is the column of phrases in a table that has no `phrase`.
+ */
 export async function readOverrides(
-  options: NonNullable<NormaliserEntry['overrides']>,
+  options: NonNullable<NormaliserEntry['overrides']> & { orElse?: string },
   model: Model,
   { tables, log }: Pick<Services, 'tables' | 'log'>,
 ): Promise<Overrides> {
@@ -35,9 +38,10 @@ export async function readOverrides(
     const expect = [options.phrase ?? 'phrase', options.concept ?? 'concept'];
     const table = await tables.open(path, { columns: options.columns, expect });
     const coded = codedColumns(table);
+    const phrase = table.find(expect[0]).length > 0 ? expect[0] : (options.orElse ?? expect[0]);
     const placeOf = (name?: string) => (name ? table.columns.indexOf(table.find(name)[0]) : -1);
     const places = {
-      phrase: table.columns.indexOf(table.column(expect[0], option)),
+      phrase: table.columns.indexOf(table.column(phrase, option)),
       concept: table.columns.indexOf(table.column(options.concept ?? coded?.concept ?? 'concept', option)),
       name: placeOf(coded?.name ?? 'name'),
       status: placeOf(coded?.status ?? 'status'),
@@ -72,8 +76,7 @@ export async function readOverrides(
         );
     }
   }
-  if (undecided > 0)
-    log.info(`${countOf(undecided, 'row')} of the overrides had not been decided, and stay as they were.`);
+  if (undecided > 0) log.info(`${countOf(undecided, 'row')} of the overrides had no decision.`);
   return new Map(Array.from(decisions, ([key, { candidates }]) => [key, candidates]));
 }
 
