@@ -87,10 +87,7 @@ export function withReader(
     save: (folder) => model.save(folder),
     read: (phrases, k) => coder.read(phrases, k),
     rank: async (phrases, k) => (await coder.read(phrases, k)).map(({ candidates }) => candidates),
-    annotate: async (texts) =>
-      (await annotator.annotate(texts)).map((all) =>
-        all.filter(({ probability }) => probability >= threshold),
-      ),
+    annotate: (texts) => annotator.annotate(texts, threshold),
     withOverrides: (others) => withReader(model, reader, gazetteer, threshold, others),
   };
 }
