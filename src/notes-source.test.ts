@@ -12,9 +12,9 @@ const table = (header, rowsOf) => [header, ...patients.flatMap(rowsOf)].join('\n
 function notesAndClaims() {
   const { at } = project({
     'terms.csv': 'concept,name\nT:fever,Fever\nT:cough,Cough\nT:rash,Rash\nT:gout,Gout\nT:acne,Acne\n',
-    'notes.csv': table('member,seen,note', (patient) => [
-      `${patient},31/01/2019 09:30,"Fever and cough.\nHer mother had gout. Return if there is acne."`,
-      `${patient},01/02/2020,A rash and a cough.`,
+    'notes.csv': table('member,padded,seen,note', (patient) => [
+      `${patient},P00${patient.slice(1)},31/01/2019 09:30,"Fever and cough.\nHer mother had gout. Return if there is acne."`,
+      `${patient},P00${patient.slice(1)},01/02/2020,A rash and a cough.`,
     ]),
     'claims.csv': table('id,day,code', (patient) => [`${patient},2019-01-31,a`, `${patient},2019-01-31,b`]),
     'map.csv': 'from,to\nC:a,T:fever\n',
@@ -85,6 +85,15 @@ test('notes that would train on the patients who are scored are refused', async 
   await expect(
     run({}, { holdOut: 0.5, recode: [{ path: at('map.csv') }] }, { ...together, evaluators }),
   ).rejects.toThrow(/Give both sources the same `holdOut`/);
+});
+
+test('a share cannot be held out of notes that spell the ids otherwise', async () => {
+  const { at, run } = notesAndClaims();
+  const evaluators = { masked: { use: 'masked-concept', source: 'claims' } };
+  const claims = { holdOut: 0.5, recode: [{ path: at('map.csv') }] };
+  await expect(run({ holdOut: 0.5, patient: 'padded' }, claims, { ...together, evaluators })).rejects.toThrow(
+    /holds out "p(\d+)", and "notes" trains on "P00\1"/,
+  );
 });
 
 test.each([

@@ -1,10 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { countOf, InputError, isKnownBefore, message, remember } from '@medvec/core';
 import type { ConceptSource, PatientEvent, PluginChoice } from '@medvec/core';
+import { bareId } from '@medvec/tables';
 import type { Stage } from '../graph/stage.js';
-import { openSource, sourceStage } from './source.js';
+import { openSource, sourceStage, type SharedSource } from './source.js';
 
 type SourceStage = Stage<PluginChoice>;
+
+/** Held-out patients enough to show how ids are spelt. */
+const sampled = 1000;
 
 /** For each scored source, how many of its patients each other source has trained on. */
 const counted = new WeakMap<SourceStage, Map<SourceStage, Promise<number>>>();
@@ -23,6 +27,8 @@ export async function requireUnseenPatients(evaluator: Stage, subject: Stage): P
       const hidesThem = own.holdsOut
         ? holdsOutAll(trained.options.holdOut, scored.options.holdOut)
         : (other.until ?? Infinity) <= (own.until ?? Infinity);
+      if (hidesThem && own !== other && typeof scored.options.holdOut === 'number' && own.holdsOut)
+        await evaluator.attempt(() => requireSameSpelling(own, other));
       if (hidesThem) continue;
       const fault = `"${subject.name}" learns from the source "${trained.name}", which does not hold out what "${scored.name}" does.`;
       if (!own.events || !other.events) {
@@ -44,6 +50,28 @@ export async function requireUnseenPatients(evaluator: Stage, subject: Stage): P
       });
     }
   }
+}
+
+/** The hash is of the id as it is spelt, so "007" may be trained on in one source where "7" is held out of the other. */
+async function requireSameSpelling(scored: SharedSource, trained: SharedSource): Promise<void> {
+  if (!scored.events || !trained.eventBatches) return;
+  const held = new Map<string, string>();
+  for await (const { patient } of scored.events({ limits: { training: 0, heldOut: sampled } }))
+    held.set(bareId(patient), patient);
+  const respelt = new Map<string, string>();
+  for await (const { patients } of trained.eventBatches({ limits: { heldOut: 0 } }))
+    for (const patient of patients)
+      if (held.has(bareId(patient))) respelt.set(patient, held.get(bareId(patient))!);
+  // A source that has both spellings shows that they are two people.
+  for await (const { patient } of scored.events({ patients: new Set(respelt.keys()) }))
+    respelt.delete(patient);
+  if (respelt.size === 0) return;
+  const [[theirs, ours]] = respelt;
+  throw new InputError(
+    `"${scored.name}" holds out "${ours}", and "${trained.name}" trains on "${theirs}", who seems to be the same patient. ` +
+      'Export the ids alike, as text. If they are different people, give the ids of one source a prefix.',
+    { option: ['source'] },
+  );
 }
 
 /** Every source draws its share by the same hash, so a larger share holds a smaller. */
