@@ -1,5 +1,5 @@
 import type { CodePattern } from '@medvec/codes';
-import { InputError, message, type Log } from '@medvec/core';
+import { countOf, InputError, message, type Log } from '@medvec/core';
 import type { CodeBook, Match } from './code-book.js';
 import { otherWordings } from './other-wordings.js';
 import type { Review } from './read-review.js';
@@ -26,6 +26,15 @@ export function chooseSeeds(
   const [wanted, unwanted] = [query.seeds, query.avoid].map((texts = []) =>
     texts.map((text) => ({ text, ...(book.match(text) ?? refuse(text, book)) })),
   );
+  // These are proposed instead, as other wordings.
+  for (const match of wanted.filter(({ by }) => by === 'name')) {
+    const doubtful = new Set(book.names.scattering(match.text));
+    match.keys = match.keys.filter((key) => !doubtful.has(key));
+    if (doubtful.size > 0)
+      log?.info(
+        `The words of "${match.text}" stand apart in ${countOf(doubtful.size, 'name')}, left out of the seeds.`,
+      );
+  }
   const keysBy = (matches: Match[], ...ways: Match['by'][]) =>
     matches.flatMap(({ keys, by }) => (ways.includes(by) ? keys : []));
   const reviewed = (belongs: boolean) =>

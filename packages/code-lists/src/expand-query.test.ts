@@ -109,3 +109,23 @@ test("names that say a seed's word in another way are proposed, however far thei
     'E850.0 false name',
   ]);
 });
+
+test("a name in which a fixed term's words stand apart is proposed, and is no seed", async () => {
+  const labels = {
+    'T:a': 'Left heart failure',
+    'T:b': 'Acute heart failure',
+    'T:c': 'Failure, heart, chronic',
+    'T:d': 'Rheumatic heart failure',
+    'T:e': 'Failure of precautions in heart surgery',
+    'T:f': 'Diabetes with coma, type II',
+    'T:g': 'Type 2 diabetes with ulcer',
+  };
+  const named = spaceOf(
+    Object.fromEntries(Object.keys(labels).map((key) => [key, [1, key === 'T:e' ? -1 : 0]])),
+    labels,
+  );
+  const listed = async (text) =>
+    (await expandQuery(named, { seeds: [text], k: 1 })).map(({ key, seed }) => (seed ? key : `${key}?`));
+  expect(await listed('heart failure')).toEqual(['T:a', 'T:b', 'T:c', 'T:d', 'T:e?']);
+  expect((await listed('type 2 diabetes')).slice(0, 2)).toEqual(['T:f', 'T:g']);
+});

@@ -22,7 +22,8 @@ export function otherWordings(text: string, book: CodeBook): string[] {
     names
       .affirmedWords(key)
       .some((word) => remember(roots, word, () => rootsOf(word)).some((root) => among.includes(root)));
-  const found = new Set(names.holding(text));
+  const apart = new Set(names.scattering(text));
+  const found = new Set(names.holding(text).filter((key) => !apart.has(key)));
   const kindred = new Set(
     keys.filter((key) => !found.has(key) && wanted.every((among) => hasRoot(key, among))),
   );

@@ -14,6 +14,8 @@ const boundPrefix = /\b(non|anti|pre|pseudo)[-‐‑– ](?=\p{L})/giu;
 /** A word this short is meant whole, where some name has it: "type I" must not find "type II". */
 const longestWhole = 3;
 
+const mostApart = 0.2;
+
 const spaced = (words: readonly string[]) => ` ${words.join(' ')} `;
 const closedWords = (text: string) => foldedWords(text.replace(boundPrefix, '$1'));
 
@@ -102,6 +104,21 @@ export class NameIndex {
         ? key
         : [],
     );
+  }
+
+  /**
+   * Of the names that hold a fixed term's words, those in which they stand apart. A term is fixed if nearly all its
+   * names have the words together, so "failure of precautions during heart catheterisation" is no heart failure.
+   */
+  scattering(text: string): string[] {
+    const wanted = sidesOf(text)[0].map((word) => this.wordsLike(word));
+    const hasTogether = (words: readonly string[]) =>
+      words.some((_, at) =>
+        wanted.every((like) => words.slice(at, at + wanted.length).some((own) => like.has(own))),
+      );
+    const holders = this.holding(text);
+    const apart = wanted.length < 2 ? [] : holders.filter((key) => !hasTogether(this.affirmedWords(key)));
+    return apart.length <= mostApart * holders.length ? apart : [];
   }
 
   private wordsLike(word: string): Set<string> {
