@@ -1,6 +1,7 @@
-import { canonicalKey, countOf, InputError, remember } from '@medvec/sdk';
+import { canonicalKey, InputError } from '@medvec/sdk';
 import type { PhraseReading, TextReader } from '@medvec/sdk';
 import type { ConceptSpace, Neighbour } from '@medvec/sdk/vectors';
+import { countOf, remember } from '@medvec/sdk/unstable';
 import type { FittedModel } from './fitted-model.js';
 
 /** A loaded model, or a normaliser of a run. */

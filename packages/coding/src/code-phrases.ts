@@ -1,6 +1,12 @@
 import type { Candidate, NormaliserModel, PhraseEvidence } from '@medvec/sdk';
-import type { Reader, ReaderFinding, Wordings } from '@medvec/sdk';
-import { distinct, longestPhrase, mergeAnswers, type PhraseChoice } from '@medvec/sdk/text';
+import type { Reader, ReaderFinding } from '@medvec/sdk';
+import {
+  distinct,
+  longestPhrase,
+  mergeAnswers,
+  type PhraseChoice,
+  type Wordings,
+} from '@medvec/sdk/unstable';
 import { preferCloserWords } from './status/closer-words.js';
 import type { WordMatcher } from './status/word-match.js';
 

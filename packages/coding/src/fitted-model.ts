@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Normaliser, NormaliserModel, Reader, Services, TextReader, Wordings } from '@medvec/sdk';
-import { wordingsOf } from '@medvec/sdk/text';
+import type { Normaliser, NormaliserModel, Reader, Services, TextReader } from '@medvec/sdk';
+import { wordingsOf, type Wordings } from '@medvec/sdk/unstable';
 import type { Catalogue } from './data/catalogue.js';
 import type { NormaliserEntry } from './data/entry.js';
 import type { Fold } from './data/folds.js';

@@ -1,6 +1,14 @@
-import { once, remember, type Candidate, type NormaliserModel, type PhraseReading } from '@medvec/sdk';
-import type { Reader, Wordings } from '@medvec/sdk';
-import { canonicalForm, distinct, stopWords, tokensOf } from '@medvec/sdk/text';
+import type { Candidate, NormaliserModel, PhraseReading } from '@medvec/sdk';
+import type { Reader } from '@medvec/sdk';
+import {
+  canonicalForm,
+  distinct,
+  once,
+  remember,
+  stopWords,
+  tokensOf,
+  type Wordings,
+} from '@medvec/sdk/unstable';
 import { codePhrases, type Claim, type CodedPhrase } from './code-phrases.js';
 import type { Catalogue } from './data/catalogue.js';
 import { overrideKey, type Overrides } from './overrides/overrides.js';

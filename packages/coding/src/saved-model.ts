@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { InputError, messageOf, type PluginChoice, type PluginFactory } from '@medvec/sdk';
-import { checkFormatVersion, readState, writeState } from '@medvec/sdk/tables';
+import { InputError, type PluginChoice, type PluginFactory } from '@medvec/sdk';
+import { checkFormatVersion, messageOf, readState, writeState } from '@medvec/sdk/unstable';
 import type { NormaliserEntry } from './data/entry.js';
 import { withReader, type FittedModel, type Gazetteer } from './fitted-model.js';
 import type { Overrides } from './overrides/overrides.js';

@@ -1,21 +1,17 @@
 import {
-  compareText,
   definePlugin,
   inject,
   injectable,
   InputError,
-  listOf,
-  nearestFirst,
   nearestNeighbours,
   OneOrMany,
   Options,
-  remember,
-  sumOf,
   tokens,
   Type,
 } from '@medvec/sdk';
 import type { Embedding, EmbeddingEvaluator, Measurement, Services, Static } from '@medvec/sdk';
 import { ontologyOptions, readTypes, type Types } from '@medvec/sdk/ontologies';
+import { compareText, listOf, nearestFirst, remember, sumOf } from '@medvec/sdk/unstable';
 import { areTooFew, discountedGain, discountsTo, meanOver, nothingToScore } from './measurement.js';
 import { kOption } from './options.js';
 import { readOnce } from './read-once.js';

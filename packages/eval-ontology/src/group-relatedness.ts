@@ -1,16 +1,7 @@
-import {
-  definePlugin,
-  inject,
-  injectable,
-  nearestNeighbours,
-  Options,
-  remember,
-  sumOf,
-  systemOf,
-  tokens,
-} from '@medvec/sdk';
+import { definePlugin, inject, injectable, nearestNeighbours, Options, systemOf, tokens } from '@medvec/sdk';
 import type { Embedding, EmbeddingEvaluator, Measurement, Services, Static } from '@medvec/sdk';
 import { ontologyOptions, readGroups, type Groups } from '@medvec/sdk/ontologies';
+import { remember, sumOf } from '@medvec/sdk/unstable';
 import { areTooFew, discountedGain, discountsTo, meanOver, nothingToScore } from './measurement.js';
 import { kOption } from './options.js';
 import { readOnce } from './read-once.js';

@@ -1,5 +1,6 @@
-import { countOf, InputError, sumOf, type Measurement } from '@medvec/sdk';
+import { InputError, type Measurement } from '@medvec/sdk';
 import { log } from '@medvec/sdk/kernels';
+import { countOf, sumOf } from '@medvec/sdk/unstable';
 
 /** The mean of one value for each query. */
 export function meanOver(metric: string, ids: readonly string[], values: readonly number[]): Measurement {

@@ -1,5 +1,5 @@
-import { compareText, remember, type Block, type Corpus, type Random } from '@medvec/sdk';
-import { countPatients } from '@medvec/sdk/graphs';
+import type { Block, Corpus, Random } from '@medvec/sdk';
+import { compareText, countPatients, remember } from '@medvec/sdk/unstable';
 
 export const decoySystem = 'Decoy';
 

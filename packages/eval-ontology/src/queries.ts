@@ -1,5 +1,5 @@
-import { compareText, indexKeys } from '@medvec/sdk';
 import type { Pairs } from '@medvec/sdk/ontologies';
+import { compareText, indexKeys } from '@medvec/sdk/unstable';
 import { nothingToScore } from './measurement.js';
 
 /** A query and its targets, as rows of an embedding. */

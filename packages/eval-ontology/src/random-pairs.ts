@@ -1,7 +1,8 @@
-import { InputError, remember, systemOf, vectorAt } from '@medvec/sdk';
+import { InputError, systemOf, vectorAt } from '@medvec/sdk';
 import type { Embedding, Random, Services } from '@medvec/sdk';
 import { readPairs, readTypes, type PairFile, type Pairs, type Types } from '@medvec/sdk/ontologies';
 import { cosine } from '@medvec/sdk/vectors';
+import { remember } from '@medvec/sdk/unstable';
 import { conceptsOf, queriesAmong, type Query } from './queries.js';
 
 export interface TypedPairs {

@@ -1,4 +1,4 @@
-import { countBelow, sumOf } from '@medvec/sdk';
+import { countBelow, sumOf } from '@medvec/sdk/unstable';
 
 /** Pearson's correlation of the ranks, where ties share their mean rank. NaN if either side is constant. */
 export function spearman(xs: readonly number[], ys: readonly number[]): number {

@@ -1,7 +1,8 @@
-import { definePlugin, indexKeys, inject, injectable, tokens, vectorAt } from '@medvec/sdk';
+import { definePlugin, inject, injectable, tokens, vectorAt } from '@medvec/sdk';
 import type { Embedding, EmbeddingEvaluator, Measurement, Services, Static } from '@medvec/sdk';
 import { ontologyOptions, readRatings } from '@medvec/sdk/ontologies';
 import { cosine } from '@medvec/sdk/vectors';
+import { indexKeys } from '@medvec/sdk/unstable';
 import { nothingToScore } from './measurement.js';
 import { spearman } from './ranks.js';
 import { readOnce } from './read-once.js';

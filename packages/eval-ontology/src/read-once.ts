@@ -1,4 +1,5 @@
-import { once, type Services } from '@medvec/sdk';
+import type { Services } from '@medvec/sdk';
+import { once } from '@medvec/sdk/unstable';
 
 /** Reads an ontology on first use. Every use is also a chance to notice that the run was cancelled. */
 export function readOnce<Ontology>(

@@ -1,4 +1,4 @@
-import { compareText } from '@medvec/sdk';
+import { compareText } from '@medvec/sdk/unstable';
 
 /**
  * For each query, the `k` candidates that start most like it, and of those the closest in sorted order.

@@ -1,5 +1,6 @@
-import { definePlugin, inject, injectable, Options, remember, tokens } from '@medvec/sdk';
+import { definePlugin, inject, injectable, Options, tokens } from '@medvec/sdk';
 import type { Embedding, EmbeddingEvaluator, Measurement, Services, Static } from '@medvec/sdk';
+import { remember } from '@medvec/sdk/unstable';
 import { meanOverPairs } from './measurement.js';
 import { conceptsOf } from './queries.js';
 import { pairOptions, pairTypesOption } from './options.js';

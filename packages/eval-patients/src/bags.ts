@@ -1,4 +1,5 @@
-import { remember, type EventQuery, type PatientEvent } from '@medvec/sdk';
+import type { EventQuery, PatientEvent } from '@medvec/sdk';
+import { remember } from '@medvec/sdk/unstable';
 import type { PatientSource } from './sides.js';
 
 /** One event for each of its concepts: the one that was known first. */

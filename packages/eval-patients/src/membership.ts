@@ -1,9 +1,9 @@
-import { definePlugin, dimensionsOf, dot, indexKeys, inject, injectable, once, Options } from '@medvec/sdk';
-import { remember, tokens, Type } from '@medvec/sdk';
+import { definePlugin, dimensionsOf, inject, injectable, Options } from '@medvec/sdk';
+import { tokens, Type } from '@medvec/sdk';
 import type { Embedding, EmbeddingEvaluator, Measurement, Services, Static } from '@medvec/sdk';
 import { asMatrix, log, type Matrix } from '@medvec/sdk/kernels';
-import { rowAt, unitRows } from '@medvec/sdk/numerics';
 import { isKnownBefore } from '@medvec/sdk/patients';
+import { dot, indexKeys, once, remember, rowAt, unitRows } from '@medvec/sdk/unstable';
 import { rowsOf, sampleBags, type PatientBags } from './bags.js';
 import { placementsOf, Resampling, shareBelow } from './resampling.js';
 import { countsOf, fewestPatients, openSource, sourceOption, tooFewPatients } from './sides.js';

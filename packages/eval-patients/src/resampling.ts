@@ -1,4 +1,5 @@
-import { countBelow, type Measurement } from '@medvec/sdk';
+import type { Measurement } from '@medvec/sdk';
+import { countBelow } from '@medvec/sdk/unstable';
 
 /** Patients come in the order of a hash, so a cluster is a random set of them. More would only cost time. */
 const mostClusters = 1_000;

@@ -1,10 +1,8 @@
 import {
-  indexKeys,
   InputError,
   isInputError,
   Gate,
   message,
-  messageOf,
   requireCapability,
   SourceName,
   total,
@@ -12,6 +10,7 @@ import {
   type ConceptSource,
   type Services,
 } from '@medvec/sdk';
+import { indexKeys, messageOf } from '@medvec/sdk/unstable';
 
 export const sourceOption = SourceName('The source whose patients are scored.');
 

@@ -3,13 +3,19 @@ import {
   inject,
   injectable,
   Options,
-  remember,
-  sumOf,
   tokens,
   type Measurement,
   type NormaliserTrial,
 } from '@medvec/sdk';
-import { answersOf, canonicalForm, plainForm, rightAnswersOf, tally } from '@medvec/sdk/text';
+import {
+  answersOf,
+  canonicalForm,
+  plainForm,
+  remember,
+  rightAnswersOf,
+  sumOf,
+  tally,
+} from '@medvec/sdk/unstable';
 
 const bins = 10;
 

@@ -1,4 +1,5 @@
-import { definePlugin, Options, type Reader, type Wordings } from '@medvec/sdk';
+import { definePlugin, Options, type Reader } from '@medvec/sdk';
+import type { Wordings } from '@medvec/sdk/unstable';
 import { readNote } from './notes/read-note.js';
 import { options, type EnglishOptions } from './options.js';
 import { chooseAnswer } from './phrases/choose.js';

@@ -1,5 +1,5 @@
 import { withReader } from '@medvec/coding';
-import { wordingsOf } from '@medvec/sdk/text';
+import { wordingsOf } from '@medvec/sdk/unstable';
 import { describe, expect, test } from 'vitest';
 import { examplesOf, fit, termsOf } from '../../normaliser/src/normaliser.fixtures.js';
 import { englishReader } from './index.js';

@@ -1,5 +1,5 @@
 import type { Language } from '@medvec/sdk';
-import { canonicalForm, joinersOf, wordOf, wordSet } from '@medvec/sdk/text';
+import { canonicalForm, joinersOf, wordOf, wordSet } from '@medvec/sdk/unstable';
 import type { Effect } from './context.js';
 import { triggerKinds, type EnglishOptions } from './options.js';
 import { abbreviations } from './tables/abbreviations.js';

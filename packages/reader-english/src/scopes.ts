@@ -1,4 +1,4 @@
-import { wordSet, type Span, type Token } from '@medvec/sdk/text';
+import { wordSet, type Span, type Token } from '@medvec/sdk/unstable';
 import { everything, hypothetical, negated, past, someoneElse, uncertain } from './context.js';
 import type { Rules } from './rules.js';
 import type { Trigger } from './triggers.js';

@@ -1,5 +1,4 @@
-import { once, remember } from '@medvec/sdk';
-import { tokensOf, wordSet, type Token } from '@medvec/sdk/text';
+import { once, remember, tokensOf, wordSet, type Token } from '@medvec/sdk/unstable';
 import type { Effect } from './context.js';
 import { noteTriggers, wordClasses } from './tables/note-triggers.js';
 import { triggers } from './tables/triggers.js';

@@ -2,8 +2,3 @@
 export { asMatrix, columnsOf, rowsOf, type Matrix, type SparseMatrix, type Workspace } from '@medvec/kernels';
 // The same digits on every version of Node, which Math's own do not give
 export { exp, log, pow } from '@medvec/kernels';
-// Inner loops
-export { SkipgramModel, type HierarchicalSoftmax, type SkipgramShape } from '@medvec/kernels';
-export { InvertedIndex, type NearestRows } from '@medvec/kernels';
-export { ChosenRows, rankAmong } from '@medvec/kernels';
-export { RecordSorter } from '@medvec/kernels';

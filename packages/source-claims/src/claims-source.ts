@@ -1,6 +1,6 @@
-import { formatCount, Gate, InputError, message, once } from '@medvec/sdk';
+import { Gate, InputError, message } from '@medvec/sdk';
 import type { ConceptSource, DataReport, SourceSummary, Vocabulary } from '@medvec/sdk';
-import { bagLimits } from '@medvec/sdk/graphs';
+import { bagLimits, formatCount, once } from '@medvec/sdk/unstable';
 import { describeSizes, type BagSizes } from './bags/bag-sizes.js';
 import { fullKey } from './events/code-cells.js';
 import type { Engine } from './engines/engine.js';

@@ -1,18 +1,15 @@
-import {
-  canonicalKey,
-  compareText,
-  Gate,
-  indexKeys,
-  InputError,
-  listOf,
-  message,
-  once,
-  sumOf,
-  total,
-} from '@medvec/sdk';
+import { canonicalKey, Gate, InputError, message, total } from '@medvec/sdk';
 import type { ConceptSource, DataReport, Graph } from '@medvec/sdk';
-import { describeLeftOut, isMissing, placeCode, readCodeColumn } from '@medvec/sdk/codes';
-import { usualDelimiters } from '@medvec/sdk/tables';
+import { describeLeftOut, isMissing, readCodeColumn } from '@medvec/sdk/codes';
+import {
+  compareText,
+  indexKeys,
+  listOf,
+  once,
+  placeCode,
+  sumOf,
+  usualDelimiters,
+} from '@medvec/sdk/unstable';
 import { loadEdges, surveyEdges, type EdgeTable } from './edges.js';
 import type { GraphOptions } from './options.js';
 import { isHeading, readIds, readMentions, readNames } from './side-tables.js';

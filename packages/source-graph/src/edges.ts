@@ -1,6 +1,7 @@
-import { compareText, InputError, type Graph, type Vocabulary } from '@medvec/sdk';
+import { InputError, type Graph, type Vocabulary } from '@medvec/sdk';
 import { buildGraph, spillPairs, type PairFile } from '@medvec/sdk/graphs';
 import type { Row, Table } from '@medvec/sdk/tables';
+import { compareText } from '@medvec/sdk/unstable';
 import type { CountsServices } from './services.js';
 
 /** A table with its columns for two concepts and their count. */

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { expandPath, InputError, listOf, matchPaths } from '@medvec/sdk';
+import { expandPath, InputError } from '@medvec/sdk';
+import { listOf, matchPaths } from '@medvec/sdk/unstable';
 import type { GraphOptions } from './options.js';
 
 /** The file names of Finlayson, LePendu and Shah (2014), which state the way of counting and the interval. */

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { expandPath, InputError, listOf, matchPaths, type ConceptSource } from '@medvec/sdk';
-import { countsFiles } from '@medvec/sdk/graphs';
+import { expandPath, InputError, type ConceptSource } from '@medvec/sdk';
+import { countsFiles, listOf, matchPaths } from '@medvec/sdk/unstable';
 import { EdgeList } from './edge-list.js';
 import type { GraphOptions } from './options.js';
 import { Sites } from './sites.js';

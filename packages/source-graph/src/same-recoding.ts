@@ -1,6 +1,6 @@
 import { InputError, systemOf, type Vocabulary } from '@medvec/sdk';
 import { categoryOf } from '@medvec/sdk/codes';
-import type { CountsManifest } from '@medvec/sdk/graphs';
+import type { CountsManifest } from '@medvec/sdk/unstable';
 
 interface Site {
   folder: string;

@@ -1,12 +1,22 @@
 import { createHash } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { countOf, formatCount, indexKeys, InputError, message, once, sumOf, total } from '@medvec/sdk';
+import { InputError, message, total } from '@medvec/sdk';
 import type { ConceptSource, Counting, Graph, Vocabulary } from '@medvec/sdk';
-import { currentKey } from '@medvec/sdk/codes';
-import { combineGraphs, countsFiles, filterPairs, mergeGraphs, readManifest } from '@medvec/sdk/graphs';
-import type { CountsManifest } from '@medvec/sdk/graphs';
-import { unguarded, type Table } from '@medvec/sdk/tables';
+import { combineGraphs, filterPairs, mergeGraphs } from '@medvec/sdk/graphs';
+import type { Table } from '@medvec/sdk/tables';
+import {
+  countOf,
+  countsFiles,
+  currentKey,
+  formatCount,
+  indexKeys,
+  once,
+  readManifest,
+  sumOf,
+  unguarded,
+  type CountsManifest,
+} from '@medvec/sdk/unstable';
 import { loadEdges, readCount, surveyEdges } from './edges.js';
 import { requireSameRecoding } from './same-recoding.js';
 import type { CountsServices } from './services.js';

@@ -1,6 +1,6 @@
-import { expandPath, InputError, listOf, type DataReport, type Services } from '@medvec/sdk';
-import type { SplitRow } from '@medvec/sdk/patients';
-import { isPubTator, readLineBatches, readPubTator, recordsColumn, type Header } from '@medvec/sdk/tables';
+import { expandPath, InputError, type DataReport, type Services } from '@medvec/sdk';
+import { isPubTator, readLineBatches, readPubTator, type Header } from '@medvec/sdk/tables';
+import { listOf, recordsColumn, type SplitRow } from '@medvec/sdk/unstable';
 import type { TextOptions } from './options.js';
 
 /** Only a patient's note has the members of a row. */

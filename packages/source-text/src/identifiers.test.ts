@@ -1,4 +1,4 @@
-import { wordsOf } from '@medvec/sdk/text';
+import { wordsOf } from '@medvec/sdk/unstable';
 import { expect, test } from 'vitest';
 import { plainWords } from './identifiers.js';
 

@@ -1,4 +1,4 @@
-import { wordsOf } from '@medvec/sdk/text';
+import { wordsOf } from '@medvec/sdk/unstable';
 
 // Every pattern starts only at the start of a token, or has a bounded length, so a line takes linear time.
 

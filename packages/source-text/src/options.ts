@@ -1,6 +1,6 @@
 import { NormaliserName, OneOrMany, Options, Path, Type, type Fault, type Static } from '@medvec/sdk';
 import { SystemRule } from '@medvec/sdk/codes';
-import { checkUntil, DateFormat, HoldOut, Until } from '@medvec/sdk/patients';
+import { checkUntil, DateFormat, HoldOut, Until } from '@medvec/sdk/unstable';
 
 /** In the order in which a mention that has several is counted. */
 export const contexts = ['negated', 'someoneElse', 'hypothetical', 'uncertain', 'past'] as const;

@@ -1,5 +1,6 @@
-import { compareText, CorpusWriter, Gate, indexKeys, remember, systemOf } from '@medvec/sdk';
+import { CorpusWriter, Gate, systemOf } from '@medvec/sdk';
 import type { Corpus, DataReport } from '@medvec/sdk';
+import { compareText, indexKeys, remember } from '@medvec/sdk/unstable';
 import { documentsOf } from './written-corpus.js';
 
 interface Settings {

@@ -1,6 +1,7 @@
-import { canonicalKey, InputError, listOf, remember, sumOf, systemOf } from '@medvec/sdk';
+import { canonicalKey, InputError, systemOf } from '@medvec/sdk';
 import type { DataReport, Mention, Vocabulary } from '@medvec/sdk';
 import { describeLeftOut, readCodeColumn } from '@medvec/sdk/codes';
+import { listOf, remember, sumOf } from '@medvec/sdk/unstable';
 import { readDocuments } from './documents.js';
 import { plainWords } from './identifiers.js';
 import { contexts, type TextOptions } from './options.js';

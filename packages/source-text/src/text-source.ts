@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import { countOf, Gate, InputError, listOf, once, sumOf } from '@medvec/sdk';
+import { Gate, InputError } from '@medvec/sdk';
 import type { ConceptSource, DataReport, EventQuery } from '@medvec/sdk';
 import { fromIsoDay } from '@medvec/sdk/patients';
+import { countOf, listOf, once, sumOf } from '@medvec/sdk/unstable';
 import { openDocuments } from './documents.js';
 import { noteEvents } from './note-events.js';
 import type { TextOptions } from './options.js';

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
-import { CorpusWriter, formatCount, InputError, type Corpus, type Progress } from '@medvec/sdk';
+import { CorpusWriter, InputError, type Corpus, type Progress } from '@medvec/sdk';
+import { formatCount } from '@medvec/sdk/unstable';
 import type { Document } from './documents.js';
 
 /** Far above the vocabulary of all of PubMed, and below what a JavaScript map can hold. */

@@ -1,4 +1,5 @@
-import { sumOf, type Random } from '@medvec/sdk';
+import type { Random } from '@medvec/sdk';
+import { sumOf } from '@medvec/sdk/unstable';
 
 /**
  * Walker's table for drawing by weight in constant time. Each slot is a 32-bit threshold and an alias: draw a

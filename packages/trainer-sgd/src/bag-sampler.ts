@@ -1,5 +1,6 @@
-import { indexKeys, sumOf, type Block, type Corpus, type Random } from '@medvec/sdk';
+import type { Block, Corpus, Random } from '@medvec/sdk';
 import { combineVocabularies } from '@medvec/sdk/graphs';
+import { indexKeys, sumOf } from '@medvec/sdk/unstable';
 import { nothingToLearn, type Sampler, type Chunk } from './sampler.js';
 import { ChunkWriter } from './chunk-writer.js';
 

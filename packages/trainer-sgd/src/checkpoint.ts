@@ -1,5 +1,5 @@
 import { InputError, type Checkpoint } from '@medvec/sdk';
-import type { SkipgramModel } from '@medvec/sdk/kernels';
+import type { SkipgramModel } from '@medvec/sdk/unstable';
 
 // A line of JSON, then the model's input and output vectors as float32.
 const formatVersion = 1;

@@ -1,5 +1,5 @@
 import type { Random } from '@medvec/sdk';
-import { SkipgramModel } from '@medvec/sdk/kernels';
+import { SkipgramModel } from '@medvec/sdk/unstable';
 import { wordsPerChunk } from './sampler.js';
 
 const { wordsPerTile } = SkipgramModel;

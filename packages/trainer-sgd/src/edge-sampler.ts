@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import { once, sumOf, type Graph, type Random } from '@medvec/sdk';
+import type { Graph, Random } from '@medvec/sdk';
+import { once, sumOf } from '@medvec/sdk/unstable';
 import { aliasTable, drawSlot } from './alias-table.js';
 import { nothingToLearn, wordsPerChunk, type Sampler, type Chunk } from './sampler.js';
 

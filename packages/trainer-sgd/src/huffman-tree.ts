@@ -1,4 +1,4 @@
-import type { HierarchicalSoftmax } from '@medvec/sdk/kernels';
+import type { HierarchicalSoftmax } from '@medvec/sdk/unstable';
 
 /** Each concept's path through the binary tree in which common concepts lie nearest the root. */
 export function huffmanPaths(counts: Float64Array): HierarchicalSoftmax {

@@ -1,5 +1,6 @@
-import { countOf, InputError, type Random } from '@medvec/sdk';
-import { pow, SkipgramModel, type SkipgramShape } from '@medvec/sdk/kernels';
+import { InputError, type Random } from '@medvec/sdk';
+import { pow } from '@medvec/sdk/kernels';
+import { countOf, SkipgramModel, type SkipgramShape } from '@medvec/sdk/unstable';
 import { aliasTable } from './alias-table.js';
 import { nothingToLearn, type Sampler } from './sampler.js';
 import { huffmanPaths } from './huffman-tree.js';

@@ -2,7 +2,7 @@ import { createEmbedding, inject, injectable, InputError, message, tokens, total
 import type { Checkpoint, Kernels, Log, Progress, RandomStreams } from '@medvec/sdk';
 import type { TrainedEmbedding, Trainer, WeightedSource } from '@medvec/sdk';
 import { combineGraphs } from '@medvec/sdk/graphs';
-import { SkipgramModel } from '@medvec/sdk/kernels';
+import { SkipgramModel } from '@medvec/sdk/unstable';
 import { bagSampler } from './bag-sampler.js';
 import { centre } from './centre.js';
 import { resumeTraining, saveTraining } from './checkpoint.js';

@@ -1,6 +1,7 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
-import { sumOf, type Graph } from '@medvec/sdk';
+import type { Graph } from '@medvec/sdk';
 import { log, pow, type SparseMatrix, type Workspace } from '@medvec/sdk/kernels';
+import { sumOf } from '@medvec/sdk/unstable';
 import type { Operator } from './truncated-svd.js';
 
 /** How strongly concept `a` goes with context `b`, given their count. Only positive values are kept. */

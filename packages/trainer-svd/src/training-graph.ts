@@ -1,7 +1,8 @@
-import { countOf, createEmbedding, InputError, message, once, total, Type } from '@medvec/sdk';
+import { createEmbedding, InputError, message, total, Type } from '@medvec/sdk';
 import type { Embedding, Graph, Log, WeightedSource } from '@medvec/sdk';
 import { mergeGraphs } from '@medvec/sdk/graphs';
 import type { Matrix } from '@medvec/sdk/kernels';
+import { countOf, once } from '@medvec/sdk/unstable';
 import { pairFloor } from './pair-floor.js';
 import { filledRows } from './rows.js';
 

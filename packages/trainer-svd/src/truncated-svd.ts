@@ -1,5 +1,6 @@
-import { addTo, type Progress, type Random } from '@medvec/sdk';
+import type { Progress, Random } from '@medvec/sdk';
 import { columnsOf, pow, type Matrix, type SparseMatrix, type Workspace } from '@medvec/sdk/kernels';
+import { addTo } from '@medvec/sdk/unstable';
 import { EigenvalueDecomposition, Matrix as Float64Matrix } from 'ml-matrix';
 import { orthonormalise, swap, type Basis } from './orthonormalise.js';
 

@@ -1,6 +1,6 @@
-import { bareCode, remember, type Term } from '@medvec/sdk';
+import { bareCode, type Term } from '@medvec/sdk';
 import type { Terminology } from '@medvec/sdk/ontologies';
-import { canonicalForm } from '@medvec/sdk/text';
+import { canonicalForm, remember } from '@medvec/sdk/unstable';
 
 /** What a terminology knows besides its names, kept so that a saved normaliser needs no other file. */
 export interface Catalogue {

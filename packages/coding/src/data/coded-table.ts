@@ -1,6 +1,6 @@
-import { remember, type Term } from '@medvec/sdk';
+import type { Term } from '@medvec/sdk';
 import type { Header } from '@medvec/sdk/tables';
-import { tally } from '@medvec/sdk/text';
+import { remember, tally } from '@medvec/sdk/unstable';
 
 type CodedColumns = Record<'concept' | 'name' | 'status' | 'also' | 'negated' | 'uncoded', string>;
 

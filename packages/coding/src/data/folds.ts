@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
-import { countOf, InputError, matchPaths, message, total } from '@medvec/sdk';
+import { InputError, message, total } from '@medvec/sdk';
 import type { Example, LabelledDocument, Log, NormaliserData, Tables, Term } from '@medvec/sdk';
-import { plainForm } from '@medvec/sdk/text';
+import { countOf, matchPaths, plainForm } from '@medvec/sdk/unstable';
 import { catalogueOf, type Catalogue } from './catalogue.js';
 import { foldMark, type NormaliserEntry, type TableRole } from './entry.js';
 import { emptyTable, inTermsOf, readPhraseTable, type PhraseTable } from './phrase-table.js';

@@ -1,6 +1,6 @@
 import type { Example, LabelledDocument } from '@medvec/sdk';
 import { readPubTator } from '@medvec/sdk/tables';
-import { textOf, tokensOf } from '@medvec/sdk/text';
+import { textOf, tokensOf } from '@medvec/sdk/unstable';
 import { Definitions } from '../mentions/definitions.js';
 import type { TableRole } from './entry.js';
 import type { PhraseRecord } from './phrase-table.js';

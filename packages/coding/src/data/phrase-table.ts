@@ -1,7 +1,8 @@
-import { InputError, isInputError, message, once, total } from '@medvec/sdk';
+import { InputError, isInputError, message, total } from '@medvec/sdk';
 import type { Example, LabelledDocument, Log, Tables, Term } from '@medvec/sdk';
 import { readTerminology, type Terminology, type TerminologyFile } from '@medvec/sdk/ontologies';
-import { bareId, isPubTator, patientId, recordsColumn, unguarded } from '@medvec/sdk/tables';
+import { isPubTator } from '@medvec/sdk/tables';
+import { bareId, once, patientId, recordsColumn, unguarded } from '@medvec/sdk/unstable';
 import { currentId } from './catalogue.js';
 import { believedNames, codedColumns } from './coded-table.js';
 import type { NormaliserEntry, TableRole } from './entry.js';

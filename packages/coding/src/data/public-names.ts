@@ -1,4 +1,5 @@
-import { Gate, once, remember } from '@medvec/sdk';
+import { Gate } from '@medvec/sdk';
+import { once, remember } from '@medvec/sdk/unstable';
 import type { PhraseRecord, PhraseTable } from './phrase-table.js';
 
 /**

@@ -1,6 +1,6 @@
-import { countOf, formatCount, formatShare, type Candidate, type Log, type Progress } from '@medvec/sdk';
+import type { Candidate, Log, Progress } from '@medvec/sdk';
 import type { Value } from '@medvec/sdk/tables';
-import { longestPhrase, mostCandidates } from '@medvec/sdk/text';
+import { countOf, formatCount, formatShare, longestPhrase, mostCandidates } from '@medvec/sdk/unstable';
 import { answerer, type Answer, type AnswerOptions, type Ranker } from '../answers.js';
 import { batchesOf, unusedNames, type TextRows } from './text-rows.js';
 

@@ -1,5 +1,6 @@
-import { countOf, formatCount, type Log, type Mention, type Progress, type TextReader } from '@medvec/sdk';
+import type { Log, Mention, Progress, TextReader } from '@medvec/sdk';
 import type { Value } from '@medvec/sdk/tables';
+import { countOf, formatCount } from '@medvec/sdk/unstable';
 import { batchesOf, unusedNames, type TextRows } from './text-rows.js';
 
 export interface AnnotatedRow {

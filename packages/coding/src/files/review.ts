@@ -1,5 +1,5 @@
-import { formatCount, InputError, remember } from '@medvec/sdk';
-import { plainForm } from '@medvec/sdk/text';
+import { InputError } from '@medvec/sdk';
+import { formatCount, plainForm, remember } from '@medvec/sdk/unstable';
 import type { Answer } from '../answers.js';
 import type { AnsweredRow } from './answer-rows.js';
 import type { TextRows } from './text-rows.js';

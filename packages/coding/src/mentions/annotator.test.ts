@@ -1,5 +1,5 @@
 import { Random } from '@medvec/core';
-import { wordingsOf } from '@medvec/sdk/text';
+import { wordingsOf } from '@medvec/sdk/unstable';
 import { englishReader } from '@medvec/reader-english';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';

@@ -1,5 +1,4 @@
-import { once, remember } from '@medvec/sdk';
-import type { Candidate, Mention, NormaliserModel, Reader, ReaderFinding, Wordings } from '@medvec/sdk';
+import type { Candidate, Mention, NormaliserModel, Reader, ReaderFinding } from '@medvec/sdk';
 import {
   completionsOf,
   coordinated,
@@ -7,6 +6,8 @@ import {
   itemsOf,
   joinersOf,
   longestFirst,
+  once,
+  remember,
   sentencesOf,
   textOf,
   tokensOf,
@@ -14,7 +15,8 @@ import {
   type Match,
   type Span,
   type Token,
-} from '@medvec/sdk/text';
+  type Wordings,
+} from '@medvec/sdk/unstable';
 import { ClauseJudge, mostReading, settle, type Reading } from './clause-judge.js';
 import { asWritten, Definitions, type SpeltToken } from './definitions.js';
 import { Tagger } from './tagger.js';

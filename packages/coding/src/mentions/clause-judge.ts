@@ -1,5 +1,5 @@
-import { remember, type Candidate, type Language, type Mention, type Wordings } from '@medvec/sdk';
-import { tokensOf, type Token, type Word } from '@medvec/sdk/text';
+import type { Candidate, Language, Mention } from '@medvec/sdk';
+import { remember, tokensOf, type Token, type Word, type Wordings } from '@medvec/sdk/unstable';
 import { WordUsage } from './word-usage.js';
 import { alike, synonym, unlike, WordLikeness } from './word-likeness.js';
 

@@ -1,6 +1,6 @@
 import type { Random } from '@medvec/sdk';
 import { exp } from '@medvec/sdk/kernels';
-import { AdaGrad } from '@medvec/sdk/numerics';
+import { AdaGrad } from '@medvec/sdk/unstable';
 
 /** A token is outside any mention, or the only, first, a middle or the last token of one. */
 export const [outside, only, opening, middle, closing] = [0, 1, 2, 3, 4];

@@ -1,4 +1,4 @@
-import { tokensOf, type Token, type Word } from '@medvec/sdk/text';
+import { tokensOf, type Token, type Word } from '@medvec/sdk/unstable';
 
 const bracketed = /\(\s?([\p{L}\p{N}][\p{L}\p{N}/-]{1,9}(?: [\dIV]{1,3})?)\s?[);,]/gu;
 /** A short form with the long one after it: "MS (mass spectrometry)". */

@@ -1,4 +1,4 @@
-import type { LabelledDocument, Language, Random, Wordings } from '@medvec/sdk';
+import type { LabelledDocument, Language, Random } from '@medvec/sdk';
 import {
   Dictionary,
   hashOf,
@@ -8,7 +8,8 @@ import {
   type Span,
   type Token,
   type Word,
-} from '@medvec/sdk/text';
+  type Wordings,
+} from '@medvec/sdk/unstable';
 import {
   closing,
   Lattice,

@@ -1,5 +1,5 @@
-import { remember, type Language } from '@medvec/sdk';
-import { wordOf, type Word } from '@medvec/sdk/text';
+import type { Language } from '@medvec/sdk';
+import { remember, wordOf, type Word } from '@medvec/sdk/unstable';
 
 /** How closely one word stands for another. */
 export const [unlike, synonym, alike] = [0, 1, 2];

@@ -1,5 +1,4 @@
-import { remember, type Wordings } from '@medvec/sdk';
-import { tokensOf, type Word } from '@medvec/sdk/text';
+import { remember, tokensOf, type Word, type Wordings } from '@medvec/sdk/unstable';
 
 /** As though this many more concepts had a word alone, so that one or two imply little. */
 const smoothing = 3;

@@ -1,5 +1,5 @@
 import type { Candidate } from '@medvec/sdk';
-import { plainForm } from '@medvec/sdk/text';
+import { plainForm } from '@medvec/sdk/unstable';
 
 /** By the key of a phrase, the concepts that it has been given. With none, it is not an event. */
 export type Overrides = Map<string, Candidate[]>;

@@ -1,5 +1,5 @@
-import { bareCode, countOf, InputError, matchPaths, type Candidate, type Services } from '@medvec/sdk';
-import { unguarded } from '@medvec/sdk/tables';
+import { bareCode, InputError, type Candidate, type Services } from '@medvec/sdk';
+import { countOf, matchPaths, unguarded } from '@medvec/sdk/unstable';
 import { currentId } from '../data/catalogue.js';
 import { codedColumns } from '../data/coded-table.js';
 import type { NormaliserEntry } from '../data/entry.js';

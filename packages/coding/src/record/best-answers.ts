@@ -1,5 +1,5 @@
 import type { Candidate, NormaliserTrial } from '@medvec/sdk';
-import { rightAnswersOf } from '@medvec/sdk/text';
+import { rightAnswersOf } from '@medvec/sdk/unstable';
 
 export interface BestAnswer {
   /** The concept that the test set gives. */

@@ -1,4 +1,5 @@
-import { compareText, Gate, remember, type NormaliserRecord } from '@medvec/sdk';
+import { Gate } from '@medvec/sdk';
+import { compareText, remember, type NormaliserRecord } from '@medvec/sdk/unstable';
 import type { Fold } from '../data/folds.js';
 import type { BestAnswer } from './best-answers.js';
 

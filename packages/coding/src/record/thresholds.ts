@@ -1,4 +1,5 @@
-import { Gate, type NormaliserRecord } from '@medvec/sdk';
+import { Gate } from '@medvec/sdk';
+import type { NormaliserRecord } from '@medvec/sdk/unstable';
 import type { BestAnswer } from './best-answers.js';
 
 const steps = 20;

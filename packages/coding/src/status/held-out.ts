@@ -1,6 +1,6 @@
-import { compareText, type Example, type Normaliser, type NormaliserData } from '@medvec/sdk';
-import type { NormaliserModel, Random, Wordings } from '@medvec/sdk';
-import { heldOutParts, wordingsOf } from '@medvec/sdk/text';
+import type { Example, Normaliser, NormaliserData } from '@medvec/sdk';
+import type { NormaliserModel, Random } from '@medvec/sdk';
+import { compareText, heldOutParts, wordingsOf, type Wordings } from '@medvec/sdk/unstable';
 
 /** A model that has just been fitted, and what it was fitted with. */
 export interface Fitting {

@@ -1,6 +1,5 @@
 import { message, type Reader, type Services } from '@medvec/sdk';
-import { Design, fitLogistic, SparseFeatures } from '@medvec/sdk/numerics';
-import { rightAnswersOf } from '@medvec/sdk/text';
+import { Design, fitLogistic, rightAnswersOf, SparseFeatures } from '@medvec/sdk/unstable';
 import { codePhrases } from '../code-phrases.js';
 import { namesOnly, supportOf, type Bar, type Support } from './bar.js';
 import { rehearsals, type Fitting, type Rehearsal } from './held-out.js';

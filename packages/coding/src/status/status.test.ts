@@ -1,5 +1,5 @@
 import { englishReader } from '@medvec/reader-english';
-import { wordingsOf } from '@medvec/sdk/text';
+import { wordingsOf } from '@medvec/sdk/unstable';
 import { describe, expect, test } from 'vitest';
 import { examplesOf, termsOf } from '../../../normaliser/src/normaliser.fixtures.js';
 import { preferCloserWords } from './closer-words.js';

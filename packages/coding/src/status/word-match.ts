@@ -1,5 +1,5 @@
-import { remember, type Candidate, type Finding, type Language, type Wordings } from '@medvec/sdk';
-import { canonicalForm, stopWords, wordOf, type Word } from '@medvec/sdk/text';
+import type { Candidate, Finding, Language } from '@medvec/sdk';
+import { canonicalForm, remember, stopWords, wordOf, type Word, type Wordings } from '@medvec/sdk/unstable';
 
 /** How the words of a phrase compare with all the ways in which a concept has been put. */
 export interface WordMatch {

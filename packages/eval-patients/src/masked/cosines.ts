@@ -1,6 +1,6 @@
-import { dimensionsOf, dot, type Embedding, type Services } from '@medvec/sdk';
-import { rowAt, unitRows } from '@medvec/sdk/numerics';
+import { dimensionsOf, type Embedding, type Services } from '@medvec/sdk';
 import type { Matrix } from '@medvec/sdk/kernels';
+import { dot, rowAt, unitRows } from '@medvec/sdk/unstable';
 import type { Query } from './queries.js';
 import { priorBytes, type Similarity } from './ranks.js';
 

@@ -4,7 +4,8 @@
 // taken to explain nothing of each other's residuals but by their plain counts.
 
 import { setImmediate } from 'node:timers/promises';
-import { indexKeys, type Graph, type Services } from '@medvec/sdk';
+import type { Graph, Services } from '@medvec/sdk';
+import { indexKeys } from '@medvec/sdk/unstable';
 import { priorBytes, type Similarity } from './ranks.js';
 
 const penalty = 100;

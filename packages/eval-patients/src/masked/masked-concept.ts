@@ -1,7 +1,8 @@
-import { definePlugin, inject, injectable, message, once, Options, remember, sumOf } from '@medvec/sdk';
+import { definePlugin, inject, injectable, message, Options } from '@medvec/sdk';
 import { tokens, Type } from '@medvec/sdk';
 import type { Embedding, EmbeddingEvaluator, Measurement, Services, Static } from '@medvec/sdk';
 import { log } from '@medvec/sdk/kernels';
+import { once, remember, sumOf } from '@medvec/sdk/unstable';
 import { fewestPatients, isLackOfPatients, openSource, sourceOption } from '../sides.js';
 import { withCosines } from './cosines.js';
 import { withEase } from './ease.js';

@@ -1,5 +1,6 @@
-import { indexKeys, once, type Random } from '@medvec/sdk';
+import type { Random } from '@medvec/sdk';
 import { isKnownBefore } from '@medvec/sdk/patients';
+import { indexKeys, once } from '@medvec/sdk/unstable';
 import { rowsOf, type Bag, type PatientBags } from '../bags.js';
 
 /** A concept to be found, and what it is to be found from. All are rows of the embedding. */

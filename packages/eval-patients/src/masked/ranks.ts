@@ -1,4 +1,5 @@
-import { log, rankAmong, type Workspace } from '@medvec/sdk/kernels';
+import { log, type Workspace } from '@medvec/sdk/kernels';
+import { rankAmong } from '@medvec/sdk/unstable';
 import type { Query } from './queries.js';
 
 /** How well each concept goes with a query's context. */

@@ -1,4 +1,4 @@
-import type { AttritionStep } from '@medvec/sdk';
+import type { AttritionStep } from '@medvec/sdk/unstable';
 
 /** What a row needs in order to stay, in the order in which that is asked. */
 const steps = {

@@ -1,6 +1,5 @@
-import type { Calibration } from '@medvec/sdk';
 import { exp } from '@medvec/sdk/kernels';
-import { Design, fitLogistic, SparseFeatures } from '@medvec/sdk/numerics';
+import { Design, fitLogistic, SparseFeatures, type Calibration } from '@medvec/sdk/unstable';
 
 import { fewestPatients } from '../sides.js';
 

@@ -1,7 +1,7 @@
-import { InputError, isInputError, listOf, message, remember, total } from '@medvec/sdk';
+import { InputError, isInputError, message, total } from '@medvec/sdk';
 import type { Log, PatientEvent } from '@medvec/sdk';
-import { CodeIndex } from '@medvec/sdk/codes';
 import { isKnownBefore, isoDay, readSpan } from '@medvec/sdk/patients';
+import { CodeIndex, listOf, remember } from '@medvec/sdk/unstable';
 import type { OutcomeOptions } from './options.js';
 import type { Question } from './outcome-table.js';
 

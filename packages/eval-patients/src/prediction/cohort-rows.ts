@@ -1,5 +1,5 @@
-import { formatCount, InputError, remember, type PatientEvent } from '@medvec/sdk';
-import { SparseFeatures } from '@medvec/sdk/numerics';
+import { InputError, type PatientEvent } from '@medvec/sdk';
+import { formatCount, remember, SparseFeatures } from '@medvec/sdk/unstable';
 
 /** A row for each patient and index date. */
 export interface Rows {

@@ -1,6 +1,7 @@
-import { countOf, formatCount, InputError, message, total } from '@medvec/sdk';
-import type { AttritionStep, PatientEvent, PatientEvents, Person, Services } from '@medvec/sdk';
+import { InputError, message, total } from '@medvec/sdk';
+import type { PatientEvent, PatientEvents, Person, Services } from '@medvec/sdk';
 import { historiesWithin, requireDates, requireDay } from '@medvec/sdk/patients';
+import { countOf, formatCount, type AttritionStep } from '@medvec/sdk/unstable';
 import { fewestPatients, tooFewPatients, type PatientSource } from '../sides.js';
 import { Attrition } from './attrition.js';
 import { CodedOutcome } from './coded-outcome.js';

@@ -1,5 +1,4 @@
-import { countBelow, remember } from '@medvec/sdk';
-import { SparseFeatures } from '@medvec/sdk/numerics';
+import { countBelow, remember, SparseFeatures } from '@medvec/sdk/unstable';
 import type { Covariate } from './covariates.js';
 
 /** The outer two are where a number is cut off, so that one slip of the pen does not set its scale. */

@@ -1,6 +1,7 @@
-import { InputError, listOf, message, total, type Log, type PatientRow } from '@medvec/sdk';
+import { InputError, message, total, type Log, type PatientRow } from '@medvec/sdk';
 import { isMissing } from '@medvec/sdk/codes';
-import { fromIsoDay, millisecondsPerDay } from '@medvec/sdk/patients';
+import { fromIsoDay } from '@medvec/sdk/patients';
+import { listOf, millisecondsPerDay } from '@medvec/sdk/unstable';
 import type { PatientSource } from '../sides.js';
 import type { Cohort } from './cohort.js';
 import type { CovariateOptions, PredictionOptions } from './options.js';

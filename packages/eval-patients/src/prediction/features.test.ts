@@ -1,4 +1,4 @@
-import { SparseFeatures } from '@medvec/sdk/numerics';
+import { SparseFeatures } from '@medvec/sdk/unstable';
 import { expect, test } from 'vitest';
 import { range } from '../patients.fixtures.js';
 import { covariateFeatures } from './covariate-features.js';

@@ -1,7 +1,7 @@
-import { InputError, listOf, remember, systemOf, type Log } from '@medvec/sdk';
+import { InputError, systemOf, type Log } from '@medvec/sdk';
 import { parentOf } from '@medvec/sdk/codes';
-import { SparseFeatures } from '@medvec/sdk/numerics';
 import { readGroups, type Groups, type ReadingServices } from '@medvec/sdk/ontologies';
+import { listOf, remember, SparseFeatures } from '@medvec/sdk/unstable';
 import type { Rows } from './cohort-rows.js';
 import type { PredictionOptions } from './options.js';
 

@@ -1,6 +1,7 @@
-import { expandPath, InputError, listOf, message, total, type Services } from '@medvec/sdk';
+import { expandPath, InputError, message, total, type Services } from '@medvec/sdk';
 import { isMissing } from '@medvec/sdk/codes';
 import { requireDay } from '@medvec/sdk/patients';
+import { listOf } from '@medvec/sdk/unstable';
 import type { PatientSource } from '../sides.js';
 import type { OutcomeOptions } from './options.js';
 import { numberIn, rowsOfTable } from './patient-tables.js';

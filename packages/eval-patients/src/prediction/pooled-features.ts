@@ -1,7 +1,7 @@
-import { formatCount, indexKeys, InputError, vectorAt, type Embedding, type Services } from '@medvec/sdk';
-import { ChosenRows, type Matrix } from '@medvec/sdk/kernels';
-import type { Features } from '@medvec/sdk/numerics';
+import { InputError, vectorAt, type Embedding, type Services } from '@medvec/sdk';
+import type { Matrix } from '@medvec/sdk/kernels';
 import { Pooler, type PoolingOptions } from '@medvec/sdk/patients';
+import { ChosenRows, formatCount, indexKeys, type Features } from '@medvec/sdk/unstable';
 import type { Rows } from './cohort-rows.js';
 
 /** 2 GB of float32. */

@@ -1,5 +1,6 @@
-import { definePlugin, inject, injectable, once, tokens } from '@medvec/sdk';
+import { definePlugin, inject, injectable, tokens } from '@medvec/sdk';
 import type { Embedding, EmbeddingEvaluator, Measurement, Services } from '@medvec/sdk';
+import { once } from '@medvec/sdk/unstable';
 import { openSource } from '../sides.js';
 import { readCohort } from './cohort.js';
 import { covariateFeatures } from './covariate-features.js';

@@ -1,5 +1,5 @@
-import { formatCount, once, type Services } from '@medvec/sdk';
-import { Design, type Features } from '@medvec/sdk/numerics';
+import type { Services } from '@medvec/sdk';
+import { Design, formatCount, once, type Features } from '@medvec/sdk/unstable';
 import { placementsOf } from '../resampling.js';
 import { smallerClass, type Rows } from './cohort-rows.js';
 import { fewestOfClass } from './cohort.js';

@@ -1,5 +1,5 @@
 import { Random } from '@medvec/core';
-import { Design, SparseFeatures } from '@medvec/sdk/numerics';
+import { Design, SparseFeatures } from '@medvec/sdk/unstable';
 import { expect, test } from 'vitest';
 import { range } from '../patients.fixtures.js';
 import { fitTuned } from './tuning.js';

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { fitLogistic, logLoss, type LogisticData } from '@medvec/sdk/numerics';
+import { fitLogistic, logLoss, type LogisticData } from '@medvec/sdk/unstable';
 import { smallerClass } from './cohort-rows.js';
 
 const folds = 5;

@@ -1,8 +1,6 @@
 import type { Candidate, Normaliser, NormaliserData, NormaliserModel } from '@medvec/sdk';
-import { highest } from '@medvec/sdk/numerics';
-import { heldOutParts, isReadable } from '@medvec/sdk/text';
 import type { ModelServices } from '../services.js';
-import { readState, writeState } from '@medvec/sdk/tables';
+import { heldOutParts, highest, isReadable, readState, writeState } from '@medvec/sdk/unstable';
 import { conceptNamed, exactNamesOf, type ExactNames } from './exact-names.js';
 import { fitLinear, fitNetwork, type HeldOutCase, type Prior } from './fit-reranker.js';
 import { fromFormat1 } from './migrations.js';

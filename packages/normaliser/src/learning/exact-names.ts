@@ -1,4 +1,4 @@
-import { canonicalForm, plainForm } from '@medvec/sdk/text';
+import { canonicalForm, plainForm } from '@medvec/sdk/unstable';
 import type { ModelServices } from '../services.js';
 import type { Labelled, TrainingSet } from './training-set.js';
 

@@ -1,6 +1,6 @@
 import type { Random } from '@medvec/sdk';
 import { log } from '@medvec/sdk/kernels';
-import { minimise } from '@medvec/sdk/numerics';
+import { minimise } from '@medvec/sdk/unstable';
 import { leadingCandidates, probabilitiesOf, type Reranker } from './reranker.js';
 import type { Shortlist } from './shortlist.js';
 

@@ -1,4 +1,4 @@
-import type { NearestRows } from '@medvec/sdk/kernels';
+import type { NearestRows } from '@medvec/sdk/unstable';
 
 /** Calls `use` with the nearest texts of each query in turn. */
 export type Search = (

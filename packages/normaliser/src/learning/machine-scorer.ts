@@ -1,7 +1,5 @@
-import { sumOf } from '@medvec/sdk';
-import { log, type NearestRows } from '@medvec/sdk/kernels';
-import { highest } from '@medvec/sdk/numerics';
-import { mostCandidates } from '@medvec/sdk/text';
+import { log } from '@medvec/sdk/kernels';
+import { highest, mostCandidates, sumOf, type NearestRows } from '@medvec/sdk/unstable';
 import type { Scorer } from './calibrated-normaliser.js';
 import type { Prior } from './fit-reranker.js';
 import { DecisionValues } from './decision-values.js';

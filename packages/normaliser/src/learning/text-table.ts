@@ -1,4 +1,4 @@
-import { remember } from '@medvec/sdk';
+import { remember } from '@medvec/sdk/unstable';
 import type { ModelServices } from '../services.js';
 import type { Links } from './kernel-machine.js';
 import { supervisedRows, type Labelled, type TrainingSet } from './training-set.js';

@@ -1,6 +1,6 @@
-import { compareText, countOf, indexKeys, InputError, message, total } from '@medvec/sdk';
+import { InputError, message, total } from '@medvec/sdk';
 import type { Example, Language, Log, NormaliserData } from '@medvec/sdk';
-import { isReadable, longestPhrase } from '@medvec/sdk/text';
+import { compareText, countOf, indexKeys, isReadable, longestPhrase } from '@medvec/sdk/unstable';
 import type { ModelServices } from '../services.js';
 
 /** A phrase or a name, with the number of its concept. */

@@ -1,5 +1,5 @@
-import { expandPath, formatCount, InputError, listOf, type Language } from '@medvec/sdk';
-import { canonicalWords, tally } from '@medvec/sdk/text';
+import { expandPath, InputError, type Language } from '@medvec/sdk';
+import { canonicalWords, formatCount, listOf, tally } from '@medvec/sdk/unstable';
 import type { TrainingSet } from '../learning/training-set.js';
 import type { ModelServices } from '../services.js';
 import { addSentence, emptyLanguageModel, type LanguageModel } from './language-model.js';

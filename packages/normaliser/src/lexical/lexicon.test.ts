@@ -1,4 +1,4 @@
-import { wordsOf } from '@medvec/sdk/text';
+import { wordsOf } from '@medvec/sdk/unstable';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { best, fit, scratch, termsOf } from '../normaliser.fixtures.js';

@@ -1,5 +1,4 @@
-import { remember } from '@medvec/sdk';
-import { canonicalWords, stopWords, wordsOf } from '@medvec/sdk/text';
+import { canonicalWords, remember, stopWords, wordsOf } from '@medvec/sdk/unstable';
 import { stemmer } from 'stemmer';
 import type { LanguageModel } from './language-model.js';
 import { Speller } from './speller.js';

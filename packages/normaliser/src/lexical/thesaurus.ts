@@ -1,5 +1,5 @@
-import { remember, type Language } from '@medvec/sdk';
-import { stopWords } from '@medvec/sdk/text';
+import type { Language } from '@medvec/sdk';
+import { remember, stopWords } from '@medvec/sdk/unstable';
 import { stemmer } from 'stemmer';
 
 /** To the groups of an entry: from its stems joined by spaces, a root and its hyphen, or `=` and a word as spelled. */

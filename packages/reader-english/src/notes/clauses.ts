@@ -1,4 +1,4 @@
-import { completionsOf, textOf, wordOf, type Span } from '@medvec/sdk/text';
+import { completionsOf, textOf, wordOf, type Span } from '@medvec/sdk/unstable';
 import { everything } from '../context.js';
 import type { Rules } from '../rules.js';
 import { cue, denying } from '../scopes.js';

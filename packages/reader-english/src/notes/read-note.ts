@@ -1,5 +1,5 @@
 import type { NoteSentence, ReaderFinding } from '@medvec/sdk';
-import type { Span, Token } from '@medvec/sdk/text';
+import type { Span, Token } from '@medvec/sdk/unstable';
 import { contextOf, negated, uncertain } from '../context.js';
 import type { Rules } from '../rules.js';
 import { scopesOf } from '../scopes.js';

@@ -1,5 +1,5 @@
 import type { NoteSentence } from '@medvec/sdk';
-import { tokensOf, type Token } from '@medvec/sdk/text';
+import { tokensOf, type Token } from '@medvec/sdk/unstable';
 import { hypothetical, negated, past, someoneElse, uncertain } from '../context.js';
 import type { Rules } from '../rules.js';
 import { scopesOf } from '../scopes.js';

@@ -1,4 +1,4 @@
-import type { Span, Token } from '@medvec/sdk/text';
+import type { Span, Token } from '@medvec/sdk/unstable';
 import type { Rules } from '../rules.js';
 
 /** Whether the words around a name show that it is meant in another sense. */

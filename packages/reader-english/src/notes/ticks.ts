@@ -1,4 +1,4 @@
-import type { Token } from '@medvec/sdk/text';
+import type { Token } from '@medvec/sdk/unstable';
 
 /** A box or a sign, from `first` up to `last`. */
 interface Tick {

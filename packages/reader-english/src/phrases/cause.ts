@@ -1,5 +1,5 @@
 import type { Candidate } from '@medvec/sdk';
-import { tokensOf } from '@medvec/sdk/text';
+import { tokensOf } from '@medvec/sdk/unstable';
 import { holds, meaningOf, overlaps, type KnownMeanings } from './meanings.js';
 
 /** A phrase that tells of a complaint, and of what brought it on or what a drug was taken for. */

@@ -1,5 +1,5 @@
-import { remember, type Candidate } from '@medvec/sdk';
-import { distinct, mergeAnswers, tokensOf, type PhraseChoice } from '@medvec/sdk/text';
+import type { Candidate } from '@medvec/sdk';
+import { distinct, mergeAnswers, remember, tokensOf, type PhraseChoice } from '@medvec/sdk/unstable';
 import { namesCause } from './cause.js';
 import { goesAgainst, keepDirection } from './direction.js';
 import type { PhraseFinding } from './findings.js';

@@ -1,5 +1,5 @@
 import type { ReaderFinding } from '@medvec/sdk';
-import { tokensOf } from '@medvec/sdk/text';
+import { tokensOf } from '@medvec/sdk/unstable';
 import { contextOf, hypothetical, negated, past, someoneElse } from '../context.js';
 import type { Rules } from '../rules.js';
 import { causeIn, type Caused } from './cause.js';

@@ -1,5 +1,5 @@
 import type { Candidate } from '@medvec/sdk';
-import type { Token } from '@medvec/sdk/text';
+import type { Token } from '@medvec/sdk/unstable';
 import type { Rules } from '../rules.js';
 import { holds, isAbout, isFiller, meaningOf, type KnownMeanings, type Meaning } from './meanings.js';
 

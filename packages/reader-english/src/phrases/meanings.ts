@@ -1,5 +1,4 @@
-import { remember, type Wordings } from '@medvec/sdk';
-import { tokensOf, wordOf, type Token, type Word } from '@medvec/sdk/text';
+import { remember, tokensOf, wordOf, type Token, type Word, type Wordings } from '@medvec/sdk/unstable';
 import type { Rules } from '../rules.js';
 
 /** What a wording is about, and what it says of that. */

@@ -1,4 +1,4 @@
-import { completionsOf, sentencesOf, textOf, type Token } from '@medvec/sdk/text';
+import { completionsOf, sentencesOf, textOf, type Token } from '@medvec/sdk/unstable';
 import { negated } from '../context.js';
 import type { Rules } from '../rules.js';
 import { closing, denying, scopesOf } from '../scopes.js';

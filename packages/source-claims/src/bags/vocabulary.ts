@@ -1,5 +1,6 @@
-import { countOf, formatCount, Gate, InputError, message, systemOf } from '@medvec/sdk';
+import { Gate, InputError, message, systemOf } from '@medvec/sdk';
 import type { DataReport, Log, Vocabulary } from '@medvec/sdk';
+import { countOf, formatCount } from '@medvec/sdk/unstable';
 import type { Events } from '../events/read-events.js';
 
 /** For each concept, after de-duplication. */

@@ -1,5 +1,6 @@
-import { formatShare, InputError, type OptionPath } from '@medvec/sdk';
+import { InputError, type OptionPath } from '@medvec/sdk';
 import { isoDay } from '@medvec/sdk/patients';
+import { formatShare } from '@medvec/sdk/unstable';
 import { dayOf, hasShortYear, isInRange, orderOf, possibleOrders, type Order } from './day.js';
 
 /** Past this share of unreadable dates, the fault is in the column and not in stray rows. */

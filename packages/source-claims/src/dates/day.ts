@@ -1,4 +1,4 @@
-import { millisecondsPerDay } from '@medvec/sdk/patients';
+import { millisecondsPerDay } from '@medvec/sdk/unstable';
 
 /** The order of a date's fields, such as `dmy`. With no `d`, a date stands for the first of its month. */
 export type Order = string;

@@ -1,4 +1,4 @@
-import { millisecondsPerDay } from '@medvec/sdk/patients';
+import { millisecondsPerDay } from '@medvec/sdk/unstable';
 
 /** `7 days`, `1 month`, `all`, `encounter`. */
 export const intervalPattern = /^(?:([1-9]\d{0,4}) *(day|week|month|year)s?|all|encounter)$/;

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
-import { countOf, expandPath, listOf, type OptionPath } from '@medvec/sdk';
+import { expandPath, type OptionPath } from '@medvec/sdk';
 import type { Header, Value } from '@medvec/sdk/tables';
+import { countOf, listOf } from '@medvec/sdk/unstable';
 
 export interface Location {
   path?: string | string[];

@@ -1,6 +1,7 @@
-import { sumOf, type OptionPath } from '@medvec/sdk';
-import { canonicalSystem, isMissing, placeCode, readCode, readCodeColumn } from '@medvec/sdk/codes';
+import type { OptionPath } from '@medvec/sdk';
+import { canonicalSystem, isMissing, readCode, readCodeColumn } from '@medvec/sdk/codes';
 import type { CodeColumn } from '@medvec/sdk/codes';
+import { placeCode, sumOf } from '@medvec/sdk/unstable';
 import { separator } from '../rows/cell-sql.js';
 import type { CodesOptions, SystemOptions } from '../options/options.js';
 

@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { conceptKey, Gate, InputError, listOf, systemOf, type OptionPath } from '@medvec/sdk';
-import { placeCode, readCode } from '@medvec/sdk/codes';
-import { recordsColumn } from '@medvec/sdk/tables';
+import { conceptKey, Gate, InputError, systemOf, type OptionPath } from '@medvec/sdk';
+import { readCode } from '@medvec/sdk/codes';
+import { listOf, placeCode, recordsColumn } from '@medvec/sdk/unstable';
 import type { Concept } from './code-cells.js';
 import type { DuckDbEngine } from '../engines/duckdb/duckdb-engine.js';
 import type { Location, Relation } from '../engines/engine.js';

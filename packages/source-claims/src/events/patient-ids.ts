@@ -1,4 +1,5 @@
-import { formatCount, InputError } from '@medvec/sdk';
+import { InputError } from '@medvec/sdk';
+import { formatCount } from '@medvec/sdk/unstable';
 import { CellSql } from '../rows/cell-sql.js';
 import { nameOf, type Engine } from '../engines/engine.js';
 import type { CheckedRows } from '../rows/check-rows.js';

@@ -1,7 +1,8 @@
-import { compareText, formatCount, indexKeys, InputError, message, systemOf } from '@medvec/sdk';
+import { InputError, message, systemOf } from '@medvec/sdk';
 import type { DataReport, Log, Progress, Tables } from '@medvec/sdk';
 import { canonicalSystem } from '@medvec/sdk/codes';
 import type { Labels } from '@medvec/sdk/ontologies';
+import { compareText, formatCount, indexKeys } from '@medvec/sdk/unstable';
 import { fullKey, type Concept } from './code-cells.js';
 import type { DuckDbEngine } from '../engines/duckdb/duckdb-engine.js';
 import type { Engine } from '../engines/engine.js';

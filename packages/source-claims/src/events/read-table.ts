@@ -1,5 +1,6 @@
-import { sumOf, type OptionPath } from '@medvec/sdk';
+import type { OptionPath } from '@medvec/sdk';
 import type { Labels } from '@medvec/sdk/ontologies';
+import { sumOf } from '@medvec/sdk/unstable';
 import { namesSystems, readCells, type Cell, type Concept } from './code-cells.js';
 import { distinctValues } from '../rows/distinct-values.js';
 import { nameOf } from '../engines/engine.js';

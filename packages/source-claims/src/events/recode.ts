@@ -1,17 +1,9 @@
-import {
-  compareText,
-  countOf,
-  formatCount,
-  Gate,
-  listOf,
-  message,
-  systemOf,
-  type OptionPath,
-} from '@medvec/sdk';
+import { Gate, message, systemOf, type OptionPath } from '@medvec/sdk';
 import type { ConceptSource } from '@medvec/sdk';
 import { canonicalSystem, categoryOf } from '@medvec/sdk/codes';
 import { readGem, readMap } from '@medvec/sdk/ontologies';
 import type { ConceptMap, GemEvidence, Labels, ReadingServices } from '@medvec/sdk/ontologies';
+import { compareText, countOf, formatCount, listOf } from '@medvec/sdk/unstable';
 import type { RecodingOptions } from '../options/options.js';
 
 /** The source's own records and dictionaries, as they are before any step. */

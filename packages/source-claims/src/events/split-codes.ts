@@ -1,5 +1,6 @@
-import { bareCode, message, remember, systemOf, type Log } from '@medvec/sdk';
-import { knownSystems, lostZeros } from '@medvec/sdk/codes';
+import { bareCode, message, systemOf, type Log } from '@medvec/sdk';
+import { knownSystems } from '@medvec/sdk/codes';
+import { lostZeros, remember } from '@medvec/sdk/unstable';
 
 /** Each column's own zeros are restored as it is read. One table may still have `065` where another has `65`. */
 export function warnOfSplitCodes(keys: Iterable<string>, shown: (system: string) => string, log: Log): void {

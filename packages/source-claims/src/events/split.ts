@@ -1,5 +1,6 @@
-import { countOf, InputError, message, once, remember, total, type Services } from '@medvec/sdk';
+import { InputError, message, total, type Services } from '@medvec/sdk';
 import { fromIsoDay } from '@medvec/sdk/patients';
+import { countOf, once, remember } from '@medvec/sdk/unstable';
 import { nameOf, type Engine } from '../engines/engine.js';
 import type { ClaimsOptions } from '../options/options.js';
 import { CellSql } from '../rows/cell-sql.js';

@@ -1,5 +1,6 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
-import { expandPath, InputError, matchPaths, type Tables } from '@medvec/sdk';
+import { expandPath, InputError, type Tables } from '@medvec/sdk';
+import { matchPaths } from '@medvec/sdk/unstable';
 import { undecided } from '../options/check-options.js';
 import { layouts } from '../layouts/index.js';
 import { comment, experimentText, flow, indent } from './experiment-text.js';

@@ -1,5 +1,5 @@
 import { basename, sep } from 'node:path';
-import { compareText, matchPaths } from '@medvec/sdk';
+import { compareText, matchPaths } from '@medvec/sdk/unstable';
 import { withoutExtension } from '../layouts/data-files.js';
 
 /**

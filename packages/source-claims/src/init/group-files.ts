@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { isInputError, remember, type Tables } from '@medvec/sdk';
-import { columnWords, fold } from '@medvec/sdk/tables';
+import { isInputError, type Tables } from '@medvec/sdk';
+import { columnWords, fold, remember } from '@medvec/sdk/unstable';
 import { listFiles } from '../layouts/data-files.js';
 import { looksLikeId } from './file-patterns.js';
 import { kindOf } from './guess-system.js';

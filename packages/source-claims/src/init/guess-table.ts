@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { columnWords, encounterWords, idWord, patientColumn } from '@medvec/sdk/tables';
+import { columnWords, encounterWords, idWord, patientColumn } from '@medvec/sdk/unstable';
 import { dayOf, possibleOrders } from '../dates/day.js';
 import { areKeys, guessSystem, kindWords, systemWords, type SystemGuess } from './guess-system.js';
 import { mostly, type Column, type Sample } from './sample.js';

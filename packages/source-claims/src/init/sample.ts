@@ -1,6 +1,7 @@
 import type { Tables } from '@medvec/sdk';
 import { isMissing } from '@medvec/sdk/codes';
-import { columnWords, type Header } from '@medvec/sdk/tables';
+import type { Header } from '@medvec/sdk/tables';
+import { columnWords } from '@medvec/sdk/unstable';
 
 const rowsSampled = 2_000;
 

@@ -1,4 +1,4 @@
-import { fhirUris } from '@medvec/sdk/codes';
+import { fhirUris } from '@medvec/sdk/unstable';
 import type { EventKind } from '../options/options.js';
 
 /** The system that each of FHIR's URIs and OIDs stands for. Where two share one, the kind of event tells. */

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { matchPaths } from '@medvec/sdk';
+import { matchPaths } from '@medvec/sdk/unstable';
 
 const extension = /\.(csv|tsv|txt|psv|xlsx|ndjson|jsonl|json|(snappy\.|zstd\.|gz\.)?parquet)(\.gz)?$/i;
 const unreadableExtension =

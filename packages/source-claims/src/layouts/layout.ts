@@ -1,5 +1,6 @@
-import { remember, type Tables } from '@medvec/sdk';
+import type { Tables } from '@medvec/sdk';
 import type { Table } from '@medvec/sdk/tables';
+import { remember } from '@medvec/sdk/unstable';
 import type { Relation } from '../engines/engine.js';
 import type {
   ClaimsOptions,

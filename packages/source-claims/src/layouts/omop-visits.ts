@@ -1,5 +1,6 @@
-import { listOf, type OptionPath } from '@medvec/sdk';
+import type { OptionPath } from '@medvec/sdk';
 import { Header } from '@medvec/sdk/tables';
+import { listOf } from '@medvec/sdk/unstable';
 import type { Engine, Relation } from '../engines/engine.js';
 import type { RowsOptions } from '../options/options.js';
 import { CellSql } from '../rows/cell-sql.js';

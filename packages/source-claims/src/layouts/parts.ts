@@ -1,5 +1,6 @@
-import { InputError, listOf, remember, type Tables } from '@medvec/sdk';
+import { InputError, type Tables } from '@medvec/sdk';
 import { Header } from '@medvec/sdk/tables';
+import { listOf, remember } from '@medvec/sdk/unstable';
 import { listFiles } from './data-files.js';
 import { filesOf, nameOf, type Location, type Relation } from '../engines/engine.js';
 import type { LayoutName } from '../options/options.js';

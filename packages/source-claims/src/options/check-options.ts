@@ -1,6 +1,6 @@
-import { conceptKey, listOf, type Fault, type OptionPath } from '@medvec/sdk';
-import { canonicalSystem, categoryOf, checkSystemRule, knownSystems, patternFault } from '@medvec/sdk/codes';
-import { checkUntil } from '@medvec/sdk/patients';
+import { conceptKey, type Fault, type OptionPath } from '@medvec/sdk';
+import { canonicalSystem, categoryOf, knownSystems } from '@medvec/sdk/codes';
+import { checkSystemRule, checkUntil, listOf, patternFault } from '@medvec/sdk/unstable';
 import { notAFormat, readerFor } from '../dates/date-column.js';
 import { defaultInterval, intervalPattern, isCalendarInterval } from '../dates/interval.js';
 import type { ClaimsOptions, RecodingOptions, SystemOptions, TableOptions } from './options.js';

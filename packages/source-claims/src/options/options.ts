@@ -1,7 +1,7 @@
 import { OneOrMany, Options, Path, Type, type Static } from '@medvec/sdk';
 import { SystemRule } from '@medvec/sdk/codes';
 import { ontologyOptions } from '@medvec/sdk/ontologies';
-import { DateFormat, HoldOut, RowFilter, Until } from '@medvec/sdk/patients';
+import { DateFormat, HoldOut, RowFilter, Until } from '@medvec/sdk/unstable';
 
 const { Optional } = Type;
 

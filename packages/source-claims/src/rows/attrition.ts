@@ -1,6 +1,7 @@
-import { Gate, message, sumOf, total, type DataReport, type Log } from '@medvec/sdk';
+import { Gate, message, total, type DataReport, type Log } from '@medvec/sdk';
 import { describeLeftOut, type CodeColumn } from '@medvec/sdk/codes';
 import { isoDay } from '@medvec/sdk/patients';
+import { sumOf } from '@medvec/sdk/unstable';
 import { namesSystems } from '../events/code-cells.js';
 import { shortName } from '../engines/engine.js';
 import type { CodesOptions } from '../options/options.js';

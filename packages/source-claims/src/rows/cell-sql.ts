@@ -1,4 +1,4 @@
-import { missingMarks } from '@medvec/sdk/codes';
+import { missingMarks } from '@medvec/sdk/unstable';
 import type { Engine } from '../engines/engine.js';
 
 /** Parts the system, suffix and code of a cell. */

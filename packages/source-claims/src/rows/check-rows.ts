@@ -1,5 +1,6 @@
-import { countOf, formatCount, InputError, listOf, type OptionPath, type Tables } from '@medvec/sdk';
+import { InputError, type OptionPath, type Tables } from '@medvec/sdk';
 import { isMissing } from '@medvec/sdk/codes';
+import { countOf, formatCount, listOf } from '@medvec/sdk/unstable';
 import { readDates } from '../dates/date-column.js';
 import { nameOf, type Engine, type Relation } from '../engines/engine.js';
 import { knownAtVisitEnd } from '../layouts/omop-visits.js';

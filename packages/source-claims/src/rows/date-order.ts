@@ -1,4 +1,4 @@
-import { listOf } from '@medvec/sdk';
+import { listOf } from '@medvec/sdk/unstable';
 import { dateFault, otherReadings, type DateColumn } from '../dates/date-column.js';
 import type { Engine } from '../engines/engine.js';
 import type { TableOptions } from '../options/options.js';

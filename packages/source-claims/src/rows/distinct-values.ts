@@ -1,4 +1,5 @@
-import { formatCount, InputError, type OptionPath } from '@medvec/sdk';
+import { InputError, type OptionPath } from '@medvec/sdk';
+import { formatCount } from '@medvec/sdk/unstable';
 import { nameOf, type Engine, type Location } from '../engines/engine.js';
 
 /** The distinct values of a table are read in memory. Real columns stay far below these. */

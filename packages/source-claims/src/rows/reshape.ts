@@ -1,5 +1,6 @@
-import { InputError, isInputError, messageOf, type OptionPath, type Tables } from '@medvec/sdk';
+import { InputError, isInputError, type OptionPath, type Tables } from '@medvec/sdk';
 import { Header, quoteName, quoteText } from '@medvec/sdk/tables';
+import { messageOf } from '@medvec/sdk/unstable';
 
 import type { Relation } from '../engines/engine.js';
 

@@ -1,5 +1,5 @@
 import type { Services } from '@medvec/sdk';
-import type { ReadRecords } from '@medvec/sdk/patients';
+import type { ReadRecords } from '@medvec/sdk/unstable';
 import { DuckDbEngine } from '../engines/duckdb/duckdb-engine.js';
 import { Split } from '../events/split.js';
 import { Attrition } from './attrition.js';

@@ -1,5 +1,6 @@
-import { InputError, listOf, remember, type OptionPath } from '@medvec/sdk';
-import { fold, Header } from '@medvec/sdk/tables';
+import { InputError, type OptionPath } from '@medvec/sdk';
+import { Header } from '@medvec/sdk/tables';
+import { fold, listOf, remember } from '@medvec/sdk/unstable';
 import { CellSql } from './cell-sql.js';
 import { nameOf, type Engine, type Relation } from '../engines/engine.js';
 import type { RowsOptions, TableOptions } from '../options/options.js';

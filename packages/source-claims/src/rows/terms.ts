@@ -1,4 +1,5 @@
-import { listOf, type OptionPath } from '@medvec/sdk';
+import type { OptionPath } from '@medvec/sdk';
+import { listOf } from '@medvec/sdk/unstable';
 import { timeOfDay } from '../dates/time-of-day.js';
 import type { Engine, Relation } from '../engines/engine.js';
 import type { RowsOptions } from '../options/options.js';

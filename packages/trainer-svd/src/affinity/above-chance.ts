@@ -1,5 +1,6 @@
-import { sumOf, type Graph } from '@medvec/sdk';
+import type { Graph } from '@medvec/sdk';
 import { filterPairs } from '@medvec/sdk/graphs';
+import { sumOf } from '@medvec/sdk/unstable';
 import { rowSums } from '../association.js';
 
 /**

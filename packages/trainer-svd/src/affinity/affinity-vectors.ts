@@ -1,6 +1,6 @@
-import { sumOf, type Graph, type Services } from '@medvec/sdk';
+import type { Graph, Services } from '@medvec/sdk';
 import { asMatrix, log, pow, type Matrix, type Workspace } from '@medvec/sdk/kernels';
-import { rowAt, setLength, unitRows } from '@medvec/sdk/numerics';
+import { rowAt, setLength, sumOf, unitRows } from '@medvec/sdk/unstable';
 import { associationBytes, forEachRow, raised, rowSums, sumByRow } from '../association.js';
 import { centreRows } from '../rows.js';
 import { operatorBytes, operatorOf, type SparseRows } from '../sparse-rows.js';

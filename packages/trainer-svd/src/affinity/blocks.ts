@@ -1,4 +1,5 @@
-import { remember, sumOf, systemOf } from '@medvec/sdk';
+import { systemOf } from '@medvec/sdk';
+import { remember, sumOf } from '@medvec/sdk/unstable';
 
 /** Concepts that are factorised together, and the columns of a vector that say which of them are alike. */
 export interface Block {

@@ -1,6 +1,6 @@
-import { addTo, type Random } from '@medvec/sdk';
+import type { Random } from '@medvec/sdk';
 import { asMatrix, type Matrix } from '@medvec/sdk/kernels';
-import { rowAt, setLength } from '@medvec/sdk/numerics';
+import { addTo, rowAt, setLength } from '@medvec/sdk/unstable';
 
 /** With more factors than this for its size, a vocabulary's vectors learn its noise. */
 const conceptsPerFactor = 15;

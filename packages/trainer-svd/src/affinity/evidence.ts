@@ -1,6 +1,7 @@
-import { sumOf, type Graph } from '@medvec/sdk';
-import { filterPairs, logLikelihoodRatio } from '@medvec/sdk/graphs';
+import type { Graph } from '@medvec/sdk';
+import { filterPairs } from '@medvec/sdk/graphs';
 import { log } from '@medvec/sdk/kernels';
+import { logLikelihoodRatio, sumOf } from '@medvec/sdk/unstable';
 import { forEachRow, rowSums } from '../association.js';
 import { constants } from './constants.js';
 import type { Margins } from './margins.js';

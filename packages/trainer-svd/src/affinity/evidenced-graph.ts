@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { indexKeys, sumOf, type Graph, type Services, type WeightedSource } from '@medvec/sdk';
+import type { Graph, Services, WeightedSource } from '@medvec/sdk';
+import { indexKeys, sumOf } from '@medvec/sdk/unstable';
 import { rowSums } from '../association.js';
 import { pairFloor } from '../pair-floor.js';
 import { graphBytes, requirePairs, trainingGraph } from '../training-graph.js';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Gate, indexKeys, sumOf, type Vocabulary, type WeightedSource } from '@medvec/sdk';
-import { countPatients } from '@medvec/sdk/graphs';
+import { Gate, type Vocabulary, type WeightedSource } from '@medvec/sdk';
+import { countPatients, indexKeys, sumOf } from '@medvec/sdk/unstable';
 
 /** The totals from which chance is reckoned. No floor on pairs changes them. */
 export interface Totals {

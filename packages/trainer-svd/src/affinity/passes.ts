@@ -1,5 +1,5 @@
 import type { Corpus, Graph, Services } from '@medvec/sdk';
-import { apportionMentions } from '@medvec/sdk/graphs';
+import { apportionMentions } from '@medvec/sdk/unstable';
 import { raised, rowSums } from '../association.js';
 import { aboveChance } from './above-chance.js';
 import type { AffinityOptions } from './options.js';

@@ -1,14 +1,6 @@
-import {
-  addTo,
-  dot,
-  systemOf,
-  type Graph,
-  type Progress,
-  type Random,
-  type RandomStreams,
-} from '@medvec/sdk';
+import { systemOf, type Graph, type Progress, type Random, type RandomStreams } from '@medvec/sdk';
 import { pow, rowsOf, type Matrix, type Workspace } from '@medvec/sdk/kernels';
-import { rowAt, scale, setLength } from '@medvec/sdk/numerics';
+import { addTo, dot, rowAt, scale, setLength } from '@medvec/sdk/unstable';
 import { associationBytes, associationMatrix, raised, rowSums, sumByRow } from '../association.js';
 import { svdBytes, truncatedSvd, weighByPower, type Factors, type Operator } from '../truncated-svd.js';
 import type { CodeBook } from './code-book.js';

@@ -1,7 +1,7 @@
-import { bareCode, remember, systemOf } from '@medvec/sdk';
+import { bareCode, systemOf } from '@medvec/sdk';
 import { categoryOf, Hierarchy, parentOf } from '@medvec/sdk/codes';
 import { log, type Matrix } from '@medvec/sdk/kernels';
-import { tally } from '@medvec/sdk/text';
+import { remember, tally } from '@medvec/sdk/unstable';
 
 /** All that is known of the concepts without the records. Each list is in the order of `keys`. */
 export interface CodeBook {

@@ -1,6 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { remember } from '@medvec/sdk';
-import { rowAt, setLength } from '@medvec/sdk/numerics';
+import { remember, rowAt, setLength } from '@medvec/sdk/unstable';
 import { placeOf, type CodeBook } from './code-book.js';
 import { constants } from './constants.js';
 import { nameFeatures } from './name-features.js';

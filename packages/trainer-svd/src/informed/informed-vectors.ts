@@ -1,6 +1,6 @@
-import { addTo, type Graph, type Services } from '@medvec/sdk';
+import type { Graph, Services } from '@medvec/sdk';
 import { asMatrix, type Matrix, type Workspace } from '@medvec/sdk/kernels';
-import { unitRows, rowAt } from '@medvec/sdk/numerics';
+import { addTo, rowAt, unitRows } from '@medvec/sdk/unstable';
 import { bookBytes, bookVectors } from './book-vectors.js';
 import type { CodeBook } from './code-book.js';
 import { constants } from './constants.js';

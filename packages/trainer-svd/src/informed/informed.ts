@@ -1,17 +1,8 @@
-import {
-  compareText,
-  definePlugin,
-  formatCount,
-  inject,
-  injectable,
-  InputError,
-  listOf,
-  systemOf,
-  tokens,
-} from '@medvec/sdk';
+import { definePlugin, inject, injectable, InputError, systemOf, tokens } from '@medvec/sdk';
 import type { Embedding, Graph, Services, Trainer, WeightedSource } from '@medvec/sdk';
 import { readHierarchy } from '@medvec/sdk/ontologies';
 import { checkEncoder, Transformers } from '@medvec/sdk/vectors';
+import { compareText, formatCount, listOf } from '@medvec/sdk/unstable';
 import { affinityBytes, affinityVectors } from '../affinity/affinity-vectors.js';
 import { suitedRank } from '../affinity/dimensions.js';
 import { reliabilityOf } from '../affinity/evidence.js';

@@ -1,7 +1,7 @@
 import type { Services } from '@medvec/sdk';
 import { asMatrix, type Matrix } from '@medvec/sdk/kernels';
 import { cachedModel, encodeInBatches, type EncoderOptions, type Transformers } from '@medvec/sdk/vectors';
-import { rowAt, unitRows } from '@medvec/sdk/numerics';
+import { rowAt, unitRows } from '@medvec/sdk/unstable';
 import { centreRows } from '../rows.js';
 
 /** An encoder's vector for each name, less what all have in common. Zeros stand where there is no name. */

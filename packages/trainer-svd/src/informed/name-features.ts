@@ -1,5 +1,5 @@
 import { log, pow } from '@medvec/sdk/kernels';
-import { foldedWords, tally } from '@medvec/sdk/text';
+import { foldedWords, tally } from '@medvec/sdk/unstable';
 import { placeOf, type CodeBook } from './code-book.js';
 import { constants } from './constants.js';
 import { withLength, type Weights } from '../sparse-rows.js';

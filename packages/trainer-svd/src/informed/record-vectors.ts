@@ -1,6 +1,5 @@
-import { addTo, dot, sumOf } from '@medvec/sdk';
 import { log, type Matrix, type Workspace } from '@medvec/sdk/kernels';
-import { conjugateGradient, rowAt, scale, setLength } from '@medvec/sdk/numerics';
+import { addTo, conjugateGradient, dot, rowAt, scale, setLength, sumOf } from '@medvec/sdk/unstable';
 import type { CodeBook } from './code-book.js';
 import { constants } from './constants.js';
 import { operatorBytes, operatorOf, valuesOf, type SparseRows } from '../sparse-rows.js';

@@ -1,6 +1,6 @@
 import { definePlugin, inject, injectable, InputError, Options, tokens, Type } from '@medvec/sdk';
 import type { Static } from '@medvec/sdk';
-import { AdaGrad } from '@medvec/sdk/numerics';
+import { AdaGrad } from '@medvec/sdk/unstable';
 import { ModelServices } from '../../services.js';
 import { RecurrentNetwork } from './recurrent-network.js';
 import { checkWordOptions, predictionBatch, WordModel, wordOptions } from '../word-vectors/word-model.js';

@@ -1,6 +1,6 @@
 import type { Random } from '@medvec/sdk';
 import { asMatrix, columnsOf, type Matrix, type Workspace } from '@medvec/sdk/kernels';
-import { addProbabilities, crossEntropy } from '@medvec/sdk/numerics';
+import { addProbabilities, crossEntropy } from '@medvec/sdk/unstable';
 import { floatsPerUnit, runGru, type GruWeights } from './gru.js';
 import type { Sentence } from '../word-vectors/word-model.js';
 import type { WordVectors } from '../word-vectors/word-vectors.js';

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import { definePlugin, inject, injectable, Options, remember, tokens } from '@medvec/sdk';
+import { definePlugin, inject, injectable, Options, tokens } from '@medvec/sdk';
 import type { NormaliserData, NormaliserModel, Static } from '@medvec/sdk';
-import { cachedModel, checkEncoder, copyModel, encoderOptions, Transformers } from '@medvec/sdk/vectors';
+import { cachedModel, checkEncoder, encoderOptions, Transformers } from '@medvec/sdk/vectors';
+import { copyModel, remember } from '@medvec/sdk/unstable';
 import { SentenceNormaliser } from './sentence-normaliser.js';
 import { SentenceVectors } from './sentence-vectors.js';
 import { abbreviationsOption } from '../../lexical/options.js';

@@ -1,5 +1,5 @@
 import { rowsOf, type Matrix } from '@medvec/sdk/kernels';
-import { unitRows } from '@medvec/sdk/numerics';
+import { unitRows } from '@medvec/sdk/unstable';
 import type { Links } from '../../learning/kernel-machine.js';
 import type { ModelServices } from '../../services.js';
 

@@ -1,5 +1,5 @@
 import { asMatrix, rowsOf } from '@medvec/sdk/kernels';
-import { plainForm } from '@medvec/sdk/text';
+import { plainForm } from '@medvec/sdk/unstable';
 import { CalibratedNormaliser, type Scorer } from '../../learning/calibrated-normaliser.js';
 import { machineTrainer } from '../../learning/fit-coefficients.js';
 import type { KernelMachine, Search } from '../../learning/kernel-machine.js';

@@ -1,16 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import {
-  compareText,
-  definePlugin,
-  inject,
-  injectable,
-  NestedPlugin,
-  Options,
-  sumOf,
-  tokens,
-  Type,
-} from '@medvec/sdk';
+import { definePlugin, inject, injectable, NestedPlugin, Options, tokens, Type } from '@medvec/sdk';
 import type {
   Candidate,
   Normaliser,
@@ -20,8 +10,7 @@ import type {
   RandomStreams,
   Static,
 } from '@medvec/sdk';
-import { hasState, readState, writeState } from '@medvec/sdk/tables';
-import { mostCandidates } from '@medvec/sdk/text';
+import { compareText, hasState, mostCandidates, readState, sumOf, writeState } from '@medvec/sdk/unstable';
 import { fewestCases, holdOut, mixtureWeights } from './member-weights.js';
 
 const options = Options({

@@ -1,5 +1,5 @@
 import type { Example, NormaliserData, Random } from '@medvec/sdk';
-import { plainForm } from '@medvec/sdk/text';
+import { plainForm } from '@medvec/sdk/unstable';
 
 /** Fewer held-out phrases than this say too little, and the members weigh the same. */
 export const fewestCases = 100;

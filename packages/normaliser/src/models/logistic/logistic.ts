@@ -1,6 +1,6 @@
 import { definePlugin, inject, injectable, Options, tokens, Type, type Static } from '@medvec/sdk';
 import { log, rowsOf, type Matrix } from '@medvec/sdk/kernels';
-import { addProbabilities, minimise, regressionBytes, regressionLoss } from '@medvec/sdk/numerics';
+import { addProbabilities, minimise, regressionBytes, regressionLoss } from '@medvec/sdk/unstable';
 import { ModelServices } from '../../services.js';
 import { checkWordOptions, predictionBatch, WordModel, wordOptions } from '../word-vectors/word-model.js';
 import type { Predictor, Sentence } from '../word-vectors/word-model.js';

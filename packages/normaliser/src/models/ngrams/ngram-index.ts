@@ -1,4 +1,5 @@
-import { InvertedIndex, log, type NearestRows } from '@medvec/sdk/kernels';
+import { log } from '@medvec/sdk/kernels';
+import { InvertedIndex, type NearestRows } from '@medvec/sdk/unstable';
 import type { ModelServices } from '../../services.js';
 import { NumberList, stemsOf, termsOf } from './text-features.js';
 

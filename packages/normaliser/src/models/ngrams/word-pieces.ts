@@ -1,6 +1,5 @@
-import { remember } from '@medvec/sdk';
 import { log } from '@medvec/sdk/kernels';
-import { mostCandidates } from '@medvec/sdk/text';
+import { mostCandidates, remember } from '@medvec/sdk/unstable';
 import type { KernelMachine } from '../../learning/kernel-machine.js';
 import type { Candidates, Evidence } from '../../learning/machine-scorer.js';
 import type { ModelServices } from '../../services.js';

@@ -1,6 +1,6 @@
 import { Random } from '@medvec/core';
 import { createKernels } from '@medvec/kernels';
-import { regressionLoss } from '@medvec/sdk/numerics';
+import { regressionLoss } from '@medvec/sdk/unstable';
 import { expect, test } from 'vitest';
 import { RecurrentNetwork } from '../bigru/recurrent-network.js';
 

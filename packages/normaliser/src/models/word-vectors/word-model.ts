@@ -1,8 +1,7 @@
-import { EmbeddingName, expandPath, InputError, listOf, OneOrMany, Path, Type } from '@medvec/sdk';
-import type { Fault, Static, TObject } from '@medvec/sdk';
+import { EmbeddingName, expandPath, InputError, OneOrMany, Path, Type } from '@medvec/sdk';
+import type { Fault, Static } from '@medvec/sdk';
 import { log } from '@medvec/sdk/kernels';
-import { highest } from '@medvec/sdk/numerics';
-import { mostCandidates } from '@medvec/sdk/text';
+import { highest, listOf, mostCandidates, type TObject } from '@medvec/sdk/unstable';
 import { CalibratedNormaliser, type Scorer } from '../../learning/calibrated-normaliser.js';
 import type { Shortlist } from '../../learning/shortlist.js';
 import { supervisedRows, type TrainingSet } from '../../learning/training-set.js';

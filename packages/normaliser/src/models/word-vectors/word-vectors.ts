@@ -1,6 +1,6 @@
-import { countOf, dimensionsOf, InputError } from '@medvec/sdk';
-import { wordsOf } from '@medvec/sdk/text';
+import { dimensionsOf, InputError } from '@medvec/sdk';
 import { readVectorBatches } from '@medvec/sdk/vectors';
+import { countOf, wordsOf } from '@medvec/sdk/unstable';
 import type { ModelServices } from '../../services.js';
 
 export interface WordVectors {

@@ -1,4 +1,4 @@
-import { noDay } from '@medvec/sdk';
+import { noDay } from '@medvec/sdk/unstable';
 import type { Split } from '../../events/split.js';
 import type { StoredRows } from '../../events/store.js';
 import type { CheckedRows } from '../../rows/check-rows.js';

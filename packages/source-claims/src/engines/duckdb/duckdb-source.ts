@@ -1,18 +1,15 @@
-import {
-  eventsAt,
-  once,
-  sumOf,
-  type EventBatch,
-  type Corpus,
-  type EventQuery,
-  type Log,
-  type OptionPath,
-  type PatientEvents,
-  type PatientRow,
-  type PatientTable,
-  type Person,
+import type {
+  Corpus,
+  EventQuery,
+  Log,
+  OptionPath,
+  PatientEvents,
+  PatientRow,
+  PatientTable,
+  Person,
 } from '@medvec/sdk';
 import { fromIsoDay } from '@medvec/sdk/patients';
+import { eventsAt, once, sumOf, type EventBatch } from '@medvec/sdk/unstable';
 import { ClaimsSource } from '../../claims-source.js';
 import { readPeople } from '../../people/read-people.js';
 import { readPatientRows } from '../../rows/patient-rows.js';

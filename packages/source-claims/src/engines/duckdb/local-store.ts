@@ -1,4 +1,5 @@
-import { compareText, indexKeys, type OptionPath, type Services } from '@medvec/sdk';
+import type { OptionPath, Services } from '@medvec/sdk';
+import { compareText, indexKeys } from '@medvec/sdk/unstable';
 import type { Split } from '../../events/split.js';
 import type { CellValues, Store } from '../../events/store.js';
 import type { RowsOptions } from '../../options/options.js';

@@ -1,5 +1,6 @@
-import { once, remember, type Tables } from '@medvec/sdk';
-import type { CodedPart, CodedTable, Table } from '@medvec/sdk/tables';
+import type { Tables } from '@medvec/sdk';
+import type { Table } from '@medvec/sdk/tables';
+import { once, remember, type CodedPart, type CodedTable } from '@medvec/sdk/unstable';
 import type { DateTerm, StagedTable } from '../../rows/check-rows.js';
 import { skips, type TableTerms, type Term } from '../../rows/terms.js';
 

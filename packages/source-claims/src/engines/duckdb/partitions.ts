@@ -1,5 +1,5 @@
-import { noDay, sumOf, type Tables } from '@medvec/sdk';
-import type { NumberFile } from '@medvec/sdk/tables';
+import type { Tables } from '@medvec/sdk';
+import { noDay, sumOf, type NumberFile } from '@medvec/sdk/unstable';
 import { noCell, type DatedBlock, type DatedRows } from './dated-rows.js';
 
 /** A partition is sorted within the processor's cache, unless there would then be too many to fill side by side. */

@@ -1,4 +1,5 @@
-import { noDay, type EventBatch, type EventQuery, type Tables } from '@medvec/sdk';
+import type { EventQuery, Tables } from '@medvec/sdk';
+import { noDay, type EventBatch } from '@medvec/sdk/unstable';
 import type { Events } from '../../events/read-events.js';
 import type { DatedRows } from './dated-rows.js';
 import type { SortedEvents } from './sorted-events.js';

@@ -1,5 +1,5 @@
-import { noDay, remember, type Services } from '@medvec/sdk';
-import { RecordSorter } from '@medvec/sdk/kernels';
+import type { Services } from '@medvec/sdk';
+import { noDay, RecordSorter, remember } from '@medvec/sdk/unstable';
 import { binning } from '../../dates/interval.js';
 import type { Split } from '../../events/split.js';
 import type { CellValues } from '../../events/store.js';

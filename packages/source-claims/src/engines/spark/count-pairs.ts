@@ -1,5 +1,6 @@
 import type { Counting } from '@medvec/sdk';
-import { bagLimits, balanceSteps, checkPairs } from '@medvec/sdk/graphs';
+import { checkPairs } from '@medvec/sdk/graphs';
+import { bagLimits, balanceSteps } from '@medvec/sdk/unstable';
 import type { Engine } from '../engine.js';
 
 /** The driver holds a page whole, and has 1 GB unless it is told otherwise. */

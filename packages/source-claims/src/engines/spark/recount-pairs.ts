@@ -1,6 +1,6 @@
-import { sumOf, type Recounting } from '@medvec/sdk';
-import { balanceSteps } from '@medvec/sdk/graphs';
+import type { Recounting } from '@medvec/sdk';
 import { pow } from '@medvec/sdk/kernels';
+import { balanceSteps, sumOf } from '@medvec/sdk/unstable';
 import type { Engine } from '../engine.js';
 import { meetingsIn, type Pairs } from './count-pairs.js';
 

@@ -3,7 +3,8 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InputError, once, type Progress } from '@medvec/sdk';
+import { InputError, type Progress } from '@medvec/sdk';
+import { once } from '@medvec/sdk/unstable';
 import type { Launch } from './launch.js';
 import { causeIn, readProgress } from './messages.js';
 

@@ -1,7 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError, listOf, matchPaths, type OptionPath, type Tables } from '@medvec/sdk';
+import { InputError, type OptionPath, type Tables } from '@medvec/sdk';
 import { Header, quotePath, type Value } from '@medvec/sdk/tables';
+import { listOf, matchPaths } from '@medvec/sdk/unstable';
 import type { Engine, Location, Relation } from '../engine.js';
 import { Parts } from '../../layouts/parts.js';
 import { rowMark } from './session.js';

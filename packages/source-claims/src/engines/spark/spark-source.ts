@@ -1,5 +1,6 @@
-import { once, remember, type Counting, type Graph, type Recounting } from '@medvec/sdk';
+import type { Counting, Graph, Recounting } from '@medvec/sdk';
 import { buildGraph } from '@medvec/sdk/graphs';
+import { once, remember } from '@medvec/sdk/unstable';
 import { ClaimsSource } from '../../claims-source.js';
 import { patientsIn } from '../../events/patient-ids.js';
 import type { TableOptions } from '../../options/options.js';

@@ -1,5 +1,6 @@
-import { InputError, messageOf } from '@medvec/sdk';
+import { InputError } from '@medvec/sdk';
 import { readLineBatches, readText } from '@medvec/sdk/tables';
+import { messageOf } from '@medvec/sdk/unstable';
 
 /** A Bundle is one JSON value, often on one line. */
 const limit = 2 ** 28;

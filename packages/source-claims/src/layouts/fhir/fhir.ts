@@ -1,4 +1,5 @@
-import { InputError, remember } from '@medvec/sdk';
+import { InputError } from '@medvec/sdk';
+import { remember } from '@medvec/sdk/unstable';
 import { defaultInterval, plainInterval } from '../../dates/interval.js';
 import { typesIn, valuesIn } from './fhir-files.js';
 import { flatten } from './fhir-flatten.js';

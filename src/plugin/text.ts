@@ -1,1 +1,0 @@
-export * from '@medvec/sdk/text';
