@@ -12,7 +12,7 @@ const floors = [
   ['core', 'kernels'],
   ['codes', 'numerics'],
   ['tables', 'text'],
-  ['graphs', 'ontologies', 'simulator'],
+  ['config', 'graphs', 'ontologies', 'simulator'],
   ['vectors'],
   ['sdk'],
   [...plugins, 'code-lists', 'coding', 'patients', 'report'],

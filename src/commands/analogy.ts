@@ -18,7 +18,6 @@ interface Flags extends VectorFlags {
 
 export function analogyCommand(terminal: Terminal): Command {
   const command = new Command('analogy')
-    .summary('answer "A is to B as C is to what?"')
     .description(
       'Lists the concepts nearest to C − A + B. Each is a key, a code, or quoted words of a label.',
     )

@@ -16,7 +16,6 @@ interface Flags extends ModelFlags {
 
 export function annotateCommand(terminal: Terminal): Command {
   const command = new Command('annotate')
-    .summary('find the concepts that notes or articles name')
     .description(
       'Finds the concepts of a saved model in running text, with their offsets, and whether each is negated, in ' +
         'the past, uncertain or about someone else. Texts given as arguments are answered in a table, and those of a file as CSV.',

@@ -20,7 +20,6 @@ interface Flags {
 
 export function carryCommand({ controls, print, say }: Terminal): Command {
   return new Command('carry')
-    .summary('carry a code list between ICD-9 and ICD-10')
     .description(
       'Drafts a code list in the other revision of ICD, from the GEM of each direction. A code that only one direction ' +
         'gives is for review. Mark the table with accept or reject, and give it back with --seeds.',

@@ -5,7 +5,6 @@ import { threadsOption, type Terminal } from '../terminal/terminal.js';
 
 export function checkCommand({ controls, print }: Terminal): Command {
   return new Command('check')
-    .summary('check an experiment and its data, without training')
     .description(
       'Checks the config and reads the data, without training. Reports what was read, what was left out and why, ' +
         'how much of each ontology is covered, and the memory that training will need.',

@@ -5,7 +5,6 @@ import { positiveInteger, threadsOption, type Terminal } from '../terminal/termi
 
 export function countsCommand({ controls, say }: Terminal): Command {
   return new Command('counts')
-    .summary('write co-occurrence counts to share, with small cells suppressed')
     .description(
       'Counts which concepts occur together, per bin and per patient, and writes a folder that the graph source ' +
         'reads. A pair is written only if enough patients have it. One that nearly all the patients of a concept ' +

@@ -22,7 +22,6 @@ const neighboursShown = 3;
 
 export function driftCommand(terminal: Terminal): Command {
   const command = new Command('drift')
-    .summary('list the concepts whose neighbours differ most between two embeddings')
     .description(
       'Compares two embeddings, such as of two sites or years, on the keys that they share. Lists the concepts ' +
         'whose neighbours changed most, beyond what is usual for concepts as frequent. They need not be aligned.',

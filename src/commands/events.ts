@@ -5,7 +5,6 @@ import { forceOption, threadsOption, type Terminal } from '../terminal/terminal.
 
 export function eventsCommand({ controls, say }: Terminal): Command {
   return new Command('events')
-    .summary("write a source's events as medvec read them")
     .description(
       "Writes a row for each patient, day and concept, after recoding and before minPatients. It is patient data, which only the file's owner can read.",
     )

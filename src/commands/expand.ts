@@ -31,7 +31,6 @@ interface Flags extends VectorFlags {
 
 export function expandCommand(terminal: Terminal): Command {
   const command = new Command('expand')
-    .summary('grow a few codes into a code list')
     .description(
       'Drafts a code list: some seeds with their descendants, and the diagnoses, procedures, drugs and labs ' +
         'nearest to them. Mark the table that it writes with accept or reject, and give it back with --seeds.',

@@ -7,7 +7,6 @@ import { forceOption, type Terminal } from '../terminal/terminal.js';
 
 export function exportCommand(terminal: Terminal): Command {
   const command = new Command('export')
-    .summary('write vectors for other tools')
     .description(
       "Writes vectors as word2vec text or binary, as Parquet, or as the TensorBoard Projector's two files.",
     )

@@ -5,7 +5,6 @@ import { forceOption, type Terminal } from '../terminal/terminal.js';
 
 export function initCommand({ controls, say }: Terminal): Command {
   return new Command('init')
-    .summary('draft an experiment for a folder or file of records')
     .description(
       'Looks at a folder or file of coded events and writes a commented experiment. It recognises the known layouts, ' +
         'and elsewhere goes by the names and first rows of the columns. What it cannot know it writes as CHOOSE.',

@@ -28,7 +28,6 @@ interface Flags extends VectorFlags {
 
 export function neighboursCommand(terminal: Terminal): Command {
   const command = new Command('neighbours')
-    .summary("list a concept's nearest neighbours")
     .description('Lists the concepts nearest to one, by the cosine of their vectors.')
     .argument('<vectors>', 'a file of vectors, such as embeddings/NAME.txt in a run folder')
     .argument('<concept...>', 'a key, a code in any usual spelling, or words of a label')

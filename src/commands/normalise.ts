@@ -32,7 +32,6 @@ interface Flags extends VectorFlags, ModelFlags {
 export function normaliseCommand(terminal: Terminal): Command {
   const command = new Command('normalise')
     .alias('normalize')
-    .summary("map patients' own words to concepts")
     .description(
       'Codes each phrase with a saved model, automatically where it is sure and else for review. Phrases given ' +
         'as arguments are answered in a table, and those of a file as CSV.',

@@ -8,7 +8,6 @@ import { forceOption, positiveInteger, type Terminal } from '../terminal/termina
 
 export function patientsCommand(terminal: Terminal): Command {
   return withPatientOptions(new Command('patients'))
-    .summary('write a vector for each patient')
     .description("Pools the vectors of each patient's distinct concepts into a row of features.")
     .requiredOption('--out <file>', 'a .csv, .tsv or .parquet file')
     .addOption(forceOption())

@@ -6,7 +6,6 @@ import { defaultFolder } from './run.js';
 
 export function planCommand({ controls, print }: Terminal): Command {
   return new Command('plan')
-    .summary('list what a run would do, and what it would reuse')
     .description(
       'Lists the stages in the order in which they run, with their inputs. It runs and writes nothing.',
     )

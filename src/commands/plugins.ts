@@ -6,7 +6,6 @@ import type { Terminal } from '../terminal/terminal.js';
 
 export function pluginsCommand({ print }: Terminal): Command {
   return new Command('plugins')
-    .summary('list the plugins and their options')
     .description(
       'Lists the sources, trainers, evaluators and normalisers that "use" can name, with their options.',
     )

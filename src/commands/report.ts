@@ -5,7 +5,6 @@ import { forceOption, threadsOption, type Terminal } from '../terminal/terminal.
 
 export function reportCommand({ controls, print }: Terminal): Command {
   return new Command('report')
-    .summary("draw a run's report again")
     .description(
       'Draws report.html again from what a run folder holds, and prints its path. It reads no patient data.',
     )

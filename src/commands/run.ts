@@ -8,7 +8,6 @@ import { threadsOption, type Terminal } from '../terminal/terminal.js';
 
 export function runCommand({ controls, print, say }: Terminal): Command {
   return new Command('run')
-    .summary('train and score what an experiment describes')
     .description(
       'Trains and scores what an experiment describes, writes the run folder, and prints the scores. ' +
         'Run again into the same folder, it redoes only what has changed.',

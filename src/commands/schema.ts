@@ -5,7 +5,6 @@ import type { Terminal } from '../terminal/terminal.js';
 
 export function schemaCommand({ print }: Terminal): Command {
   return new Command('schema')
-    .summary('print the JSON Schema of experiment.yaml')
     .description('Prints the JSON Schema of experiment.yaml, with which an editor completes and checks it.')
     .argument('[modules...]', 'plugin files or packages to include')
     .addHelpText(

@@ -17,7 +17,6 @@ interface Flags extends PatientFlags {
 
 export function similarCommand(terminal: Terminal): Command {
   return withPatientOptions(new Command('similar'))
-    .summary('find the patients most like one')
     .description(
       'Lists the nearest patients by Wasserstein distance between sets of concepts, and which concepts were matched.',
     )

@@ -6,7 +6,6 @@ import { positiveInteger, type Terminal } from '../terminal/terminal.js';
 
 export function simulateCommand({ controls: { signal, onProgress }, say }: Terminal): Command {
   return new Command('simulate')
-    .summary('write simulated claims to try medvec on')
     .description(
       'Writes simulated claims in which diseases go with their drugs, procedures and lab tests, ' +
         'and the labels, groups, types and may-treat pairs that describe them.',

@@ -1,6 +1,7 @@
 import { mkdtempSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { stageFormats, type Registry, type StageSection } from '@medvec/config';
 import {
   InputError,
   once,
@@ -24,8 +25,6 @@ import { createKernels } from '@medvec/kernels';
 import { servicesOf, type Services } from '@medvec/sdk';
 import { createTables } from '@medvec/tables';
 import type { InjectionToken } from 'tsyringe';
-import type { Registry } from './config/registry.js';
-import { stageFormats, type StageSection } from './config/resolve-options.js';
 import type { RunEvent } from './events.js';
 import { recordingContainer } from './recording-container.js';
 import { createScratch } from './scratch.js';

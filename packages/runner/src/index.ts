@@ -1,8 +1,8 @@
 export { check, type Checked } from './check.js';
-export { documentOfObject, faultsError } from './config/config-document.js';
-export { mapSchema, type Schema } from './config/json-schema.js';
-export { assertPlugin, type Registry } from './config/registry.js';
-export { resolveOptions, stageFormats } from './config/resolve-options.js';
+export { documentOfObject, faultsError } from '@medvec/config';
+export { mapSchema, type Schema } from '@medvec/config';
+export { assertPlugin, type Registry } from '@medvec/config';
+export { resolveOptions, stageFormats } from '@medvec/config';
 export type { RunEvent } from './events.js';
 export { createRegistry, loadPluginModule, type BuiltIns } from './experiment/load-plugins.js';
 export { experimentSchema } from './experiment/schema.js';

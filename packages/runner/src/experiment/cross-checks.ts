@@ -1,6 +1,6 @@
+import { startsWith, type Reference } from '@medvec/config';
 import { isRecord, listOf, suggest, type Fault } from '@medvec/core';
 import { checkEntry } from '@medvec/coding';
-import { startsWith, type Reference } from '../config/resolve-options.js';
 import {
   sections,
   type EmbeddingEntry,

@@ -1,15 +1,16 @@
 import { dirname, resolve } from 'node:path';
-import { isInputError, isRecord, type Fault } from '@medvec/core';
-import { readText } from '@medvec/tables';
 import {
   documentOfObject,
   documentOfYaml,
   faultsError,
   longestConfig,
+  resolveOptions,
   type ConfigDocument,
-} from '../config/config-document.js';
-import type { Registry } from '../config/registry.js';
-import { resolveOptions, type Reference } from '../config/resolve-options.js';
+  type Reference,
+  type Registry,
+} from '@medvec/config';
+import { isInputError, isRecord, type Fault } from '@medvec/core';
+import { readText } from '@medvec/tables';
 import type { Host } from '../host.js';
 import { crossCheck } from './cross-checks.js';
 import { loadPluginModule } from './load-plugins.js';

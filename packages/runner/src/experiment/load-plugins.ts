@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { assertPlugin, Registry } from '@medvec/config';
 import { InputError, listOf, messageOf, type Plugin } from '@medvec/core';
-import { assertPlugin, Registry } from '../config/registry.js';
 import { codeVersion, locateModule } from './code-version.js';
 
 /** The plugins that come with medvec, and which medvec it is. */

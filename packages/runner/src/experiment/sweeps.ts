@@ -1,6 +1,5 @@
+import type { Registry, Schema } from '@medvec/config';
 import { formatCount, isRecord, type Fault, type OptionPath } from '@medvec/core';
-import type { Schema } from '../config/json-schema.js';
-import type { Registry } from '../config/registry.js';
 
 const largestSweep = 1_000;
 

@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { placeMessage, startsWith, type Reference } from '@medvec/config';
 import { InputError, isInputError, messageOf, once, remember, type OptionPath } from '@medvec/core';
 import type { Services } from '@medvec/sdk';
-import { placeMessage } from '../config/config-document.js';
-import { startsWith, type Reference } from '../config/resolve-options.js';
 import type { Experiment } from '../experiment/load-experiment.js';
 import { hashValue } from '../hashing.js';
 import type { Host, Scope } from '../host.js';

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
+import type { Reference } from '@medvec/config';
 import { Gate, InputError, remember, type DataReport, type Results, type Warning } from '@medvec/core';
 import { matchPaths } from '@medvec/tables';
-import type { Reference } from '../config/resolve-options.js';
 import { filesAt, hashFile, hashValue } from '../hashing.js';
 
 export type PathReference = Pick<Extract<Reference, { to: 'path' }>, 'pattern' | 'spelling'>;

@@ -1,0 +1,5 @@
+export * from './config-document.js';
+export * from './json-schema.js';
+export * from './registry.js';
+export * from './resolve-options.js';
+export * from './validate.js';
