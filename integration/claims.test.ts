@@ -94,7 +94,9 @@ test("the GEMs join MIMIC-IV's two revisions of ICD", async () => {
 test.each(readdirSync(events))('%s goes from init to embeddings', async (sample) => {
   const out = join(folderOf({}), 'experiment.yaml');
   const { text, choices } = await initExperiment(join(events, sample), { out });
-  const answer = { 'nhds-2010': 'ICD9Proc', 'namcs-2006-2010': 'Multum' }[sample];
+  const answer = { 'nhds-2010': 'ICD9Proc', 'namcs-2006-2010': 'Multum', 'namcs-2016-2018': 'Multum' }[
+    sample
+  ];
   expect(choices > 0).toBe(answer !== undefined);
   writeFileSync(out, text.replaceAll('CHOOSE', answer));
   const { sources, embeddings } = await runExperiment(out);

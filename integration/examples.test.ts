@@ -19,7 +19,9 @@ async function runExample(name) {
 test("npm start prints the scores, a disease's drugs and labs, and a phrase's concept", async () => {
   const { stdout } = await promisify(execFile)('npm', ['start'], { cwd: checkout });
   expect(stdout).toMatch(/groups +ndcg +default +0\.\d+/);
-  expect(stdout).toMatch(/NDC:\d+ +metformin[^]*LOINC:[\d-]+ +HbA1c[^]*essential hypertension/);
+  expect(stdout).toMatch(
+    /NDC:\d+ +[\d,]+ +metformin[^]*LOINC:[\d-]+ +[\d,]+ +HbA1c[^]*essential hypertension/,
+  );
 });
 
 test('the NHDS example has the reference totals, and each trainer reaches its floor', async () => {
