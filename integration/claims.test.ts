@@ -91,17 +91,28 @@ test("the GEMs join MIMIC-IV's two revisions of ICD", async () => {
   expect(mentionsOf('ICD9CM:') / mentionsOf('')).toBeLessThan(0.05);
 });
 
-test.each(readdirSync(events))('%s goes from init to embeddings', async (sample) => {
-  const out = join(folderOf({}), 'experiment.yaml');
-  const { text, choices } = await initExperiment(join(events, sample), { out });
-  const answer = { 'nhds-2010': 'ICD9Proc', 'namcs-2006-2010': 'Multum', 'namcs-2016-2018': 'Multum' }[
-    sample
-  ];
-  expect(choices > 0).toBe(answer !== undefined);
-  writeFileSync(out, text.replaceAll('CHOOSE', answer));
-  const { sources, embeddings } = await runExperiment(out);
-  expect(embeddings.default.concepts).toBeGreaterThan(0.9 * sources.claims.concepts);
+const withoutIds = 'namcs-2016-2018';
+
+test('for visits with no ids, init asks for the patient, and takes the dictionary as labels', async () => {
+  const { text } = await initExperiment(join(events, withoutIds), {
+    out: join(folderOf({}), 'experiment.yaml'),
+  });
+  expect(text).toMatch(/visits\.csv\.gz\n +patient: CHOOSE[^]*labels:\n +- path: .*labels\.csv\.gz/);
+  expect(text.match(/patient: CHOOSE/g)).toHaveLength(1);
 });
+
+test.each(readdirSync(events).filter((sample) => sample !== withoutIds))(
+  '%s goes from init to embeddings',
+  async (sample) => {
+    const out = join(folderOf({}), 'experiment.yaml');
+    const { text, choices } = await initExperiment(join(events, sample), { out });
+    const answer = { 'nhds-2010': 'ICD9Proc', 'namcs-2006-2010': 'Multum' }[sample];
+    expect(choices > 0).toBe(answer !== undefined);
+    writeFileSync(out, text.replaceAll('CHOOSE', answer));
+    const { sources, embeddings } = await runExperiment(out);
+    expect(embeddings.default.concepts).toBeGreaterThan(0.9 * sources.claims.concepts);
+  },
+);
 
 test('time zone and locale change no byte of the vectors', () => {
   // Turkish has its own capital of i, and another order of letters.

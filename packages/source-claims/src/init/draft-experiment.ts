@@ -47,7 +47,8 @@ export async function draftExperiment(tables: Tables, given: string, folder: str
   const { groups, unreadable } = await groupFiles(tables, path);
   const coded = groups.filter(({ codes }) => codes.length > 0);
   const withPatients = coded.filter(({ patient }) => patient);
-  let events = withPatients.length > 0 ? withPatients : coded;
+  const withoutNames = coded.filter(({ labels }) => !labels);
+  let events = [withPatients, withoutNames].find((some) => some.length > 0) ?? coded;
   if (events.length === 0 && groups.length === 1) events = groups;
   if (events.length === 0) throw nothingFound(given, unreadable);
 
