@@ -12,10 +12,11 @@ const floors = [
   ['core', 'kernels'],
   ['codes', 'numerics'],
   ['tables', 'text'],
-  ['config', 'graphs', 'ontologies', 'simulator'],
+  ['graphs', 'ontologies', 'simulator'],
   ['vectors'],
   ['sdk'],
   [...plugins, 'code-lists', 'coding', 'patients', 'report'],
+  ['config'],
   ['runner'],
 ];
 

@@ -132,7 +132,7 @@ async function charlson(bench: Bench, services: ReadingServices) {
       const own = { right: sum(selected.filter(isHis)), selected: sum(selected), his };
       const all = remember(tallies, name, () => ({ right: 0, selected: 0, his: 0 }));
       for (const part of ['right', 'selected', 'his'] as const) all[part] += own[part];
-      return [name, scores(own)];
+      return [name, scores(own)] as const;
     });
     const forReview = carried.filter(({ seed }) => !seed).length;
     rows.push({

@@ -14,7 +14,7 @@ export interface ConceptSource extends Partial<
   /** The fewest patients that it lets a concept have. */
   minPatients?: number;
   /** Left out, the runner works it out from the corpus or the graph. */
-  summary?(): Promise<SourceSummary>;
+  summary?: () => Promise<SourceSummary>;
   report?(): Promise<DataReport>;
   /** The codes for which a GEM left a choice, or had no target, with the commonest first. Not gated, and never stored. */
   gemChoices?(): Promise<GemChoice[]>;
@@ -41,7 +41,7 @@ export interface GivesCounts {
   /** `graph` after the passes, from a source whose bags cannot come to this machine. */
   recount?: (counting: Counting, recounting: Recounting) => Promise<Graph>;
   /** Distinct patients for each pair, from a source whose `graph` weighs them. */
-  patientsPerPair?(): Promise<Graph>;
+  patientsPerPair?: () => Promise<Graph>;
 }
 
 export interface GivesPatients {
@@ -75,7 +75,7 @@ export interface Shareable {
   /** The keys that each recoded code became, if it passes the gate, so that sites can compare. */
   recoding?(gate: Gate): Promise<Record<string, string>>;
   /** Distinct patients for each concept of `graph`, in the order of its keys. Left out, the corpus is counted. */
-  patientsPerConcept?(): Promise<Float64Array>;
+  patientsPerConcept?: () => Promise<Float64Array>;
 }
 
 export interface GemChoice {

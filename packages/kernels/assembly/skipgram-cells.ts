@@ -76,7 +76,6 @@ export function addNegatives(model: Model, end: usize, seed: u64, pairsBefore: u
   return end;
 }
 
-/* eslint-disable no-loss-of-precision -- These are 64-bit integers. */
 function splitMix(counter: u64): u64 {
   let bits = counter * u64(0x9e3779b97f4a7c15);
   bits = (bits ^ (bits >> 30)) * u64(0xbf58476d1ce4e5b9);

@@ -22,12 +22,12 @@ interface Recipe {
   labels?(): Promise<Embedding['labels'][]>;
   sees?(): unknown;
   /** Trains again on altered bags, and stores nothing. Every source must have bags. */
-  retrain?(
+  retrain?: (
     alter: (corpus: Corpus) => Promise<Corpus>,
     asker: Pick<Stage, 'scope' | 'services'>,
-  ): Promise<Embedding>;
+  ) => Promise<Embedding>;
   /** The sources whose concepts its keys are. */
-  sources?(): Promise<SharedSource[]>;
+  sources?: () => Promise<SharedSource[]>;
 }
 
 export function recipeOf(stage: Stage<EmbeddingEntry>): Recipe {
