@@ -162,26 +162,26 @@ test('the default vectors of NHDS score as they do on DuckDB', async () => {
 test("the records choose among a GEM's alternatives, by distinct patients", async () => {
   const rows = [
     '1,ICD9CM:4240',
-    '1,ICD9CM:5180',
+    '1,ICD9CM:4242',
     '2,ICD9CM:4240',
-    '2,ICD9CM:5180',
+    '2,ICD9CM:4242',
     '3,ICD10CM:I348',
     '4,ICD10CM:I348',
   ];
   writeFileSync(
     join(folder, 'both.csv'),
-    ['patient,code', ...rows, '3,ICD10CM:J988', '3,ICD10CM:J98.8'].join('\n'),
+    ['patient,code', ...rows, '3,ICD10CM:I368', '3,ICD10CM:I36.8'].join('\n'),
   );
   const path = await toParquet(join(folder, 'both.csv'), '*', 'both.parquet');
   const tables = [{ path, patient: 'patient', codes: [{ system: { before: ':' }, columns: 'code' }] }];
   // Made up, so that each code has two residual targets. Left to itself, the rule takes the unspecified one.
   const gems = join(folder, 'gem.txt');
-  writeFileSync(gems, '4240 I348 10000\n4240 I349 10000\n5180 J988 10000\n5180 J989 10000\n');
+  writeFileSync(gems, '4240 I348 10000\n4240 I349 10000\n4242 I368 10000\n4242 I369 10000\n');
   const recode = [{ gems, from: { system: 'ICD9CM' }, to: { system: 'ICD10CM' } }];
   const engine = alone();
   const { product, close } = await startPlugin(claims[0], { tables, recode, minPatients: 2, engine });
   onTestFinished(close);
-  expect(pairsOf(await product.graph({ per: 'bin' }))).toEqual({ 'ICD10CM:I34.8 ICD10CM:J98.9': 2 });
+  expect(pairsOf(await product.graph({ per: 'bin' }))).toEqual({ 'ICD10CM:I34.8 ICD10CM:I36.9': 2 });
 });
 
 test('the same patients are held out, and the same events cut off, as on DuckDB', async () => {
