@@ -82,7 +82,6 @@ function splitMix(counter: u64): u64 {
   bits = (bits ^ (bits >> 27)) * u64(0x94d049bb133111eb);
   return bits ^ (bits >> 31);
 }
-/* eslint-enable no-loss-of-precision */
 
 function leastLane(lanes: v128): i32 {
   const halves = i32x4.min_s(lanes, v128.shuffle<i32>(lanes, lanes, 2, 3, 0, 1));
