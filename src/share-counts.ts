@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { Gate, InputError, message, smallestCell, total } from '@medvec/core';
-import { checkCountsFolder, countPatients, writeCounts, type CountsManifest } from '@medvec/graphs';
+import { checkCountsFolder, writeCounts, type CountsManifest } from '@medvec/graphs';
 import { labelsFor, withStages, type StageGraph } from '@medvec/runner';
 import { builtIns } from './built-ins.js';
 import type { OpenExperimentConfig } from './experiment-config.js';
@@ -29,7 +29,7 @@ export async function shareCounts(
   await checkCountsFolder(folder);
   return withStages(builtIns, config, options, async (graph) => {
     const source = await graph.source(named, { everyone });
-    if (source.interval === undefined || !(source.patientsPerConcept || source.corpus)) {
+    if (source.interval === undefined || !source.patientsPerConcept) {
       throw new InputError(
         `The source "${source.name}" does not tell patients apart, so its small cells cannot be found. Name a claims source.`,
       );
@@ -37,7 +37,7 @@ export async function shareCounts(
     const counts = {
       perBin: await source.graph({ per: 'bin' }),
       perPatient: await source.graph({ per: 'patient' }),
-      patients: await (source.patientsPerConcept?.() ?? countPatients(await source.corpus!())),
+      patients: await source.patientsPerConcept(),
     };
     const { patients, bags, heldOut } = await source.summary();
     warnOfHeldOut(graph, source.name, heldOut);

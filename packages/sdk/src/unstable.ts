@@ -71,7 +71,6 @@ export {
   fold,
   hasState,
   idWord,
-  isRoundedId,
   matchPaths,
   patientColumn,
   patientId,

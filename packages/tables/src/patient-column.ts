@@ -66,8 +66,3 @@ export function bareId(id: string): string {
     .replace(/[-_., "'=]/g, '')
     .replace(/^(\D*)0*/, '$1');
 }
-
-/** As in 1.23457E+15, 3.6e+07 and 1e+05, which many different ids become in a spreadsheet. */
-export function isRoundedId(id: string): boolean {
-  return /^(\d[.,]\d+[eE]\+?\d{1,3}|\d[eE]\+\d{1,3})$/.test(id);
-}
