@@ -5,7 +5,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { formatCount, type Block, type Corpus } from '@medvec/core';
-import { apportionMentions, countCooccurrences } from '@medvec/graphs';
+import { recountBags } from '@medvec/graphs';
 import { createKernels } from '@medvec/kernels';
 import sources from '@medvec/source-claims';
 import { startPlugin } from 'medvec/testing';
@@ -83,23 +83,16 @@ export async function count({ path, threads }: { path: string; threads: number }
   const { all, ...rest } = deserialize(await readFile(path)) as Saved;
   const corpus = { ...rest, readBlock: (index: number) => Promise.resolve(all[index]) };
   const kernels = createKernels({ threads });
-  const priors = corpus.vocabulary.counts.map((count) => 1 / count);
 
   const [start, cpu] = [performance.now(), process.cpuUsage()];
-  let graph = await countCooccurrences(
-    corpus,
-    { per: 'bin', balanced: true, minPairPatients: 2 },
-    { kernels },
-  );
-  const counted = performance.now();
-  for (let pass = 0; pass < 2; pass++) graph = await apportionMentions(corpus, graph, { priors, kernels });
+  const recounting = { passes: 2, frequencyExponent: 0.7 };
+  const { graph, pairs } = await recountBags(corpus, { minPairPatients: 2 }, recounting, { kernels });
   const [end, { user, system }] = [performance.now(), process.cpuUsage(cpu)];
   return {
     seconds: (end - start) / 1000,
     cpuSeconds: (user + system) / 1e6,
-    'Seconds of counting': (counted - start) / 1000,
     Mentions: all.reduce((sum, block) => sum + block.concepts.length, 0),
-    Pairs: graph.columns.length / 2,
+    Pairs: pairs,
     'Hash of the counts': createHash('sha256').update(graph.counts).digest().readUInt32LE(),
   };
 }

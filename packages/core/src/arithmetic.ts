@@ -1,6 +1,8 @@
 export function sumOf(values: Iterable<number>): number {
   let sum = 0;
-  for (const value of values) sum += value;
+  // An iterator over a long typed array is several times slower.
+  if (values instanceof Float32Array) for (let at = 0; at < values.length; at++) sum += values[at];
+  else for (const value of values) sum += value;
   return sum;
 }
 

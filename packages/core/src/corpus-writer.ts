@@ -1,18 +1,25 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
 import type { Block, Corpus, Vocabulary } from './corpus.js';
 
 /** Trainers shuffle within a block, so its size is part of what fixes their results. */
 const mentionsPerBlock = 1 << 20;
+
+/** Room for any usual block, to give to `readBlock`. What a block does not fill costs nothing. */
+export function blockRoom(): Uint32Array {
+  return new Uint32Array(4 * mentionsPerBlock);
+}
 
 /**
  * Spills bags to files as they arrive, a block a file: the number of bags, then offsets, patients and
  * concepts, all as 32-bit integers.
  */
 export class CorpusWriter {
-  private offsets = [0];
-  private owners: number[] = [];
-  private concepts = new Uint32Array(1024);
+  private offsets: Uint32Array = new Uint32Array(1024);
+  private owners: Uint32Array = new Uint32Array(1024);
+  private concepts: Uint32Array = new Uint32Array(1024);
+  /** The bags and mentions of the block that is being filled. */
+  private filled = 0;
   private mentions = 0;
   private patients = 0;
   private bags = 0;
@@ -27,16 +34,14 @@ export class CorpusWriter {
       if (this.mentions >= mentionsPerBlock) this.flush();
       this.patients++;
     }
-    if (this.mentions + size > this.concepts.length) {
-      const larger = new Uint32Array(2 * (this.mentions + size));
-      larger.set(this.concepts);
-      this.concepts = larger;
-    }
+    if (this.mentions + size > this.concepts.length)
+      this.concepts = grown(this.concepts, this.mentions + size);
+    if (this.filled + 1 === this.offsets.length)
+      [this.offsets, this.owners] = [this.offsets, this.owners].map((old) => grown(old, old.length));
     const { concepts, mentions } = this;
     for (let i = 0; i < size; i++) concepts[mentions + i] = bag[i];
-    this.mentions += size;
-    this.offsets.push(this.mentions);
-    this.owners.push(this.patients - 1);
+    this.owners[this.filled] = this.patients - 1;
+    this.offsets[++this.filled] = this.mentions += size;
     this.bags++;
   }
 
@@ -48,9 +53,16 @@ export class CorpusWriter {
   }
 
   finish(vocabulary: Vocabulary, { ordered }: { ordered: boolean }): Corpus {
-    if (this.owners.length > 0) this.flush();
+    if (this.filled > 0) this.flush();
     const { patients, bags, blocks } = this;
-    return { vocabulary, ordered, patients, bags, blocks, readBlock: (index) => readBlock(this.path(index)) };
+    return {
+      vocabulary,
+      ordered,
+      patients,
+      bags,
+      blocks,
+      readBlock: (index, room) => readBlock(this.path(index), room),
+    };
   }
 
   private path(block: number): string {
@@ -58,28 +70,38 @@ export class CorpusWriter {
   }
 
   private flush(): void {
-    const { offsets, owners, concepts, mentions } = this;
-    this.write(offsets, owners, concepts.subarray(0, mentions));
-    this.offsets = [0];
-    this.owners = [];
-    this.mentions = 0;
+    const { offsets, owners, concepts, filled, mentions } = this;
+    this.write(offsets.subarray(0, filled + 1), owners.subarray(0, filled), concepts.subarray(0, mentions));
+    this.filled = this.mentions = 0;
   }
 
-  private write(offsets: ArrayLike<number>, owners: ArrayLike<number>, concepts: Uint32Array): void {
-    const bags = owners.length;
-    const words = new Uint32Array(2 * bags + 2);
-    words[0] = bags;
-    words.set(offsets, 1);
-    words.set(owners, bags + 2);
+  private write(offsets: Uint32Array, owners: Uint32Array, concepts: Uint32Array): void {
     const path = this.path(this.blocks++);
-    writeFileSync(path, words, { mode: 0o600 });
-    appendFileSync(path, new Uint8Array(concepts.buffer, concepts.byteOffset, concepts.byteLength));
+    writeFileSync(path, Uint32Array.of(owners.length), { mode: 0o600 });
+    for (const { buffer, byteOffset, byteLength } of [offsets, owners, concepts])
+      appendFileSync(path, new Uint8Array(buffer, byteOffset, byteLength));
   }
 }
 
-async function readBlock(path: string): Promise<Block> {
-  const bytes = await readFile(path);
-  const words = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+function grown(values: Uint32Array, needed: number): Uint32Array {
+  const larger = new Uint32Array(2 * needed);
+  larger.set(values);
+  return larger;
+}
+
+async function readBlock(path: string, room: Uint32Array = new Uint32Array()): Promise<Block> {
+  const file = await open(path);
+  let words: Uint32Array;
+  try {
+    const { size } = await file.stat();
+    words = size <= room.byteLength ? room.subarray(0, size / 4) : new Uint32Array(size / 4);
+    for (let done = 0, bytesRead; done < size; done += bytesRead) {
+      ({ bytesRead } = await file.read(words, done, size - done, done));
+      if (bytesRead === 0) throw new Error(`The scratch file ${path} was cut short.`);
+    }
+  } finally {
+    await file.close();
+  }
   const bags = words[0];
   return {
     offsets: words.subarray(1, bags + 2),

@@ -22,6 +22,9 @@ export interface Corpus {
   patients: number;
   bags: number;
   blocks: number;
-  /** Blocks may be read in any order. The caller must not change them. */
-  readBlock(index: number): Promise<Block>;
+  /**
+   * Blocks may be read in any order. The caller must not change them.
+   * @param room Memory that the block may be read into, which spares making more for each.
+   */
+  readBlock(index: number, room?: Uint32Array): Promise<Block>;
 }

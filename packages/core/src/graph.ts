@@ -32,3 +32,14 @@ export interface Recounting {
   passes: number;
   frequencyExponent: number;
 }
+
+/** What comes of counting a source's bags by patient, and then running the passes. */
+export interface RecountedBags {
+  graph: Graph;
+  /** For each of its entries, the distinct patients who have the pair. */
+  patients: Uint32Array;
+  /** The number of pairs before the passes. */
+  pairs: number;
+  /** The distinct patients of every pair that has more than a small cell's, whether or not the passes kept it. */
+  common: Graph;
+}

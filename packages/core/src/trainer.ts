@@ -1,6 +1,6 @@
 import type { Corpus } from './corpus.js';
 import type { Embedding } from './embedding.js';
-import type { Counting, Graph, Recounting } from './graph.js';
+import type { Counting, Graph, RecountedBags, Recounting } from './graph.js';
 import type { SourceSummary } from './source.js';
 
 /** What a code book knows. A trainer that has seen either has an advantage on groups that were drawn from it. */
@@ -18,6 +18,8 @@ export interface WeightedSource {
   graph: (counting: Counting) => Promise<Graph>;
   /** `graph` after the passes, where the source runs them itself. */
   recount?: (counting: Counting, recounting: Recounting) => Promise<Graph>;
+  /** As `recount` by patient, where `graph` is only what its bags give. It is quicker than asking for the graph. */
+  recountBags?: (counting: Counting, recounting: Recounting) => Promise<RecountedBags>;
   /** What chance is judged by. With none of these and no corpus, the counts of `graph` are all that is known. */
   summary?: () => Promise<SourceSummary>;
   /** Distinct patients for each concept of `graph`, in the order of its keys. */

@@ -15,5 +15,5 @@ test('a pair counts once for each patient who has both in one bag, as by a plain
     (pair) => blocks.flat().filter((bags) => bags.some((own) => pair.every((id) => own.includes(id)))).length,
   );
   expect(Math.max(...expected)).toBeGreaterThan(10);
-  expect([...(await countPairPatients(corpusOf(keys, blocks, true), pairs))]).toEqual(expected);
+  expect([...(await countPairPatients(corpusOf(keys, blocks, true), pairs.flat()))]).toEqual(expected);
 });

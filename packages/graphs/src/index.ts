@@ -1,4 +1,3 @@
-export { apportionMentions } from './apportion-mentions.js';
 export { buildGraph } from './build-graph.js';
 export { combineGraphs, combineVocabularies } from './combine-graphs.js';
 export { balanceSteps, countCooccurrences } from './count-cooccurrences.js';
@@ -10,6 +9,7 @@ export { mergeGraphs } from './merging/merge-graphs.js';
 export { bagLimits } from './outsized-bags.js';
 export { spillPairs, type PairFile } from './pair-file.js';
 export { checkPairs } from './pair-limit.js';
+export { recountBags, recountGraph } from './recount.js';
 export { filterPairs } from './tidy-graph.js';
 export { checkCountsFolder, writeCounts } from './write-counts.js';
 export { countCompanions } from './count-companions.js';

@@ -1,4 +1,4 @@
-import { log } from '@medvec/kernels';
+import { divergence } from '@medvec/kernels';
 
 /**
  * Dunning's G²: the evidence that two concepts go together, where `both` of `total` have the two, and `first` and
@@ -6,16 +6,15 @@ import { log } from '@medvec/kernels';
  * independent its size follows χ² with one degree of freedom, so one pair in a thousand passes 10.8.
  */
 export function logLikelihoodRatio(both: number, first: number, second: number, total: number): number {
-  const [notFirst, notSecond] = [total - first, total - second];
-  const half =
-    cell(both, (first * second) / total) +
-    cell(first - both, (first * notSecond) / total) +
-    cell(second - both, (notFirst * second) / total) +
-    cell(notFirst - second + both, (notFirst * notSecond) / total);
+  const notFirst = total - first;
+  const notSecond = total - second;
+  // prettier-ignore
+  const half = divergence(
+    both, (first * second) / total,
+    first - both, (first * notSecond) / total,
+    second - both, (notFirst * second) / total,
+    total - (first + second) + both, (notFirst * notSecond) / total,
+  );
   const size = Math.max(0, 2 * half);
   return both * total < first * second ? -size : size;
-}
-
-function cell(observed: number, expected: number): number {
-  return observed > 0 && expected > 0 ? observed * log(observed / expected) : 0;
 }

@@ -3,11 +3,18 @@ import type { Run } from '@medvec/kernels';
 
 const rowsPerBand = 512;
 
+/** `patients` has a number for each entry, where they were asked for. */
+type Mirrored = Graph & { patients?: Uint32Array };
+
 /**
  * The graph of a lower triangle, whose runs come by ascending row with their columns in any order. Each mirroring
  * walks rows in order, which sorts the columns that it writes.
  */
-export function mirrorTriangle(vocabulary: Vocabulary, runs: () => Iterable<Run>): Graph {
+export function mirrorTriangle(
+  vocabulary: Vocabulary,
+  runs: () => Iterable<Run>,
+  { withPatients = false } = {},
+): Mirrored {
   const size = vocabulary.keys.length;
   const [lower, upper] = [new Uint32Array(size), new Uint32Array(size)];
   for (const { row, columns } of runs()) {
@@ -17,7 +24,8 @@ export function mirrorTriangle(vocabulary: Vocabulary, runs: () => Iterable<Run>
   const rowStarts = new Uint32Array(size + 1);
   for (let row = 0; row < size; row++) rowStarts[row + 1] = rowStarts[row] + lower[row] + upper[row];
   const columns = new Uint32Array(rowStarts[size]);
-  const graph = { vocabulary, rowStarts, columns, counts: new Float64Array(columns.length) };
+  const graph: Mirrored = { vocabulary, rowStarts, columns, counts: new Float64Array(columns.length) };
+  if (withPatients) graph.patients = new Uint32Array(columns.length);
 
   const upperStarts = lower.map((length, row) => rowStarts[row] + length);
   const nextUpper = upperStarts.slice();
@@ -29,6 +37,7 @@ export function mirrorTriangle(vocabulary: Vocabulary, runs: () => Iterable<Run>
       row,
       columns: columns.subarray(from, to),
       counts: graph.counts.subarray(from, to),
+      patients: graph.patients?.subarray(from, to),
     });
   }
   return graph;
@@ -38,12 +47,13 @@ function tally(totals: Uint32Array, columns: Uint32Array): void {
   for (let i = 0; i < columns.length; i++) totals[columns[i]]++;
 }
 
-function scatter(graph: Graph, next: Uint32Array, { row, columns, counts }: Run): void {
-  const { columns: toColumns, counts: toCounts } = graph;
+function scatter(graph: Mirrored, next: Uint32Array, { row, columns, counts, patients }: Run): void {
+  const { columns: toColumns, counts: toCounts, patients: toPatients } = graph;
   for (let i = 0; i < columns.length; i++) {
     const at = next[columns[i]]++;
     toColumns[at] = row;
     toCounts[at] = counts[i];
+    if (toPatients) toPatients[at] = patients![i];
   }
 }
 

@@ -26,13 +26,19 @@ export async function mergeRepeatedKeys(graph: Graph): Promise<Graph> {
   return combineGraphs([graph, empty].map((part) => ({ graph: part, weight: 1 })));
 }
 
-/** The entries that pass a test, which must treat a pair's two entries alike. `at` indexes `columns` and `counts`. */
-export function filterPairs(graph: Graph, isKept: (row: number, at: number) => boolean): Graph {
+/**
+ * The entries that pass a test, which must treat a pair's two entries alike. `at` indexes `columns` and `counts`.
+ * @param counts Where the kept counts go. It may be the graph's own, which are then spoilt.
+ */
+export function filterPairs(
+  graph: Graph,
+  isKept: (row: number, at: number) => boolean,
+  counts: Float64Array = new Float64Array(graph.columns.length),
+): Graph {
   const size = graph.vocabulary.keys.length;
   const rowStarts = new Uint32Array(size + 1);
   // The room that is not filled is never touched, and so costs nothing.
   const columns = new Uint32Array(graph.columns.length);
-  const counts = new Float64Array(columns.length);
   const filterRow = (row: number, kept: number) => {
     const { columns: fromColumns, counts: fromCounts } = graph;
     for (let at = graph.rowStarts[row], end = graph.rowStarts[row + 1]; at < end; at++) {

@@ -1,11 +1,10 @@
-import { formatCount, InputError, type Corpus, type Progress } from '@medvec/core';
-import { createKernels, mostBatchWords, wordsIn, type Bags, type Kernels } from '@medvec/kernels';
+import { blockRoom, formatCount, InputError, type Corpus, type Progress } from '@medvec/core';
+import { createKernels, MentionIndex, mostBatchWords, wordsIn } from '@medvec/kernels';
+import type { Bags, IndexShape, Kernels, Workspace } from '@medvec/kernels';
 import { splitOutsizedBags } from './outsized-bags.js';
 
 /** In sequences, how far apart two concepts may stand unless the caller says otherwise. */
 export const defaultWindow = 5;
-/** Each batch rereads the pairs so far, so batches grow with them, between these sizes. */
-const batchWords = { least: 3_000_000, most: 24_000_000 };
 
 export interface WalkServices {
   /** Left out, the work is done on the calling thread. */
@@ -18,48 +17,50 @@ export function kernelsOf({ kernels, signal }: WalkServices): Kernels {
   return kernels ?? createKernels({ threads: 1, signal });
 }
 
-export interface BatchVisitor {
-  /** The entries that it rereads for each batch. */
-  entries(): number;
-  /** It must be done with the bags themselves before it first waits. */
-  visit(bags: Bags[]): Promise<void>;
-  /** Hears how many blocks are done. */
-  onProgress(blocks: number): void;
-}
+/** Goes through a corpus in batches of whole patients, as often as asked. One that fits in a batch is read only once. */
+export class MentionWalk {
+  private readonly index: MentionIndex;
+  private isWhole = false;
 
-/** Reads a corpus once, in batches of whole patients. The next is read while the other threads work on one. */
-export async function walkMentions(
-  corpus: Corpus,
-  visitor: BatchVisitor,
-  signal?: AbortSignal,
-): Promise<void> {
-  const parts = partsOf(corpus);
-  let next = await parts.next();
-  const readBatch = async (entries: number) => {
-    const wanted = Math.min(Math.max(entries, batchWords.least), batchWords.most);
-    const batch = { bags: [] as Bags[], blocks: 0 };
-    for (let words = 0; !next.done && words < wanted; next = await parts.next()) {
-      words += wordsIn(next.value.bags);
-      if (words > mostBatchWords) break;
-      batch.bags.push(next.value.bags);
-      batch.blocks = next.value.block + 1;
-    }
-    return batch;
-  };
-  for (let batch = await readBatch(visitor.entries()); batch.bags.length > 0;) {
-    signal?.throwIfAborted();
-    // Asked before the visit starts to change it, so that no batch's size depends on the threads' timing.
-    const entries = visitor.entries();
-    const { bags, blocks } = batch;
-    [, batch] = await Promise.all([visitor.visit(bags.splice(0)), readBatch(entries)]);
-    visitor.onProgress(blocks);
+  constructor(
+    private readonly corpus: Corpus,
+    workspace: Workspace,
+    shape: IndexShape,
+    private readonly services: WalkServices,
+  ) {
+    this.index = new MentionIndex(workspace, shape);
   }
-  signal?.throwIfAborted();
+
+  async each(task: string, visit: (batch: MentionIndex) => Promise<void>): Promise<void> {
+    const { corpus, index } = this;
+    const { signal, progress } = this.services;
+    const finish = async (blocks: number) => {
+      await index.finish();
+      if (index.mentions > 0) await visit(index);
+      signal?.throwIfAborted();
+      progress?.(task, blocks, corpus.blocks);
+    };
+    if (!this.isWhole) {
+      index.clear();
+      this.isWhole = true;
+      for await (const { bags, block } of partsOf(corpus)) {
+        signal?.throwIfAborted();
+        if (!index.hasRoomFor(bags)) {
+          this.isWhole = false;
+          await finish(block);
+          index.clear();
+        }
+        index.add(bags);
+      }
+    }
+    await finish(corpus.blocks);
+  }
 }
 
 async function* partsOf(corpus: Corpus): AsyncGenerator<{ bags: Bags; block: number }> {
+  const room = blockRoom();
   for (let block = 0; block < corpus.blocks; block++) {
-    const whole = await corpus.readBlock(block);
+    const whole = await corpus.readBlock(block, room);
     for (const bags of cutToFit(corpus.ordered ? whole : splitOutsizedBags(whole))) yield { bags, block };
   }
 }

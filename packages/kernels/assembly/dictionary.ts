@@ -6,15 +6,27 @@
 
 export const FULL: u32 = u32.MAX_VALUE;
 
+/** Sixteen bytes of ones, and then sixteen of zeros. */
+const MASKS = memory.data<i64>([-1, -1, 0, 0], 32);
+
 /** Up to 16 bytes, and zeros after them. Most cells are one such piece, and take no branch that depends on their length. */
 function pieceAt(at: usize, bytesLeft: u32): v128 {
-  const places = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-  return v128.and(v128.load(at), i8x16.lt_s(places, i8x16.splat(i8(min<u32>(bytesLeft, 16)))));
+  return v128.and(v128.load(at), v128.load(MASKS + 16 - min<u32>(bytesLeft, 16)));
 }
 
 function mix(hash: u64, piece: v128): u64 {
-  const mixed = (hash ^ i64x2.extract_lane(piece, 0)) * 0x9e3779b97f4a7c15;
-  return (mixed ^ (mixed >> 32) ^ i64x2.extract_lane(piece, 1)) * 0xc2b2ae3d27d4eb4f;
+  const sum = (hash ^ i64x2.extract_lane(piece, 0)) * 0x9e3779b97f4a7c15 + i64x2.extract_lane(piece, 1);
+  return (sum ^ (sum >> 32)) * 0xc2b2ae3d27d4eb4f;
+}
+
+function firstHash(parent: u32, piece: v128): u64 {
+  return mix(u64(parent) * 0x6659fd93, piece);
+}
+
+function firstSlot(parent: u32, cell: usize, length: u32): u32 {
+  let hash = firstHash(parent, pieceAt(cell, length));
+  for (let i: u32 = 16; i < length; i += 16) hash = mix(hash ^ (hash >> 32), pieceAt(cell + i, length - i));
+  return u32(hash >> 36);
 }
 
 function entryBytes(length: u32): u32 {
@@ -31,40 +43,32 @@ export class Dictionary {
   lastEntry!: usize;
   entries!: u32;
   entriesEnd!: usize;
-
-  @inline static firstSlot(parent: u32, first: v128, cell: usize, length: u32): u32 {
-    let hash = mix(u64(parent) * 0xd6e8feb86659fd93, first);
-    for (let i: u32 = 16; i < length; i += 16) hash = mix(hash ^ (hash >> 32), pieceAt(cell + i, length - i));
-    return u32(((hash ^ (hash >> 32)) * 0x9e3779b97f4a7c15) >> 36);
-  }
-
-  /** Finds a short cell that is in its first slot, as most are, and leaves the rest to `findOrAdd`. */
-  @inline numberOf(parent: u32, step: u32, cell: usize, length: u32): u32 {
-    const first = pieceAt(cell, length);
-    const slot = Dictionary.firstSlot(parent, first, cell, length);
-    const entry: usize = atomic.load<u32>(this.slots + (slot & this.slotMask) * 4);
-    const head = u64(parent) | (u64(length) << 32);
-    if (
-      entry &&
-      length <= 16 &&
-      load<u64>(entry) == head &&
-      !v128.any_true(v128.xor(v128.load(entry, 16), first))
-    )
-      return load<u32>(entry, 8);
-    return findOrAdd(this, slot, head, step, cell, length);
-  }
 }
 
-export function findOrAdd(
-  dictionary: Dictionary,
-  slot: u32,
-  head: u64,
-  step: u32,
-  cell: usize,
-  length: u32,
-): u32 {
+/**
+ * Goes through cells, each a start and a length, with their parents. While a cell is short and in its first slot, as
+ * most are, its number takes the parent's place. It gives the place at which it stopped.
+ */
+// prettier-ignore
+export function findShort(dictionary: Dictionary, cell: usize, cellStride: u32, number: usize, stride: u32, end: usize): usize {
+  const slots = dictionary.slots, slotMask = dictionary.slotMask;
+  for (; number < end; number += stride, cell += cellStride) {
+    const parent = load<u32>(number), length = load<u32>(cell, 4);
+    if (length > 16) break;
+    const piece = v128.and(v128.load(load<u32>(cell)), v128.load(16 - length, MASKS));
+    const entry: usize = load<u32>(slots + (u32(firstHash(parent, piece) >> 36) & slotMask) * 4);
+    if (!entry) break;
+    if ((load<u32>(entry) ^ parent) | (load<u32>(entry, 4) ^ length)) break;
+    if (v128.any_true(v128.xor(v128.load(entry, 16), piece))) break;
+    store<u32>(number, load<u32>(entry, 8));
+  }
+  return number;
+}
+
+export function findOrAdd(dictionary: Dictionary, parent: u32, step: u32, cell: usize, length: u32): u32 {
+  const head = u64(parent) | (u64(length) << 32);
   let own: usize = 0;
-  for (; ; slot++) {
+  for (let slot = firstSlot(parent, cell, length); ; slot++) {
     const place = dictionary.slots + (slot & dictionary.slotMask) * 4;
     let entry: usize = atomic.load<u32>(place);
     if (!entry) {
@@ -97,7 +101,7 @@ function addEntry(dictionary: Dictionary, head: u64, step: u32, cell: usize, len
 /** Puts the entries from `entry` on into slots that are empty. */
 export function fillSlots(dictionary: Dictionary, entry: usize): void {
   for (; entry < dictionary.entriesEnd; entry += entryBytes(load<u32>(entry, 4))) {
-    let slot = Dictionary.firstSlot(load<u32>(entry), v128.load(entry, 16), entry + 16, load<u32>(entry, 4));
+    let slot = firstSlot(load<u32>(entry), entry + 16, load<u32>(entry, 4));
     while (load<u32>(dictionary.slots + (slot & dictionary.slotMask) * 4)) slot++;
     store<u32>(dictionary.slots + (slot & dictionary.slotMask) * 4, entry);
   }

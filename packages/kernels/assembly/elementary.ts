@@ -1,6 +1,6 @@
 // Elementary functions built from IEEE arithmetic alone, so that every machine gives the same bits.
 
-import { horner, ROUNDER } from './lanes';
+import { addTimes, horner, ROUNDER } from './lanes';
 
 export function log64(x: f64): f64 {
   return NativeMath.log(x);
@@ -12,6 +12,50 @@ export function exp64(x: f64): f64 {
 
 export function pow64(x: f64, y: f64): f64 {
   return NativeMath.pow(x, y);
+}
+
+/** With x = 2ⁿ · m and m near 1, ln(m) is a short odd series in (m − 1) / (m + 1). It takes positive, normal numbers. */
+function log2x(x: v128): v128 {
+  const moved = i64x2.add(x, i64x2.splat(0x3ff0000000000000 - 0x3fe6a09e667f3bcd));
+  const m = i64x2.add(v128.and(moved, i64x2.splat(0xfffffffffffff)), i64x2.splat(0x3fe6a09e667f3bcd));
+  const biased = v128.or(i64x2.shr_u(moved, 52), f64x2.splat(4503599627370496));
+  const n = f64x2.sub(biased, f64x2.splat(4503599627370496 + 1023));
+  const s = f64x2.div(f64x2.sub(m, f64x2.splat(1)), f64x2.add(m, f64x2.splat(1)));
+  const square = f64x2.mul(s, s), fourth = f64x2.mul(square, square); // prettier-ignore
+  const first = horner64(horner64(horner64(horner64(f64x2.splat(2.0 / 17), fourth, 2.0 / 13), fourth, 2.0 / 9), fourth, 2.0 / 5), fourth, 2); // prettier-ignore
+  const second = horner64(horner64(horner64(horner64(f64x2.splat(2.0 / 19), fourth, 2.0 / 15), fourth, 2.0 / 11), fourth, 2.0 / 7), fourth, 2.0 / 3); // prettier-ignore
+  return f64x2.add(
+    f64x2.mul(n, f64x2.splat(Math.LN2)),
+    f64x2.mul(s, f64x2.add(first, f64x2.mul(square, second))),
+  );
+}
+
+function horner64(sum: v128, x: v128, coefficient: f64): v128 {
+  return f64x2.add(f64x2.splat(coefficient), f64x2.mul(sum, x));
+}
+
+function twoTerms(observed: v128, expected: v128): v128 {
+  const zero = f64x2.splat(0);
+  const counts = v128.and(f64x2.gt(observed, zero), f64x2.gt(expected, zero));
+  return v128.and(counts, f64x2.mul(observed, log2x(f64x2.div(observed, expected))));
+}
+
+/** The sum of o · ln(o / e) over four cells, but for those where either is not positive. */
+export function divergence(o1: f64, e1: f64, o2: f64, e2: f64, o3: f64, e3: f64, o4: f64, e4: f64): f64 {
+  const sums = f64x2.add(twoTerms(f64x2(o1, o2), f64x2(e1, e2)), twoTerms(f64x2(o4, o3), f64x2(e4, e3)));
+  return f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1);
+}
+
+/** As `log2x`, of four float32s. */
+function log4(x: v128): v128 {
+  const moved = i32x4.add(x, i32x4.splat(0x3f800000 - 0x3f3504f3));
+  const m = i32x4.add(v128.and(moved, i32x4.splat(0x7fffff)), i32x4.splat(0x3f3504f3));
+  const n = f32x4.convert_i32x4_s(i32x4.sub(i32x4.shr_u(moved, 23), i32x4.splat(127)));
+  const s = f32x4.div(f32x4.sub(m, f32x4.splat(1)), f32x4.add(m, f32x4.splat(1)));
+  const square = f32x4.mul(s, s);
+  let series = horner(horner(f32x4.splat(2.0 / 9), square, 2.0 / 7), square, 2.0 / 5);
+  series = horner(horner(series, square, 2.0 / 3), square, 2);
+  return addTimes(f32x4.mul(n, f32x4.splat(Mathf.LN2)), s, series);
 }
 
 /** exp(x) = 2ⁿ · exp(r) with |r| ≤ ln(2) / 2. Gives 0 below −86.5, since subnormal numbers are slow. */
@@ -64,5 +108,17 @@ export function tanhEach(at: usize, end: usize): void {
 }
 
 export function logEach(at: usize, end: usize): void {
-  for (; at < end; at += 4) store<f32>(at, NativeMathf.log(load<f32>(at)));
+  for (; at < end; at += 16) {
+    const x = v128.load(at);
+    storeBefore(at, end, log4(x));
+    const isNormal = v128.and(
+      f32x4.ge(x, f32x4.splat(f32.MIN_NORMAL_VALUE)),
+      f32x4.le(x, f32x4.splat(f32.MAX_VALUE)),
+    );
+    for (let odd = i32x4.bitmask(isNormal) ^ 15; odd; odd &= odd - 1) {
+      const lane = 4 * ctz(odd);
+      const value = f32x4.extract_lane(i8x16.swizzle(x, i32x4.splat(0x03020100 + lane * 0x01010101)), 0);
+      if (at + lane < end) store<f32>(at + lane, NativeMathf.log(value));
+    }
+  }
 }

@@ -3,7 +3,8 @@
 // function only between calls to it.
 
 export { multiplyTask, multiplyTile, pack } from './dense';
-export { exp64, expEach, log64, logEach, pow64, sigmoidEach, tanhEach } from './elementary';
+export { writeDecimals } from './decimals';
+export { divergence, exp64, expEach, log64, logEach, pow64, sigmoidEach, tanhEach } from './elementary';
 export { countReaching, rankedSumsTask } from './ranked-sums';
 export { addSparseRow, multiplySparseTask, scatterRow } from './sparse';
 export { roughTile, roundPanels, scaleOf } from './rough-products';
@@ -12,22 +13,28 @@ export { addPostings, countAbove, scoreRows, selectLargest, takeSums } from './s
 export { roundRow, scoreCells, sumInputGradients } from './skipgram-products';
 export { scoreTask, scoreTile, weighCells } from './skipgram-scoring';
 export { applyUpdates, sortByOwner, updateTask } from './skipgram-updates';
-export { fetchBags, indexMentionsTask } from './mentions';
-export {
-  addToRuns,
-  countMentions,
-  countPairsTask,
-  fillRun,
-  keepPairsTask,
-  listNewColumns,
-} from './pair-counts';
-export { divideMentions, openWeights, sharePairsTask, takeShares } from './pair-shares';
+export { countConcepts, indexMentionsTask, listMentions, placeBags } from './mentions';
+export { fetchSets, nextContexts } from './contexts';
+export { keepCommon, keepPairsTask } from './runs';
+export { addToRun, countContexts, countPairsTask, fillRun, listNewColumns } from './pair-counts';
+export { addShares, addTotals, clearNotes, sharePairsTask, totalMentionsTask } from './pair-shares';
+export { changeRun, changeRunsTask, sumRows, sumRun } from './pair-values';
 export { numberCells, skipWholeLines } from './lines';
 export { countAhead } from './ranks';
 export { addChosenFour, addChosenRow, dotChosenRow, dotChosenTask, sumChosenTask } from './chosen-rows';
-export { fillSlots, findOrAdd } from './dictionary';
-export { codeColumnsTask, codeLines, codeLinesTask } from './coded-rows';
-export { rangeOf, sortByDigit, sortRecordsTask } from './sort-records';
+export { fillSlots, findOrAdd, findShort } from './dictionary';
+export {
+  codeColumnsTask,
+  codeGroup,
+  codeLines,
+  listDays,
+  splitLine,
+  splitRows,
+  codeLinesTask,
+} from './coded-rows';
+export { dealRowsTask, placeRecordsTask, tallyRowsTask } from './numbered-rows';
+export { expandRecords, sortExpandedTask } from './expand-records';
+export { rangeOf, sortByDigit } from './sort-records';
 export { notePatients, pairPatientsTask } from './pair-patients';
 export { improveLayout } from './layout';
 export { poolExtremes, poolSum } from './pooled-rows';

@@ -1,4 +1,4 @@
-// Sorts records of 32-bit integers by radix, a task for each list. The scratch memory holds a digit's counts.
+// Sorts records of three or more 32-bit integers by radix. The scratch memory holds a digit's counts.
 
 /** The least and the greatest of one word of the records, in the low and the high half. */
 export function rangeOf(at: usize, end: usize, recordBytes: u32): u64 {
@@ -32,13 +32,13 @@ export function sortByDigit(
     const target: usize = load<u32>(place);
     store<u32>(place, target + recordBytes);
     store<u64>(target, load<u64>(at));
-    for (let i: u32 = 8; i < recordBytes; i += 4) store<u32>(target + i, load<u32>(at + i));
+    store<u32>(target, load<u32>(at, 8), 8);
+    for (let i: u32 = 12; i < recordBytes; i += 4) store<u32>(target + i, load<u32>(at + i));
   }
 }
 
-/** A list is three words: its address, that of as much spare room, and its bytes. The first two may change places. */
-export function sortRecordsTask(task: u32, scratch: usize, lists: usize, words: u32, keys: u32): void {
-  const list = lists + task * 12;
+/** A list starts with three words: its address, that of as much spare room, and its bytes. The first two may change places. */
+export function sortRecords(list: usize, words: u32, keys: u32, scratch: usize): void {
   const bytes = load<u32>(list, 8);
   for (let key = keys; bytes > 0 && key-- > 0;) {
     const range = rangeOf(load<u32>(list) + key * 4, load<u32>(list) + bytes, words * 4);

@@ -1,7 +1,8 @@
-import { pageBytes, sharedMemory } from './binary.js';
+import { mostThreads, pageBytes, scratchOf, sharedMemory } from './binary.js';
 import { asMatrix, type Matrix } from './matrix.js';
-import { reservedBytes } from './pool.js';
 
+/** The module's constants and every thread's scratch memory. Pages that nobody touches cost nothing. */
+const reservedBytes = scratchOf(mostThreads);
 const cacheLine = 64;
 /** Room to align 16,000 arrays, so that a stage need only add up their sizes. */
 const alignmentBytes = 1 << 20;
@@ -48,6 +49,14 @@ export class Arena {
     return this.allocate<Uint32Array>(Uint32Array, contents);
   }
 
+  int32(contents: number | ArrayLike<number>): Int32Array {
+    return this.allocate<Int32Array>(Int32Array, contents);
+  }
+
+  uint8(contents: number | ArrayLike<number>): Uint8Array {
+    return this.allocate<Uint8Array>(Uint8Array, contents);
+  }
+
   /** Zeros, or a copy of `values`, which lie row after row. */
   matrix(rows: number, columns: number, values?: ArrayLike<number>): Matrix {
     const matrix = asMatrix(this.float32(rows * columns), rows, columns);
@@ -67,7 +76,12 @@ export class Arena {
     return values.byteOffset;
   }
 
-  private allocate<Values extends Float32Array | Float64Array | Uint32Array>(
+  /** The most that has been handed out at once. */
+  protected get usedBytes(): number {
+    return this.everUsed - reservedBytes;
+  }
+
+  private allocate<Values extends Float32Array | Float64Array | Uint32Array | Int32Array | Uint8Array>(
     Type: ArrayType<Values>,
     contents: number | ArrayLike<number>,
   ): Values {

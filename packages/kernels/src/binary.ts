@@ -2,6 +2,13 @@ import { readFileSync } from 'node:fs';
 
 export const pageBytes = 1 << 16;
 
+export const mostThreads = 64;
+
+/** Where a thread's megabyte of scratch memory starts. The calling thread is 0, and the page before holds constants. */
+export function scratchOf(thread: number): number {
+  return pageBytes + thread * (1 << 20);
+}
+
 /** The exports of assembly/index.ts. Addresses are byte offsets. */
 export type Exports = Record<string, (...values: number[]) => number>;
 

@@ -36,10 +36,12 @@ const shortestNap = 0.05;
 const longestNap = 20;
 let nap = shortestNap;
 
-export function shareJob(id: number, steps: Step[], rounds: number): SharedJob {
+let jobs = 0;
+
+export function shareJob(steps: Step[], rounds: number): SharedJob {
   const tasksPerRound = steps.reduce((sum, { tasks }) => sum + tasks, 0);
   const counters = new Int32Array(new SharedArrayBuffer(12));
-  return { id, steps, tasksPerRound, total: tasksPerRound * rounds, counters };
+  return { id: jobs++, steps, tasksPerRound, total: tasksPerRound * rounds, counters };
 }
 
 export function isFinished({ counters, total }: SharedJob): boolean {

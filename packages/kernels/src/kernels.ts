@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { mostThreads } from './pool.js';
+import { mostThreads } from './binary.js';
 import { Workspace } from './workspace.js';
 
 export interface Kernels {

@@ -1,29 +1,16 @@
 import { setImmediate } from 'node:timers/promises';
-import { Worker } from 'node:worker_threads';
-import { compiledModule, instantiate, pageBytes, type Exports } from './binary.js';
+import { instantiate, scratchOf, type Exports } from './binary.js';
 import { abandon, isFinished, shareJob, workOn, type Job, type SharedJob, type Step } from './job.js';
-import type { WorkerSetup } from './worker.js';
-
-export const mostThreads = 64;
-const scratchBytes = 1 << 20;
-
-/** The module's constants and every thread's scratch memory. Pages that nobody touches cost nothing. */
-export const reservedBytes = pageBytes + mostThreads * scratchBytes;
+import { workers } from './workers.js';
 
 /** Below this many multiplications, waking a worker costs more than it saves. */
 const smallJob = 1 << 22;
 const millisecondsBetweenYields = 25;
 
-/**
- * The threads of one memory: the calling thread, and workers that start with the first large job. They end
- * with the memory, because an idle worker never collects garbage and so would never let go of it.
- */
+/** The threads of one memory: the calling thread, and the workers that join it for a large job. */
 export class Pool {
   readonly exports: Exports;
-  private workers: Worker[] = [];
-  private readonly waiting = new Map<number, () => void>();
-  private jobs = 0;
-  private running = 0;
+  private readonly running = new Map<SharedJob, () => void>();
   private nextYield = performance.now() + millisecondsBetweenYields;
   private failure: Error | undefined;
 
@@ -36,13 +23,13 @@ export class Pool {
   }
 
   runHere({ kernel, tasks, parameters }: Step): void {
-    for (let task = 0; task < tasks; task++) this.exports[kernel](task, pageBytes, ...parameters);
+    for (let task = 0; task < tasks; task++) this.exports[kernel](task, scratchOf(0), ...parameters);
   }
 
   async run(job: Job): Promise<void> {
     this.throwIfStopped();
     if (job.work < smallJob || job.tasks === 1) this.runHere(job);
-    else await this.share(shareJob(this.jobs++, [job], 1));
+    else await this.share(shareJob([job], 1));
     if (performance.now() > this.nextYield) await this.yield();
   }
 
@@ -50,48 +37,43 @@ export class Pool {
   async repeat(steps: Step[], rounds: number): Promise<void> {
     this.throwIfStopped();
     this.nextYield = 0;
-    await this.share(shareJob(this.jobs++, steps, rounds));
+    await this.share(shareJob(steps, rounds));
   }
 
-  async close(reason = new Error('The workspace is closed.')): Promise<void> {
+  /** As one round of `repeat`, so that the caller can read or write meanwhile. Small work is done at once. */
+  async start(steps: Step[], work: number): Promise<void> {
+    if (work >= smallJob) return this.repeat(steps, 1);
+    for (const step of steps) await this.run({ ...step, work });
+  }
+
+  /** @param bytes The most that the memory can have taken. */
+  close(bytes: number): void {
+    this.fail(new Error('The workspace is closed.'));
+    workers.forget(this.memory, bytes);
+  }
+
+  private fail(reason: Error): void {
     this.failure ??= reason;
-    this.waiting.forEach((wake) => wake());
-    await Promise.all(this.workers.splice(0).map((worker) => worker.terminate()));
+    this.running.forEach((wake, job) => (abandon(job), wake()));
   }
 
   private async share(job: SharedJob): Promise<void> {
-    const widest = Math.max(...job.steps.map(({ tasks }) => tasks));
-    while (this.workers.length < Math.min(this.threads, widest) - 1) this.startWorker();
-    this.running++;
-    for (const worker of this.workers) {
-      worker.ref();
-      worker.postMessage(job);
-    }
+    const widest = Math.max(2, ...job.steps.map(({ tasks }) => tasks));
+    const ended = new Promise<void>((wake) => this.running.set(job, wake));
     try {
-      while (!workOn(job, this.exports, pageBytes, this.nextYield)) await this.yield();
-      if (!isFinished(job)) await new Promise<void>((wake) => this.waiting.set(job.id, wake));
+      workers.join(job, this.memory, Math.min(this.threads, widest) - 1, (error) =>
+        error ? this.fail(error) : this.running.get(job)!(),
+      );
+      while (!workOn(job, this.exports, scratchOf(0), this.nextYield)) await this.yield();
+      if (!isFinished(job)) await ended;
       this.throwIfStopped();
     } catch (error) {
       abandon(job);
       throw error;
     } finally {
-      this.waiting.delete(job.id);
-      if (--this.running === 0) this.workers.forEach((worker) => worker.unref());
+      this.running.delete(job);
+      workers.leave(job);
     }
-  }
-
-  private startWorker(): void {
-    const scratch = pageBytes + (this.workers.length + 1) * scratchBytes;
-    const workerData: WorkerSetup = { module: compiledModule(), memory: this.memory, scratch };
-    // The parent's flags and NODE_OPTIONS, such as --input-type or a loader, may not suit a worker.
-    const worker = new Worker(new URL('../dist/worker.js', import.meta.url), {
-      workerData,
-      execArgv: [],
-      env: {},
-    });
-    worker.on('message', (id: number) => this.waiting.get(id)?.());
-    worker.on('error', (error) => void this.close(error));
-    this.workers.push(worker);
   }
 
   private async yield(): Promise<void> {

@@ -36,7 +36,8 @@ export interface CodingListener {
 export const codingLimits = { lineBytes: 1 << 23, cellBytes: 1 << 25, rows: 2048 } as const;
 const stretches = 32;
 const shortestStretch = 1 << 16;
-const room = { numbers: 1 << 17, oddLines: 1 << 10 };
+/** A task may go past its room for numbers by one group of rows. */
+const room = { numbers: 1 << 17, group: 1 << 10, oddLines: 1 << 10 };
 const lineFeed = 10;
 /** The words of assembly/coded-rows.ts's `Stretch`, and how many it takes. */
 const [at, end, out, odd, lines, stretchWords] = [0, 1, 2, 4, 6, 16];
@@ -51,13 +52,19 @@ export class RowCoder {
   readonly cellText: Buffer;
   private readonly plan: Uint32Array;
   private readonly stepWords: Uint32Array;
-  private readonly stretches: { state: Uint32Array; numbers: Uint32Array; oddLines: Uint32Array }[];
+  private readonly stretches: { state: Uint32Array; numbers: Uint32Array[]; oddLines: Uint32Array }[];
   private readonly fields: number;
+  /** Each stretch has two rooms for numbers. The listener hears of one while the threads fill the other. */
+  private turn = 0;
+  private unheard: Uint32Array[] = [];
 
   static bytes(steps: number, limits = usualLimits): number {
     const text = 2 * codingLimits.lineBytes + codingLimits.cellBytes + 16 * codingLimits.rows * steps;
     return (
-      Dictionary.bytes(limits) + text + 4 * stretches * (room.numbers + steps + 3 * room.oddLines) + 8 * steps
+      Dictionary.bytes(limits) +
+      text +
+      8 * stretches * (room.numbers + room.group + steps + 3 * room.oddLines) +
+      8 * steps
     );
   }
 
@@ -81,7 +88,7 @@ export class RowCoder {
     const states = workspace.uint32(stretches * stretchWords);
     this.stretches = Array.from({ length: stretches }, (_, task) => ({
       state: states.subarray(task * stretchWords, (task + 1) * stretchWords),
-      numbers: workspace.uint32(room.numbers + steps.length),
+      numbers: [0, 1].map(() => workspace.uint32(room.numbers + room.group + steps.length)),
       oddLines: workspace.uint32(3 * room.oddLines),
     }));
   }
@@ -118,6 +125,12 @@ export class RowCoder {
     await this.run('codeColumnsTask', [[start, start + 16 * rows]], [16 * codingLimits.rows], 0);
   }
 
+  /** Tells the listener of the rows and entries that it has not yet heard of. */
+  async flush(): Promise<void> {
+    for (const numbers of this.unheard.splice(0)) this.listener.rows(numbers);
+    await this.listener.entries(this.dictionary);
+  }
+
   private setPlan(places: readonly (number | undefined)[], syntax: RowSyntax): void {
     const { steps, stepWords } = this;
     const { cells, columns, delimiter, quote, header } = syntax;
@@ -133,23 +146,29 @@ export class RowCoder {
 
   /** Runs a task for each stretch until all are done. Gives each one's list of odd lines. */
   private async run(kernel: string, bounds: [number, number][], more: number[], work: number) {
-    const { dictionary, listener } = this;
+    const { dictionary } = this;
     const tasks = bounds.map((bound, task) => {
       this.stretches[task].state.fill(0).set(bound);
       return { ...this.stretches[task], found: [] as number[] };
     });
     const parameters = [this.plan.byteOffset, this.stretches[0].state.byteOffset, ...more];
     while (tasks.some(({ state }) => state[at] < state[end])) {
+      const turn = (this.turn ^= 1);
       for (const { state, numbers, oddLines } of tasks) {
-        const [first, firstOdd] = [numbers.byteOffset, oddLines.byteOffset];
+        const [first, firstOdd] = [numbers[turn].byteOffset, oddLines.byteOffset];
         state.set([first, first + 4 * room.numbers, firstOdd, firstOdd + oddLines.byteLength], out);
       }
-      await this.workspace.pool.run({ kernel, tasks: tasks.length, work, parameters });
+      await Promise.all([
+        this.workspace.pool.start([{ kernel, tasks: tasks.length, parameters }], work),
+        this.flush(),
+      ]);
       for (const { state, numbers, oddLines, found } of tasks) {
-        listener.rows(numbers.subarray(0, (state[out] - numbers.byteOffset) / 4));
+        this.unheard.push(numbers[turn].subarray(0, (state[out] - numbers[turn].byteOffset) / 4));
         found.push(...oddLines.subarray(0, (state[odd] - oddLines.byteOffset) / 4));
       }
-      await listener.entries(dictionary);
+      dictionary.settle();
+      if (!dictionary.isFull) continue;
+      await this.flush();
       dictionary.makeRoom();
     }
     return tasks.map(({ found }) => found);

@@ -1,5 +1,5 @@
 import type { Kernels } from './kernels.js';
-import { mostThreads } from './pool.js';
+import { mostThreads } from './binary.js';
 import {
   layoutOf,
   masterHeaderBytes,

@@ -110,20 +110,15 @@ export class Workspace extends Arena {
     if (queries.columns !== candidates.columns) {
       throw new RangeError(`Queries have ${queries.columns} columns and candidates ${candidates.columns}.`);
     }
-    const k = Math.min(wanted, candidates.rows);
-    const release = this.mark();
-    try {
-      const scores = this.float32(queries.rows * k).fill(-Infinity);
-      const indices = this.uint32(queries.rows * k).fill(2 ** 32 - 1);
-      const search = this.uint32([
-        ...[k, queries.columns, this.addressOf(scores), this.addressOf(indices)],
-        ...[queries, candidates].flatMap((matrix) => [...this.locate(matrix), matrix.rows]),
-      ]);
-      if (k > 0) await this.fillPlaces(this.addressOf(search), queries, candidates, k);
-      return { k, indices: indices.slice(), scores: scores.slice() };
-    } finally {
-      release();
-    }
+    return this.search(queries, candidates, Math.min(wanted, candidates.rows));
+  }
+
+  /**
+   * As `topK` of rows among themselves, with a list for each row and each group in turn. The groups are runs of rows,
+   * of these sizes. The places that a small group cannot fill have an index of 2³² − 1.
+   */
+  topKInGroups(rows: Matrix, sizes: readonly number[], k: number): Promise<TopK> {
+    return this.search(rows, rows, k, sizes);
   }
 
   /**
@@ -170,25 +165,51 @@ export class Workspace extends Arena {
     this.applyToEach('tanhEach', values);
   }
 
-  /** Ends the workers. The memory goes with the last array in it, so copy out whatever is to be kept. */
-  async close(): Promise<void> {
+  /** Stops its jobs. The memory goes with the last array in it, so copy out whatever is to be kept. */
+  close(): Promise<void> {
     this.host.onClose();
-    await this.pool.close();
+    this.pool.close(this.usedBytes);
+    return Promise.resolve();
   }
 
-  private async fillPlaces(search: number, queries: Matrix, candidates: Matrix, k: number): Promise<void> {
+  private async search(
+    queries: Matrix,
+    candidates: Matrix,
+    k: number,
+    sizes?: readonly number[],
+  ): Promise<TopK> {
     const { pool } = this;
-    const work = queries.rows * candidates.rows * queries.columns;
-    const tasksAt = (height: number) => Math.ceil(queries.rows / height);
-    const height = taskSize(256, tasksAt, work / 4, pool.threads);
-    const step = { tasks: tasksAt(height), parameters: [search, height] };
-    if (queries === candidates && work > largestTask) {
-      const side = taskSize(256, (side) => tasksAt(side) / 2, 0, pool.threads);
-      const blocks = tasksAt(side) | 1;
-      const round = { kernel: 'mutualTopKTask', tasks: (blocks + 1) / 2, parameters: [search, blocks, side] };
-      await pool.repeat([round], blocks);
-    } else await pool.run({ kernel: 'topKTask', work, ...step });
-    await pool.run({ kernel: 'sortHeapsTask', work: 100 * k * queries.rows, ...step });
+    const groups = sizes?.length ?? 1;
+    const release = this.mark();
+    try {
+      const scores = this.float32(queries.rows * groups * k).fill(-Infinity);
+      const indices = this.uint32(scores.length).fill(2 ** 32 - 1);
+      if (scores.length === 0) return { k, indices: indices.slice(), scores: scores.slice() };
+      const { byteOffset: search } = this.uint32([
+        ...[k, queries.columns, this.addressOf(scores), this.addressOf(indices)],
+        ...[queries, candidates].flatMap((matrix) => [...this.locate(matrix), matrix.rows]),
+        groups,
+      ]);
+      const work = queries.rows * candidates.rows * queries.columns;
+      const tasksAt = (height: number) => Math.ceil(queries.rows / height);
+      const height = taskSize(256, tasksAt, work / 4, pool.threads);
+      const step = { tasks: tasksAt(height), parameters: [search, height] };
+      if (sizes || (queries === candidates && work > largestTask)) {
+        const blocks = blocksOf(
+          sizes ?? [queries.rows],
+          taskSize(256, (side) => tasksAt(side) / 2, 0, pool.threads),
+        );
+        const parameters = [search, this.uint32(blocks.flat()).byteOffset, blocks.length];
+        await pool.repeat(
+          [{ kernel: 'mutualTopKTask', tasks: (blocks.length + 1) / 2, parameters }],
+          blocks.length,
+        );
+      } else await pool.run({ kernel: 'topKTask', work, ...step });
+      await pool.run({ kernel: 'sortHeapsTask', work: 100 * scores.length, ...step });
+      return { k, indices: indices.slice(), scores: scores.slice() };
+    } finally {
+      release();
+    }
   }
 
   private applyToEach(kernel: string, values: Float32Array): void {
@@ -220,6 +241,18 @@ export class Workspace extends Arena {
     ];
     return { kernel: 'multiplyTask', tasks: tasksAt(side), work, parameters };
   }
+}
+
+/** Cuts groups of rows into an odd number of blocks. */
+function blocksOf(sizes: readonly number[], side: number): [first: number, rows: number, group: number][] {
+  const blocks: ReturnType<typeof blocksOf> = [];
+  let first = 0;
+  sizes.forEach((size, group) => {
+    for (let done = 0; done < size; done += side)
+      blocks.push([first + done, Math.min(side, size - done), group]);
+    first += size;
+  });
+  return blocks.length % 2 ? blocks : [...blocks, [0, 0, 0]];
 }
 
 type Shape = [rows: number, columns: number];

@@ -1,7 +1,7 @@
 import { noDay, type Embedding, type Log, type Progress } from '@medvec/core';
 import type { Kernels } from '@medvec/kernels';
 import type { Column, ColumnType, Tables } from '@medvec/tables';
-import { Pooler, shortened, type PoolingOptions } from '@medvec/vectors';
+import { Pooler, type PoolingOptions } from '@medvec/vectors';
 import { ConceptRows } from './concept-rows.js';
 import { FeatureColumns } from './feature-columns.js';
 import { longestWindow, sideOf, type Histories } from './histories.js';
@@ -72,7 +72,7 @@ export async function writeFeatures(
     finder.conclude(log, finder.histories > patients ? 'row' : 'patient');
   }
   await tables
-    .writeColumns(options.out, columns, batches(), { ownerOnly: true, shown: shortened })
+    .writeColumns(options.out, columns, batches(), { ownerOnly: true })
     .finally(() => pooled.close());
   return { patients, rows: finder.histories, empty: finder.empty };
 }

@@ -10,7 +10,7 @@ import { readResults } from './folder/results-file.js';
 import { runFiles, runStage } from './folder/run-folder.js';
 import { readStage, reseal } from './folder/stored-stage.js';
 import type { StageData } from './graph/stage.js';
-import { hashFile } from './hashing.js';
+import { hashFile } from './hash-file.js';
 import { embeddingFiles, type EmbeddingResult } from './stages/embedding.js';
 import type { Evaluation } from './stages/evaluator.js';
 

@@ -5,11 +5,11 @@ import { renderReport } from '@medvec/report';
 import { stringify } from 'yaml';
 import { rehearse } from './check.js';
 import { resultsVersion } from './folder/results-file.js';
-import { runFiles, RunFolder } from './folder/run-folder.js';
+import { runFiles, RunFolder, type RunData } from './folder/run-folder.js';
 import { concealWarning } from './graph/inputs.js';
 import { byName, type StageGraph } from './graph/stage-graph.js';
 import { secondsSince, type StageType } from './graph/stage.js';
-import { reportMaps, type RunData } from './report-maps.js';
+import { reportMaps } from './report-maps.js';
 import { embeddingStage } from './stages/embedding.js';
 import { evaluatorStage } from './stages/evaluator.js';
 import { normaliserStage } from './stages/normaliser.js';
@@ -50,8 +50,8 @@ export async function run(graph: StageGraph, version: string): Promise<FinishedR
 
 async function runStages(graph: StageGraph): Promise<void> {
   const stages = await graph.order();
-  // Every file is hashed before any is read, so that a change in the meantime shows.
-  await graph.labels.hash();
+  // Every file is noted before any is read, so that a change in the meantime shows.
+  await graph.labels.noted();
   for (const stage of stages) {
     graph.folder?.reserve(stage.path, stage.type.outputs?.(stage.name) ?? []);
     await stage.storedVersion();
@@ -75,7 +75,7 @@ async function gather(
     formatVersion: resultsVersion,
     ...facts,
     seed: experiment.config.seed,
-    inputs: inputs.list(),
+    inputs: await inputs.list(),
     sources: mapValues(sources, ({ result }) => result.summary),
     data: Object.fromEntries(
       Object.entries(sources).flatMap(([name, { result }]) => (result.data ? [[name, result.data]] : [])),
@@ -105,7 +105,7 @@ async function writeRunFiles(graph: StageGraph, { results }: FinishedRun, root: 
     graph.all(evaluatorStage),
     async (stage) => new Map((await stage.outcome()).result.groups),
   );
-  const { embeddings, data } = await reportMaps(graph, results);
+  const { embeddings, maps } = await reportMaps(graph, results);
   const content = { results, embeddings, groupings: new Map(Object.entries(groupings)) };
   const config = stringify(experiment.config, {
     aliasDuplicateObjects: false,
@@ -116,5 +116,5 @@ async function writeRunFiles(graph: StageGraph, { results }: FinishedRun, root: 
   await writeFile(join(root, runFiles.report), await renderReport(content, host.services('report')));
   await writeFile(join(root, runFiles.results), `${JSON.stringify(results, null, 2)}\n`);
   host.signal.throwIfAborted();
-  return data;
+  return { maps, hashes: graph.inputs.hashes.lasting };
 }

@@ -14,6 +14,7 @@ export {
 } from '@medvec/codes';
 export {
   addTo,
+  blockRoom,
   checkUntil,
   compareText,
   countBelow,
@@ -44,24 +45,32 @@ export {
   type Wordings,
 } from '@medvec/core';
 export {
-  apportionMentions,
   bagLimits,
   balanceSteps,
   countPatients,
   countsFiles,
   logLikelihoodRatio,
   readManifest,
+  recountGraph,
   type CountsManifest,
 } from '@medvec/graphs';
 export {
   ChosenRows,
   InvertedIndex,
+  oneAhead,
   rankAmong,
   RecordSorter,
+  RowDealer,
+  RowTally,
   SkipgramModel,
   type HierarchicalSoftmax,
   type NearestRows,
+  type NumberedRowsShape,
+  type RecordLayout,
+  type RowCounts,
   type SkipgramShape,
+  type Sorting,
+  type Tallying,
 } from '@medvec/kernels';
 export {
   bareId,
@@ -79,6 +88,7 @@ export {
   unguarded,
   usualDelimiters,
   writeState,
+  type CodedBlock,
   type CodedPart,
   type CodedTable,
   type NumberFile,

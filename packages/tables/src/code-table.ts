@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import { once } from '@medvec/core';
 import { RowCoder, type Dictionary, type DictionaryLimits, type Kernels } from '@medvec/kernels';
 import { appendColumns, type Column } from './append-columns.js';
 import { codeQuery } from './code-query.js';
@@ -31,10 +31,20 @@ export interface CodedTable {
   values: string;
   /** Every number is below this. */
   size: number;
-  /** Some rows at a time, one after another, in no fixed order. They last until the next are asked for. */
-  blocks(): AsyncIterable<{ part: number; numbers: Uint32Array }>;
-  /** Frees the room that the rows take on disk. */
-  remove(): void;
+  /**
+   * Puts some rows at a time in each of the rooms in turn, which must hold whole rows. Parts come in order, but their
+   * rows in no fixed one. With `acrossParts`, a block may go on into later parts than its own.
+   */
+  blocks(rooms: Uint32Array[], options?: { acrossParts?: boolean }): Iterable<CodedBlock>;
+  /** Where the rows lie. What the last pass has read may be written over, which is quicker than making a file grow. */
+  file: NumberFile;
+}
+
+export interface CodedBlock {
+  part: number;
+  numbers: Uint32Array;
+  /** The place in the file up to which rows have been read. */
+  end: number;
 }
 
 export interface Coding {
@@ -44,7 +54,6 @@ export interface Coding {
   limits?: DictionaryLimits;
 }
 
-const numbersPerBlock = 1 << 17;
 const valuesPerLoad = 1 << 16;
 
 export async function codeTable(
@@ -62,7 +71,7 @@ export async function codeTable(
       isDate: areDates,
     })),
   );
-  const values = await ValueTable.create(database, steps);
+  const values = new ValueTable(database, steps);
   const stretches: [start: number, end: number][] = [];
   const size = await kernels.withWorkspace(RowCoder.bytes(steps.length, limits), async (workspace) => {
     const listener = {
@@ -73,31 +82,39 @@ export async function codeTable(
     for (const part of parts) {
       let start = file.length;
       if (!(await part.file?.table.code(part.file.columns, coder))) {
+        await coder.flush();
         start = file.length;
         const { cells, from } = part.query();
         const distinct = [...new Set(cells)].filter((cell) => cell !== undefined);
         const places = cells.map((cell) => (cell === undefined ? undefined : distinct.indexOf(cell)));
         await codeQuery(coder, database, `SELECT ${distinct.join(', ')} FROM ${from}`, places);
       }
+      await coder.flush();
       stretches.push([start, file.length]);
     }
     return coder.dictionary.size;
   });
   await values.load();
 
-  async function* blocks() {
-    const block = new Uint32Array(fields.length * Math.ceil(numbersPerBlock / fields.length));
+  function* blocks(rooms: Uint32Array[], { acrossParts = false } = {}) {
+    let [turn, filled, first] = [0, 0, 0];
     for (const [part, [start, end]] of stretches.entries()) {
-      for (let place = start; place < end; place += block.length) {
-        const numbers = block.subarray(0, Math.min(block.length, end - place));
-        file.read(place, numbers);
-        yield { part, numbers };
-        await setImmediate();
+      for (let place = start; place < end;) {
         signal.throwIfAborted();
+        const room = rooms[turn % rooms.length];
+        const length = Math.min(room.length - filled, end - place);
+        if (filled === 0) first = part;
+        file.read(place, room.subarray(filled, (filled += length)));
+        place += length;
+        if (acrossParts && filled < room.length) continue;
+        yield { part: first, numbers: room.subarray(0, filled), end: place };
+        [turn, filled] = [turn + 1, 0];
       }
     }
+    if (filled > 0)
+      yield { part: first, numbers: rooms[turn % rooms.length].subarray(0, filled), end: file.length };
   }
-  return { values: values.name, size, blocks, remove: () => file.remove() };
+  return { values: await values.name(), size, blocks, file };
 }
 
 interface Step {
@@ -115,23 +132,22 @@ class ValueTable {
   private readonly starts = new Map<number, string[]>();
   private oldest = 0;
 
-  static async create(database: Database, steps: Step[]): Promise<ValueTable> {
-    const width = 1 + steps.reduce((most, { cell }) => Math.max(most, cell), 0);
-    const texts = Array.from({ length: width }, (_, cell) => [`t${cell}`, 'VARCHAR'] as const);
-    const name = await database.create({ number: 'INTEGER', field: 'INTEGER', ...Object.fromEntries(texts) });
-    return new ValueTable(database, steps, width, name);
-  }
-
-  private constructor(
+  constructor(
     private readonly database: Database,
     private readonly steps: Step[],
-    width: number,
-    readonly name: string,
   ) {
+    const width = 1 + steps.reduce((most, { cell }) => Math.max(most, cell), 0);
     this.texts = Array.from({ length: width }, () => []);
   }
 
+  readonly name = once(() => {
+    const texts = this.texts.map((_, cell) => [`t${cell}`, 'VARCHAR'] as const);
+    return this.database.create({ number: 'INTEGER', field: 'INTEGER', ...Object.fromEntries(texts) });
+  });
+
   async add(dictionary: Dictionary): Promise<void> {
+    // DuckDB starts here, while the other threads are at work on the rows.
+    await this.name();
     if (this.oldest !== dictionary.oldest) this.starts.clear();
     this.oldest = dictionary.oldest;
     dictionary.visitNew((number, step, parent, start, end) => {
@@ -149,6 +165,6 @@ class ValueTable {
   async load(): Promise<void> {
     const columns: Column[] = [Int32Array.from(this.numbers), Int32Array.from(this.fields), ...this.texts];
     [this.numbers, this.fields, this.texts] = [[], [], this.texts.map(() => [])];
-    await appendColumns(this.database, this.name, [columns]);
+    await appendColumns(this.database, await this.name(), [columns]);
   }
 }

@@ -12,10 +12,14 @@ export class NumberFile {
   /** Gives the place of the first. */
   append(numbers: Int32Array | Uint32Array): number {
     const place = this.length;
+    this.write(place, numbers);
+    return place;
+  }
+
+  write(place: number, numbers: Int32Array | Uint32Array): void {
     for (let done = 0; done < numbers.byteLength;)
       done += writeSync(this.descriptor!, numbers, done, numbers.byteLength - done, 4 * place + done);
-    this.length += numbers.length;
-    return place;
+    this.length = Math.max(this.length, place + numbers.length);
   }
 
   /** Fills `numbers` with those from this place on. */

@@ -50,7 +50,7 @@ export function useTables({ threads = 1 } = {}) {
     for await (const batch of tables.stream(`FROM ${coded.values}`))
       for (const [number, field, ...cells] of batch) values[number] = field === 0 ? cells.slice(0, 1) : cells;
     const rows = [];
-    for await (const { numbers } of coded.blocks())
+    for (const { numbers } of coded.blocks([new Uint32Array(1000)]))
       for (let at = 0; at < numbers.length; at += 2)
         rows.push([...values[numbers[at]], ...values[numbers[at + 1]]]);
     return rows.map((row) => row.map((cell) => cell?.trim() ?? ''));

@@ -15,7 +15,7 @@ import { openJson, openParquet } from './structured.js';
 import { Table, type Format } from './table.js';
 import { readLines, readText } from './text.js';
 import { openWorkbook } from './workbook.js';
-import { writeColumns, writeDelimited, writeParquet, type ColumnOptions, type Rows } from './write.js';
+import { writeColumns, writeDelimited, writeParquet, type Rows } from './write.js';
 
 /** The reader of users' files, and SQL over them. Give it one statement at a time, and no TEMP tables. */
 export interface Tables {
@@ -40,8 +40,6 @@ export interface Tables {
   uniqueName(stem: string): string;
   /** The path for a new file that only the owner can reach, and that `close` removes. */
   scratchFile(extension: string): string;
-  /** Such a file, for numbers that need not fit in memory. */
-  numberFile(): NumberFile;
   /** Writes Parquet, or else as `writeDelimited`, by the file's name. */
   write(path: string, columns: Record<string, ColumnType>, rows: Rows, options?: WriteOptions): Promise<void>;
   /** As `write`, from columns, which is many times faster. */
@@ -49,7 +47,7 @@ export interface Tables {
     path: string,
     columns: Record<string, ColumnType>,
     batches: Batches,
-    options?: ColumnOptions,
+    options?: WriteOptions,
   ): Promise<void>;
   /** Stops DuckDB, and removes what it kept in the scratch folder. */
   close(): Promise<void>;
@@ -71,7 +69,6 @@ export function createTables(settings: DatabaseSettings): Tables {
     numbers: (sql) => streamNumbers(database, sql),
     load: (columns, rows) => database.load(columns, rows),
     code: (coding) => codeTable(database, kernels, numberFile(), coding),
-    numberFile,
     async loadColumns(columns, batches) {
       const name = await database.create(columns);
       await appendColumns(database, name, batches);

@@ -2,7 +2,8 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { useTables } from './tables.fixtures.js';
-import { formatRow, writeDelimited } from './write.js';
+import { formatRow } from './format-row.js';
+import { writeDelimited } from './write.js';
 
 const { folder, tables, inOrder } = useTables();
 

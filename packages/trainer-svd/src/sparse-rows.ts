@@ -1,4 +1,5 @@
 import type { SparseMatrix, Workspace } from '@medvec/sdk/kernels';
+import { scale } from '@medvec/sdk/unstable';
 import type { Operator } from './truncated-svd.js';
 
 /** One sparse row, by the names of its columns. */
@@ -47,32 +48,38 @@ export function operatorBytes({ rowStarts, columns, width }: Omit<SparseRows, 'v
 }
 
 /** Copies a row for each of `scales` into the workspace, times that scale, and adds their transpose. */
-export function operatorOf(
-  workspace: Workspace,
-  sparse: SparseRows,
-  scales: ArrayLike<number> = new Float32Array(sparse.rowStarts.length - 1).fill(1),
-): Operator {
+export function operatorOf(workspace: Workspace, sparse: SparseRows, scales: ArrayLike<number>): Operator {
   const size = sparse.rowStarts[scales.length];
   const matrix = {
     rowStarts: workspace.uint32(sparse.rowStarts.subarray(0, scales.length + 1)),
     columns: workspace.uint32(sparse.columns.subarray(0, size)),
-    values: workspace.float32(size),
+    values: workspace.float32(sparse.values.subarray(0, size)),
   };
+  for (let row = 0; row < scales.length; row++) scale(valuesOf(matrix, row), scales[row]);
+  return { matrix, transpose: transposeOf(workspace, matrix, sparse.width) };
+}
+
+export function transposeOf(
+  workspace: Workspace,
+  { rowStarts, columns, values }: SparseMatrix,
+  width: number,
+): SparseMatrix {
+  const starts = workspace.uint32(width + 1);
   const transpose = {
-    rowStarts: workspace.uint32(sparse.width + 1),
-    columns: workspace.uint32(size),
-    values: workspace.float32(size),
+    rowStarts: starts,
+    columns: workspace.uint32(columns.length),
+    values: workspace.float32(columns.length),
   };
-  for (const column of matrix.columns) transpose.rowStarts[column + 1]++;
-  for (let column = 0; column < sparse.width; column++)
-    transpose.rowStarts[column + 1] += transpose.rowStarts[column];
-  const next = transpose.rowStarts.slice();
-  for (let row = 0; row < scales.length; row++) {
-    for (let at = matrix.rowStarts[row]; at < matrix.rowStarts[row + 1]; at++) {
-      const to = next[matrix.columns[at]]++;
-      transpose.columns[to] = row;
-      transpose.values[to] = matrix.values[at] = scales[row] * sparse.values[at];
+  for (let at = 0; at < columns.length; at++) starts[columns[at] + 1]++;
+  for (let column = 0; column < width; column++) starts[column + 1] += starts[column];
+  const next = starts.slice();
+  const moveRow = (row: number, toColumns: Uint32Array, toValues: Float32Array) => {
+    for (let at = rowStarts[row], end = rowStarts[row + 1]; at < end; at++) {
+      const to = next[columns[at]]++;
+      toColumns[to] = row;
+      toValues[to] = values[at];
     }
-  }
-  return { matrix, transpose };
+  };
+  for (let row = 0; row + 1 < rowStarts.length; row++) moveRow(row, transpose.columns, transpose.values);
+  return transpose;
 }

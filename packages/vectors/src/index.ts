@@ -1,7 +1,6 @@
 export { alignEmbedding } from './comparing/align-embedding.js';
 export { measureDrift, type Drift } from './comparing/drift.js';
 export { conceptsPath } from './files/concepts-file.js';
-export { shortened } from './files/decimal.js';
 export { exportedFiles, exportFormats, writeExport, type ExportFormat } from './files/export-embedding.js';
 export { embeddingFileOptions, readEmbedding } from './files/read-embedding.js';
 export { readVectorBatches } from './files/read-vectors.js';
@@ -18,3 +17,4 @@ export { Transformers, type Encode, type Pooling } from './encoders/transformer.
 export { Pooler, poolings, type PoolingOptions } from './pooling.js';
 export { ConceptFinder } from './search/concept-finder.js';
 export { indexNames, Lookup } from './search/lookup.js';
+export { nearestInGroups, type NearestInGroups } from './search/nearest-in-groups.js';

@@ -16,8 +16,8 @@ export function checkCorpus(given: Corpus): Corpus {
   let bagsMet = 0;
   return {
     ...{ vocabulary, ordered: Boolean(ordered), patients, bags, blocks },
-    async readBlock(index) {
-      const raw = (await given.readBlock(index)) as Partial<Block> | undefined;
+    async readBlock(index, room) {
+      const raw = (await given.readBlock(index, room)) as Partial<Block> | undefined;
       const part = (name: keyof Block) => checkIndices(raw?.[name], name, breach);
       const block = { offsets: part('offsets'), concepts: part('concepts'), patients: part('patients') };
       if (checked.has(index)) return block;
@@ -37,20 +37,22 @@ function checkBags({ offsets, concepts, patients }: Block, size: number, ordered
       'has "offsets" that do not rise from 0 to the number of mentions, with one more than there are bags',
     );
   const lastBag = new Int32Array(size).fill(-1);
-  for (let bag = 0; bag < patients.length; bag++) {
-    for (let at = offsets[bag]; at < offsets[bag + 1]; at++) {
-      if (concepts[at] >= size) throw breach('has a concept out of range: it is not in the vocabulary');
-      if (lastBag[concepts[at]] === bag && !ordered) throw breach('has a concept twice in one bag');
-      lastBag[concepts[at]] = bag;
+  for (let bag = 0, at = 0; bag < patients.length; bag++) {
+    for (const end = offsets[bag + 1]; at < end; at++) {
+      const concept = concepts[at];
+      if (concept >= size) throw breach('has a concept out of range: it is not in the vocabulary');
+      if (lastBag[concept] === bag && !ordered) throw breach('has a concept twice in one bag');
+      lastBag[concept] = bag;
     }
   }
 }
 
 function checkOwners(patients: Uint32Array, isMet: Uint8Array): void {
-  patients.forEach((patient, bag) => {
+  for (let bag = 0; bag < patients.length; bag++) {
+    const patient = patients[bag];
+    if (bag > 0 && patient === patients[bag - 1]) continue;
     if (patient >= isMet.length) throw breach('has a patient out of range');
-    if (isMet[patient] && patient !== patients[bag - 1])
-      throw breach('has a patient whose bags are not together in one block');
+    if (isMet[patient]) throw breach('has a patient whose bags are not together in one block');
     isMet[patient] = 1;
-  });
+  }
 }

@@ -48,6 +48,6 @@ export function checkIndices(
 
 /** Whether these are where `parts` stretches start, and the last ends, in an array of this length. */
 export function areOffsets(offsets: Uint32Array, parts: number, length: number): boolean {
-  const ascend = offsets.every((offset, i) => i === 0 || offset >= offsets[i - 1]);
-  return offsets.length === parts + 1 && offsets[0] === 0 && offsets[parts] === length && ascend;
+  for (let i = 1; i < offsets.length; i++) if (offsets[i] < offsets[i - 1]) return false;
+  return offsets.length === parts + 1 && offsets[0] === 0 && offsets[parts] === length;
 }

@@ -62,7 +62,7 @@ test('patients follow their concepts into the order of frequency, and few are ma
     counts: Float64Array.of(7, 40, 90),
     patients: new Map(Object.entries({ 'A:1': 7, 'A:2': 40 })),
   };
-  const map = await draw(embedding, packEvidence([{ rows: [1, 2], patients: 29, isBound: true }]));
+  const map = await draw(embedding, packEvidence({ rows: [1, 2], patients: [29], isBound: [1] }));
   expect(map.patients).toEqual([null, 40, 'fewer than 11']);
   // The first concept is A:3, whose pair with A:1 was not counted.
   expect(map.neighbours[0].both.slice(0, 2)).toEqual([-29, null]);

@@ -9,19 +9,22 @@ import { pairId } from './neighbours.js';
  */
 export type PairEvidence = string;
 
-export interface ReleasedPair {
-  rows: [number, number];
+/** Some pairs of rows, two numbers each, with one number for each pair in the other lists. */
+export interface ReleasedPairs {
+  rows: ArrayLike<number>;
   /** As the gate released them, so 0 if it withheld the pair. */
-  patients: number;
-  /** Whether there may be more. */
-  isBound: boolean;
+  patients: ArrayLike<number>;
+  /** 1 where there may be more. */
+  isBound: ArrayLike<number>;
 }
 
-export function packEvidence(pairs: ReleasedPair[]): PairEvidence {
-  const values = new Int32Array(3 * pairs.length);
-  pairs.forEach(({ rows, patients, isBound }, pair) =>
-    values.set([...rows, isBound ? -patients : patients], 3 * pair),
-  );
+export function packEvidence({ rows, patients, isBound }: ReleasedPairs): PairEvidence {
+  const values = new Int32Array(3 * patients.length);
+  for (let pair = 0; pair < patients.length; pair++) {
+    values[3 * pair] = rows[2 * pair];
+    values[3 * pair + 1] = rows[2 * pair + 1];
+    values[3 * pair + 2] = isBound[pair] ? -patients[pair] : patients[pair];
+  }
   return toBase64(values);
 }
 

@@ -1,6 +1,6 @@
-import { selectKeys, type Embedding, type Progress } from '@medvec/core';
+import type { Embedding, Progress } from '@medvec/core';
 import type { Kernels } from '@medvec/kernels';
-import { nearestNeighbours, type NearestRows } from '@medvec/vectors';
+import { nearestInGroups, type NearestInGroups } from '@medvec/vectors';
 import { colourBySystem } from './colourings.js';
 import { linksPerConcept } from './layout.js';
 
@@ -32,17 +32,26 @@ export async function neighboursOf(whole: Embedding, services: MapServices): Pro
   return found.get(whole.vectors)!;
 }
 
-/** Each pair of rows that the report would list as neighbours, once, with the lower row first. */
-export async function listedPairs(whole: Embedding, services: MapServices): Promise<[number, number][]> {
+/** Each pair of rows that the report would list as neighbours, once: the lower row, and then the higher. */
+export async function listedPairs(whole: Embedding, services: MapServices): Promise<Uint32Array> {
   const { rows, lists } = await neighboursOf(whole, services);
-  const pairs = new Map<number, [number, number]>();
+  const ids = new Float64Array(lists.length * rows.length * listLength);
+  let listed = 0;
   for (const { concepts } of lists) {
-    concepts.forEach((concept, at) => {
-      const [a, b] = [rows[Math.floor(at / listLength)], rows[concept]];
-      if (a !== b) pairs.set(pairId(a, b, whole), a < b ? [a, b] : [b, a]);
-    });
+    for (let at = 0; at < concepts.length; at++) {
+      const own = Math.floor(at / listLength);
+      if (concepts[at] !== own) ids[listed++] = pairId(rows[own], rows[concepts[at]], whole);
+    }
   }
-  return [...pairs.values()];
+  ids.subarray(0, listed).sort();
+  const pairs = new Uint32Array(2 * listed);
+  let end = 0;
+  for (let at = 0; at < listed; at++) {
+    if (at > 0 && ids[at] === ids[at - 1]) continue;
+    pairs[end++] = Math.floor(ids[at] / whole.keys.length);
+    pairs[end++] = ids[at] % whole.keys.length;
+  }
+  return pairs.subarray(0, end);
 }
 
 /** One number for two rows, in either order. */
@@ -58,36 +67,42 @@ export function commonestRows({ keys, counts }: Embedding): number[] {
 async function findNeighbours(whole: Embedding, services: MapServices): Promise<Neighbours> {
   const rows = commonestRows(whole);
   const keys = rows.map((row) => whole.keys[row]);
-  const embedding = selectKeys(whole, keys);
-  const systems = colourBySystem(keys);
-  const nearest: NearestRows[][] = [];
-  for (const system of systems.classes.keys()) {
-    const candidates = [...keys.keys()].filter((concept) => systems.classOf[concept] === system);
-    nearest.push(await nearestNeighbours(embedding, { k: linksPerConcept, candidates }, services.kernels));
-    services.progress('finding neighbours', system + 1, systems.classes.length);
+  const { classes, classOf } = colourBySystem(keys);
+  const groups = classes.length;
+  services.progress('finding neighbours', 0, 1);
+  const nearest = await nearestInGroups(
+    whole,
+    { k: linksPerConcept, rows, groupOf: classOf, groups },
+    services.kernels,
+  );
+  services.progress('finding neighbours', 1, 1);
+  const lists = classes.map((_, system) => shortLists(nearest, system, groups));
+  return { rows, keys, lists, links: rows.map((_, concept) => nearestOfAll(nearest, concept, groups)) };
+}
+
+/** Merges a concept's lists. */
+function nearestOfAll({ members, similarities }: NearestInGroups, concept: number, groups: number): number[] {
+  const next = Array.from({ length: groups }, (_, group) => (concept * groups + group) * linksPerConcept);
+  const links: number[] = [];
+  while (links.length < linksPerConcept) {
+    let best = -1;
+    for (let group = 0; group < groups; group++)
+      if (members[next[group]] >= 0 && (best < 0 || similarities[next[group]] > similarities[next[best]]))
+        best = group;
+    if (best < 0) break;
+    links.push(members[next[best]++]);
   }
-  const links = keys.map((_, concept) => nearestOfAll(nearest.map((ofSystem) => ofSystem[concept])));
-  return { rows, keys, lists: nearest.map(shortLists), links };
+  return links;
 }
 
-function nearestOfAll(lists: NearestRows[]): number[] {
-  return lists
-    .flatMap(({ rows, similarities }) =>
-      Array.from(rows, (row, rank) => ({ row, similarity: similarities[rank] })),
-    )
-    .sort((a, b) => b.similarity - a.similarity)
-    .slice(0, linksPerConcept)
-    .map(({ row }) => row);
-}
-
-function shortLists(nearest: NearestRows[]): Neighbours['lists'][number] {
-  const concepts = new Uint16Array(nearest.length * listLength);
-  const hundredths = new Int8Array(nearest.length * listLength);
-  nearest.forEach(({ rows, similarities }, own) => {
-    for (let rank = 0; rank < listLength; rank++) {
-      concepts[own * listLength + rank] = rows[rank] ?? own;
-      hundredths[own * listLength + rank] = Math.round(100 * (similarities[rank] ?? 0));
-    }
-  });
+function shortLists({ members, similarities }: NearestInGroups, system: number, groups: number) {
+  const concepts = new Uint16Array((members.length / groups / linksPerConcept) * listLength);
+  const hundredths = new Int8Array(concepts.length);
+  for (let at = 0; at < concepts.length; at++) {
+    const own = Math.floor(at / listLength);
+    const from = (own * groups + system) * linksPerConcept + (at % listLength);
+    concepts[at] = members[from] < 0 ? own : members[from];
+    hundredths[at] = Math.round(100 * similarities[from]);
+  }
   return { concepts, hundredths };
 }

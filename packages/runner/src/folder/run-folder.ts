@@ -2,6 +2,7 @@ import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync,
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { InputError, messageOf, type Checkpoint, type Log } from '@medvec/core';
+import type { MapGeometry } from '@medvec/report';
 import { writeAtomically } from '@medvec/tables';
 import { sections } from '../experiment/schema.js';
 import { takeLock } from './lock.js';
@@ -30,7 +31,22 @@ const own = '.medvec';
 const ownNames = [own, 'unfinished', 'earlier', 'edited', ...sections, ...Object.values(runFiles)];
 export const runStage = `${own}/run`;
 
+/** What the provenance of a whole run holds. */
+export interface RunData {
+  /** By a hash of the embedding that each was drawn from. */
+  maps?: Record<string, MapGeometry>;
+  /** Of large inputs, by their states, so that a run with nothing to do need not read them. */
+  hashes?: Record<string, string>;
+}
+
 export type WriteFiles = (root: string) => Promise<void>;
+
+const roots = ['unfinished', '.', 'earlier'];
+
+/** Whether a run folder holds any version of a stage. */
+export function hasStage(folder: string, stage: string): boolean {
+  return roots.some((root) => existsSync(resolve(folder, root, `${stage}.json`)));
+}
 
 /** A stage in a run folder whose files are untouched, with this fingerprint or any. */
 export async function findStage<Data>(
@@ -38,7 +54,7 @@ export async function findStage<Data>(
   stage: string,
   fingerprint?: string,
 ): Promise<StoredStage<Data> | undefined> {
-  for (const root of ['unfinished', '.', 'earlier']) {
+  for (const root of roots) {
     const stored = readStage<Data>(resolve(folder, root), stage);
     if (stored && stored.fingerprint === (fingerprint ?? stored.fingerprint) && (await isWhole(stored)))
       return stored;
@@ -97,14 +113,14 @@ export class RunFolder {
     rmSync(this.at(own, 'checkpoints', fingerprint), { force: true });
   }
 
-  checkpoint(fingerprint: string): Checkpoint {
-    const path = this.at(own, 'checkpoints', fingerprint);
+  checkpoint(fingerprint: Promise<string>): Checkpoint {
+    const path = async () => this.at(own, 'checkpoints', await fingerprint);
     return {
       enabled: true,
-      read: async () => (existsSync(path) ? readFile(path) : undefined),
-      write: (parts) => {
+      read: async () => (existsSync(await path()) ? readFile(await path()) : undefined),
+      write: async (parts) => {
         mkdirSync(this.at(own, 'checkpoints'), { recursive: true, mode: 0o700 });
-        return writeAtomically(path, (draft) => writeFile(draft, parts));
+        return writeAtomically(await path(), (draft) => writeFile(draft, parts));
       },
     };
   }

@@ -14,7 +14,8 @@ import { dirname, join, relative, sep } from 'node:path';
 import { InputError, isRecord } from '@medvec/core';
 import { writeAtomically } from '@medvec/tables';
 import { sections } from '../experiment/schema.js';
-import { filesAt, hashFile } from '../hashing.js';
+import { hashFile } from '../hash-file.js';
+import { filesAt } from '../hashing.js';
 
 const formatVersion = 1;
 

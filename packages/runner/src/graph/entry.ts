@@ -48,12 +48,24 @@ export class Entry<Options = unknown> {
     return this.setting.host.services(this.scope);
   }
 
+  /** Starts to hash what each reference stands for. Once this is done, a change to any of its files will be seen. */
+  readonly noted = once(async () => {
+    const noted = [];
+    for (const reference of this.references) {
+      const reads = reference.to === 'path' ? await this.reads() : undefined;
+      const hash = this.contentsOf(reference, reads && new Set([...reads.records, ...reads.others])).then(
+        hashValue,
+      );
+      hash.catch(() => {});
+      noted.push({ name: reference.option[this.option.length], hash });
+    }
+    return noted;
+  });
+
   /** Of its options and seed, the files that they name, and the code of medvec and of its plugins. */
   readonly hash = once(async () => {
     const later = appliedLater[this.option[0]];
     const options = later ? { ...this.options, [later]: null } : this.options;
-    // Files are noted before any work reads them, so that a change during the run is seen.
-    await this.laterHash();
     const referred = await this.hashesOf((name) => !later || name !== later);
     return hashValue([this.setting.codeVersion, this.option, options, this.seed, referred]);
   });
@@ -111,20 +123,14 @@ export class Entry<Options = unknown> {
   }
 
   private async hashesOf(isWanted: (name: OptionPath[number]) => boolean): Promise<string[]> {
-    const hashes = [];
-    for (const reference of this.references)
-      if (isWanted(reference.option[this.option.length]))
-        hashes.push(hashValue(await this.contentsOf(reference)));
-    return hashes.sort();
+    const wanted = (await this.noted()).filter(({ name }) => isWanted(name));
+    return (await Promise.all(wanted.map(({ hash }) => hash))).sort();
   }
 
-  private async contentsOf(reference: Reference): Promise<unknown> {
+  private async contentsOf(reference: Reference, read: Set<string> | undefined): Promise<unknown> {
     const { experiment, inputs } = this.setting;
     if (reference.to === 'stage') return null;
-    if (reference.to === 'path') {
-      const reads = await this.reads();
-      return inputs.read(reference, reads && new Set([...reads.records, ...reads.others]));
-    }
+    if (reference.to === 'path') return inputs.read(reference, read);
 
     const { plugin, options } = reference;
     const version = experiment.registry.versionOf(plugin);
@@ -135,9 +141,9 @@ export class Entry<Options = unknown> {
     const unmarked = [];
     for (const spelling of textsIn(options).filter((text) => !marked.includes(text))) {
       for (const pattern of [resolve(experiment.folder, spelling), resolve(spelling)].filter(isFile))
-        unmarked.push(await inputs.read({ pattern, spelling }));
+        unmarked.push(inputs.read({ pattern, spelling }));
     }
-    return [version, unmarked];
+    return [version, await Promise.all(unmarked)];
   }
 }
 

@@ -1,25 +1,26 @@
-import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Reference } from '@medvec/config';
 import { Gate, InputError, remember, type DataReport, type Results, type Warning } from '@medvec/core';
 import { matchPaths } from '@medvec/tables';
-import { filesAt, hashFile, hashValue } from '../hashing.js';
+import { filesAt, hashValue } from '../hashing.js';
+import type { FileHashes } from './file-hashes.js';
 
 export type PathReference = Pick<Extract<Reference, { to: 'path' }>, 'pattern' | 'spelling'>;
 
 /** The files that a run reads. One may be named after its patient, so all that is stored names them as the config does. */
 export class Inputs {
-  private readonly hashes = new Map<string, string>();
   /** The files behind each of the config's spellings. */
   private readonly files = new Map<string, Set<string>>();
   private readonly aliases = new Map<string, string>();
-  /** What each pattern matched, and the state of each file just before it was hashed. */
+  /** What each pattern matched. */
   private readonly matches = new Map<string, string[]>();
-  private readonly states = new Map<string, string>();
 
-  constructor(private readonly signal: AbortSignal) {}
+  constructor(readonly hashes: FileHashes) {}
 
-  /** The path and hash of each file that a reference stands for: in a folder, all or just those `wanted`. */
+  /**
+   * The path and hash of each file that a reference stands for: in a folder, all or just those `wanted`. They are
+   * noted before it first waits, and any change from then on will show.
+   */
   async read(
     { pattern, spelling }: PathReference,
     wanted?: Set<string>,
@@ -33,45 +34,45 @@ export class Inputs {
       remember(this.files, spelling, () => new Set()).add(path);
       if (!this.aliases.has(path)) this.aliases.set(path, spelling);
       if (basename(path) !== basename(spelling)) this.aliases.set(basename(path), spelling);
-      if (this.hashes.has(path)) continue;
-      this.states.set(path, stateOf(path));
-      this.hashes.set(path, await hashFile(path, this.signal));
     }
-    return paths.map((path) => [path, this.hashes.get(path)!]);
+    this.hashes.note(paths);
+    return Promise.all(paths.map(async (path) => [path, await this.hashOf(path)] as [string, string]));
   }
 
   /** What was made from a file that has since changed would be stored under the wrong fingerprint. */
   async assertUnchanged(): Promise<void> {
-    const changed = (path: string) =>
-      new InputError(
-        `${path} changed during the run, so the results would not be of one input. Run again once it is final.`,
-      );
     for (const [pattern, matched] of this.matches)
       if (matchPaths(pattern).join() !== matched.join()) throw changed(pattern);
-    for (const [path, state] of this.states) {
-      if (stateOf(path) === state) continue;
-      if (!existsSync(path) || (await hashFile(path, this.signal)) !== this.hashes.get(path))
-        throw changed(path);
-    }
+    const path = await this.hashes.changed();
+    if (path) throw changed(path);
   }
 
   has(path: string): boolean {
     return this.hashes.has(path);
   }
 
-  list(): Results['inputs'] {
-    return [...this.files].map(([spelling, paths]) => ({
-      path: spelling,
-      sha256: combineHashes([...paths].map((path) => this.hashes.get(path)!)),
-    }));
+  async list(): Promise<Results['inputs']> {
+    const listed = [];
+    for (const [spelling, paths] of this.files) {
+      const hashes = await Promise.all([...paths].map((path) => this.hashOf(path)));
+      listed.push({ path: spelling, sha256: combineHashes(hashes) });
+    }
+    return listed;
   }
 
   readonly conceal = (text: string): string => Gate.conceal(text, this.aliases);
+
+  private async hashOf(path: string): Promise<string> {
+    const hash = await this.hashes.of(path);
+    if (hash === undefined) throw changed(path);
+    return hash;
+  }
 }
 
-function stateOf(path: string): string {
-  const { size, mtimeNs, ctimeNs } = statSync(path, { bigint: true, throwIfNoEntry: false }) ?? {};
-  return `${size} ${mtimeNs} ${ctimeNs}`;
+function changed(path: string): InputError {
+  return new InputError(
+    `${path} changed during the run, so the results would not be of one input. Run again once it is final.`,
+  );
 }
 
 export function combineHashes(hashes: string[]): string {

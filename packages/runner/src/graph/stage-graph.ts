@@ -1,14 +1,16 @@
-import { InputError, remember, suggest, type Plugin } from '@medvec/core';
+import { InputError, once, remember, suggest, type Plugin } from '@medvec/core';
 import { loadExperiment, type Experiment } from '../experiment/load-experiment.js';
 import { createRegistry, type BuiltIns } from '../experiment/load-plugins.js';
 import type { ResolvedConfig, Section } from '../experiment/schema.js';
-import type { RunFolder } from '../folder/run-folder.js';
+import { runStage, type RunData, type RunFolder } from '../folder/run-folder.js';
+import { readStage } from '../folder/stored-stage.js';
 import { Host, type HostOptions } from '../host.js';
 import { embeddingStage } from '../stages/embedding.js';
 import { evaluatorStage } from '../stages/evaluator.js';
 import { normaliserStage } from '../stages/normaliser.js';
 import { openSource, sourceStage, type SharedSource } from '../stages/source.js';
 import { Entry } from './entry.js';
+import { FileHashes } from './file-hashes.js';
 import { Inputs } from './inputs.js';
 import { Stage, type StageType, type Surroundings } from './stage.js';
 
@@ -34,9 +36,14 @@ export class StageGraph implements Surroundings {
     readonly codeVersion: string,
     readonly out?: string,
   ) {
-    this.inputs = new Inputs(host.signal);
+    this.inputs = new Inputs(new FileHashes(host.signal, () => this.earlierRun()?.hashes));
     this.labels = new Entry(this, ['labels']);
   }
+
+  /** What the last run in the folder kept of the run as a whole. */
+  readonly earlierRun = once(() =>
+    this.out === undefined ? undefined : readStage<RunData>(this.out, runStage)?.data,
+  );
 
   named(section: Section, name: string): Stage {
     const type = types.find((type) => type.section === section)!;
@@ -94,6 +101,7 @@ export async function withStages<Value>(
     graph = new StageGraph(await loadExperiment(config, host), host, builtIns.codeVersion(), options.out);
     return await use(graph);
   } finally {
+    graph?.inputs.hashes.close();
     await host.close();
     graph?.folder?.close();
   }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { messageFrom, once, type Checkpoint, type MessagePart, type StageRecord } from '@medvec/core';
 import type { ResolvedConfig, Section } from '../experiment/schema.js';
-import { findStage, type RunFolder, type WriteFiles } from '../folder/run-folder.js';
+import { findStage, hasStage, type RunFolder, type WriteFiles } from '../folder/run-folder.js';
 import type { StoredStage } from '../folder/stored-stage.js';
 import { hashValue } from '../hashing.js';
 import { Entry, type Setting } from './entry.js';
@@ -100,8 +100,7 @@ export class Stage<Options = unknown, Product = unknown, Result = unknown> exten
   readonly outcome: () => Promise<Outcome<Product, Result>> = once(async () => {
     const versions = [];
     for (const input of await this.inputs()) versions.push((await input.outcome()).version);
-    const fingerprint = await this.fingerprint(versions);
-    const stored = await this.earlier(fingerprint);
+    const { fingerprint, stored } = await this.lookFor(versions);
     const { record, ...made } = stored ? await this.reuse(stored) : await this.perform(fingerprint);
     const state = stored ? 'reused' : 'finished';
     this.graph.host.emit({ type: 'stage', stage: this.id, state, seconds: record.seconds });
@@ -112,7 +111,7 @@ export class Stage<Options = unknown, Product = unknown, Result = unknown> exten
   readonly storedVersion: () => Promise<string | undefined> = once(async () => {
     const versions = [];
     for (const input of await this.inputs()) versions.push(await input.storedVersion());
-    const stored = await this.earlier(await this.fingerprint(versions));
+    const { stored } = await this.lookFor(versions);
     return stored && this.version(stored.fingerprint, stored.data.digest);
   });
 
@@ -129,8 +128,19 @@ export class Stage<Options = unknown, Product = unknown, Result = unknown> exten
     return this as Stage as Stage<never>;
   }
 
+  /** Work that has never been done need not wait for its files' hashes. */
+  private async lookFor(inputs: (string | undefined)[]) {
+    const { out } = this.graph;
+    await this.noted();
+    const fingerprint = this.fingerprint(inputs);
+    fingerprint.catch(() => {});
+    const isDone = out !== undefined && hasStage(out, this.path);
+    return { fingerprint, stored: isDone ? await this.earlier(await fingerprint) : undefined };
+  }
+
   private async fingerprint(inputs: (string | undefined)[]): Promise<string> {
-    return hashValue([await this.hash(), inputs, await this.type.sees?.(this.own)]);
+    const [own, seen] = await Promise.all([this.hash(), this.type.sees?.(this.own)]);
+    return hashValue([own, inputs, seen]);
   }
 
   private async version(fingerprint: string, digest: string | undefined): Promise<string> {
@@ -147,7 +157,7 @@ export class Stage<Options = unknown, Product = unknown, Result = unknown> exten
     return { ...made, digest: data.digest, record: { fingerprint, seconds: data.seconds, reused: true } };
   }
 
-  private async perform(expected: string) {
+  private async perform(expected: Promise<string>) {
     const { host, inputs, folder } = this.graph;
     host.emit({ type: 'stage', stage: this.id, state: 'started' });
     const start = performance.now();
@@ -160,7 +170,7 @@ export class Stage<Options = unknown, Product = unknown, Result = unknown> exten
     // Nothing shows whether a caller's service will do the same next time. A source does much of its
     // work on behalf of the stages that read it, so theirs include its own.
     const services = host.ownServices([this, ...(await this.inputs())].map(({ scope }) => scope));
-    const fingerprint = services ? expected : randomUUID();
+    const fingerprint = services ? await expected : randomUUID();
     const { result, digest, write } = made;
     await this.store(
       fingerprint,

@@ -1,6 +1,6 @@
 import { checkEmbedding, countOf, createEmbedding, formatShare, listOf, once } from '@medvec/core';
 import type { Checkpoint, Corpus, Embedding, EmbeddingRecord, Trainer, WeightedSource } from '@medvec/core';
-import { countCooccurrences } from '@medvec/graphs';
+import { countCooccurrences, recountBags } from '@medvec/graphs';
 import { matchPaths } from '@medvec/tables';
 import { alignEmbedding, conceptsPath, mapEmbedding, readEmbedding } from '@medvec/vectors';
 import type { EmbeddingEntry, FileEntry, MappedEntry, TrainedEntry } from '../experiment/schema.js';
@@ -39,7 +39,15 @@ export function recipeOf(stage: Stage<EmbeddingEntry>): Recipe {
 
 function recordsIn(source: SharedSource): Omit<WeightedSource, 'name' | 'weight'> {
   const { corpus, graph, recount, summary, patientsPerConcept, patientsPerPair } = source;
-  return { corpus, graph, recount, summary, patientsPerConcept, patientsPerPair };
+  return {
+    corpus,
+    graph,
+    recount,
+    recountBags: source.recountBags,
+    summary,
+    patientsPerConcept,
+    patientsPerPair,
+  };
 }
 
 function trained(stage: Stage<TrainedEntry>): Recipe {
@@ -89,6 +97,8 @@ function trained(stage: Stage<TrainedEntry>): Recipe {
           return {
             corpus,
             graph: async (counting) => countCooccurrences(await corpus(), counting, services),
+            recountBags: async (counting, recounting) =>
+              recountBags(await corpus(), counting, recounting, services),
           };
         },
       ),

@@ -1,7 +1,7 @@
 import { batchEvents, checkCorpus, checkGraph, once, sumOf } from '@medvec/core';
 import type { ConceptSource, Counting, Graph, PluginChoice, Results, SourceSummary } from '@medvec/core';
-import type { EventQuery, PatientEvents } from '@medvec/core';
-import { countCooccurrences, countPatients } from '@medvec/graphs';
+import type { EventQuery, PatientEvents, RecountedBags, WeightedSource } from '@medvec/core';
+import { countCooccurrences, countPatients, recountBags } from '@medvec/graphs';
 import { storedReport } from '../graph/inputs.js';
 import type { Stage, StageType } from '../graph/stage.js';
 import { labelsFor } from './labels.js';
@@ -11,7 +11,9 @@ export type SharedSource = ConceptSource &
   Required<Pick<ConceptSource, 'graph' | 'labels' | 'summary' | 'vocabulary'>> & {
     name: string;
     keys(): Promise<string[]>;
-  };
+    /** The distinct patients of each pair that has more than a small cell's, if a trainer has had them counted. */
+    commonPairs(): Promise<Graph> | undefined;
+  } & Pick<WeightedSource, 'recountBags'>;
 
 export interface SourceResult {
   summary: SourceSummary;
@@ -52,7 +54,10 @@ export function openSource(stage: Stage<PluginChoice>): SharedSource {
     source.corpus &&
     lazily(async () => {
       const checked = checkCorpus(await source.corpus!());
-      return { ...checked, readBlock: (index: number) => stage.attempt(() => checked.readBlock(index)) };
+      return {
+        ...checked,
+        readBlock: (index: number, room?: Uint32Array) => stage.attempt(() => checked.readBlock(index, room)),
+      };
     });
   const count = async (counting: Counting) =>
     source.graph
@@ -66,6 +71,13 @@ export function openSource(stage: Stage<PluginChoice>): SharedSource {
     if (last?.counting !== JSON.stringify(counting))
       last = { counting: JSON.stringify(counting), graph: lazily(() => count(counting)) };
     return last.graph();
+  };
+  let recounted: { settings: string; result: () => Promise<RecountedBags> } | undefined;
+  const recountOwn: SharedSource['recountBags'] = (counting, recounting) => {
+    const settings = JSON.stringify([counting, recounting]);
+    const recount = async () => recountBags(await corpus!(), counting, recounting, stage.services);
+    if (recounted?.settings !== settings) recounted = { settings, result: lazily(recount) };
+    return recounted.result();
   };
   const vocabulary = lazily(
     async () =>
@@ -97,6 +109,8 @@ export function openSource(stage: Stage<PluginChoice>): SharedSource {
       source.recount &&
       ((counting, recounting) =>
         stage.attempt(async () => checkGraph(await source.recount!(counting, recounting)))),
+    recountBags: source.graph || source.recount ? undefined : recountOwn,
+    commonPairs: () => recounted?.result().then(({ common }) => common),
     keys,
     vocabulary,
     holdsOut: source.holdsOut,

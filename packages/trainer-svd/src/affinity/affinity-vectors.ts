@@ -1,9 +1,9 @@
 import type { Graph, Services } from '@medvec/sdk';
-import { asMatrix, log, pow, type Matrix, type Workspace } from '@medvec/sdk/kernels';
-import { rowAt, setLength, sumOf, unitRows } from '@medvec/sdk/unstable';
-import { associationBytes, forEachRow, raised, rowSums, sumByRow } from '../association.js';
+import { asMatrix, pow, type Matrix, type SparseMatrix, type Workspace } from '@medvec/sdk/kernels';
+import { dot, rowAt, setLength, sumOf, unitRows } from '@medvec/sdk/unstable';
+import { associationBytes, forEachRow, raised, rowSums } from '../association.js';
 import { centreRows } from '../rows.js';
-import { operatorBytes, operatorOf, type SparseRows } from '../sparse-rows.js';
+import { operatorBytes, transposeOf } from '../sparse-rows.js';
 import { roughShifts, svdBytes, truncatedSvd, weighByPower } from '../truncated-svd.js';
 import { blocksOf, systemsOf, type Block } from './blocks.js';
 import { constants } from './constants.js';
@@ -35,16 +35,20 @@ export async function affinityVectors(
   const totals = rowSums(graph);
   const learn = async (workspace: Workspace) => {
     const profiles = workspace.matrix(keys.length, rank);
-    const contextWeights = await specificities(graph, totals, signal);
+    const contextWeights = await specificities(workspace, graph, totals, signal);
     for (const [index, block] of blocks.entries()) {
       const release = workspace.mark();
-      const affinities = await affinitiesOf(graph, block, { totals, contextWeights }, options, signal);
-      const factors = await truncatedSvd(workspace, operatorOf(workspace, affinities), {
-        rank: block.rank,
-        random: random('basis', index),
-        shifts: roughShifts,
-        progress,
-      });
+      const matrix = await affinitiesOf(workspace, graph, block, { totals, contextWeights }, options, signal);
+      const factors = await truncatedSvd(
+        workspace,
+        { matrix, transpose: transposeOf(workspace, matrix, keys.length) },
+        {
+          rank: block.rank,
+          random: random('basis', index),
+          shifts: roughShifts,
+          progress,
+        },
+      );
       const own = unitRows(weighByPower(factors, options.power));
       // What all concepts have in common would make every two look alike.
       unitRows(centreRows(own));
@@ -61,39 +65,55 @@ export async function affinityVectors(
 }
 
 /** A context says more the further its company is from everyone's, by Kullback and Leibler's divergence. */
-async function specificities(graph: Graph, totals: Float64Array, signal: AbortSignal): Promise<Float64Array> {
+async function specificities(workspace: Workspace, graph: Graph, totals: Float64Array, signal: AbortSignal) {
+  const { columns, counts } = graph;
   const total = sumOf(totals);
-  const term = (count: number, a: number, b: number) =>
-    (count / totals[a]) * log((count / totals[a]) * (total / totals[b]));
-  const divergences = await sumByRow(graph, term, signal);
-  return divergences.map((own) => pow(Math.max(own, 0.1), constants.specificityExponent));
+  const rarities = totals.map((own) => total / own);
+  const weights = new Float64Array(totals.length);
+  const release = workspace.mark();
+  const room = workspace.float32(totals.length);
+  await forEachRow(graph, signal, (a, start, end) => {
+    const ratios = room.subarray(0, end - start);
+    const share = 1 / totals[a];
+    for (let at = start; at < end; at++) ratios[at - start] = counts[at] * share * rarities[columns[at]];
+    workspace.log(ratios);
+    const divergence = end > start ? share * dot(counts.subarray(start, end), ratios) : 0;
+    weights[a] = pow(Math.max(divergence, 0.1), constants.specificityExponent);
+  });
+  release();
+  return weights;
 }
 
 /** The block's rows of ln(1 + times chance / saturation), each scaled so that its length is the row weight. */
 async function affinitiesOf(
+  workspace: Workspace,
   graph: Graph,
   { rows }: Block,
   { totals, contextWeights }: Record<'totals' | 'contextWeights', Float64Array>,
   { contextSmoothing, saturation, rowWeightExponent }: AffinityOptions,
   signal: AbortSignal,
-): Promise<SparseRows> {
+): Promise<SparseMatrix> {
   const chances = raised(totals, contextSmoothing);
   const scale = sumOf(chances) / saturation;
-  const rowStarts = new Uint32Array(rows.length + 1);
+  const surprises = chances.map((chance) => scale / chance);
+  const rowStarts = workspace.uint32(rows.length + 1);
   rows.forEach(
     (a, place) => (rowStarts[place + 1] = rowStarts[place] + graph.rowStarts[a + 1] - graph.rowStarts[a]),
   );
   const [columns, values] = [
-    new Uint32Array(rowStarts[rows.length]),
-    new Float32Array(rowStarts[rows.length]),
+    workspace.uint32(rowStarts[rows.length]),
+    workspace.float32(rowStarts[rows.length]),
   ];
   await forEachRow({ rowStarts }, signal, (place, start, end) => {
     const a = rows[place];
-    for (let to = start, from = graph.rowStarts[a]; to < end; to++, from++) {
-      const b = (columns[to] = graph.columns[from]);
-      values[to] = contextWeights[b] * log(1 + (graph.counts[from] / totals[a]) * (scale / chances[b]));
-    }
-    setLength(values.subarray(start, end), pow(totals[a], rowWeightExponent));
+    const { columns: contexts, counts } = graph;
+    const share = 1 / totals[a];
+    for (let to = start, from = graph.rowStarts[a]; to < end; to++, from++)
+      values[to] = 1 + counts[from] * share * surprises[(columns[to] = contexts[from])];
+    const row = values.subarray(start, end);
+    workspace.log(row);
+    for (let at = start; at < end; at++) values[at] *= contextWeights[columns[at]];
+    setLength(row, pow(totals[a], rowWeightExponent));
   });
-  return { rowStarts, columns, values, width: totals.length };
+  return { rowStarts, columns, values };
 }

@@ -51,10 +51,23 @@ export function testByCounts(graph: Graph): { test: PairTest; observations: Floa
   };
 }
 
-/** Shrinks each count as far as chance could explain its pair. `met` numbers the concepts as `graph` does. */
+/** For each entry of a graph, its count in another that numbers its concepts alike, or 0. */
+export function countsAt({ rowStarts, columns }: Graph, other: Graph): Float64Array {
+  const counts = new Float64Array(columns.length);
+  for (let row = 0; row + 1 < rowStarts.length; row++) {
+    const otherEnd = other.rowStarts[row + 1];
+    for (let at = rowStarts[row], inOther = other.rowStarts[row]; at < rowStarts[row + 1]; at++) {
+      while (inOther < otherEnd && other.columns[inOther] < columns[at]) inOther++;
+      if (inOther < otherEnd && other.columns[inOther] === columns[at]) counts[at] = other.counts[inOther];
+    }
+  }
+  return counts;
+}
+
+/** Shrinks each count as far as chance could explain its pair. `met` has the first count of each entry. */
 export async function weighByEvidence(
   graph: Graph,
-  met: Graph,
+  met: ArrayLike<number>,
   test: PairTest,
   signal: AbortSignal,
 ): Promise<{ graph: Graph } & Omit<Evidence, 'patients'>> {
@@ -68,12 +81,9 @@ export async function weighByEvidence(
   // Columns ascend, so the mirrors of a row's entries are met in order as the rows go by.
   const mirrors = graph.rowStarts.slice();
   await forEachRow(graph, signal, (a, _, end) => {
-    const metEnd = met.rowStarts[a + 1];
-    for (let at = mirrors[a], inMet = met.rowStarts[a]; at < end; at++) {
+    for (let at = mirrors[a]; at < end; at++) {
       const b = columns[at];
-      while (inMet < metEnd && met.columns[inMet] < b) inMet++;
-      const isMet = inMet < metEnd && met.columns[inMet] === b;
-      const evidence = (isMet && Math.max(0, test(met.counts[inMet], counts[at], a, b))) || 0;
+      const evidence = (met[at] > 0 && Math.max(0, test(met[at], counts[at], a, b))) || 0;
       weighed[at] = weighed[mirrors[b]++] = (counts[at] * evidence) / (evidence + constants.halfWeight);
       if (evidence <= enough) continue;
       isSupported[a] = isSupported[b] = 1;
@@ -82,7 +92,7 @@ export async function weighByEvidence(
     }
   });
   return {
-    graph: filterPairs({ ...graph, counts: weighed }, (_, at) => weighed[at] > 0),
+    graph: filterPairs({ ...graph, counts: weighed }, (_, at) => weighed[at] > 0, weighed),
     excess,
     isSupported,
   };

@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Graph, Services, WeightedSource } from '@medvec/sdk';
-import { indexKeys, sumOf } from '@medvec/sdk/unstable';
+import type { Counting, Graph, Services, WeightedSource } from '@medvec/sdk';
+import { indexKeys, recountGraph, sumOf } from '@medvec/sdk/unstable';
 import { rowSums } from '../association.js';
 import { pairFloor } from '../pair-floor.js';
 import { graphBytes, requirePairs, trainingGraph } from '../training-graph.js';
 import { aboveChance } from './above-chance.js';
-import { testByCounts, testByPatients, weighByEvidence, type Evidence } from './evidence.js';
+import { countsAt, testByCounts, testByPatients, weighByEvidence, type Evidence } from './evidence.js';
 import { patientsOf, totalsOf, type Totals } from './margins.js';
 import type { AffinityOptions } from './options.js';
-import { estimateRecount, recount } from './passes.js';
+import { estimateRecount } from './passes.js';
 
 type Counter = Pick<Services, 'kernels' | 'signal' | 'progress' | 'log'>;
 
@@ -82,30 +82,45 @@ function firstCounting(source: WeightedSource, totals: Totals | undefined, optio
 }
 
 async function weighSource(source: WeightedSource, options: AffinityOptions, services: Counter) {
-  const { passes, frequencyExponent, window } = options;
-  const totals = await totalsOf(source, window);
+  const totals = await totalsOf(source, options.window);
   const counting = firstCounting(source, totals, options);
-  const first = await source.graph(counting);
-  const mentions = first.vocabulary.counts;
-  const margins = totals && { ...totals, patientsPerConcept: await patientsOf(source, first.vocabulary) };
+  const { graph, met, pairs, first } = await creditPairs(source, counting, options, services);
+  const { vocabulary } = first ?? graph;
+  const margins = totals && { ...totals, patientsPerConcept: await patientsOf(source, vocabulary) };
+  const { test, observations: patients } = margins
+    ? { test: testByPatients(margins, vocabulary.counts), observations: margins.patientsPerConcept }
+    : testByCounts(first!);
+  const own = margins && (await source.patientsPerPair?.());
+  const weighed = await weighByEvidence(graph, own ? countsAt(graph, own) : met, test, services.signal);
+  return { ...weighed, patients, margins, met: pairs };
+}
 
+/** The pairs after the passes, each with its first count in `met`. The first graph is made only where it is needed. */
+async function creditPairs(
+  source: WeightedSource,
+  counting: Counting,
+  options: AffinityOptions,
+  services: Counter,
+): Promise<{ graph: Graph; met: ArrayLike<number>; pairs: number; first?: Graph }> {
+  const { passes, frequencyExponent, window } = options;
+  const recounting = { passes, frequencyExponent };
+  const isByPatient = counting.per === 'patient';
+  if (source.recountBags && isByPatient && passes > 0) {
+    const { graph, patients, pairs } = await source.recountBags(counting, recounting);
+    return { graph, met: patients, pairs };
+  }
+
+  const first = await source.graph(counting);
   const credit = async () => {
-    if (source.recount && passes > 0) return source.recount(counting, { passes, frequencyExponent });
+    if (source.recount && passes > 0) return source.recount(counting, recounting);
     const corpus = passes > 0 ? await source.corpus?.() : undefined;
     // A source that counts for itself may number its concepts in another way than its bags do.
-    if (!corpus || !isDeepStrictEqual(corpus.vocabulary.keys, first.vocabulary.keys)) {
-      const bins = await source.graph({ ...counting, per: 'bin', balanced: true });
-      if (passes === 0) return aboveChance(bins);
-      return estimateRecount(bins, margins ? mentions : rowSums(bins), options);
-    }
-    let graph = first;
-    for (let pass = 0; pass < passes; pass++) graph = await recount(corpus, graph, options, services);
-    return graph;
+    if (corpus && isDeepStrictEqual(corpus.vocabulary.keys, first.vocabulary.keys))
+      return recountGraph(corpus, first, { ...recounting, window }, services);
+    const bins = await source.graph({ ...counting, per: 'bin', balanced: true });
+    if (passes === 0) return aboveChance(bins);
+    return estimateRecount(bins, isByPatient ? first.vocabulary.counts : rowSums(bins), options);
   };
-  const { test, observations: patients } = margins
-    ? { test: testByPatients(margins, mentions), observations: margins.patientsPerConcept }
-    : testByCounts(first);
-  const met = (margins && (await source.patientsPerPair?.())) ?? first;
-  const weighed = await weighByEvidence(await credit(), met, test, services.signal);
-  return { ...weighed, patients, margins, met: first.columns.length };
+  const graph = await credit();
+  return { graph, met: countsAt(graph, first), pairs: first.columns.length / 2, first };
 }

@@ -1,22 +1,9 @@
-import type { Corpus, Graph, Services } from '@medvec/sdk';
-import { apportionMentions } from '@medvec/sdk/unstable';
+import type { Graph } from '@medvec/sdk';
 import { raised, rowSums } from '../association.js';
 import { aboveChance } from './above-chance.js';
 import type { AffinityOptions } from './options.js';
 
-/** Counts again, crediting each mention to the co-occurring concepts that best explain it. */
-export async function recount(
-  corpus: Corpus,
-  graph: Graph,
-  { frequencyExponent, window }: AffinityOptions,
-  { kernels, signal, progress }: Pick<Services, 'kernels' | 'signal' | 'progress'>,
-): Promise<Graph> {
-  // A common concept would have been in the bag anyway.
-  const priors = raised(rowSums(graph), -frequencyExponent);
-  return aboveChance(await apportionMentions(corpus, graph, { priors, window, kernels, signal, progress }));
-}
-
-/** What `recount` would give if each bag held a concept's average company. It needs only the counts of bags. */
+/** What a pass would give if each bag held a concept's average company. It needs only the counts of bags. */
 export function estimateRecount(
   graph: Graph,
   mentions: Float64Array,

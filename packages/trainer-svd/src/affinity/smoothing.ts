@@ -36,7 +36,8 @@ export async function smoothingOf(
     shares.fill(0);
     sums.fill(0);
     for (let at = start; at < end; at++) {
-      const [b, share] = [columns[at], counts[at] / totals[a]];
+      const b = columns[at];
+      const share = counts[at] / totals[a];
       const weight = exponent === 1 ? share : pow(share, exponent);
       values[at] = (systemAt[b] === systemAt[a] ? Math.sqrt(weight) : weight) * discounts[b];
       shares[systemAt[b]] += share;

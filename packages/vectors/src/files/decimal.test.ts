@@ -1,30 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decimalBytes, parseDecimal, parseDecimals, shortened, writeDecimal } from './decimal.js';
+import { parseDecimal, parseDecimals } from './decimal.js';
 
-function written(value) {
-  const bytes = Buffer.alloc(decimalBytes);
-  return bytes.toString('latin1', 0, writeDecimal(Math.fround(value), bytes, 0));
-}
-
-test('short numbers are written as people write them', () => {
-  expect([0.1, -2.5, 0, -0, 100, 0.00025, 123456].map(written).join(' ')).toBe(
-    '0.1 -2.5 0 -0 100 0.00025 123456',
-  );
-});
-
-test('every float32 is read back exactly', () => {
-  const usual = fc.integer().map((whole) => Math.fround(whole / 3e8));
+test('a number is read as the language reads it', () => {
+  const texts = fc.double({ noNaN: true, noDefaultInfinity: true }).map(String);
   fc.assert(
-    fc.property(fc.oneof(usual, fc.float({ noNaN: true, noDefaultInfinity: true })), (value) => {
-      const text = written(value);
-      return (
-        Object.is(Math.fround(Number(text)), value) &&
-        Object.is(parseDecimal(text), Number(text)) &&
-        shortened(value) === Number(text)
-      );
-    }),
-    { seed: 1, numRuns: 5000 },
+    fc.property(texts, (text) => Object.is(parseDecimal(text), Number(text))),
+    { seed: 1, numRuns: 1000 },
   );
 });
 

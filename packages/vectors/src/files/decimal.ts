@@ -4,9 +4,6 @@ const exactDigits = 15;
 const decimalForm = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 const [minus, fullStop, zero, space] = Buffer.from('-.0 ');
 
-/** The most bytes that `writeDecimal` takes. */
-export const decimalBytes = 16;
-
 /** The number that is the whole of `text`, or NaN. */
 export function parseDecimal(text: string): number {
   return decimalForm.test(text) ? Number(text) : NaN;
@@ -53,49 +50,4 @@ export function parseDecimals(text: string, row: Float32Array): boolean {
 /** The number in a table's cell, which may have a decimal comma, or NaN. */
 export function parseCell(cell: string): number {
   return parseDecimal(cell.replace(',', '.'));
-}
-
-/** A number that prints in few digits, and that stands for the same float32. */
-export function shortened(value: number): number {
-  const size = Math.abs(value);
-  return isPlain(size) ? Math.sign(value) * rounded(size, decimalsFor(size)) : Number(value.toExponential(8));
-}
-
-function isPlain(size: number): boolean {
-  return size >= 1e-5 && size < 1e6;
-}
-
-function rounded(size: number, decimals: number): number {
-  return Math.round(size * powersOfTen[decimals]) / powersOfTen[decimals];
-}
-
-/** From six significant digits up. Nine always suffice. */
-function decimalsFor(size: number): number {
-  let decimals = 0;
-  while (size * powersOfTen[decimals] < 1e5 || Math.fround(rounded(size, decimals)) !== size) decimals++;
-  return decimals;
-}
-
-/** Writes a float32 in digits enough to read it back exactly, and gives the offset after them. */
-export function writeDecimal(value: number, bytes: Buffer, offset: number): number {
-  const size = Math.abs(value);
-  if (value < 0 || Object.is(value, -0)) bytes[offset++] = minus;
-  if (!isPlain(size)) {
-    return offset + bytes.write(size === 0 ? '0' : size.toExponential(8), offset, 'latin1');
-  }
-
-  let decimals = decimalsFor(size);
-  let mantissa = Math.round(size * powersOfTen[decimals]) | 0;
-  for (; decimals > 0 && mantissa % 10 === 0; decimals--) mantissa = (mantissa / 10) | 0;
-
-  let digits = decimals + 1;
-  while (mantissa >= powersOfTen[digits]) digits++;
-  const end = offset + digits + (decimals > 0 ? 1 : 0);
-  const point = decimals > 0 ? end - decimals - 1 : -1;
-  for (let at = end - 1; at >= offset; at--) {
-    if (at === point) bytes[at--] = fullStop;
-    bytes[at] = zero + (mantissa % 10);
-    mantissa = (mantissa / 10) | 0;
-  }
-  return end;
 }

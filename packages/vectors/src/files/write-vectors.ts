@@ -1,7 +1,7 @@
-import { dimensionsOf, vectorAt, type Embedding } from '@medvec/core';
+import { dimensionsOf, sumOf, vectorAt, type Embedding } from '@medvec/core';
+import { decimalBytes, writeDecimals } from '@medvec/kernels';
 import { writePieces } from '@medvec/tables';
 import { conceptsPath, writeConcepts } from './concepts-file.js';
-import { decimalBytes, writeDecimal } from './decimal.js';
 import { escapeKey } from './key-escapes.js';
 
 const [space, tab, newline] = Buffer.from(' \t\n');
@@ -11,13 +11,7 @@ const blockBytes = 1 << 20;
 type VectorWriter = (vector: Float32Array, bytes: Buffer, offset: number) => number;
 
 function asText(separator: number): VectorWriter {
-  return (vector, bytes, offset) => {
-    for (const value of vector) {
-      offset = writeDecimal(value, bytes, offset);
-      bytes[offset++] = separator;
-    }
-    return offset - 1;
-  };
+  return (vector, bytes, offset) => writeDecimals(vector, separator, bytes, offset) - 1;
 }
 
 const asFloats: VectorWriter = (vector, bytes, offset) =>
@@ -29,7 +23,8 @@ export async function saveEmbedding(
   embedding: Embedding,
   format: 'text' | 'binary' = 'text',
 ): Promise<void> {
-  if (!embedding.vectors.data.every(Number.isFinite)) throw new RangeError('A vector holds NaN or infinity.');
+  if (!Number.isFinite(sumOf(embedding.vectors.data)))
+    throw new RangeError('A vector holds NaN or infinity.');
   const header = `${embedding.keys.length} ${dimensionsOf(embedding)}\n`;
   const writeVector = format === 'text' ? asText(space) : asFloats;
   await writeConcepts(conceptsPath(path), embedding);
@@ -53,7 +48,7 @@ function* blocksOf(
   startRow: (key: string) => string,
   writeVector: VectorWriter,
 ): Generator<Buffer> {
-  const vectorBytes = dimensionsOf(embedding) * (decimalBytes + 1);
+  const vectorBytes = dimensionsOf(embedding) * decimalBytes + 1;
   let block = Buffer.from(header);
   let filled = block.length;
   for (const [row, key] of embedding.keys.entries()) {

@@ -22,7 +22,8 @@ export class LocalStore implements Store<DatedRows> {
   ) {}
 
   async read(table: RowsOptions, option: OptionPath, reading: Reading, opened?: Inputs): Promise<DatedRows> {
-    const stage = (terms: TableTerms) => NumberedTable.read(this.engine.tables, terms);
+    const services = { tables: this.engine.tables, kernels: this.services.kernels };
+    const stage = (terms: TableTerms) => NumberedTable.read(services, terms);
     return dateRows(await checkRows(table, option, reading, stage, opened), this.engine, this.split);
   }
 

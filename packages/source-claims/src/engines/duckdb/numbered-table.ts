@@ -1,37 +1,35 @@
-import type { Tables } from '@medvec/sdk';
+import type { Services, Tables } from '@medvec/sdk';
+import type { Workspace } from '@medvec/sdk/kernels';
 import type { Table } from '@medvec/sdk/tables';
-import { once, remember, type CodedPart, type CodedTable } from '@medvec/sdk/unstable';
+import { noDay, oneAhead, remember, RowTally } from '@medvec/sdk/unstable';
+import type { CodedPart, CodedTable, NumberedRowsShape, RowCounts, Tallying } from '@medvec/sdk/unstable';
 import type { DateTerm, StagedTable } from '../../rows/check-rows.js';
 import { skips, type TableTerms, type Term } from '../../rows/terms.js';
 
 /** A reason to leave a row out is its place in this list. */
 const reasons = Object.values(skips);
 const filtered = reasons.indexOf(skips.filtered);
-export const kept = reasons.length;
+const kept = reasons.length;
 
-/** Some rows, one after another, with a number for each term. */
-export interface Block {
-  part: number;
-  numbers: Uint32Array;
-  /** For each row, `kept` or why it is left out. */
-  verdicts: Uint8Array;
-}
+/** The meaning of an empty cell of codes. */
+export const noCell = -1;
 
 /** A table read into a number for each term of each row. The terms' SQL runs once for each number. */
 export class NumberedTable implements StagedTable {
-  /** The numbers in a row, and the place there of the first field. */
-  readonly width: number;
+  /** The place in a row of the first field. */
   readonly firstField: number;
-  /** The places of the terms before the fields that ever leave a row out. */
-  private testedPlaces: number[] = [];
-  /** Whether some field has a code in every row. */
-  private isAlwaysCoded = false;
-  /** For each block that has few, the rows that are left out: `kept` times the row, plus its verdict. */
-  private readonly leftOut: (Int32Array | undefined)[] = [];
-  private verdicts = new Uint8Array();
-  private readonly byFile = new Map<number, Promise<string>>();
+  /**
+   * By number: a time's seconds or `noDay`, and `noCell` for an empty cell. Once the dates are read, also a date's
+   * day. Once the table is sorted, also a patient's ordinal, an encounter's rank and a cell's place among the source's.
+   */
+  readonly meanings: Int32Array;
+  readonly shape: NumberedRowsShape;
+  private readonly passes = new Map<number, Promise<RowCounts & { met: string }>>();
 
-  static async read(tables: Tables, { fields, files }: TableTerms): Promise<NumberedTable> {
+  static async read(
+    { tables, kernels }: Pick<Services, 'tables' | 'kernels'>,
+    { fields, files }: TableTerms,
+  ): Promise<NumberedTable> {
     const [{ terms }] = files;
     const coded = await tables.code({
       fields: terms.map(({ columns, byRow, areDates }) => ({ cells: byRow ? 1 : columns.length, areDates })),
@@ -40,21 +38,36 @@ export class NumberedTable implements StagedTable {
     const values = tables.uniqueName('values');
     await tables.run(`CREATE TABLE ${values} AS ${judgeValues(coded.values, terms)}`);
     await tables.run(`DROP TABLE ${coded.values}`);
-    const table = new NumberedTable(tables, coded, terms, fields.length, values);
+    const table = new NumberedTable(tables, kernels, coded, terms, fields.length, values);
     await table.readVerdicts();
     return table;
   }
 
   private constructor(
     private readonly tables: Tables,
+    private readonly kernels: Services['kernels'],
     readonly coded: CodedTable,
     private readonly terms: Term[],
     fields: number,
     /** An SQL table of each `number`, the `place` of its term, its value as `text`, and its `verdict`. */
     readonly values: string,
   ) {
-    this.width = terms.length;
-    this.firstField = terms.length - fields;
+    const firstField = (this.firstField = terms.length - fields);
+    const meanings = (this.meanings = new Int32Array(coded.size));
+    const places = ['date_text', 'known_text', 'date_time', 'known_time', 'encounter'].map((name) =>
+      Math.max(0, this.placeOf(name)),
+    );
+    const verdicts = new Uint8Array(coded.size).fill(kept);
+    this.shape = {
+      width: terms.length,
+      firstField,
+      places,
+      kept,
+      tested: [],
+      isAlwaysCoded: false,
+      verdicts,
+      meanings,
+    };
   }
 
   /** Where in a row a term lies, or -1. */
@@ -68,101 +81,88 @@ export class NumberedTable implements StagedTable {
       for (let row = 0; row < numbers.length; row++) into[numbers[row]] = values[row];
   }
 
-  /** Makes an SQL table of the numbers that some row has, with the counts given for each. */
-  loadCounts(counts: Record<string, Int32Array>): Promise<string> {
+  /** Makes an SQL table of the numbers whose values pass a test and that some row has, with the counts given for each. */
+  async loadCounts(counts: Record<string, Int32Array>, test: string): Promise<string> {
     const all = Object.values(counts);
-    const used: number[] = [];
-    all[0].forEach((count, number) => count > 0 && used.push(number));
     const columns = ['number', ...Object.keys(counts)].map((name) => [name, 'INTEGER'] as const);
-    const batch = [
-      Int32Array.from(used),
-      ...all.map((own) => Int32Array.from(used, (number) => own[number])),
-    ];
-    return this.tables.loadColumns(Object.fromEntries(columns), [batch]);
+    const batches = [];
+    for await (const [numbers] of this.tables.numbers(`SELECT number FROM ${this.values} WHERE ${test}`)) {
+      const used = (numbers as Int32Array).filter((number) => all[0][number] > 0);
+      batches.push([used, ...all.map((own) => used.map((number) => own[number]))]);
+    }
+    return this.tables.loadColumns(Object.fromEntries(columns), batches);
   }
 
-  async *blocks(): AsyncGenerator<Block> {
-    let [room, index] = [new Uint8Array(), 0];
-    for await (const { part, numbers } of this.coded.blocks()) {
-      const rows = numbers.length / this.width;
-      if (room.length < rows) room = new Uint8Array(rows);
-      const verdicts = room.subarray(0, rows).fill(kept);
-      const known = this.leftOut[index];
-      if (known) for (const entry of known) verdicts[Math.floor(entry / kept)] = entry % kept;
-      else this.leftOut[index] = fewLeftOut(this.judge(numbers, verdicts));
-      index++;
-      yield { part, numbers, verdicts };
-    }
+  /** The counts before the dates are read, when no row lacks a day and training sees all. */
+  counted(): Promise<RowCounts> {
+    return this.listing(0);
   }
 
-  /** One field with a code keeps a row, and then one other term can still leave it out. */
-  private judge(numbers: Uint32Array, verdicts: Uint8Array): Uint8Array {
-    if (!this.isAlwaysCoded) {
-      verdicts.fill(0);
-      for (let place = this.firstField; place < this.width; place++)
-        raise(verdicts, this.verdicts, numbers.subarray(place), this.width);
-    }
-    for (const place of this.testedPlaces)
-      lower(verdicts, this.verdicts, numbers.subarray(place), this.width);
-    return verdicts;
+  /** Goes through the rows. `onMet` hears of the numbers that the listed term has in each part. */
+  count(tallying: Partial<Tallying>, onMet?: (part: number, met: Uint32Array) => void): Promise<RowCounts> {
+    const { kernels, shape } = this;
+    const count = async (workspace: Workspace) => {
+      const tally = new RowTally(workspace, shape, { listed: 0, filtered, ...tallying });
+      const added = oneAhead(this.coded.blocks(tally.rooms), async ({ part, numbers }) => ({
+        part,
+        lists: await tally.add(numbers, part),
+      }));
+      for await (const { part, lists } of added) for (const met of lists) onMet?.(part, met);
+      return tally.totals();
+    };
+    const advice =
+      'The table has too many distinct values. Check that `patient`, `bag` and `date` name the right columns.';
+    return kernels.withWorkspace(RowTally.bytes(shape, kernels.threads), count, advice);
   }
 
   async ids(): Promise<string> {
-    return `(SELECT file, text AS patient, skipped FROM ${await this.valuesByFile(0)})`;
+    return `(SELECT file, text AS patient, skipped FROM ${(await this.listing(0)).met})`;
   }
 
   async datesByFile(term: DateTerm): Promise<string> {
-    return `(SELECT file, text AS written FROM ${await this.valuesByFile(this.placeOf(term))})`;
+    return `(SELECT file, text AS written FROM ${(await this.listing(this.placeOf(term))).met})`;
   }
 
   async tally(term: DateTerm): Promise<string> {
-    const { rows, uses } = await this.counted();
+    const { verdicts: rows, uses } = await this.counted();
+    const weights = await this.loadCounts({ weight: uses }, `place = ${this.placeOf(term)}`);
     // Rows with no date have no number for one.
     const undated = this.placeOf(term) < 0 ? [['NULL', rows[kept]] as const] : [];
     const totals = [...reasons.map((reason, place) => [`'${reason}'`, rows[place]] as const), ...undated];
     const selects = totals.map(([skipped, rows]) => `SELECT ${skipped}, NULL, ${rows}`);
     return `(FROM (
-      SELECT NULL::VARCHAR AS skipped, text AS written, weight FROM ${uses} JOIN ${this.values} USING (number)
-      WHERE place = ${this.placeOf(term)} UNION ALL ${selects.join(' UNION ALL ')}) WHERE weight > 0)`;
+      SELECT NULL::VARCHAR AS skipped, text AS written, weight FROM ${weights} JOIN ${this.values} USING (number)
+      UNION ALL ${selects.join(' UNION ALL ')}) WHERE weight > 0)`;
   }
 
   private async readVerdicts(): Promise<void> {
-    const failing = `FROM ${this.values} WHERE verdict < ${kept}`;
-    this.verdicts = new Uint8Array(this.coded.size).fill(kept);
-    await this.assign(this.verdicts, `SELECT number, verdict ${failing}`);
+    const { shape, values, firstField } = this;
+    const failing = `FROM ${values} WHERE verdict < ${kept}`;
+    await this.assign(shape.verdicts, `SELECT number, verdict ${failing}`);
     const tested = await this.tables.query<{ place: number }>(`SELECT DISTINCT place ${failing}`);
-    this.testedPlaces = tested.map(({ place }) => place).filter((place) => place < this.firstField);
-    this.isAlwaysCoded = tested.length - this.testedPlaces.length < this.width - this.firstField;
+    shape.tested = tested.map(({ place }) => place).filter((place) => place < firstField);
+    shape.isAlwaysCoded = tested.length - shape.tested.length < shape.width - firstField;
+    const times = ['date_time', 'known_time'].map((name) => this.placeOf(name));
+    await this.assign(
+      this.meanings,
+      `SELECT number, ${noCell} FROM ${values} WHERE place >= ${firstField} AND text IS NULL
+       UNION ALL SELECT number, coalesce(text::INTEGER, ${noDay}) FROM ${values} WHERE place IN (${times.join(', ')})`,
+    );
   }
 
-  /** The rows with each verdict, and the kept ones with each date. */
-  private readonly counted = once(async () => {
-    const rows = new Float64Array(kept + 1);
-    const weight = new Int32Array(this.coded.size);
-    const places = [this.placeOf('date_text'), this.placeOf('known_text')].filter((place) => place >= 0);
-    for await (const { numbers, verdicts } of this.blocks()) {
-      countVerdicts(rows, verdicts);
-      for (const place of places) countKept(weight, verdicts, numbers.subarray(place), this.width);
-    }
-    return { rows, uses: await this.loadCounts({ weight }) };
-  });
-
-  /** SQL for the `text` that a term has in each `file`, and `skipped` where its rows are filtered out. */
-  private valuesByFile(place: number): Promise<string> {
-    return remember(this.byFile, place, async () => {
-      const columns = { part: 'INTEGER', number: 'INTEGER', wanted: 'INTEGER' } as const;
-      const met = await this.tables.loadColumns(columns, this.firstMeetings(place));
-      return `(SELECT part::VARCHAR AS file, text, CASE WHEN wanted = 0 THEN '${skips.filtered}' END AS skipped
-        FROM ${met} JOIN ${this.values} USING (number))`;
+  /** A pass, whose `met` is SQL for the `text` that a term has in each `file`, and `skipped` where its rows are filtered out. */
+  private listing(listed: number) {
+    return remember(this.passes, listed, async () => {
+      const batches: Int32Array[][] = [];
+      const counts = await this.count({ listed }, (part, { buffer }) => {
+        const met = new Int32Array(buffer);
+        batches.push([new Int32Array(met.length).fill(part), met]);
+      });
+      const loaded = await this.tables.loadColumns({ part: 'INTEGER', met: 'INTEGER' }, batches);
+      const met = `(SELECT part::VARCHAR AS file, text, CASE WHEN met % 2 = 0 THEN '${skips.filtered}' END AS skipped
+        FROM ${loaded} JOIN ${this.values} ON number = met // 2)`;
+      return { ...counts, met };
     });
-  }
-
-  private async *firstMeetings(place: number): AsyncGenerator<Int32Array[]> {
-    const latest = new Int32Array(this.coded.size).fill(-1);
-    for await (const { part, numbers, verdicts } of this.blocks()) {
-      const met = meet(latest, 2 * part, verdicts, numbers.subarray(place), this.width);
-      yield [met.map(() => part), met, met.map((number) => latest[number] & 1)];
-    }
   }
 }
 
@@ -205,49 +205,4 @@ function judgeValues(values: string, terms: Term[]): string {
   return [...places]
     .map(([select, own]) => `${select} WHERE field IN (${own.join(', ')})`)
     .join(' UNION ALL ');
-}
-
-function raise(verdicts: Uint8Array, byNumber: Uint8Array, numbers: Uint32Array, width: number): void {
-  for (let row = 0; row < verdicts.length; row++)
-    verdicts[row] = Math.max(verdicts[row], byNumber[numbers[row * width]]);
-}
-
-function lower(verdicts: Uint8Array, byNumber: Uint8Array, numbers: Uint32Array, width: number): void {
-  for (let row = 0; row < verdicts.length; row++)
-    verdicts[row] = Math.min(verdicts[row], byNumber[numbers[row * width]]);
-}
-
-function fewLeftOut(verdicts: Uint8Array): Int32Array | undefined {
-  const entries: number[] = [];
-  for (let row = 0; row < verdicts.length; row++)
-    if (verdicts[row] !== kept && entries.push(kept * row + verdicts[row]) > verdicts.length / 16)
-      return undefined;
-  return Int32Array.from(entries);
-}
-
-function countVerdicts(rows: Float64Array, verdicts: Uint8Array): void {
-  let leftOut = 0;
-  for (let row = 0; row < verdicts.length; row++) {
-    if (verdicts[row] === kept) continue;
-    rows[verdicts[row]]++;
-    leftOut++;
-  }
-  rows[kept] += verdicts.length - leftOut;
-}
-
-function countKept(counts: Int32Array, verdicts: Uint8Array, numbers: Uint32Array, width: number): void {
-  for (let row = 0; row < verdicts.length; row++) if (verdicts[row] === kept) counts[numbers[row * width]]++;
-}
-
-/** The numbers whose stamp rises: it is the file's, and one more once a row with that number is not filtered out. */
-function meet(latest: Int32Array, stamp: number, verdicts: Uint8Array, numbers: Uint32Array, width: number) {
-  const met: number[] = [];
-  for (let row = 0; row < verdicts.length; row++) {
-    const number = numbers[row * width];
-    const own = verdicts[row] === filtered ? stamp : stamp + 1;
-    if (latest[number] >= own) continue;
-    latest[number] = own;
-    met.push(number);
-  }
-  return Int32Array.from(met);
 }
