@@ -103,7 +103,7 @@ function withoutTime(start: usize, length: u32): u32 {
 }
 
 /** A bit for each of 16 bytes that is a delimiter, a quote, a line end or 0. */
-@inline function marksIn(at: usize, delimiters: v128, quotes: v128): u32 {
+function marksIn(at: usize, delimiters: v128, quotes: v128): u32 {
   const bytes = v128.load(at);
   const ends = i8x16.eq(i8x16.swizzle(v128.load(LINE_ENDS), bytes), bytes);
   return i8x16.bitmask(v128.or(ends, v128.or(i8x16.eq(bytes, delimiters), i8x16.eq(bytes, quotes))));
@@ -117,8 +117,13 @@ export function splitLine(start: usize, cell: usize, end: usize, delimiter: u32,
   const delimiters = i8x16.splat(i8(delimiter)), quoteMarks = i8x16.splat(i8(quote)); // prettier-ignore
   let quotes: u32 = 0;
   for (let base = start; ; base += 48) {
-    const later = marksIn(base + 16, delimiters, quoteMarks) | (marksIn(base + 32, delimiters, quoteMarks) << 16);
-    for (let found = u64(marksIn(base, delimiters, quoteMarks)) | (u64(later) << 16); found; found &= found - 1) {
+    const later =
+      marksIn(base + 16, delimiters, quoteMarks) | (marksIn(base + 32, delimiters, quoteMarks) << 16);
+    for (
+      let found = u64(marksIn(base, delimiters, quoteMarks)) | (u64(later) << 16);
+      found;
+      found &= found - 1
+    ) {
       const stop = base + u32(ctz(found));
       const mark: u32 = load<u8>(stop);
       let length = u32(stop - start);

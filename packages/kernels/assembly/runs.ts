@@ -33,13 +33,13 @@ export class Run {
   }
 }
 
-@inline function swap<Value>(a: usize, b: usize): void {
+function swap<Value>(a: usize, b: usize): void {
   const held = load<Value>(a);
   store<Value>(a, load<Value>(b));
   store<Value>(b, held);
 }
 
-@inline export function swapPairs(values: usize, columns: usize, patients: usize, a: u32, b: u32): void {
+export function swapPairs(values: usize, columns: usize, patients: usize, a: u32, b: u32): void {
   swap<u64>(values + a * 8, values + b * 8);
   swap<u32>(columns + a * 4, columns + b * 4);
   swap<u32>(patients + a * 4, patients + b * 4);

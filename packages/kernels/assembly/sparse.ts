@@ -9,7 +9,7 @@ import { clear } from './dense';
 const STRIP: u32 = 32;
 const STRIP_BYTES: u32 = STRIP * 4;
 const MOST_ROWS: u32 = 2048;
-const BAND: u32 = 4096;
+const BAND: u32 = 2048;
 
 /** Adds entries to `sum` until one lies outside the band, and gives its position. */
 // prettier-ignore

@@ -24,7 +24,7 @@ export class PooledRows extends Arena {
       this.values.set(values.subarray(row * columns, (row + 1) * columns), row * stride);
     this.chosen = this.uint32(rows);
     this.weights = this.float64(rows);
-    this.total = this.float64(stride).subarray(0, columns);
+    this.total = this.float64(stride + 16).subarray(0, columns);
     const [max, min] = [0, 1].map(() => this.float32(stride).subarray(0, columns));
     this.ends = { max, min };
   }

@@ -1,6 +1,7 @@
 import { once } from '@medvec/core';
 import { RowCoder, type Dictionary, type DictionaryLimits, type Kernels } from '@medvec/kernels';
-import { appendColumns, type Column } from './append-columns.js';
+import { appendColumns } from './append-columns.js';
+import type { Column } from './chunk-filler.js';
 import { codeQuery } from './code-query.js';
 import type { Database } from './database.js';
 import type { NumberFile } from './number-file.js';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { DuckDBAppender, DuckDBDataChunk, DuckDBInstance } from '@duckdb/node-api';
+import type { DuckDBAppender, DuckDBDataChunk, DuckDBInstance, DuckDBTableFunction } from '@duckdb/node-api';
 import { messageOf, once } from '@medvec/core';
 import { quoteName } from './sql-text.js';
 import { duckDbApi } from './duckdb.js';
@@ -43,6 +43,11 @@ export class Database {
     this.folder = join(settings.scratch, `tables-${this.id}`);
     this.signal = AbortSignal.any([this.closing.signal, ...(settings.signal ? [settings.signal] : [])]);
     setMaxListeners(0, this.signal);
+  }
+
+  /** Another database, of one thread, which stops with this one. It must be closed. */
+  alone(): Database {
+    return new Database({ scratch: this.folder, threads: 1, signal: this.signal });
   }
 
   uniqueName(stem: string): string {
@@ -134,6 +139,16 @@ export class Database {
       const appender = await connection.createAppender(table);
       await add(appender);
       appender.closeSync();
+    } finally {
+      release();
+    }
+  }
+
+  /** Makes a function of ours known to every later statement. */
+  async register(tableFunction: DuckDBTableFunction): Promise<void> {
+    const { connection, release } = await this.connect();
+    try {
+      connection.registerTableFunction(tableFunction);
     } finally {
       release();
     }

@@ -1,6 +1,6 @@
 import { isoDay, noDay, remember } from '@medvec/core';
 import { decimalBytes, writeDecimals } from '@medvec/kernels';
-import { lengthOf, type Batches, type Column } from './append-columns.js';
+import { lengthOf, type Batches, type Column } from './chunk-filler.js';
 import type { ColumnType } from './database.js';
 import { formatRow } from './format-row.js';
 

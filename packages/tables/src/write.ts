@@ -1,8 +1,9 @@
-import { appendColumns, type Batches } from './append-columns.js';
 import { writeAtomically, writePieces, type WriteOptions } from './atomic-write.js';
+import type { Batches } from './chunk-filler.js';
 import type { ColumnType, Database, Value } from './database.js';
 import { delimitedColumns } from './delimited-columns.js';
 import { formatRow } from './format-row.js';
+import { scanColumns } from './scan-columns.js';
 import { quoteText } from './sql-text.js';
 
 export type Rows = Iterable<readonly Value[]> | AsyncIterable<readonly Value[]>;
@@ -35,8 +36,14 @@ export async function writeParquet(
   rows: Rows,
   options?: WriteOptions,
 ): Promise<void> {
-  await copyToParquet(database, await database.load(columns, rows), path, options);
+  const table = await database.load(columns, rows);
+  await writeAtomically(path, (draft) => database.run(copyToParquet(table, draft)), options);
+  await database.run(`DROP TABLE ${table}`);
 }
+
+const usualRowGroup = 122_880;
+/** A wide table has shorter groups of rows, so that one takes little memory. */
+const rowGroupCells = 1 << 21;
 
 export async function writeColumns(
   database: Database,
@@ -47,21 +54,34 @@ export async function writeColumns(
 ): Promise<void> {
   if (!/\.parquet$/i.test(path))
     return writePieces(path, delimitedColumns(columns, batches, delimiterOf(path)), options);
-  const table = await database.create(columns);
-  await appendColumns(database, table, batches);
-  await copyToParquet(database, table, path, options);
+  const types = Object.values(columns);
+  const rowsAtOnce = Math.min(usualRowGroup, Math.ceil(rowGroupCells / types.length));
+  // Floats seldom repeat, and the search for repeats takes longer than all the rest.
+  const settings = [
+    `ROW_GROUP_SIZE ${rowsAtOnce}`,
+    ...(types.includes('FLOAT') ? ['DICTIONARY_SIZE_LIMIT 0'] : []),
+  ];
+  // One thread has all of this work, and DuckDB's others would spin while they wait for it.
+  const writer = database.alone();
+  const write = (draft: string) =>
+    scanColumns(writer, columns, batches, {
+      statement: (select) => copyToParquet(`(${select})`, draft, settings),
+      rowsAtOnce,
+    });
+  await writeAtomically(path, write, options).finally(() => writer.close());
 }
 
 function delimiterOf(path: string): string {
   return /\.tsv(\.gz)?$/i.test(path) ? '\t' : ',';
 }
 
-async function copyToParquet(database: Database, table: string, path: string, options?: WriteOptions) {
-  const format = 'FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, USE_TMP_FILE false';
-  await writeAtomically(
-    path,
-    (draft) => database.run(`COPY ${table} TO ${quoteText(draft)} (${format})`),
-    options,
-  );
-  await database.run(`DROP TABLE ${table}`);
+function copyToParquet(table: string, path: string, settings: string[] = []): string {
+  const all = [
+    'FORMAT parquet',
+    'COMPRESSION zstd',
+    'COMPRESSION_LEVEL 1',
+    'USE_TMP_FILE false',
+    ...settings,
+  ];
+  return `COPY ${table} TO ${quoteText(path)} (${all.join(', ')})`;
 }
