@@ -1,5 +1,5 @@
 import type { Block, Corpus, Random } from '@medvec/sdk';
-import { compareText, countPatients, remember } from '@medvec/sdk/unstable';
+import { blockRoom, compareText, countPatients, remember, sumOf } from '@medvec/sdk/unstable';
 
 export const decoySystem = 'Decoy';
 
@@ -25,30 +25,36 @@ export async function plantDecoys(corpus: Corpus, random: Random): Promise<Corpu
   const order = [...keys.keys()].sort((a, b) => counts[b] - counts[a] || compareText(keys[a], keys[b]));
   const ids = new Uint32Array(keys.length);
   order.forEach((before, id) => (ids[before] = id));
-  const firstBags = [0];
+  const [firstBags, room] = [[0], blockRoom()];
   for (let block = 0; block < corpus.blocks; block++)
-    firstBags.push(firstBags[block] + (await corpus.readBlock(block)).patients.length);
+    firstBags.push(firstBags[block] + (await corpus.readBlock(block, room)).patients.length);
   const place = random.float();
 
+  const planted = [...decoysOf.keys()].sort((a, b) => a - b);
   const plant = ({ offsets, concepts, patients }: Block, firstBag: number): Block => {
-    const decoysIn = (bag: number) => decoysOf.get(firstBag + bag) ?? [];
-    const starts = new Uint32Array(offsets.length);
-    for (let bag = 0; bag < patients.length; bag++)
-      starts[bag + 1] = starts[bag] + offsets[bag + 1] - offsets[bag] + decoysIn(bag).length;
-    const planted = new Uint32Array(starts[patients.length]);
-    for (let bag = 0, to = 0; bag < patients.length; bag++) {
+    const bags = planted.filter((bag) => bag >= firstBag && bag < firstBag + patients.length);
+    const all = new Uint32Array(concepts.length + sumOf(bags.map((bag) => decoysOf.get(bag)!.length)));
+    const starts = offsets.slice();
+    let [at, next, added] = [0, 0, 0];
+    /** Copies the mentions up to `end`, and moves the starts of the bags up to `endBag`. */
+    const copyTo = (end: number, endBag: number) => {
+      for (let from = at, to = at + added; from < end; from++) all[to++] = ids[concepts[from]];
+      for (let bag = next; bag < endBag; bag++) starts[bag] += added;
+      [at, next] = [end, endBag];
+    };
+    for (const number of bags) {
+      const bag = number - firstBag;
       // In a sequence it matters where they stand.
-      const cut = offsets[bag] + Math.floor(place * (offsets[bag + 1] - offsets[bag] + 1));
-      for (let at = offsets[bag]; at < cut; at++) planted[to++] = ids[concepts[at]];
-      for (const decoy of decoysIn(bag)) planted[to++] = ids[decoy];
-      for (let at = cut; at < offsets[bag + 1]; at++) planted[to++] = ids[concepts[at]];
+      copyTo(offsets[bag] + Math.floor(place * (offsets[bag + 1] - offsets[bag] + 1)), bag + 1);
+      for (const decoy of decoysOf.get(number)!) all[at + added++] = ids[decoy];
     }
-    return { offsets: starts, concepts: planted, patients };
+    copyTo(concepts.length, starts.length);
+    return { offsets: starts, concepts: all, patients };
   };
   return {
     ...corpus,
     vocabulary: { keys: order.map((id) => keys[id]), counts: Float64Array.from(order, (id) => counts[id]) },
-    readBlock: async (index) => plant(await corpus.readBlock(index), firstBags[index]),
+    readBlock: async (index, room) => plant(await corpus.readBlock(index, room), firstBags[index]),
   };
 }
 

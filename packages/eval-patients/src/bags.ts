@@ -44,5 +44,10 @@ function bagsOf(events: PatientEvent[]): Bag[] {
 
 /** The embedding's rows for those of the events that have one. */
 export function rowsOf(events: readonly PatientEvent[], rowOf: ReadonlyMap<string, number>): number[] {
-  return events.map(({ concept }) => rowOf.get(concept)).filter((row) => row !== undefined);
+  const rows: number[] = [];
+  for (const { concept } of events) {
+    const row = rowOf.get(concept);
+    if (row !== undefined) rows.push(row);
+  }
+  return rows;
 }

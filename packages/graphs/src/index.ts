@@ -4,6 +4,7 @@ export { balanceSteps, countCooccurrences } from './count-cooccurrences.js';
 export { countPairPatients } from './count-pair-patients.js';
 export { countPatients } from './count-patients.js';
 export { countsFiles, readManifest, type CountsManifest } from './counts-manifest.js';
+export { estimatePairs } from './estimate-pairs.js';
 export { logLikelihoodRatio } from './log-likelihood-ratio.js';
 export { mergeGraphs } from './merging/merge-graphs.js';
 export { bagLimits } from './outsized-bags.js';

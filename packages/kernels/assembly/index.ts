@@ -7,7 +7,7 @@ export { writeDecimals } from './decimals';
 export { divergence, exp64, expEach, log64, logEach, pow64, sigmoidEach, tanhEach } from './elementary';
 export { countReaching, rankedSumsTask } from './ranked-sums';
 export { addSparseRow, multiplySparseTask, scatterRow } from './sparse';
-export { roughTile, roundPanels, scaleOf } from './rough-products';
+export { roughCosinesTask, roughTile, roundPanels, scaleOf, storeProducts } from './rough-products';
 export { mutualTopKTask, offerRow, sortHeapsTask, topKTask } from './top-k';
 export { addPostings, countAbove, scoreRows, selectLargest, takeSums } from './search';
 export { roundRow, scoreCells, sumInputGradients } from './skipgram-products';

@@ -122,3 +122,25 @@ export function roughProducts(
     }
   }
 }
+
+export function storeProducts(out: usize, products: usize, count: u32): void {
+  const scale = f32x4.splat(1 / (FULL * FULL));
+  let at: u32 = 0;
+  for (; at + 16 <= count * 4; at += 16)
+    v128.store(out + at, f32x4.mul(f32x4.convert_i32x4_s(v128.load(products + at)), scale));
+  for (; at < count * 4; at += 4) store<f32>(out + at, f32(load<i32>(products + at)) * (1 / (FULL * FULL)));
+}
+
+/** One square of the products of A's rows with B's, none of which is longer than 1. */
+// prettier-ignore
+export function roughCosinesTask(
+  task: u32, scratch: usize, depth: u32, out: usize, stride: u32,
+  a: usize, aStride: u32, aCount: u32, b: usize, bStride: u32, bCount: u32,
+): void {
+  const across = (bCount + SIDE - 1) / SIDE;
+  const row = (task / across) * SIDE, column = (task % across) * SIDE;
+  const height = min(SIDE, aCount - row), width = min(SIDE, bCount - column);
+  roughProducts(scratch, depth, a + row * aStride, aStride, height, FULL, b + column * bStride, bStride, width, FULL);
+  for (let i: u32 = 0; i < height; i++)
+    storeProducts(out + (row + i) * stride + column * 4, scratch + i * PRODUCTS_STRIDE, width);
+}

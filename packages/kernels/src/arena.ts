@@ -91,7 +91,8 @@ export class Arena {
     if (missing > 0) throw new RangeError(`The workspace was opened at least ${missing} bytes too small.`);
     const values = new Type(this.buffer, this.next, length);
     if (typeof contents !== 'number') values.set(contents);
-    else if (this.next < this.everUsed) values.fill(0);
+    // A typed array's own `fill` is several times slower on shared memory.
+    else if (this.next < this.everUsed) Buffer.from(this.buffer, this.next, values.byteLength).fill(0);
     this.next = end;
     this.everUsed = Math.max(this.everUsed, end);
     return values;

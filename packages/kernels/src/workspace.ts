@@ -50,6 +50,21 @@ export class Workspace extends Arena {
   }
 
   /**
+   * `out = A · Bᵀ` to about four decimal places, in half the time, for rows that are no longer than 1. The other
+   * threads start at once, and this one joins them when it is idle.
+   */
+  async roughCosines(out: Matrix, a: Matrix, b: Matrix): Promise<void> {
+    checkShapes([out.rows, out.columns], shapeOf(a, false), shapeOf(b, true));
+    const tasks = Math.ceil(a.rows / 256) * Math.ceil(b.rows / 256);
+    const parameters = [
+      a.columns,
+      ...this.locate(out),
+      ...[a, b].flatMap((own) => [...this.locate(own), own.rows]),
+    ];
+    await this.pool.start([{ kernel: 'roughCosinesTask', tasks, parameters }], a.rows * b.rows * a.columns);
+  }
+
+  /**
    * Lists, in ascending order, where the `k` largest of the first `count` cosines lie, and says how many it listed:
    * only positive ones are. Those within 0.0001 of the last may tie with it. It runs on the calling thread.
    */

@@ -49,6 +49,7 @@ export {
   balanceSteps,
   countPatients,
   countsFiles,
+  estimatePairs,
   logLikelihoodRatio,
   readManifest,
   recountGraph,

@@ -2,6 +2,7 @@ import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import type { Graph } from '@medvec/sdk';
 import { log, pow, type SparseMatrix, type Workspace } from '@medvec/sdk/kernels';
 import { sumOf } from '@medvec/sdk/unstable';
+import type { GraphOutline } from './training-graph.js';
 import type { Operator } from './truncated-svd.js';
 
 /** How strongly concept `a` goes with context `b`, given their count. Only positive values are kept. */
@@ -67,7 +68,7 @@ export function shiftedPmi(
 }
 
 /** The workspace that one `associationMatrix` takes. */
-export function associationBytes({ rowStarts, columns }: Graph): number {
+export function associationBytes({ rowStarts, columns }: GraphOutline): number {
   return 4 * (rowStarts.length + 2 * columns.length);
 }
 

@@ -1,5 +1,6 @@
 import type { SparseMatrix, Workspace } from '@medvec/sdk/kernels';
 import { scale } from '@medvec/sdk/unstable';
+import type { GraphOutline } from './training-graph.js';
 import type { Operator } from './truncated-svd.js';
 
 /** One sparse row, by the names of its columns. */
@@ -43,7 +44,11 @@ export function valuesOf({ rowStarts, values }: SparseMatrix, row: number): Floa
 }
 
 /** The workspace that `operatorOf` needs. */
-export function operatorBytes({ rowStarts, columns, width }: Omit<SparseRows, 'values'>): number {
+export function operatorBytes({
+  rowStarts,
+  columns,
+  width,
+}: Omit<GraphOutline, 'vocabulary'> & { width: number }): number {
   return 4 * (rowStarts.length + width + 1) + 16 * columns.length;
 }
 

@@ -48,7 +48,7 @@ export function requirePairs(
   );
 }
 
-export function checkDimensions(dimensions: number, { vocabulary }: Graph): void {
+export function checkDimensions(dimensions: number, { vocabulary }: GraphOutline): void {
   const size = vocabulary.keys.length;
   if (dimensions <= size) return;
   throw new InputError(
@@ -58,11 +58,17 @@ export function checkDimensions(dimensions: number, { vocabulary }: Graph): void
   );
 }
 
-export function graphBytes({ rowStarts, columns, counts }: Graph): number {
-  return rowStarts.byteLength + columns.byteLength + counts.byteLength;
+/** All that an estimate of memory need know of a graph. */
+export interface GraphOutline extends Pick<Graph, 'vocabulary'> {
+  rowStarts: { length: number };
+  columns: { length: number };
 }
 
-export function embeddingBytes({ vocabulary }: Graph, dimensions: number): number {
+export function graphBytes({ rowStarts, columns }: GraphOutline): number {
+  return 4 * rowStarts.length + 12 * columns.length;
+}
+
+export function embeddingBytes({ vocabulary }: GraphOutline, dimensions: number): number {
   return 4 * vocabulary.keys.length * dimensions;
 }
 

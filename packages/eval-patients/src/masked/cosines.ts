@@ -1,6 +1,6 @@
 import { dimensionsOf, type Embedding, type Services } from '@medvec/sdk';
 import type { Matrix } from '@medvec/sdk/kernels';
-import { dot, rowAt, unitRows } from '@medvec/sdk/unstable';
+import { dot, oneAhead, rowAt, unitRows } from '@medvec/sdk/unstable';
 import type { Query } from './queries.js';
 import { priorBytes, type Similarity } from './ranks.js';
 
@@ -13,48 +13,52 @@ export function withCosines<Value>(
   use: (cosines: Similarity) => Promise<Value>,
 ): Promise<Value> {
   const [size, dimensions] = [embedding.keys.length, dimensionsOf(embedding)];
-  const bytes = priorBytes(size) + 4 * (size * dimensions + queriesAtOnce * (size + dimensions));
+  const bytes = priorBytes(size) + 4 * (size * dimensions + 2 * queriesAtOnce * (size + dimensions));
   return kernels.withWorkspace(bytes, (workspace) => {
     const candidates = workspace.matrix(size, dimensions, embedding.vectors.data);
     unitRows(candidates);
-    const means = workspace.matrix(queriesAtOnce, dimensions);
-    const cosines = workspace.matrix(queriesAtOnce, size);
+    const rooms = [0, 1].map(() => [dimensions, size].map((width) => workspace.matrix(queriesAtOnce, width)));
     const directionOf = directions(candidates);
     const each: Similarity['each'] = async (queries, useOne) => {
-      for (let first = 0; first < queries.length; first += queriesAtOnce) {
-        signal.throwIfAborted();
-        progress('ranking', first, queries.length);
-        const batch = queries.slice(first, first + queriesAtOnce);
-        batch.forEach((query, place) => means.data.set(directionOf(query), place * dimensions));
-        await workspace.multiply(cosines, means, candidates, { transposeB: true });
-        batch.forEach((query, place) =>
-          useOne(query, cosines.data.subarray(place * size, (place + 1) * size)),
-        );
+      function* batches() {
+        for (let first = 0; first < queries.length; first += queriesAtOnce) {
+          signal.throwIfAborted();
+          progress('ranking', first, queries.length);
+          const batch = queries.slice(first, first + queriesAtOnce);
+          const [means, cosines] = rooms[(first / queriesAtOnce) % 2];
+          batch.forEach((query, place) => directionOf(query, rowAt(means, place)));
+          yield { batch, means, cosines };
+        }
       }
+      const multiplied = oneAhead(batches(), ({ batch, means, cosines }) =>
+        workspace.roughCosines(cosines, means, candidates).then(() => ({ batch, cosines })),
+      );
+      for await (const { batch, cosines } of multiplied)
+        batch.forEach((query, place) => useOne(query, rowAt(cosines, place)));
     };
     return use({ workspace, each });
   });
 }
 
-/** Gives the unit vector along the sum of a context, less its target. Neighbouring queries often share that sum. */
-function directions(units: Matrix): (query: Query) => Float64Array {
-  const [sum, direction] = [0, 1].map(() => new Float64Array(units.columns));
+/** Writes the unit vector along the sum of a context, less its target. Neighbouring queries often share that sum. */
+function directions(units: Matrix): (query: Query, out: Float32Array) => void {
+  const { data, columns } = units;
+  const [sum, direction] = [0, 1].map(() => new Float64Array(columns));
   let summed: Query['context'] | undefined;
-  return ({ context, target }) => {
+  return ({ context, target }, out) => {
     if (context !== summed) {
       sum.fill(0);
-      for (const row of (summed = context)) {
-        const vector = rowAt(units, row);
-        for (let column = 0; column < sum.length; column++) sum[column] += vector[column];
-      }
+      for (const row of (summed = context)) addRow(sum, 1, data, row * columns);
     }
-    const [hidden, weight] = [rowAt(units, target), Number(context.includes(target))];
-    for (let column = 0; column < sum.length; column++)
-      direction[column] = sum[column] - weight * hidden[column];
+    direction.set(sum);
+    if (context.includes(target)) addRow(direction, -1, data, target * columns);
     const length = Math.sqrt(dot(direction, direction));
     // What rounding leaves of a context of zero vectors would point at the target.
     const scale = length > 1e-6 ? 1 / length : 0;
-    for (let column = 0; column < sum.length; column++) direction[column] *= scale;
-    return direction;
+    for (let column = 0; column < columns; column++) out[column] = direction[column] * scale;
   };
+}
+
+function addRow(sum: Float64Array, times: number, data: Float32Array, start: number): void {
+  for (let column = 0; column < sum.length; column++) sum[column] += times * data[start + column];
 }

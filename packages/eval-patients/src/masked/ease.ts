@@ -29,14 +29,14 @@ export async function withEase<Value>(
 ): Promise<Value> {
   const weights = await fitEase(graph, keys, services);
   return services.kernels.withWorkspace(priorBytes(keys.length) + 4 * keys.length, (workspace) => {
-    // Shared memory is slow to clear.
-    const [sums, values] = [new Float32Array(keys.length), workspace.float32(keys.length)];
+    const values = workspace.float32(keys.length);
+    // A typed array's own `fill` is slow on shared memory.
+    const bytes = Buffer.from(values.buffer, values.byteOffset, values.byteLength);
     const each: Similarity['each'] = async (queries, useOne) => {
       await setImmediate(undefined, { signal: services.signal });
       for (const query of queries) {
-        sums.fill(0);
-        for (const given of query.context) if (given !== query.target) addWeights(sums, weights[given]);
-        values.set(sums);
+        bytes.fill(0);
+        for (const given of query.context) if (given !== query.target) addWeights(values, weights[given]);
         useOne(query, values);
       }
     };

@@ -8,7 +8,7 @@ import { withCosines } from './cosines.js';
 import { withEase } from './ease.js';
 import { hitsByChance, measure, measureCosines, outcomesOf, patientsIn } from './measurements.js';
 import { bestRanking, candidateCounts, popularityRanks, ranksOf, type Similarity } from './ranks.js';
-import { pose, sampleSides, type Task } from './tasks.js';
+import { hasEnough, pose, sampleSides, type Task } from './tasks.js';
 
 /** The weights to choose from, and the one to take where there are too few training patients to choose by. */
 interface Choice {
@@ -53,7 +53,7 @@ class MaskedConcept implements EmbeddingEvaluator {
 
   async concepts(): Promise<Set<string>> {
     const { keys } = await (await this.sources(this.options.source)).vocabulary!();
-    await this.tasksFor(keys);
+    if (!(await this.hasPlenty(keys))) await this.tasksFor(keys);
     return new Set(keys);
   }
 
@@ -67,6 +67,13 @@ class MaskedConcept implements EmbeddingEvaluator {
     if (tasks.length === 0) return { random: [] };
     const graph = await (await this.source()).graph!({ per: 'bin' });
     return withEase(graph, keys, this, (ease) => scoreBaselines(tasks, ease));
+  }
+
+  /** A glance at a few patients usually shows that there are enough, and spares holding the rest through training. */
+  private async hasPlenty(keys: readonly string[]): Promise<boolean> {
+    const source = await this.source().catch(() => undefined);
+    const draw = { keys, size: this.options.queries, random: this.random };
+    return source !== undefined && hasEnough(source, draw);
   }
 
   private tasksFor(keys: readonly string[]): Promise<Task[]> {

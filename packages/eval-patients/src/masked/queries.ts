@@ -1,6 +1,6 @@
 import type { Random } from '@medvec/sdk';
 import { isKnownBefore } from '@medvec/sdk/patients';
-import { indexKeys, once } from '@medvec/sdk/unstable';
+import { indexKeys } from '@medvec/sdk/unstable';
 import { rowsOf, type Bag, type PatientBags } from '../bags.js';
 
 /** A concept to be found, and what it is to be found from. All are rows of the embedding. */
@@ -80,10 +80,11 @@ function isAsked(bag: Bag, { from }: Draw): boolean {
 function drawQueries(families: Family[], { size, random }: Draw): Query[] {
   const queries: Query[] = [];
   let left = families.reduce((sum, { targets }) => sum + targets.length, 0);
-  for (const { patient, targets, ...family } of families) {
-    const given = once(family.given);
+  for (const { patient, targets, given } of families) {
+    let shared: ReturnType<typeof given> | undefined;
     for (const target of targets)
-      if (random.below(left--) < size - queries.length) queries.push({ patient, target, ...given() });
+      if (random.below(left--) < size - queries.length)
+        queries.push({ patient, target, ...(shared ??= given()) });
   }
   return queries;
 }

@@ -20,6 +20,12 @@ interface Sides {
   training: PatientBags[];
 }
 
+interface Posing {
+  keys: readonly string[];
+  size: number;
+  random: RandomStreams;
+}
+
 export async function sampleSides(source: PatientSource, size: number): Promise<Sides> {
   const { holdsOut, until } = source;
   const limits = holdsOut ? { training: fitting.patients, heldOut: size } : { training: size };
@@ -35,10 +41,19 @@ export async function sampleSides(source: PatientSource, size: number): Promise<
   };
 }
 
+/** Whether a few of the patients who would be scored are enough already. */
+export async function hasEnough(source: PatientSource, { keys, size, random }: Posing): Promise<boolean> {
+  const { holdsOut, until } = source;
+  const few = Math.min(size, 20 * fewestPatients);
+  const patients = await sampleBags(source, holdsOut ? { training: 0, heldOut: few } : { training: few });
+  const draw = { keys, size, from: holdsOut ? undefined : until, random: random('glance') };
+  return patientsIn(maskedQueries(patients, draw)) >= 2 * fewestPatients;
+}
+
 export async function pose(
   source: PatientSource,
   { scored, training }: Sides,
-  { keys, size, random }: { keys: readonly string[]; size: number; random: RandomStreams },
+  { keys, size, random }: Posing,
 ): Promise<Task[]> {
   const { holdsOut, until } = source;
   const draw = { keys, size, from: holdsOut ? undefined : until, random: random('queries') };

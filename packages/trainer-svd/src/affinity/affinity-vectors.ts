@@ -4,6 +4,7 @@ import { dot, rowAt, setLength, sumOf, unitRows } from '@medvec/sdk/unstable';
 import { associationBytes, forEachRow, raised, rowSums } from '../association.js';
 import { centreRows } from '../rows.js';
 import { operatorBytes, transposeOf } from '../sparse-rows.js';
+import type { GraphOutline } from '../training-graph.js';
 import { roughShifts, svdBytes, truncatedSvd, weighByPower } from '../truncated-svd.js';
 import { blocksOf, systemsOf, type Block } from './blocks.js';
 import { constants } from './constants.js';
@@ -13,7 +14,7 @@ import type { AffinityOptions } from './options.js';
 import { smoothingOf } from './smoothing.js';
 
 /** The workspace that `affinityVectors` needs. */
-export function affinityBytes(graph: Graph, rank: number): number {
+export function affinityBytes(graph: GraphOutline, rank: number): number {
   const size = graph.vocabulary.keys.length;
   const factorising = operatorBytes({ ...graph, width: size }) + svdBytes(size, rank);
   return 4 * size * rank + Math.max(factorising, 4 * size * rank + associationBytes(graph));

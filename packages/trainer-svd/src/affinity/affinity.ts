@@ -1,10 +1,11 @@
 import { definePlugin, inject, injectable, tokens } from '@medvec/sdk';
-import type { Embedding, Graph, Services, Trainer, WeightedSource } from '@medvec/sdk';
-import { checkDimensions, embeddingBytes, embeddingOf } from '../training-graph.js';
+import type { Embedding, Services, Trainer, WeightedSource } from '@medvec/sdk';
+import { checkDimensions, embeddingBytes, embeddingOf, type GraphOutline } from '../training-graph.js';
 import { affinityBytes, affinityVectors } from './affinity-vectors.js';
 import { shapeFor, withOwnDirections } from './dimensions.js';
+import { estimateGraph } from './estimate-graph.js';
 import { reliabilityOf } from './evidence.js';
-import { adviceOnEvidence, estimateGraph, evidencedGraph } from './evidenced-graph.js';
+import { adviceOnEvidence, evidencedGraph } from './evidenced-graph.js';
 import { affinityOptions, type AffinityOptions } from './options.js';
 
 @injectable()
@@ -32,7 +33,7 @@ class Affinity implements Trainer {
     return bytes + affinityBytes(graph, rank) + embeddingBytes(graph, dimensions);
   }
 
-  private shapeFor(graph: Graph) {
+  private shapeFor(graph: GraphOutline) {
     const { dimensions } = this.options;
     if (dimensions) checkDimensions(dimensions, graph);
     return shapeFor(graph.vocabulary.keys.length, dimensions);

@@ -3,7 +3,7 @@ import type { Counting, Graph, Services, WeightedSource } from '@medvec/sdk';
 import { indexKeys, recountGraph, sumOf } from '@medvec/sdk/unstable';
 import { rowSums } from '../association.js';
 import { pairFloor } from '../pair-floor.js';
-import { graphBytes, requirePairs, trainingGraph } from '../training-graph.js';
+import { requirePairs, trainingGraph } from '../training-graph.js';
 import { aboveChance } from './above-chance.js';
 import { countsAt, testByCounts, testByPatients, weighByEvidence, type Evidence } from './evidence.js';
 import { patientsOf, totalsOf, type Totals } from './margins.js';
@@ -62,21 +62,7 @@ export async function evidencedGraph(
   return { graph, patients, excess, isSupported, bagSize: bags > 0 ? mentions / bags : undefined };
 }
 
-/** For estimates: the graph before the passes, and the bytes that counting holds. */
-export async function estimateGraph(
-  sources: WeightedSource[],
-  options: AffinityOptions,
-  { signal }: Pick<Services, 'signal'>,
-) {
-  const count = async (source: WeightedSource) =>
-    source.graph(firstCounting(source, await totalsOf(source, options.window), options));
-  const counted = await trainingGraph(sources, count, { signal });
-  requirePairs(counted.columns.length, sources, options);
-  const graph = aboveChance(counted);
-  return { graph, bytes: graphBytes(counted) + counted.counts.byteLength + 2 * graphBytes(graph) };
-}
-
-function firstCounting(source: WeightedSource, totals: Totals | undefined, options: AffinityOptions) {
+export function firstCounting(source: WeightedSource, totals: Totals | undefined, options: AffinityOptions) {
   const per = totals ? 'patient' : 'bin';
   return { per, window: options.window, minPairPatients: pairFloor(source, options) } as const;
 }

@@ -2,6 +2,7 @@ import { systemOf, type Graph, type Progress, type Random, type RandomStreams } 
 import { pow, rowsOf, type Matrix, type Workspace } from '@medvec/sdk/kernels';
 import { addTo, dot, rowAt, scale, setLength } from '@medvec/sdk/unstable';
 import { associationBytes, associationMatrix, raised, rowSums, sumByRow } from '../association.js';
+import type { GraphOutline } from '../training-graph.js';
 import { svdBytes, truncatedSvd, weighByPower, type Factors, type Operator } from '../truncated-svd.js';
 import type { CodeBook } from './code-book.js';
 import { constants } from './constants.js';
@@ -17,7 +18,7 @@ interface Settings {
 }
 
 /** The workspace that `bookVectors` needs, its result included. */
-export function bookBytes(features: SparseRows, graph: Graph, dimensions: number): number {
+export function bookBytes(features: SparseRows, graph: GraphOutline, dimensions: number): number {
   const rows = features.rowStarts.length - 1;
   const rank = Math.min(dimensions, features.width);
   const sketch = 4 * dimensions * (rows + features.width + rank);

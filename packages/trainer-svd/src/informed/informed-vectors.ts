@@ -6,18 +6,19 @@ import type { CodeBook } from './code-book.js';
 import { constants } from './constants.js';
 import type { InformedOptions } from './options.js';
 import { recordBytes, recordVectors } from './record-vectors.js';
+import type { GraphOutline } from '../training-graph.js';
 import { valuesOf, type SparseRows } from '../sparse-rows.js';
 
-export interface Plan {
+export interface Plan<Counts = Graph> {
   book: CodeBook;
   features: SparseRows;
-  graph: Graph;
+  graph: Counts;
   /** The length of each part of a vector. */
   dimensions: { records: number; book: number };
 }
 
 /** The workspace that `informedVectors` needs. */
-export function informedBytes({ features, graph, dimensions }: Plan): number {
+export function informedBytes({ features, graph, dimensions }: Plan<GraphOutline>): number {
   return Math.max(
     recordBytes(features, graph.vocabulary.keys.length, dimensions.records),
     bookBytes(features, graph, dimensions.book),

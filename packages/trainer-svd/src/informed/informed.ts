@@ -1,13 +1,14 @@
 import { definePlugin, inject, injectable, InputError, systemOf, tokens } from '@medvec/sdk';
-import type { Embedding, Graph, Services, Trainer, WeightedSource } from '@medvec/sdk';
+import type { Embedding, Services, Trainer, WeightedSource } from '@medvec/sdk';
 import { readHierarchy } from '@medvec/sdk/ontologies';
 import { checkEncoder, Transformers } from '@medvec/sdk/vectors';
 import { compareText, formatCount, listOf } from '@medvec/sdk/unstable';
 import { affinityBytes, affinityVectors } from '../affinity/affinity-vectors.js';
 import { suitedRank } from '../affinity/dimensions.js';
+import { estimateGraph } from '../affinity/estimate-graph.js';
 import { reliabilityOf } from '../affinity/evidence.js';
-import { adviceOnEvidence, estimateGraph, evidencedGraph } from '../affinity/evidenced-graph.js';
-import { embeddingOf } from '../training-graph.js';
+import { adviceOnEvidence, evidencedGraph } from '../affinity/evidenced-graph.js';
+import { embeddingOf, type GraphOutline } from '../training-graph.js';
 import { codeBookOf } from './code-book.js';
 import { constants } from './constants.js';
 import { featuresOf } from './features.js';
@@ -90,7 +91,7 @@ export const informed = definePlugin({
 /** The graph's concepts come first. Which others there are never depends on whether a patient has them. */
 async function readCodeBook(
   sources: WeightedSource[],
-  { vocabulary }: Graph,
+  { vocabulary }: GraphOutline,
   { cover, hierarchy, encoder }: InformedOptions,
   services: Pick<Services, 'tables' | 'log' | 'signal'>,
 ) {
@@ -121,7 +122,7 @@ async function readCodeBook(
 }
 
 /** Where the book relates no two concepts, it takes no room. */
-function dimensionsFor({ vocabulary }: Graph, features: number, { dimensions }: InformedOptions) {
+function dimensionsFor({ vocabulary }: GraphOutline, features: number, { dimensions }: InformedOptions) {
   const most = dimensions
     ? Math.ceil(dimensions / (features > 0 ? 2 : 1))
     : suitedRank(vocabulary.keys.length);
