@@ -21,3 +21,28 @@ test('a block ends between patients, never inside one', async () => {
     patients: Uint32Array.of(1),
   });
 });
+
+test('whole blocks of bags are cut where they would be one by one', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'medvec-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const [singly, together] = ['singly', 'together'].map((name) => new CorpusWriter(join(folder, name)));
+  const offsets = new Uint32Array(1001).map((_, bag) => 700 * bag + (bag % 3));
+  const block = {
+    offsets,
+    concepts: new Uint32Array(offsets[1000]).map((_, at) => at),
+    patients: new Uint32Array(1000).map((_, bag) => bag / 7),
+  };
+  for (let round = 0; round < 4; round++) {
+    together.addAll(block);
+    for (let bag = 0; bag < 1000; bag++)
+      singly.add(block.concepts.subarray(offsets[bag], offsets[bag + 1]), bag % 7 === 0);
+  }
+  const [expected, corpus] = [singly, together].map((writer) =>
+    writer.finish({ keys: [] }, { ordered: false }),
+  );
+  expect(corpus).toMatchObject({ blocks: 3, bags: 4000, patients: expected.patients });
+  for (const index of [0, 1, 2]) {
+    const [own, other] = await Promise.all([corpus, expected].map((one) => one.readBlock(index)));
+    expect(Buffer.from(own.concepts.buffer).equals(Buffer.from(other.concepts.buffer))).toBe(true);
+  }
+});

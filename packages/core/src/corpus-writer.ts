@@ -34,15 +34,36 @@ export class CorpusWriter {
       if (this.mentions >= mentionsPerBlock) this.flush();
       this.patients++;
     }
-    if (this.mentions + size > this.concepts.length)
-      this.concepts = grown(this.concepts, this.mentions + size);
-    if (this.filled + 1 === this.offsets.length)
-      [this.offsets, this.owners] = [this.offsets, this.owners].map((old) => grown(old, old.length));
+    this.makeRoom(1, size);
     const { concepts, mentions } = this;
     for (let i = 0; i < size; i++) concepts[mentions + i] = bag[i];
     this.owners[this.filled] = this.patients - 1;
     this.offsets[++this.filled] = this.mentions += size;
     this.bags++;
+  }
+
+  /** As `add` for each of a block's bags, and quicker. Its patients are all new, and are counted from 0. */
+  addAll({ offsets, concepts, patients }: Block): void {
+    const firstPatient = this.patients;
+    for (let from = 0, to = 1; from < patients.length; from = to++) {
+      if (this.mentions >= mentionsPerBlock) this.flush();
+      const shift = this.mentions - offsets[from];
+      while (
+        to < patients.length &&
+        (offsets[to] + shift < mentionsPerBlock || patients[to] === patients[to - 1])
+      )
+        to++;
+      this.makeRoom(to - from, offsets[to] - offsets[from]);
+      this.concepts.set(concepts.subarray(offsets[from], offsets[to]), this.mentions);
+      for (let bag = from, at = this.filled; bag < to; bag++) {
+        this.owners[at] = firstPatient + patients[bag];
+        this.offsets[++at] = offsets[bag + 1] + shift;
+      }
+      this.filled += to - from;
+      this.mentions = offsets[to] + shift;
+    }
+    this.bags += patients.length;
+    this.patients += (patients.at(-1) ?? -1) + 1;
   }
 
   /** In place of `add`: adds a block as it is. Its patients must be numbered on from those before. */
@@ -67,6 +88,14 @@ export class CorpusWriter {
 
   private path(block: number): string {
     return `${this.prefix}.${block}`;
+  }
+
+  private makeRoom(bags: number, mentions: number): void {
+    if (this.mentions + mentions > this.concepts.length)
+      this.concepts = grown(this.concepts, this.mentions + mentions);
+    if (this.filled + bags < this.offsets.length) return;
+    this.offsets = grown(this.offsets, this.filled + bags);
+    this.owners = grown(this.owners, this.filled + bags);
   }
 
   private flush(): void {

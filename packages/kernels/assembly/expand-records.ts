@@ -1,5 +1,7 @@
 // Turns a record of a patient's cell into one for each value that the cell stands for, and sorts those.
 
+import { makeBags } from './make-bags';
+import { ownStretch } from './mentions';
 import { NO_DAY, RecordLayout } from './numbered-rows';
 import { sortRecords } from './sort-records';
 
@@ -15,6 +17,9 @@ export class Expansion {
   /** The bin of each day from the first on. With none, records stay whole; with them, they are a patient, a bag and a value. */
   bins!: usize;
   firstDay!: i32;
+  /** Where the sorted records are to become a block of bags: each thread's tally, and its bytes. */
+  tallies!: usize;
+  tallyBytes!: u32;
 }
 
 /** Gives the end of what it wrote. Bags leave out what was known from `until` on. */
@@ -42,7 +47,10 @@ export function expandRecords(expansion: Expansion, at: usize, end: usize, out: 
   return out;
 }
 
-/** A list is four words: its address, that of as much spare room, its bytes and the address of what it is made from. */
+/**
+ * A list is four words: its address, that of as much spare room, its bytes and the address of what it is made from.
+ * A block goes in the spare room, and the number of its bags in the last word.
+ */
 // prettier-ignore
 export function sortExpandedTask(
   task: u32, scratch: usize, expansion: Expansion, until: f64, lists: usize, words: u32, keys: u32,
@@ -52,4 +60,7 @@ export function sortExpandedTask(
   const end = expandRecords(expansion, from, from + load<u32>(list, 8), load<u32>(list), until);
   store<u32>(list, u32(end) - load<u32>(list), 8);
   sortRecords(list, words, keys, scratch);
+  if (!expansion.tallies) return;
+  const tally = ownStretch(scratch, expansion.tallies, expansion.tallyBytes);
+  store<u32>(list, makeBags(load<u32>(list), load<u32>(list) + load<u32>(list, 8), load<u32>(list, 4), tally), 12);
 }

@@ -34,8 +34,9 @@ export {
 } from './coded-rows';
 export { dealRowsTask, placeRecordsTask, tallyRowsTask } from './numbered-rows';
 export { expandRecords, sortExpandedTask } from './expand-records';
+export { makeBags } from './make-bags';
 export { rangeOf, sortByDigit } from './sort-records';
 export { notePatients, pairPatientsTask } from './pair-patients';
-export { improveLayout } from './layout';
+export { layoutTask } from './layout';
 export { poolExtremes, poolSum } from './pooled-rows';
 export { poolSetsTask } from './pooled-sets';

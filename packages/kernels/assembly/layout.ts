@@ -1,6 +1,6 @@
 // An epoch of UMAP's optimiser with the curve 1 / (1 + d²). A point is an x and a y, both f32. Row `r` has the links
-// from `starts[r]` up to `starts[r + 1]`, the nearest first. `others` lists every row in a random order, and then three
-// more: they take turns to repel, four at a time.
+// from `starts[r]` up to `starts[r + 1]`, the nearest first. For each epoch, `others` lists every row in a random order,
+// and then three more: they take turns to repel, four at a time.
 
 /** As strong as five repulsions for each link. */
 const PUSH: f32 = 2.5;
@@ -21,7 +21,11 @@ function twoPoints(points: usize, rows: usize): v128 {
 }
 
 // prettier-ignore
-export function improveLayout(points: usize, rows: u32, starts: usize, links: usize, others: usize, epoch: u32, rate: f32): void {
+export function layoutTask(
+  epoch: u32, _scratch: usize, epochs: u32, points: usize, rows: u32, starts: usize, links: usize, others: usize,
+): void {
+  const rate = f32(1 - f64(epoch) / f64(epochs));
+  others += epoch * (rows + 3) * 4;
   let turn: u32 = 0;
   for (let row: u32 = 0; row < rows; row++) {
     const point = points + row * 8;

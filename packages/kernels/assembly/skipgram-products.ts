@@ -68,24 +68,31 @@ export function copyInputs(inputs: usize, a: usize, b: usize, c: usize, d: usize
   return f32x4(load<f32>(a), load<f32>(b), load<f32>(c), load<f32>(d));
 }
 
-/** Writes the inputs' dot products with each cell's row, an update's length apart. */
+/** Writes the inputs' dot products with each cell's row, an update's length apart. Two cells share each load. */
+// prettier-ignore
 export function scoreCells(scores: usize, inputs: usize, cell: usize, end: usize, bytes: u32): void {
   const inputsEnd = inputs + 2 * bytes;
   do {
-    let a = i32x4.splat(0), b = a, c = a, d = a; // prettier-ignore
-    let from = changetype<Cell>(cell).row;
+    let a0 = i32x4.splat(0), a1 = a0, a2 = a0, a3 = a0, b0 = a0, b1 = a0, b2 = a0, b3 = a0;
+    let one = changetype<Cell>(cell).row, other = changetype<Cell>(cell + CELL_BYTES).row;
     let at = inputs;
     do {
-      const values = v128.load(from, ROW_BYTES);
-      a = addDots(a, values, v128.load(at));
-      b = addDots(b, values, v128.load(at, 16));
-      c = addDots(c, values, v128.load(at, 32));
-      d = addDots(d, values, v128.load(at, 48));
-      from += 16;
+      const a = v128.load(one, ROW_BYTES), b = v128.load(other, ROW_BYTES);
+      let input = v128.load(at);
+      a0 = addDots(a0, a, input); b0 = addDots(b0, b, input);
+      input = v128.load(at, 16);
+      a1 = addDots(a1, a, input); b1 = addDots(b1, b, input);
+      input = v128.load(at, 32);
+      a2 = addDots(a2, a, input); b2 = addDots(b2, b, input);
+      input = v128.load(at, 48);
+      a3 = addDots(a3, a, input); b3 = addDots(b3, b, input);
+      one += 16;
+      other += 16;
     } while ((at += 64) < inputsEnd);
-    v128.store(scores, sumsOfFour(a, b, c, d));
-    scores += UPDATE_BYTES;
-  } while ((cell += CELL_BYTES) < end);
+    v128.store(scores, sumsOfFour(a0, a1, a2, a3));
+    v128.store(scores, sumsOfFour(b0, b1, b2, b3), UPDATE_BYTES);
+    scores += 2 * UPDATE_BYTES;
+  } while ((cell += 2 * CELL_BYTES) < end);
 }
 
 /**

@@ -77,17 +77,19 @@ export class Workspace extends Arena {
     );
   }
 
-  /** Moves the points of a map, an epoch at a time, on the calling thread. assembly/layout.ts describes the arrays. */
-  improveLayout(
+  /** Moves the points of a map, on one thread at a time. assembly/layout.ts describes the arrays. */
+  layOut(
     points: Float32Array,
     starts: Uint32Array,
     links: Uint32Array,
     others: Uint32Array,
-    epoch: number,
-    rate: number,
-  ): void {
+    epochs: number,
+  ): Promise<void> {
     const [at, ...more] = [points, starts, links, others].map((array) => this.addressOf(array));
-    this.pool.exports.improveLayout(at, starts.length - 1, ...more, epoch, rate);
+    return this.pool.repeat(
+      [{ kernel: 'layoutTask', tasks: 1, parameters: [epochs, at, starts.length - 1, ...more] }],
+      epochs,
+    );
   }
 
   /** `out = sparse · dense`. Every column of `sparse` must be a row of `dense`. */

@@ -141,10 +141,16 @@ export class Host {
     this.options.onProgress?.(event);
   }
 
+  /** Lets go of the records: the sources, the tables and the scratch files. The kernels still work. */
+  readonly release = once(async () => {
+    await Promise.allSettled(this.sources.map(async (source) => source.close?.()));
+    await this.own.tables.close();
+    await this.scratch.empty();
+  });
+
   async close(): Promise<void> {
     try {
-      await Promise.allSettled(this.sources.map(async (source) => source.close?.()));
-      await Promise.all([this.own.tables.close(), this.own.kernels.close()]);
+      await Promise.all([this.release(), this.own.kernels.close()]);
     } finally {
       this.scratch.remove();
     }

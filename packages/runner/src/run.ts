@@ -34,6 +34,8 @@ export async function run(graph: StageGraph, version: string): Promise<FinishedR
       started,
       seconds: secondsSince(start),
     });
+    // It goes on while the report is drawn, and a failure is heard when the host closes.
+    host.release().catch(() => {});
     const retired = await folder?.publish(
       (root) => writeRunFiles(graph, run, root),
       (path) => graph.inputs.has(path),

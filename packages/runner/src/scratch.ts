@@ -1,4 +1,5 @@
 import { lstatSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { codeOf } from '@medvec/core';
@@ -9,6 +10,8 @@ const prefix = 'medvec-scratch-';
 
 export interface Scratch {
   path: string;
+  /** Removes what it can of the files, on other threads, since large ones take a while. */
+  empty(): Promise<void>;
   remove(): void;
 }
 
@@ -22,6 +25,9 @@ export function createScratch(): Scratch {
   const forget = onExit(() => withdraw(path));
   return {
     path,
+    async empty() {
+      await Promise.allSettled(readdirSync(path).map((name) => rm(join(path, name), { recursive: true })));
+    },
     remove() {
       withdraw(path);
       forget();

@@ -70,6 +70,7 @@ export {
   type RecordLayout,
   type RowCounts,
   type SkipgramShape,
+  type SortedList,
   type Sorting,
   type Tallying,
 } from '@medvec/kernels';

@@ -57,6 +57,9 @@ function moveTogether(drafts: string, paths: string[]): void {
   }
 }
 
+/** The next pieces are made while these are written. */
+const buffering = { highWaterMark: 1 << 22 };
+
 /** Writes a file from its pieces, atomically, and as gzip if its name ends in .gz. */
 export function writePieces(
   path: string,
@@ -65,7 +68,7 @@ export function writePieces(
 ): Promise<void> {
   const write = (draft: string) =>
     /\.gz$/i.test(path)
-      ? pipeline(pieces, createGzip(), createWriteStream(draft))
-      : pipeline(pieces, createWriteStream(draft));
+      ? pipeline(pieces, createGzip(), createWriteStream(draft, buffering))
+      : pipeline(pieces, createWriteStream(draft, buffering));
   return writeAtomically(path, write, options);
 }

@@ -1,4 +1,5 @@
-import { closeSync, openSync, readSync, rmSync, writeSync } from 'node:fs';
+import { close, openSync, readSync, writeSync } from 'node:fs';
+import { promisify } from 'node:util';
 
 /** A scratch file of 32-bit numbers. Places and lengths count numbers. */
 export class NumberFile {
@@ -30,9 +31,9 @@ export class NumberFile {
     }
   }
 
-  remove(): void {
-    if (this.descriptor !== undefined) closeSync(this.descriptor);
+  async close(): Promise<void> {
+    const { descriptor } = this;
     this.descriptor = undefined;
-    rmSync(this.path, { force: true });
+    if (descriptor !== undefined) await promisify(close)(descriptor);
   }
 }

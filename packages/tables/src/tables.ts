@@ -85,7 +85,7 @@ export function createTables(settings: DatabaseSettings): Tables {
     async close() {
       await database.close();
       await kernels.close();
-      for (const file of numberFiles) file.remove();
+      for (const file of numberFiles) await file.close();
       await rm(database.folder, { recursive: true, force: true });
     },
   };

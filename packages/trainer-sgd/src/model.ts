@@ -56,7 +56,9 @@ export function slicesPerBatch(words: number, concepts: number): number {
 
 /** Evenly between ±1 / dimensions, as in gensim. */
 export function startingVectors({ concepts, dimensions }: SkipgramShape, random: Random): Float32Array {
-  return new Float32Array(concepts * dimensions).map(() => (2 * random.float() - 1) / dimensions);
+  const values = new Float32Array(concepts * dimensions);
+  for (let at = 0; at < values.length; at++) values[at] = (2 * random.float() - 1) / dimensions;
+  return values;
 }
 
 /** Sets to zero the vectors that are still as they started, whose neighbours would be chance. Gives their number. */

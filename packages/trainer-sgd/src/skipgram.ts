@@ -2,7 +2,7 @@ import { createEmbedding, inject, injectable, InputError, message, tokens, total
 import type { Checkpoint, Kernels, Log, Progress, RandomStreams } from '@medvec/sdk';
 import type { TrainedEmbedding, Trainer, WeightedSource } from '@medvec/sdk';
 import { combineGraphs } from '@medvec/sdk/graphs';
-import { SkipgramModel } from '@medvec/sdk/unstable';
+import { SkipgramModel, sumOf } from '@medvec/sdk/unstable';
 import { bagSampler } from './bag-sampler.js';
 import { centre } from './centre.js';
 import { resumeTraining, saveTraining } from './checkpoint.js';
@@ -36,7 +36,7 @@ export class Skipgram implements Trainer {
       model.write('inputs', start);
       const loss = await this.descend(model, sampler);
       const values = model.read('inputs');
-      if (!values.every(Number.isFinite)) throw this.divergence();
+      if (!Number.isFinite(sumOf(values))) throw this.divergence();
       const untrained = clearUntrained(values, start, dimensions);
       if (untrained > 0) {
         this.log.warn(

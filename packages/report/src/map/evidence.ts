@@ -1,7 +1,6 @@
 import type { Embedding } from '@medvec/core';
 import { fromBase64, toBase64 } from './base64.js';
 import type { PatientsWithBoth } from './map-data.js';
-import { pairId } from './neighbours.js';
 
 /**
  * The patients who have both of each pair of neighbours, as an embedding's provenance keeps them. Base64 of int32,
@@ -31,8 +30,17 @@ export function packEvidence({ rows, patients, isBound }: ReleasedPairs): PairEv
 /** Looks up two rows. It gives null for a pair that was not counted. */
 export function unpackEvidence(evidence: PairEvidence, embedding: Embedding) {
   const values = new Int32Array(fromBase64(evidence));
-  const pairs = new Map<number, PatientsWithBoth>();
-  for (let at = 0; at < values.length; at += 3)
-    pairs.set(pairId(values[at], values[at + 1], embedding), values[at + 2]);
-  return (a: number, b: number) => pairs.get(pairId(a, b, embedding)) ?? null;
+  // Each pair is listed under its higher row, which is the rarer concept and is near to few.
+  const firsts = new Int32Array(embedding.keys.length).fill(-1);
+  const nexts = new Int32Array(values.length / 3);
+  for (let pair = 0; pair < nexts.length; pair++) {
+    const higher = Math.max(values[3 * pair], values[3 * pair + 1]);
+    nexts[pair] = firsts[higher];
+    firsts[higher] = pair;
+  }
+  return (a: number, b: number): PatientsWithBoth | null => {
+    let pair = firsts[Math.max(a, b)];
+    while (pair >= 0 && values[3 * pair] + values[3 * pair + 1] !== a + b) pair = nexts[pair];
+    return pair >= 0 ? values[3 * pair + 2] : null;
+  };
 }

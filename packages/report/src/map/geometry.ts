@@ -1,4 +1,4 @@
-import { Random, selectKeys, type Embedding } from '@medvec/core';
+import { Random, type Embedding } from '@medvec/core';
 import { toBase64 } from './base64.js';
 import { layOut } from './layout.js';
 import type { ConceptMap, NeighbourList } from './map-data.js';
@@ -11,9 +11,9 @@ export interface MapGeometry extends Pick<ConceptMap, 'positions'> {
 
 /** Places an embedding's commonest concepts in the plane, and finds each one's neighbours in each code system. */
 export async function mapGeometry(whole: Embedding, services: MapServices): Promise<MapGeometry> {
-  const { keys, lists, links } = await neighboursOf(whole, services);
+  const { rows, lists, links } = await neighboursOf(whole, services);
   return {
-    positions: toBase64(await positionsOf(whole, keys, links, services)),
+    positions: toBase64(await positionsOf(whole, rows, links, services)),
     neighbours: lists.map(({ concepts, hundredths }) => ({
       k: listLength,
       concepts: toBase64(concepts),
@@ -23,19 +23,17 @@ export async function mapGeometry(whole: Embedding, services: MapServices): Prom
 }
 
 /** A concept with no neighbours has no place, since any would put it beside others. */
-async function positionsOf(whole: Embedding, keys: string[], links: number[][], services: MapServices) {
-  const placed = [...keys.keys()].filter((concept) => links[concept].length > 0);
+async function positionsOf(whole: Embedding, rows: number[], links: number[][], services: MapServices) {
+  const placed = [...rows.keys()].filter((concept) => links[concept].length > 0);
   const placeOf = new Map(placed.map((concept, place) => [concept, place]));
   const points = await layOut(
-    selectKeys(
-      whole,
-      placed.map((concept) => keys[concept]),
-    ),
+    whole,
+    placed.map((concept) => rows[concept]),
     placed.map((concept) => links[concept].map((near) => placeOf.get(near)!)),
     new Random('map'),
     services,
   );
-  const positions = new Float32Array(2 * keys.length).fill(NaN);
+  const positions = new Float32Array(2 * rows.length).fill(NaN);
   placed.forEach((concept, place) => positions.set(points.subarray(2 * place, 2 * place + 2), 2 * concept));
   return positions;
 }

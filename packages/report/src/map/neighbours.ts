@@ -14,7 +14,6 @@ export interface MapServices {
 export interface Neighbours {
   /** Rows of the embedding, the commonest first. */
   rows: number[];
-  keys: string[];
   /** For each system, every concept's nearest. A concept stands for itself in places that it cannot fill. */
   lists: { concepts: Uint16Array; hundredths: Int8Array }[];
   /** Each concept's nearest in any system. */
@@ -55,7 +54,7 @@ export async function listedPairs(whole: Embedding, services: MapServices): Prom
 }
 
 /** One number for two rows, in either order. */
-export function pairId(a: number, b: number, { keys }: Embedding): number {
+function pairId(a: number, b: number, { keys }: Embedding): number {
   return Math.min(a, b) * keys.length + Math.max(a, b);
 }
 
@@ -77,7 +76,7 @@ async function findNeighbours(whole: Embedding, services: MapServices): Promise<
   );
   services.progress('finding neighbours', 1, 1);
   const lists = classes.map((_, system) => shortLists(nearest, system, groups));
-  return { rows, keys, lists, links: rows.map((_, concept) => nearestOfAll(nearest, concept, groups)) };
+  return { rows, lists, links: rows.map((_, concept) => nearestOfAll(nearest, concept, groups)) };
 }
 
 /** Merges a concept's lists. */

@@ -56,7 +56,7 @@ function* blocksOf(
     const rowBytes = Buffer.byteLength(start) + vectorBytes;
     if (filled + rowBytes > block.length) {
       yield block.subarray(0, filled);
-      [block, filled] = [Buffer.alloc(Math.max(blockBytes, rowBytes)), 0];
+      [block, filled] = [Buffer.allocUnsafe(Math.max(blockBytes, rowBytes)), 0];
     }
     filled = writeVector(vectorAt(embedding, row), block, filled + block.write(start, filled));
     block[filled++] = newline;

@@ -54,8 +54,8 @@ export class LocalStore implements Store<DatedRows> {
     }));
     const patients = new Float64Array(names.length);
     const latest = new Int32Array(names.length).fill(-1);
-    for await (const { sorted } of (await this.sorted(tables)).walk({ values, by: 'patients' })) {
-      countHolders(sorted, latest, patients);
+    for await (const { records } of (await this.sorted(tables)).walk({ values, by: 'patients' })) {
+      countHolders(records, latest, patients);
       if (patients.every((count) => count >= enough)) break;
     }
     return new Map(names.map((name, place) => [name, Math.min(patients[place], enough)]));

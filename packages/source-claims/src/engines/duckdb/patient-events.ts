@@ -21,7 +21,7 @@ export async function* batchPatients(
   const waiting: string[] = [];
   let columns = roomFor(0);
   try {
-    for await (const { first, end, sorted } of records.walk({
+    for await (const { first, end, records: sorted } of records.walk({
       values: events.tables,
       by: 'events',
       wanted,

@@ -5,8 +5,10 @@ import {
   RecordSorter,
   remember,
   type RecordLayout,
+  type SortedList,
   type Sorting,
 } from '@medvec/sdk/unstable';
+import type { Tally } from '../../bags/vocabulary.js';
 import { binning } from '../../dates/interval.js';
 import type { Split } from '../../events/split.js';
 import type { CellValues } from '../../events/store.js';
@@ -29,6 +31,8 @@ export interface Walk {
   by: 'patients' | 'bags' | 'events';
   /** 1 for each patient who is wanted. Left out, all are. */
   wanted?: Uint8Array;
+  /** With `bags`: also makes blocks of them, whose values are fewer than `concepts`, and tallies those. */
+  blocks?: { concepts: number; onTally(tally: Tally): void };
 }
 
 /** All the filled cells of a source, to be gone through patient by patient as often as asked. */
@@ -88,7 +92,7 @@ export class SortedEvents {
   }
 
   /** The other threads sort partitions while the caller uses those before. Records last until the next are asked for. */
-  async *walk({ values, by, wanted }: Walk): AsyncGenerator<Partition & { sorted: Int32Array }> {
+  async *walk({ values, by, wanted, blocks }: Walk): AsyncGenerator<Omit<Partition, 'records'> & SortedList> {
     const { kernels } = this.services;
     const { layout, heldOut, partitions } = this;
     const chosen = partitions.all.filter(
@@ -97,15 +101,16 @@ export class SortedEvents {
     const sorting: Sorting = {
       layout,
       expansion: this.expansionOf(values),
+      concepts: blocks?.concepts,
       longest: chosen.reduce((longest, { records }) => Math.max(longest, records), 0),
       ...(by === 'events'
         ? { unwanted: wanted?.map((one) => 1 - one) ?? new Uint8Array(heldOut.length), keys: layout.words }
         : { unwanted: heldOut, bags: { ...this.bins, until: this.until }, keys: by === 'bags' ? 3 : 1 }),
     };
     // Several each keep the threads busy, though they end at different times. Very long ones go one by one.
-    const each = RecordSorter.bytes(sorting, 1) - RecordSorter.bytes(sorting, 0);
+    const each = RecordSorter.bytes(sorting, 1, 0) - RecordSorter.bytes(sorting, 0, 0);
     const atOnce = Math.max(1, Math.min(2 * kernels.threads, Math.floor(2 ** 28 / each)));
-    const workspace = kernels.workspace(RecordSorter.bytes(sorting, 2 * atOnce), tooLarge);
+    const workspace = kernels.workspace(RecordSorter.bytes(sorting, 2 * atOnce, kernels.threads), tooLarge);
     const sorter = new RecordSorter(workspace, sorting, 2 * atOnce);
 
     function* read() {
@@ -121,10 +126,11 @@ export class SortedEvents {
         list,
         some.map(({ records }) => records),
       );
-      return lists.map((sorted, at) => ({ ...some[at], sorted }));
+      return lists.map((sorted, at) => ({ ...some[at], ...sorted }));
     };
     try {
       for await (const some of oneAhead(read(), sort)) yield* some;
+      blocks?.onTally(sorter.tally());
     } finally {
       await workspace.close();
     }
