@@ -36,7 +36,7 @@ export async function shareCounts(
     }
     const counts = {
       perBin: await source.graph({ per: 'bin' }),
-      perPatient: await source.graph({ per: 'patient' }),
+      perPatient: await source.graph({ per: 'patient', minPairPatients: minPatients }),
       patients: await source.patientsPerConcept(),
     };
     const { patients, bags, heldOut } = await source.summary();

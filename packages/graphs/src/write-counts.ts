@@ -8,7 +8,7 @@ export interface Release extends Pick<
   CountsManifest,
   'interval' | 'recoding' | 'minPatients' | 'patients' | 'bins'
 > {
-  /** The graphs have the same pairs in the same places. `patients` are each concept's distinct patients. */
+  /** `perPatient` may lack the pairs that the gate would withhold. `patients` are each concept's distinct patients. */
   counts: { perBin: Graph; perPatient: Graph; patients: Float64Array };
   labels?: ReadonlyMap<string, string>;
   /** Concepts that the source had left out already. */
@@ -46,28 +46,28 @@ export async function writeCounts(
   let pairs = 0;
   let pairsLeftOut = 0;
   function* pairRows() {
-    const { rowStarts, columns } = perPatient;
+    const { rowStarts, columns } = perBin;
+    // By column, for one row at a time.
+    const [both, bins] = [new Float64Array(keys.length), new Float64Array(keys.length)];
     for (const a of released) {
       signal?.throwIfAborted();
-      const releasedAt = (at: number) =>
-        gate.releasedCount(perPatient.counts[at], patients[a], patients[columns[at]]);
+      const [start, end] = perPatient.rowStarts.subarray(a, a + 2);
+      for (let at = start; at < end; at++) both[perPatient.columns[at]] = perPatient.counts[at];
+      const releasedWith = (b: number) => gate.releasedCount(both[b], patients[a], patients[b]);
       const safe: number[] = [];
       for (let at = rowStarts[a]; at < rowStarts[a + 1]; at++) {
         const b = columns[at];
         if (rank[b] <= rank[a]) continue;
-        if (releasedAt(at) > 0) safe.push(at);
+        bins[b] = perBin.counts[at];
+        if (both[b] > 0 && releasedWith(b) > 0) safe.push(rank[b]);
         else pairsLeftOut++;
       }
       pairs += safe.length;
-      for (const at of safe.sort((i, j) => rank[columns[i]] - rank[columns[j]])) {
-        const both = releasedAt(at);
-        yield [
-          keys[a],
-          keys[columns[at]],
-          both,
-          Math.floor((perBin.counts[at] * both) / perPatient.counts[at]),
-        ];
+      for (const place of Int32Array.from(safe).sort()) {
+        const b = released[place];
+        yield [keys[a], keys[b], releasedWith(b), Math.floor((bins[b] * releasedWith(b)) / both[b])];
       }
+      for (let at = start; at < end; at++) both[perPatient.columns[at]] = 0;
     }
   }
   const manifest = (): CountsManifest => ({

@@ -46,18 +46,20 @@ function withoutRepeats(
   { offsets, concepts, days, knownAt }: EventBatch,
   kept: ReturnType<typeof roomFor>,
 ): number {
+  const { patients: owners, days: keptDays, knownAt: keptKnown, concepts: keptConcepts } = kept;
   let to = 0;
-  for (let patient = 0; patient < offsets.length - 1; patient++) {
-    for (let at = offsets[patient]; at < offsets[patient + 1]; at++) {
-      if (at > offsets[patient] && concepts[at] === concepts[at - 1] && days[at] === days[at - 1]) {
-        kept.knownAt[to - 1] = Math.min(kept.knownAt[to - 1], knownAt[at]);
+  for (let patient = 0, at = offsets[0]; patient < offsets.length - 1; patient++) {
+    const first = to;
+    for (const end = offsets[patient + 1]; at < end; at++) {
+      if (to > first && concepts[at] === keptConcepts[to - 1] && days[at] === keptDays[to - 1]) {
+        keptKnown[to - 1] = Math.min(keptKnown[to - 1], knownAt[at]);
         continue;
       }
-      kept.patients[to] = patient;
-      kept.days[to] = days[at];
-      kept.knownAt[to] = knownAt[at];
-      kept.concepts[to++] = concepts[at];
+      keptDays[to] = days[at];
+      keptKnown[to] = knownAt[at];
+      keptConcepts[to++] = concepts[at];
     }
+    owners.fill(patient, first, to);
   }
   return to;
 }

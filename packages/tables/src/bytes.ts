@@ -6,7 +6,9 @@ import { createGunzip } from 'node:zlib';
 import { codeOf, InputError } from '@medvec/core';
 import { missingPathMessage } from './paths.js';
 
-const chunkBytes = 1 << 18;
+const usualChunkBytes = 1 << 18;
+/** For a look at the start of a file, of which there may be thousands. */
+export const glanceBytes = 1 << 15;
 
 /** Goes by content, because browsers unpack a download and keep its name. */
 export async function isGzip(path: string): Promise<boolean> {
@@ -20,7 +22,11 @@ export async function isGzip(path: string): Promise<boolean> {
 }
 
 /** A file's bytes in order, unpacked if it is gzip. A gzip file that was cut short, or fails its checksum, is an error. */
-export async function* readBytes(path: string, signal?: AbortSignal): AsyncGenerator<Buffer> {
+export async function* readBytes(
+  path: string,
+  signal?: AbortSignal,
+  chunkBytes = usualChunkBytes,
+): AsyncGenerator<Buffer> {
   const packed = await isGzip(path);
   const file = createReadStream(path, { highWaterMark: chunkBytes });
   const stream: Readable = packed ? pipeline(file, createGunzip({ chunkSize: chunkBytes }), () => {}) : file;

@@ -9,8 +9,14 @@ const columnWords = 4 * codingLimits.rows;
 
 type Places = readonly (number | undefined)[];
 
-/** Codes the result of a query, whose columns are all VARCHAR. `places` gives each step's column. */
-export async function codeQuery(coder: RowCoder, database: Database, select: string, places: Places) {
+/** Codes the result of a query, whose columns are all VARCHAR. `places` gives each step's column, and `restart` is as for `chunks`. */
+export async function codeQuery(
+  coder: RowCoder,
+  database: Database,
+  select: string,
+  places: Places,
+  restart?: () => Promise<void>,
+) {
   const duckdb = duckDbBindings();
   const { cells, cellText } = coder;
   const cellBytes = new Uint8Array(cells.buffer, cells.byteOffset, cells.byteLength);
@@ -39,7 +45,7 @@ export async function codeQuery(coder: RowCoder, database: Database, select: str
     return taken;
   }
 
-  for await (const { chunk, from } of database.chunks(select, (chunk, from) => ({ chunk, from }))) {
+  for await (const { chunk, from } of database.chunks(select, (chunk, from) => ({ chunk, from }), restart)) {
     const code = async (first: number, end: number): Promise<void> => {
       let taken = 0;
       for (let column = 0; column < chunk.columnCount; column++) {

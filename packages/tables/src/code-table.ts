@@ -1,7 +1,6 @@
 import { once } from '@medvec/core';
 import { RowCoder, type Dictionary, type DictionaryLimits, type Kernels } from '@medvec/kernels';
-import { appendColumns } from './append-columns.js';
-import type { Column } from './chunk-filler.js';
+import { appendColumns, type Column } from './append-columns.js';
 import { codeQuery } from './code-query.js';
 import type { Database } from './database.js';
 import type { NumberFile } from './number-file.js';
@@ -82,13 +81,23 @@ export async function codeTable(
     const coder = new RowCoder(workspace, steps, listener, limits);
     for (const part of parts) {
       let start = file.length;
-      if (!(await part.file?.table.code(part.file.columns, coder))) {
+      const restart = async () => {
         await coder.flush();
         start = file.length;
+      };
+      if (!(await part.file?.table.code(part.file.columns, coder))) {
+        await restart();
         const { cells, from } = part.query();
         const distinct = [...new Set(cells)].filter((cell) => cell !== undefined);
         const places = cells.map((cell) => (cell === undefined ? undefined : distinct.indexOf(cell)));
-        await codeQuery(coder, database, `SELECT ${distinct.join(', ')} FROM ${from}`, places);
+        // A user's own SQL may count on the order of rows.
+        await codeQuery(
+          coder,
+          database,
+          `SELECT ${distinct.join(', ')} FROM ${from}`,
+          places,
+          part.file && restart,
+        );
       }
       await coder.flush();
       stretches.push([start, file.length]);

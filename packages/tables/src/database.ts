@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { DuckDBAppender, DuckDBDataChunk, DuckDBInstance, DuckDBTableFunction } from '@duckdb/node-api';
+import type { DuckDBAppender, DuckDBDataChunk, DuckDBInstance } from '@duckdb/node-api';
 import { messageOf, once } from '@medvec/core';
 import { quoteName } from './sql-text.js';
 import { duckDbApi } from './duckdb.js';
@@ -45,11 +45,6 @@ export class Database {
     setMaxListeners(0, this.signal);
   }
 
-  /** Another database, of one thread, which stops with this one. It must be closed. */
-  alone(): Database {
-    return new Database({ scratch: this.folder, threads: 1, signal: this.signal });
-  }
-
   uniqueName(stem: string): string {
     return `${stem}_${++this.names}`;
   }
@@ -88,10 +83,14 @@ export class Database {
     }
   }
 
-  /** `convert` gets each chunk, and how many of its first rows were already given before a second attempt. */
+  /**
+   * `convert` gets each chunk, and how many of its first rows were already given before a second attempt.
+   * @param restart With this, rows come in any order, which is quicker. It hears that a second attempt gives all again.
+   */
   async *chunks<Batch>(
     sql: string,
     convert: (chunk: DuckDBDataChunk, from: number, names: string[]) => Batch,
+    restart?: () => Promise<void>,
   ): AsyncGenerator<Batch> {
     await this.defineViewsIn(sql);
     const tried = new Set<Remedy>();
@@ -100,6 +99,7 @@ export class Database {
       let result;
       let next: Promise<DuckDBDataChunk | null> | undefined;
       try {
+        if (restart) await this.track(connection.run('SET SESSION preserve_insertion_order = false'));
         result = await this.track(connection.stream(sql));
         const names = result.columnNames();
         let seen = 0;
@@ -117,6 +117,8 @@ export class Database {
         return this.signal.throwIfAborted();
       } catch (error) {
         await this.recover(error, tried);
+        if (restart) given = 0;
+        await restart?.();
       } finally {
         await next?.catch(() => {});
         result?.closeSync();
@@ -139,16 +141,6 @@ export class Database {
       const appender = await connection.createAppender(table);
       await add(appender);
       appender.closeSync();
-    } finally {
-      release();
-    }
-  }
-
-  /** Makes a function of ours known to every later statement. */
-  async register(tableFunction: DuckDBTableFunction): Promise<void> {
-    const { connection, release } = await this.connect();
-    try {
-      connection.registerTableFunction(tableFunction);
     } finally {
       release();
     }

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { once } from '@medvec/core';
 import type { RowCoder } from '@medvec/kernels';
-import { isGzip } from './bytes.js';
+import { glanceBytes, isGzip } from './bytes.js';
 import { codeLines } from './code-lines.js';
 import type { Database } from './database.js';
 import { joinCells } from './join-cells.js';
@@ -22,7 +22,7 @@ export async function openDelimited(database: Database, path: string, hints: Hin
   let characters = 0;
   const isEnough = () =>
     lines.length === sample.lines || (characters > sample.characters && lines.length > 1);
-  for await (const batch of readLineBatches(path, { signal: database.signal })) {
+  for await (const batch of readLineBatches(path, { signal: database.signal, chunkBytes: glanceBytes })) {
     for (let i = 0; i < batch.length && !isEnough(); i++) {
       lines.push(batch[i]);
       characters += batch[i].length;

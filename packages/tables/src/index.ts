@@ -16,6 +16,6 @@ export { readLineBatches, readLines, readText } from './text.js';
 export { formatRow, unguarded } from './format-row.js';
 export { writeDelimited } from './write.js';
 export * from './state-file.js';
-export type { Column } from './chunk-filler.js';
+export type { Column } from './append-columns.js';
 export type { CodedBlock, CodedPart, CodedTable } from './code-table.js';
 export type { NumberFile } from './number-file.js';

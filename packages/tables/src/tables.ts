@@ -2,15 +2,15 @@ import { rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { InputError } from '@medvec/core';
 import { createKernels } from '@medvec/kernels';
-import { appendColumns } from './append-columns.js';
-import type { Batches } from './chunk-filler.js';
+import { appendColumns, type Batches } from './append-columns.js';
 import { type WriteOptions } from './atomic-write.js';
-import { readBytes } from './bytes.js';
+import { glanceBytes, readBytes } from './bytes.js';
 import { codeTable, type CodedTable, type Coding } from './code-table.js';
 import { Database, type ColumnType, type DatabaseSettings, type Value } from './database.js';
 import { openDelimited } from './delimited.js';
 import type { Hints } from './layout.js';
 import { NumberFile } from './number-file.js';
+import type { OutputBatches } from './parquet-columns.js';
 import { queryObjects, streamNumbers, streamRows, type NumberColumn } from './results.js';
 import { openJson, openParquet } from './structured.js';
 import { Table, type Format } from './table.js';
@@ -47,7 +47,7 @@ export interface Tables {
   writeColumns(
     path: string,
     columns: Record<string, ColumnType>,
-    batches: Batches,
+    batches: OutputBatches,
     options?: WriteOptions,
   ): Promise<void>;
   /** Stops DuckDB, and removes what it kept in the scratch folder. */
@@ -99,7 +99,7 @@ const unreadable: [signature: RegExp, what: string][] = [
 
 async function openFormat(database: Database, path: string, hints: Hints): Promise<Format> {
   let start = '';
-  for await (const bytes of readBytes(path)) {
+  for await (const bytes of readBytes(path, undefined, glanceBytes)) {
     start = bytes.toString('latin1', 0, 256);
     break;
   }

@@ -9,6 +9,8 @@ export interface TextOptions {
   limit?: number;
   /** A line keeps the CR of its line end. */
   keepReturns?: boolean;
+  /** The bytes that are read at a time. */
+  chunkBytes?: number;
 }
 
 export const longestLine = 2 ** 24;
@@ -16,9 +18,9 @@ const longestText = 2 ** 26;
 const marked: Record<string, 'utf-16le' | 'utf-16be'> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 /** A file's bytes as one character each, so that it can be cut into lines before they are decoded. */
-async function* readPieces(path: string, signal?: AbortSignal): AsyncGenerator<string> {
+async function* readPieces(path: string, signal?: AbortSignal, chunkBytes?: number): AsyncGenerator<string> {
   let utf16: ReturnType<typeof iconv.getDecoder> | false | undefined;
-  for await (const bytes of readBytes(path, signal)) {
+  for await (const bytes of readBytes(path, signal, chunkBytes)) {
     const mark = bytes.toString('hex', 0, 2);
     utf16 ??= mark in marked && iconv.getDecoder(marked[mark]);
     const piece = (utf16 ? Buffer.from(utf16.write(bytes)) : bytes).toString('latin1');
@@ -55,12 +57,12 @@ export async function readText(path: string, { signal, limit = longestText }: Te
 /** As `readLines`, many lines at a time, which is several times faster. */
 export async function* readLineBatches(
   path: string,
-  { signal, limit = longestLine, keepReturns }: TextOptions = {},
+  { signal, limit = longestLine, keepReturns, chunkBytes }: TextOptions = {},
 ): AsyncGenerator<string[]> {
   let unfinished = '';
   let afterReturn = false;
   let count = 0;
-  for await (const piece of readPieces(path, signal)) {
+  for await (const piece of readPieces(path, signal, chunkBytes)) {
     const text: string = afterReturn && piece.startsWith('\n') ? piece.slice(1) : piece;
     afterReturn = piece.endsWith('\r');
     const lines = text.includes('\r')

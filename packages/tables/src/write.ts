@@ -1,9 +1,8 @@
 import { writeAtomically, writePieces, type WriteOptions } from './atomic-write.js';
-import type { Batches } from './chunk-filler.js';
 import type { ColumnType, Database, Value } from './database.js';
 import { delimitedColumns } from './delimited-columns.js';
 import { formatRow } from './format-row.js';
-import { scanColumns } from './scan-columns.js';
+import { stageColumns, type OutputBatches } from './parquet-columns.js';
 import { quoteText } from './sql-text.js';
 
 export type Rows = Iterable<readonly Value[]> | AsyncIterable<readonly Value[]>;
@@ -41,34 +40,22 @@ export async function writeParquet(
   await database.run(`DROP TABLE ${table}`);
 }
 
-const usualRowGroup = 122_880;
-/** A wide table has shorter groups of rows, so that one takes little memory. */
-const rowGroupCells = 1 << 21;
-
 export async function writeColumns(
   database: Database,
   path: string,
   columns: Record<string, ColumnType>,
-  batches: Batches,
+  batches: OutputBatches,
   options?: WriteOptions,
 ): Promise<void> {
   if (!/\.parquet$/i.test(path))
     return writePieces(path, delimitedColumns(columns, batches, delimiterOf(path)), options);
-  const types = Object.values(columns);
-  const rowsAtOnce = Math.min(usualRowGroup, Math.ceil(rowGroupCells / types.length));
-  // Floats seldom repeat, and the search for repeats takes longer than all the rest.
-  const settings = [
-    `ROW_GROUP_SIZE ${rowsAtOnce}`,
-    ...(types.includes('FLOAT') ? ['DICTIONARY_SIZE_LIMIT 0'] : []),
-  ];
-  // One thread has all of this work, and DuckDB's others would spin while they wait for it.
-  const writer = database.alone();
-  const write = (draft: string) =>
-    scanColumns(writer, columns, batches, {
-      statement: (select) => copyToParquet(`(${select})`, draft, settings),
-      rowsAtOnce,
-    });
-  await writeAtomically(path, write, options).finally(() => writer.close());
+  const { select, drop } = await stageColumns(database, columns, batches);
+  // Floats seldom repeat, and the search for repeats takes longer than all the rest. They come in wide rows.
+  const settings = Object.values(columns).includes('FLOAT')
+    ? ['DICTIONARY_SIZE_LIMIT 0', 'ROW_GROUP_SIZE 16384']
+    : [];
+  await writeAtomically(path, (draft) => database.run(copyToParquet(select, draft, settings)), options);
+  await drop();
 }
 
 function delimiterOf(path: string): string {
@@ -81,6 +68,7 @@ function copyToParquet(table: string, path: string, settings: string[] = []): st
     'COMPRESSION zstd',
     'COMPRESSION_LEVEL 1',
     'USE_TMP_FILE false',
+    'PRESERVE_ORDER true',
     ...settings,
   ];
   return `COPY ${table} TO ${quoteText(path)} (${all.join(', ')})`;
