@@ -5,9 +5,9 @@ import type { Block, Corpus, Vocabulary } from './corpus.js';
 /** Trainers shuffle within a block, so its size is part of what fixes their results. */
 const mentionsPerBlock = 1 << 20;
 
-/** Room for any usual block, to give to `readBlock`. What a block does not fill costs nothing. */
-export function blockRoom(): Uint32Array {
-  return new Uint32Array(4 * mentionsPerBlock);
+/** Room for any usual block, to give to `readBlock`. It is empty where there are too few blocks for that to pay. */
+export function blockRoom({ blocks }: Pick<Corpus, 'blocks'>): Uint32Array {
+  return new Uint32Array(blocks > 2 ? 4 * mentionsPerBlock : 0);
 }
 
 /**

@@ -25,7 +25,7 @@ export async function plantDecoys(corpus: Corpus, random: Random): Promise<Corpu
   const order = [...keys.keys()].sort((a, b) => counts[b] - counts[a] || compareText(keys[a], keys[b]));
   const ids = new Uint32Array(keys.length);
   order.forEach((before, id) => (ids[before] = id));
-  const [firstBags, room] = [[0], blockRoom()];
+  const [firstBags, room] = [[0], blockRoom(corpus)];
   for (let block = 0; block < corpus.blocks; block++)
     firstBags.push(firstBags[block] + (await corpus.readBlock(block, room)).patients.length);
   const place = random.float();

@@ -5,7 +5,7 @@ export async function countPatients(corpus: Corpus): Promise<Float64Array> {
   const size = corpus.vocabulary.keys.length;
   const totals = new Float64Array(size);
   const lastPatient = new Int32Array(size).fill(-1);
-  const room = blockRoom();
+  const room = blockRoom(corpus);
   for (let block = 0; block < corpus.blocks; block++)
     addPatients(await corpus.readBlock(block, room), totals, lastPatient);
   return totals;

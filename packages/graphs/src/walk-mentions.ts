@@ -58,7 +58,7 @@ export class MentionWalk {
 }
 
 async function* partsOf(corpus: Corpus): AsyncGenerator<{ bags: Bags; block: number }> {
-  const room = blockRoom();
+  const room = blockRoom(corpus);
   for (let block = 0; block < corpus.blocks; block++) {
     const whole = await corpus.readBlock(block, room);
     for (const bags of cutToFit(corpus.ordered ? whole : splitOutsizedBags(whole))) yield { bags, block };

@@ -4,6 +4,7 @@ export * from './elementary.js';
 export * from './kernels.js';
 export * from './matrix.js';
 export type * from './workspace.js';
+export type { TopK } from './top-k.js';
 export * from './skipgram.js';
 export * from './inverted-index.js';
 export type { HierarchicalSoftmax, SkipgramShape } from './skipgram-layout.js';

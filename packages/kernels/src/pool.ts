@@ -22,8 +22,9 @@ export class Pool {
     this.exports = instantiate(memory);
   }
 
-  runHere({ kernel, tasks, parameters }: Step): void {
-    for (let task = 0; task < tasks; task++) this.exports[kernel](task, scratchOf(0), ...parameters);
+  runHere({ kernel, tasks, parameters }: Step, first = 0): void {
+    for (let task = first; task < first + tasks; task++)
+      this.exports[kernel](task, scratchOf(0), ...parameters);
   }
 
   async run(job: Job): Promise<void> {
@@ -40,16 +41,19 @@ export class Pool {
     await this.share(shareJob(steps, rounds));
   }
 
-  /** As one round of `repeat`, so that the caller can read or write meanwhile. Small work is done at once. */
-  async start(steps: Step[], work: number): Promise<void> {
-    if (work >= smallJob) return this.repeat(steps, 1);
-    for (const step of steps) await this.run({ ...step, work });
+  /** As `repeat`, so that the caller can read or write meanwhile. Small work is done at once. */
+  async start(steps: Step[], work: number, rounds = 1): Promise<void> {
+    if (work >= smallJob) return this.repeat(steps, rounds);
+    this.throwIfStopped();
+    for (let round = 0; round < rounds; round++)
+      for (const step of steps) this.runHere(step, round * step.tasks);
+    if (performance.now() > this.nextYield) await this.yield();
   }
 
-  /** @param bytes The most that the memory can have taken. */
+  /** @param bytes The most that its arrays can have taken. */
   close(bytes: number): void {
     this.fail(new Error('The workspace is closed.'));
-    workers.forget(this.memory, bytes);
+    workers.forget(this.memory, bytes + scratchOf(this.threads));
   }
 
   private fail(reason: Error): void {

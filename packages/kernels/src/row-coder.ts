@@ -105,7 +105,7 @@ export class RowCoder {
       stop = text.indexOf(lineFeed, Math.min(start + length, text.length) - 1) + 1;
       bounds.push([text.byteOffset + start, text.byteOffset + stop]);
     }
-    const found = await this.run('codeLinesTask', bounds, [], 32 * text.length);
+    const found = await this.run('codeLinesTask', bounds, [], 16 * text.length);
     const oddLines: OddLine[] = [];
     let before = 0;
     found.forEach((words, task) => {

@@ -27,7 +27,8 @@ const instances = new Map<number, Exports>();
 parentPort!.on('message', ({ id, job, memory, collect }: Request) => {
   if (memory) instances.set(id, instantiate(memory, module));
   if (!job) instances.delete(id);
-  if (collect) void collectGarbage();
+  // A build of Node with no inspector frees the memory only when the worker ends.
+  if (collect) collectGarbage().catch(() => {});
   if (!job) return;
   try {
     workOn(job, instances.get(id)!, scratchOf(thread), Infinity);

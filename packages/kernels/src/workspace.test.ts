@@ -163,7 +163,36 @@ test.each([
   expect(values.at(-1)).toBe(7);
 });
 
+test('rough cosines are right to four places, in more than one square and slab', async () => {
+  const workspace = openWorkspace({ threads: 2 });
+  const [a, b] = [randomMatrix(workspace, 7, 601, 1), randomMatrix(workspace, 263, 601, 2)];
+  for (const { data, rows } of [a, b]) {
+    for (let row = 0; row < rows; row++) {
+      const own = data.subarray(601 * row, 601 * (row + 1));
+      const length = Math.hypot(...own);
+      own.set(own.map((value) => value / length));
+    }
+  }
+  b.data.set(a.data.subarray(0, 601));
+  const out = workspace.matrix(7, 263);
+  await workspace.roughCosines(out, a, b);
+  expect(largestGap(out.data, plainProduct(a, b, { transposeB: true }))).toBeLessThan(1e-4);
+});
+
 describe('threads', () => {
+  test("a kernel's failure on a worker fails its job, and the worker goes on to serve others", async () => {
+    const [broken, sound] = [openWorkspace({ threads: 2 }), openWorkspace({ threads: 2 })];
+    // Only the calling thread has this kernel.
+    broken.pool.exports = { missing: () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10) };
+    await expect(broken.pool.repeat([{ kernel: 'missing', tasks: 2000, parameters: [] }], 1)).rejects.toThrow(
+      TypeError,
+    );
+    const [a, out] = [sound.matrix(300, 300), sound.matrix(300, 300)];
+    a.data.fill(1);
+    await sound.multiply(out, a, a);
+    expect(new Set(out.data)).toEqual(new Set([300]));
+  });
+
   test('any number gives the same bytes', async () => {
     const [one, three] = await Promise.all(
       [1, 3].map(async (threads) => {

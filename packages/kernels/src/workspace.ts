@@ -2,6 +2,8 @@ import { Arena } from './arena.js';
 import type { Job } from './job.js';
 import type { Matrix, SparseMatrix } from './matrix.js';
 import { Pool } from './pool.js';
+import { taskSize } from './task-size.js';
+import { searchTopK, type TopK } from './top-k.js';
 
 export interface ProductOptions {
   transposeA?: boolean;
@@ -11,17 +13,6 @@ export interface ProductOptions {
   /** Multiplies the product. */
   scale?: number;
 }
-
-/** Query `q`'s results lie at `q * k` up to `(q + 1) * k`, the best first. */
-export interface TopK {
-  /** As asked, or the number of candidates if that is less. */
-  k: number;
-  indices: Uint32Array;
-  scores: Float32Array;
-}
-
-/** The most multiplications in a task, where its shape allows, so that a signal is soon heard. */
-const largestTask = 1 << 29;
 
 /**
  * A stage's memory and the kernels that work on it. Operands must have been allocated here, and a result must
@@ -86,8 +77,9 @@ export class Workspace extends Arena {
     epochs: number,
   ): Promise<void> {
     const [at, ...more] = [points, starts, links, others].map((array) => this.addressOf(array));
-    return this.pool.repeat(
+    return this.pool.start(
       [{ kernel: 'layoutTask', tasks: 1, parameters: [epochs, at, starts.length - 1, ...more] }],
+      2 * links.length * epochs,
       epochs,
     );
   }
@@ -127,7 +119,7 @@ export class Workspace extends Arena {
     if (queries.columns !== candidates.columns) {
       throw new RangeError(`Queries have ${queries.columns} columns and candidates ${candidates.columns}.`);
     }
-    return this.search(queries, candidates, Math.min(wanted, candidates.rows));
+    return searchTopK(this, queries, candidates, Math.min(wanted, candidates.rows));
   }
 
   /**
@@ -135,7 +127,7 @@ export class Workspace extends Arena {
    * of these sizes. The places that a small group cannot fill have an index of 2³² − 1.
    */
   topKInGroups(rows: Matrix, sizes: readonly number[], k: number): Promise<TopK> {
-    return this.search(rows, rows, k, sizes);
+    return searchTopK(this, rows, rows, k, sizes);
   }
 
   /**
@@ -189,46 +181,6 @@ export class Workspace extends Arena {
     return Promise.resolve();
   }
 
-  private async search(
-    queries: Matrix,
-    candidates: Matrix,
-    k: number,
-    sizes?: readonly number[],
-  ): Promise<TopK> {
-    const { pool } = this;
-    const groups = sizes?.length ?? 1;
-    const release = this.mark();
-    try {
-      const scores = this.float32(queries.rows * groups * k).fill(-Infinity);
-      const indices = this.uint32(scores.length).fill(2 ** 32 - 1);
-      if (scores.length === 0) return { k, indices: indices.slice(), scores: scores.slice() };
-      const { byteOffset: search } = this.uint32([
-        ...[k, queries.columns, this.addressOf(scores), this.addressOf(indices)],
-        ...[queries, candidates].flatMap((matrix) => [...this.locate(matrix), matrix.rows]),
-        groups,
-      ]);
-      const work = queries.rows * candidates.rows * queries.columns;
-      const tasksAt = (height: number) => Math.ceil(queries.rows / height);
-      const height = taskSize(256, tasksAt, work / 4, pool.threads);
-      const step = { tasks: tasksAt(height), parameters: [search, height] };
-      if (sizes || (queries === candidates && work > largestTask)) {
-        const blocks = blocksOf(
-          sizes ?? [queries.rows],
-          taskSize(256, (side) => tasksAt(side) / 2, 0, pool.threads),
-        );
-        const parameters = [search, this.uint32(blocks.flat()).byteOffset, blocks.length];
-        await pool.repeat(
-          [{ kernel: 'mutualTopKTask', tasks: (blocks.length + 1) / 2, parameters }],
-          blocks.length,
-        );
-      } else await pool.run({ kernel: 'topKTask', work, ...step });
-      await pool.run({ kernel: 'sortHeapsTask', work: 100 * scores.length, ...step });
-      return { k, indices: indices.slice(), scores: scores.slice() };
-    } finally {
-      release();
-    }
-  }
-
   private applyToEach(kernel: string, values: Float32Array): void {
     const start = this.addressOf(values);
     const end = start + values.byteLength;
@@ -260,18 +212,6 @@ export class Workspace extends Arena {
   }
 }
 
-/** Cuts groups of rows into an odd number of blocks. */
-function blocksOf(sizes: readonly number[], side: number): [first: number, rows: number, group: number][] {
-  const blocks: ReturnType<typeof blocksOf> = [];
-  let first = 0;
-  sizes.forEach((size, group) => {
-    for (let done = 0; done < size; done += side)
-      blocks.push([first + done, Math.min(side, size - done), group]);
-    first += size;
-  });
-  return blocks.length % 2 ? blocks : [...blocks, [0, 0, 0]];
-}
-
 type Shape = [rows: number, columns: number];
 
 function shapeOf({ rows, columns }: Matrix, transposed: boolean): Shape {
@@ -282,12 +222,4 @@ function checkShapes(out: Shape, a: Shape, b: Shape): void {
   if (a[1] !== b[0] || out[0] !== a[0] || out[1] !== b[1]) {
     throw new RangeError(`Cannot multiply ${a.join(' × ')} by ${b.join(' × ')} to give ${out.join(' × ')}.`);
   }
-}
-
-/** Halves a task's extent until each thread has a few tasks and none is long. No result depends on it. */
-function taskSize(largest: number, tasksAt: (size: number) => number, work: number, threads: number): number {
-  const wanted = Math.max(threads === 1 ? 1 : 3 * threads, work / largestTask);
-  let size = largest;
-  while (size > 32 && tasksAt(size) < wanted) size /= 2;
-  return size;
 }

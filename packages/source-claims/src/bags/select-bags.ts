@@ -11,7 +11,7 @@ export async function selectBags(
   signal: AbortSignal,
 ) {
   const bagsOfSize = new Float64Array(ids.length + 1);
-  const [room, spare] = [blockRoom(), blockRoom()];
+  const [room, spare] = [blockRoom(all), blockRoom(all)];
   for (let index = 0, patients = 0; index < all.blocks; index++) {
     signal.throwIfAborted();
     const block = selectBlock(await all.readBlock(index, room), ids, patients, spare);
