@@ -2,9 +2,8 @@ import { definePlugin, dimensionsOf, inject, injectable, Options } from '@medvec
 import { tokens, Type } from '@medvec/sdk';
 import type { Embedding, EmbeddingEvaluator, Measurement, Services, Static } from '@medvec/sdk';
 import { asMatrix, log, type Matrix } from '@medvec/sdk/kernels';
-import { isKnownBefore } from '@medvec/sdk/patients';
-import { dot, indexKeys, once, remember, rowAt, unitRows } from '@medvec/sdk/unstable';
-import { rowsOf, sampleBags, type PatientBags } from './bags.js';
+import { dot, once, remember, rowAt, unitRows } from '@medvec/sdk/unstable';
+import { rowsByBag, rowsFor, sampleBags, type Sample } from './bags.js';
 import { placementsOf, Resampling, shareBelow } from './resampling.js';
 import { countsOf, fewestPatients, openSource, sourceOption, tooFewPatients } from './sides.js';
 
@@ -35,9 +34,7 @@ class Membership implements EmbeddingEvaluator {
   private readonly source = once(() => openSource(this, this.options.source));
   private readonly sample = once(async () => {
     const [source, size] = [await this.source(), this.options.patients];
-    const { until } = source;
-    const limits = { training: size, heldOut: size };
-    return sampleBags(source, limits, (event) => until === undefined || isKnownBefore(event, until));
+    return sampleBags(source, { training: size, heldOut: size }, source.until);
   });
 
   constructor(
@@ -48,9 +45,10 @@ class Membership implements EmbeddingEvaluator {
 
   async concepts(): Promise<Set<string>> {
     const { keys } = await (await this.source()).vocabulary();
-    const rowOf = indexKeys(keys);
-    const paired = (await this.sample()).filter(({ bags }) =>
-      bags.some((bag) => rowsOf(bag, rowOf).length > 1),
+    const sample = await this.sample();
+    const rows = rowsFor(sample, keys);
+    const paired = sample.patients.filter((patient) =>
+      rowsByBag(patient, rows).some((bag) => bag.length > 1),
     );
     requireBothSides(paired.map(({ heldOut }) => !heldOut));
     return new Set(keys);
@@ -80,21 +78,19 @@ export const membership = definePlugin({
   create: (_, container) => container.resolve(Membership),
 });
 
-function suspectsAmong(patients: PatientBags[], keys: readonly string[], counts: Float64Array): Suspect[] {
-  const rowOf = indexKeys(keys);
+function suspectsAmong(sample: Sample, keys: readonly string[], counts: Float64Array): Suspect[] {
+  const rowsOfSample = rowsFor(sample, keys);
   const chance = ([a, b]: [number, number]) => counts[a] * counts[b];
-  const suspects = patients.flatMap(({ heldOut, bags }) => {
+  const suspects = sample.patients.flatMap((patient) => {
     const pairs = new Map<number, [number, number]>();
-    for (const bag of bags) {
-      const rows = rowsOf(bag, rowOf)
-        .sort((a, b) => counts[a] - counts[b] || a - b)
-        .slice(0, most.conceptsOfBag);
+    for (const bag of rowsByBag(patient, rowsOfSample)) {
+      const rows = bag.sort((a, b) => counts[a] - counts[b] || a - b).slice(0, most.conceptsOfBag);
       rows.forEach((a, place) =>
         rows.slice(place + 1).forEach((b) => pairs.set(a * keys.length + b, [a, b])),
       );
     }
     const rarest = [...pairs.values()].sort((x, y) => chance(x) - chance(y)).slice(0, most.pairsOfPatient);
-    return rarest.length > 0 ? { isMember: !heldOut, pairs: rarest } : [];
+    return rarest.length > 0 ? { isMember: !patient.heldOut, pairs: rarest } : [];
   });
   requireBothSides(suspects.map(({ isMember }) => isMember));
   return suspects;

@@ -24,3 +24,4 @@ export * from './one-ahead.js';
 export * from './record-sorter.js';
 export * from './pooled-rows.js';
 export * from './pooled-sets.js';
+export { sumRows } from './sum-rows.js';

@@ -14,6 +14,7 @@ export {
 } from '@medvec/codes';
 export {
   addTo,
+  batchEvents,
   blockRoom,
   checkUntil,
   compareText,
@@ -64,6 +65,7 @@ export {
   RowDealer,
   RowTally,
   SkipgramModel,
+  sumRows,
   type HierarchicalSoftmax,
   type NearestRows,
   type NumberedRowsShape,

@@ -5,7 +5,8 @@
 
 import { setImmediate } from 'node:timers/promises';
 import type { Graph, Services } from '@medvec/sdk';
-import { indexKeys } from '@medvec/sdk/unstable';
+import type { SparseMatrix, Workspace } from '@medvec/sdk/kernels';
+import { indexKeys, sumOf, sumRows } from '@medvec/sdk/unstable';
 import { priorBytes, type Similarity } from './ranks.js';
 
 const penalty = 100;
@@ -28,15 +29,19 @@ export async function withEase<Value>(
   use: (ease: Similarity) => Promise<Value>,
 ): Promise<Value> {
   const weights = await fitEase(graph, keys, services);
-  return services.kernels.withWorkspace(priorBytes(keys.length) + 4 * keys.length, (workspace) => {
-    const values = workspace.float32(keys.length);
-    // A typed array's own `fill` is slow on shared memory.
-    const bytes = Buffer.from(values.buffer, values.byteOffset, values.byteLength);
+  const entries = sumOf(weights.map(({ rows }) => rows.length));
+  const bytes = priorBytes(keys.length) + 8 * (keys.length + entries);
+  return services.kernels.withWorkspace(bytes, (workspace) => {
+    const [matrix, values] = [pack(workspace, weights.splice(0), entries), workspace.float32(keys.length)];
     const each: Similarity['each'] = async (queries, useOne) => {
       await setImmediate(undefined, { signal: services.signal });
       for (const query of queries) {
-        bytes.fill(0);
-        for (const given of query.context) if (given !== query.target) addWeights(values, weights[given]);
+        sumRows(
+          workspace,
+          values,
+          matrix,
+          query.context.filter((given) => given !== query.target),
+        );
         useOne(query, values);
       }
     };
@@ -44,8 +49,15 @@ export async function withEase<Value>(
   });
 }
 
-function addWeights(sums: Float32Array, { rows, values }: Weights): void {
-  for (let at = 0; at < rows.length; at++) sums[rows[at]] += values[at];
+function pack(workspace: Workspace, weights: Weights[], entries: number): SparseMatrix {
+  const rowStarts = workspace.uint32(weights.length + 1);
+  const [columns, values] = [workspace.uint32(entries), workspace.float32(entries)];
+  weights.forEach((own, row) => {
+    columns.set(own.rows, rowStarts[row]);
+    values.set(own.values, rowStarts[row]);
+    rowStarts[row + 1] = rowStarts[row] + own.rows.length;
+  });
+  return { rowStarts, columns, values };
 }
 
 async function fitEase(

@@ -1,7 +1,6 @@
 import type { Random } from '@medvec/sdk';
-import { isKnownBefore } from '@medvec/sdk/patients';
-import { indexKeys } from '@medvec/sdk/unstable';
-import { rowsOf, type Bag, type PatientBags } from '../bags.js';
+import { noDay } from '@medvec/sdk/unstable';
+import { rowsFor, rowsIn, type PatientBags, type Sample } from '../bags.js';
 
 /** A concept to be found, and what it is to be found from. All are rows of the embedding. */
 export interface Query {
@@ -13,12 +12,8 @@ export interface Query {
   excluded: readonly number[];
 }
 
-/** Queries that share their context, which is worked out only if one of them is drawn. */
-interface Family {
-  patient: number;
-  targets: number[];
-  given: () => Pick<Query, 'context' | 'excluded'>;
-}
+/** Hears of targets that share their context, which is worked out only if one of them is drawn. */
+type OnFamily = (targets: number[], given: () => Pick<Query, 'context' | 'excluded'>) => void;
 
 export interface Draw {
   keys: readonly string[];
@@ -29,62 +24,69 @@ export interface Draw {
 }
 
 /** Each concept of each bag that has two or more, to be found from the others. */
-export function maskedQueries(patients: PatientBags[], draw: Draw): Query[] {
-  const rowOf = indexKeys(draw.keys);
-  const families = patients.flatMap(({ bags }, patient) =>
-    bags
-      .filter((bag) => isAsked(bag, draw))
-      .map((bag) => rowsOf(bag, rowOf))
-      .filter((rows) => rows.length >= 2)
-      .map((rows) => ({ patient, targets: rows, given: () => ({ context: rows, excluded: rows }) })),
-  );
-  return drawQueries(families, draw);
+export function maskedQueries(sample: Sample, draw: Draw): Query[] {
+  const rows = rowsFor(sample, draw.keys);
+  const { from = -Infinity } = draw;
+  return drawQueries(sample, draw, (patient, onFamily) => {
+    for (let bag = 0; bag + 1 < patient.offsets.length; bag++) {
+      const own = rowsIn(patient, bag, rows);
+      if (own.length >= 2 && startOf(patient, bag) >= from)
+        onFamily(own, () => ({ context: own, excluded: own }));
+    }
+  });
 }
 
 /** Each concept that is new to a patient in a bag, to be found from all that was known before that bag began. */
-export function nextQueries(patients: PatientBags[], draw: Draw): Query[] {
-  const rowOf = indexKeys(draw.keys);
-  const families: Family[] = [];
-  patients.forEach(({ bags }, patient) => {
-    const seen = new Set<number>();
-    let firstKnown = Infinity;
-    bags.forEach((bag, place) => {
-      const start = startOf(bag);
-      const targets = rowsOf(bag, rowOf).filter((row) => !seen.has(row));
+export function nextQueries(sample: Sample, draw: Draw): Query[] {
+  const rows = rowsFor(sample, draw.keys);
+  const { from = -Infinity } = draw;
+  const isSeen = new Uint8Array(draw.keys.length);
+  return drawQueries(sample, draw, (patient, onFamily) => {
+    const { offsets, concepts, known } = patient;
+    const seen: number[] = [];
+    for (let bag = 0, firstKnown = noDay; bag + 1 < offsets.length; bag++) {
+      const start = startOf(patient, bag);
+      const targets = rowsIn(patient, bag, rows).filter((row) => !isSeen[row]);
       const given = () => {
-        const earlier = bags.slice(0, place).flat();
-        const known = earlier.filter((event) => isKnownBefore(event, start));
-        return { context: [...new Set(rowsOf(known, rowOf))], excluded: rowsOf(earlier, rowOf) };
+        const earlier = offsets.slice(0, bag).flatMap((_, other) => rowsIn(patient, other, rows, start));
+        return { context: [...new Set(earlier)], excluded: seen.slice() };
       };
-      if (firstKnown < start && isAsked(bag, draw)) families.push({ patient, targets, given });
-      for (const row of targets) seen.add(row);
-      for (const { concept, day, knownAt } of bag) {
-        if (rowOf.has(concept) && day !== null && knownAt !== null)
-          firstKnown = Math.min(firstKnown, Math.max(day, knownAt));
+      if (firstKnown < start && start >= from) onFamily(targets, given);
+      for (const row of targets) {
+        isSeen[row] = 1;
+        seen.push(row);
       }
-    });
+      for (let at = offsets[bag]; at < offsets[bag + 1]; at++)
+        if (rows[concepts[at]] >= 0) firstKnown = Math.min(firstKnown, known[at]);
+    }
+    for (const row of seen) isSeen[row] = 0;
   });
-  return drawQueries(families, draw);
 }
 
-/** Minus infinity if some event has no day. */
-function startOf(bag: Bag): number {
-  return bag.reduce((first, { day }) => Math.min(first, day ?? -Infinity), Infinity);
-}
-
-function isAsked(bag: Bag, { from }: Draw): boolean {
-  return from === undefined || startOf(bag) >= from;
+/** Minus infinity if some mention has no day. */
+function startOf({ offsets, days }: PatientBags, bag: number): number {
+  let first = Infinity;
+  for (let at = offsets[bag]; at < offsets[bag + 1]; at++)
+    first = Math.min(first, days[at] === noDay ? -Infinity : days[at]);
+  return first;
 }
 
 /** Selection sampling, which keeps the order, so that a family's queries stay together. */
-function drawQueries(families: Family[], { size, random }: Draw): Query[] {
+function drawQueries(
+  { patients }: Sample,
+  { size, random }: Draw,
+  findFamilies: (patient: PatientBags, onFamily: OnFamily) => void,
+): Query[] {
+  let left = 0;
+  for (const own of patients) findFamilies(own, (targets) => (left += targets.length));
   const queries: Query[] = [];
-  let left = families.reduce((sum, { targets }) => sum + targets.length, 0);
-  for (const { patient, targets, given } of families) {
-    let shared: ReturnType<typeof given> | undefined;
-    for (const target of targets)
-      if (random.below(left--) < size - queries.length)
-        queries.push({ patient, target, ...(shared ??= given()) });
-  }
+  patients.forEach((own, patient) =>
+    findFamilies(own, (targets, given) => {
+      let shared: ReturnType<typeof given> | undefined;
+      for (const target of targets)
+        if (random.below(left--) < size - queries.length)
+          queries.push({ patient, target, ...(shared ??= given()) });
+    }),
+  );
   return queries;
 }

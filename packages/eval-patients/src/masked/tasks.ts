@@ -1,6 +1,5 @@
 import type { RandomStreams } from '@medvec/sdk';
-import { isKnownBefore } from '@medvec/sdk/patients';
-import { sampleBags, type PatientBags } from '../bags.js';
+import { knownBefore, sampleBags, type Sample } from '../bags.js';
 import { countsOf, fewestPatients, tooFewPatients, type PatientSource } from '../sides.js';
 import { patientsIn, type Posed } from './measurements.js';
 import { maskedQueries, nextQueries, type Query } from './queries.js';
@@ -16,8 +15,8 @@ export interface Task extends Posed {
 }
 
 interface Sides {
-  scored: PatientBags[];
-  training: PatientBags[];
+  scored: Sample;
+  training: Sample;
 }
 
 interface Posing {
@@ -29,15 +28,14 @@ interface Posing {
 export async function sampleSides(source: PatientSource, size: number): Promise<Sides> {
   const { holdsOut, until } = source;
   const limits = holdsOut ? { training: fitting.patients, heldOut: size } : { training: size };
-  const patients = await sampleBags(source, limits);
+  const { keys, patients } = await sampleBags(source, limits);
   const training = patients.filter(({ heldOut }) => !heldOut).slice(0, fitting.patients);
-  const learnt = ({ bags }: PatientBags) => ({
-    heldOut: false,
-    bags: bags.map((bag) => bag.filter((event) => isKnownBefore(event, until!))),
-  });
   return {
-    scored: holdsOut ? patients.filter(({ heldOut }) => heldOut) : patients,
-    training: until === undefined ? training : training.map(learnt),
+    scored: { keys, patients: holdsOut ? patients.filter(({ heldOut }) => heldOut) : patients },
+    training: {
+      keys,
+      patients: until === undefined ? training : training.map((own) => knownBefore(own, until)),
+    },
   };
 }
 
@@ -45,9 +43,9 @@ export async function sampleSides(source: PatientSource, size: number): Promise<
 export async function hasEnough(source: PatientSource, { keys, size, random }: Posing): Promise<boolean> {
   const { holdsOut, until } = source;
   const few = Math.min(size, 20 * fewestPatients);
-  const patients = await sampleBags(source, holdsOut ? { training: 0, heldOut: few } : { training: few });
+  const sample = await sampleBags(source, holdsOut ? { training: 0, heldOut: few } : { training: few });
   const draw = { keys, size, from: holdsOut ? undefined : until, random: random('glance') };
-  return patientsIn(maskedQueries(patients, draw)) >= 2 * fewestPatients;
+  return patientsIn(maskedQueries(sample, draw)) >= 2 * fewestPatients;
 }
 
 export async function pose(
