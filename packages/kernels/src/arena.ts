@@ -1,5 +1,6 @@
 import { mostThreads, pageBytes, scratchOf, sharedMemory } from './binary.js';
 import { asMatrix, type Matrix } from './matrix.js';
+import { clear, copyInto } from './shared-arrays.js';
 
 /** The module's constants and every thread's scratch memory. Pages that nobody touches cost nothing. */
 const reservedBytes = scratchOf(mostThreads);
@@ -59,6 +60,7 @@ export class Arena {
 
   /** Zeros, or a copy of `values`, which lie row after row. */
   matrix(rows: number, columns: number, values?: ArrayLike<number>): Matrix {
+    if (values?.length === rows * columns) return asMatrix(this.float32(values), rows, columns);
     const matrix = asMatrix(this.float32(rows * columns), rows, columns);
     if (values) matrix.data.set(values);
     return matrix;
@@ -90,9 +92,9 @@ export class Arena {
     const missing = end + overhangBytes - this.buffer.byteLength;
     if (missing > 0) throw new RangeError(`The workspace was opened at least ${missing} bytes too small.`);
     const values = new Type(this.buffer, this.next, length);
-    if (typeof contents !== 'number') values.set(contents);
-    // A typed array's own `fill` is several times slower on shared memory.
-    else if (this.next < this.everUsed) Buffer.from(this.buffer, this.next, values.byteLength).fill(0);
+    if (contents instanceof Type) copyInto(values, contents);
+    else if (typeof contents !== 'number') values.set(contents);
+    else if (this.next < this.everUsed) clear(values);
     this.next = end;
     this.everUsed = Math.max(this.everUsed, end);
     return values;

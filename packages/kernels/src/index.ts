@@ -24,4 +24,5 @@ export * from './one-ahead.js';
 export * from './record-sorter.js';
 export * from './pooled-rows.js';
 export * from './pooled-sets.js';
-export { sumRows } from './sum-rows.js';
+export * from './shared-arrays.js';
+export * from './sum-rows.js';

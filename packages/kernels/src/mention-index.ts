@@ -1,3 +1,4 @@
+import { copyInto } from './shared-arrays.js';
 import type { Workspace } from './workspace.js';
 
 /** Bag `i` is `concepts[offsets[i]]` up to `concepts[offsets[i + 1]]`. The offsets need not start at 0. */
@@ -82,8 +83,8 @@ export class MentionIndex {
 
   /** Copies bags into the batch. The other threads index them meanwhile. */
   add({ offsets, concepts, patients }: Bags): void {
-    this.concepts.set(concepts.subarray(offsets[0], offsets[patients.length]), this.mentions);
-    this.patients.set(patients, this.bags);
+    copyInto(this.concepts, concepts.subarray(offsets[0], offsets[patients.length]), this.mentions);
+    copyInto(this.patients, patients, this.bags);
     shift(this.offsets.subarray(this.bags), offsets, this.mentions - offsets[0]);
     this.mentions = this.offsets[(this.bags += patients.length)];
     this.startIndexing(0);

@@ -1,4 +1,5 @@
 import type { SparseMatrix } from './matrix.js';
+import { clear } from './shared-arrays.js';
 import type { Workspace } from './workspace.js';
 
 /** Makes `sums` the sum of some rows of a sparse matrix. Both lie in the workspace. It runs on the calling thread. */
@@ -10,8 +11,7 @@ export function sumRows(
 ): void {
   const { scatterRow } = workspace.pool.exports;
   const [to, columnsAt, valuesAt] = [sums, columns, values].map((array) => workspace.addressOf(array));
-  // A typed array's own `fill` is slow on shared memory.
-  Buffer.from(sums.buffer, to, sums.byteLength).fill(0);
+  clear(sums);
   for (const row of rows) {
     const start = rowStarts[row];
     scatterRow(to, sums.length, columnsAt + 4 * start, valuesAt + 4 * start, rowStarts[row + 1] - start, 1);

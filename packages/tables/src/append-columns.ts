@@ -1,5 +1,6 @@
 import type { Vector } from '@duckdb/node-bindings';
 import { noDay } from '@medvec/core';
+import { copyInto } from '@medvec/kernels';
 import type { Database } from './database.js';
 import { duckDbApi, duckDbBindings } from './duckdb.js';
 
@@ -24,7 +25,7 @@ export async function appendColumns(database: Database, table: string, batches: 
   function fill(vector: Vector, column: Column, from: number, rows: number): void {
     validity.fill(2 ** 32 - 1);
     if (ArrayBuffer.isView(column)) {
-      words.set(new Uint32Array(column.buffer, column.byteOffset + 4 * from, rows));
+      copyInto(words, new Uint32Array(column.buffer, column.byteOffset + 4 * from, rows));
       duckdb.copy_data_to_vector(vector, 0, words.buffer, 0, 4 * rows);
       if (column instanceof Int32Array) markDays(column, from, rows, validity);
       else markFloats(column, from, rows, validity);

@@ -1,5 +1,5 @@
 import { formatCount, InputError } from '@medvec/core';
-import { codingLimits, type RowCoder } from '@medvec/kernels';
+import { codingLimits, copyInto, type RowCoder } from '@medvec/kernels';
 import type { Database } from './database.js';
 import { duckDbBindings } from './duckdb.js';
 
@@ -27,7 +27,7 @@ export async function codeQuery(
     let length = 0;
     const fetch = () => {
       if (length > 0 && taken + length <= cellText.length)
-        cellText.set(duckdb.get_data_from_pointer(address.buffer, 0, length), taken);
+        copyInto<Uint8Array>(cellText, duckdb.get_data_from_pointer(address.buffer, 0, length), taken);
       taken += length;
       length = 0;
     };
@@ -50,13 +50,13 @@ export async function codeQuery(
       let taken = 0;
       for (let column = 0; column < chunk.columnCount; column++) {
         const vector = duckdb.data_chunk_get_vector(chunk.chunk, column);
-        cellBytes.set(
+        copyInto(
+          cellBytes,
           duckdb.vector_get_data(vector, 16 * end).subarray(16 * first),
           4 * column * columnWords,
         );
         const validity = duckdb.vector_get_validity(vector, 8 * Math.ceil(end / 64)) as Uint8Array | null;
-        for (let row = first; validity && row < end; row++)
-          if (!(validity[row >> 3] & (1 << (row & 7)))) cells[column * columnWords + 4 * (row - first)] = 0;
+        if (validity) emptyNulls(cells.subarray(column * columnWords), validity, first, end);
         taken = fetchTexts(column * columnWords, end - first, taken);
       }
       if (taken <= cellText.length) return coder.codeColumns(end - first, chunk.columnCount, places);
@@ -66,6 +66,13 @@ export async function codeQuery(
       await code((first + end) >> 1, end);
     };
     await code(from, chunk.rowCount);
+  }
+}
+
+function emptyNulls(cells: Uint32Array, validity: Uint8Array, first: number, end: number): void {
+  for (let row = first; row < end; row++) {
+    if (validity[row >> 3] === 0xff) row |= 7;
+    else if (!(validity[row >> 3] & (1 << (row & 7)))) cells[4 * (row - first)] = 0;
   }
 }
 

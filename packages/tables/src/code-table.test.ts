@@ -48,6 +48,17 @@ test('rows that were coded before a cell of several lines are not counted twice'
   expect(sorted(await byCode(table))).toBe(',d\na,b\nc,two\nlines, and rather long');
 });
 
+test('a NULL in a query is an empty cell, wherever it lies among full ones', async () => {
+  const query = () => ({
+    cells: ['text'],
+    from: `(SELECT if(i % 19 = 0, NULL, 'a') AS text FROM range(5000) AS t(i))`,
+  });
+  const { values, blocks } = await tables.code({ fields: [{ cells: 1 }], parts: [{ query }] });
+  const [{ number }] = await tables.query(`SELECT number FROM ${values} WHERE t0 IS NULL`);
+  const [{ numbers }] = blocks([new Uint32Array(5000)]);
+  expect([...numbers.keys()].filter((row) => (numbers[row] === number) !== (row % 19 === 0))).toEqual([]);
+});
+
 test('a date loses its time of day, and a cell that a file lacks is empty', async () => {
   const table = await open(
     'id,seen\n1,2010-01-31 08:15\n2,2010-01-31T09:00\n3,31 January 2010\n4,1/2/2010 8:15 PM\n5,1/2/2010 10:15:00\n',

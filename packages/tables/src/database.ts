@@ -25,6 +25,8 @@ type Remedy = (message: string) => Promise<boolean>;
 const memoryLimit = '2GB';
 /** Each thread holds buffers that cannot spill, and more would not fit within the limit. */
 const mostThreads = 8;
+/** With a small buffer, DuckDB makes rows while the caller uses others, and not in bursts between. */
+const inAnyOrder = `SET SESSION preserve_insertion_order = false; SET SESSION max_streaming_buffer_size = '1MB'`;
 
 /** An embedded DuckDB that starts on first use. Each statement has its own connection, so they may overlap. */
 export class Database {
@@ -99,7 +101,7 @@ export class Database {
       let result;
       let next: Promise<DuckDBDataChunk | null> | undefined;
       try {
-        if (restart) await this.track(connection.run('SET SESSION preserve_insertion_order = false'));
+        if (restart) await this.track(connection.run(inAnyOrder));
         result = await this.track(connection.stream(sql));
         const names = result.columnNames();
         let seen = 0;
@@ -220,6 +222,8 @@ export class Database {
       // Without these two, what a large sort used stays with the process all through training.
       allocator_background_threads: 'true',
       enable_external_file_cache: 'false',
+      // A large table would be compressed as it is made, which takes longer than all its uses.
+      enable_optimistic_write: 'false',
       temp_directory: this.scratchFile('spill'),
       autoinstall_known_extensions: 'false',
       autoload_known_extensions: 'false',

@@ -49,3 +49,24 @@ test('many rows of many texts come back whole', async () => {
       WHERE day - DATE '1970-01-01' = file_row_number // 1000 AND key = 'k' || (7 * file_row_number % 70000)`),
   ).toEqual([{ n: length }]);
 });
+
+test.each([
+  [
+    ['b', null, "a'", 'b'],
+    [
+      { key: "a'", n: 250 },
+      { key: 'b', n: 500 },
+      { key: null, n: 250 },
+    ],
+  ],
+  [[null], [{ key: null, n: 1000 }]],
+])('many rows of the few texts %j come back as text', async (texts, counts) => {
+  const places = new Uint32Array(1000).map((_, row) => row % texts.length);
+  const path = await written(`few-${texts.length}.parquet`, [[{ texts, places }]], { key: 'VARCHAR' });
+  expect(await tables.query(`SELECT key, count(*) AS n FROM '${path}' GROUP BY 1 ORDER BY 1`)).toEqual(
+    counts,
+  );
+  expect(await tables.query(`SELECT DISTINCT typeof(key) AS type FROM '${path}'`)).toEqual([
+    { type: 'VARCHAR' },
+  ]);
+});
