@@ -8,7 +8,6 @@
 // A slice is the tiles of one scoring task. It leaves a Slice header, its Updates sorted by owner, and for
 //   each tile a copy of the rounded inputs, followed by their four gradients as floats.
 
-export const TILES_PER_SLICE: u32 = 8;
 export const SLICE_HEADER_BYTES: u32 = 320;
 export const ROW_BYTES: u32 = 16;
 export const MASTER_BYTES: u32 = 32;
@@ -35,6 +34,7 @@ export class Model {
   pathSteps: usize;
   words: usize;
   slices: usize;
+  tilesPerSlice: u32;
   slicesPerBatch: u32;
   sliceBytes: u32;
   /** Where a slice's copies and gradients start, from the start of the slice. */

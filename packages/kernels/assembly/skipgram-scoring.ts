@@ -2,16 +2,7 @@
 
 import { addTimes, FULL, horner, ROUNDER, sumOfLanes } from './lanes';
 import { addCell, addContexts, addNegatives } from './skipgram-cells';
-import {
-  Cell,
-  CELL_BYTES,
-  fetchLines,
-  Model,
-  Slice,
-  sliceAt,
-  threadAt,
-  TILES_PER_SLICE,
-} from './skipgram-layout';
+import { Cell, CELL_BYTES, fetchLines, Model, Slice, sliceAt, threadAt } from './skipgram-layout';
 import { copyInputs, roundWeights, scoreCells, sumInputGradients, zipInputs } from './skipgram-products';
 import { addUpdate, sortByOwner } from './skipgram-updates';
 
@@ -26,7 +17,7 @@ export function scoreTask(
   const sliceSeed = (u64(seed) << 32) | task;
   let end = unsorted;
   let inputs = slice + model.vectorsOffset;
-  for (let tile = task * TILES_PER_SLICE; tile < min(tiles, (task + 1) * TILES_PER_SLICE); tile++) {
+  for (let tile = task * model.tilesPerSlice; tile < min(tiles, (task + 1) * model.tilesPerSlice); tile++) {
     const rate = f32(firstRate + tile * rateStep);
     end = scoreTile(model, changetype<Slice>(slice), tile, sliceSeed, rate, scratch, cells, inputs, end);
     inputs += 6 * model.vectorBytes;

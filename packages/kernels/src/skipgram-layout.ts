@@ -2,9 +2,8 @@
 
 /** Words that are scored together, as one small matrix product. */
 export const wordsPerTile = 4;
-const tilesPerSlice = 8;
-/** Words that one task scores. */
-export const wordsPerSlice = tilesPerSlice * wordsPerTile;
+/** A batch is a multiple of this many words. */
+export const batchStep = 8 * wordsPerTile;
 
 const sliceHeaderBytes = 320;
 const rowHeaderBytes = 16;
@@ -34,8 +33,8 @@ export interface SkipgramShape {
   objective: NegativeSampling | HierarchicalSoftmax;
   /** The furthest that any word reaches. */
   window: number;
-  /** Slices that are scored on the same vectors before any is updated. */
-  slicesPerBatch: number;
+  /** Words that are scored on the same vectors before any is updated. */
+  wordsPerBatch: number;
   /** How far, added up, a row's steps in one batch may move their scores. Beyond it they are scaled down. */
   mostLoad: number;
   /** The load that a row takes before its integers are renewed, for each unit of its squared length up to 4. */
@@ -48,10 +47,16 @@ export function layoutOf(shape: SkipgramShape) {
   const roundUp = (bytes: number, unit: number) => Math.ceil(bytes / unit) * unit;
   const vectorBytes = roundUp(4 * shape.dimensions, 32);
   const cells = mostCells(shape) + 1;
+  // A tile's paths are more work than its negatives, and less even, so threads share them in smaller slices.
+  const wordsPerSlice =
+    'noise' in shape.objective || shape.wordsPerBatch === batchStep ? batchStep : 2 * wordsPerTile;
+  const tilesPerSlice = wordsPerSlice / wordsPerTile;
   const updatesBytes = roundUp(tilesPerSlice * (cells + wordsPerTile) * updateBytes, cacheLine);
   const vectorsOffset = sliceHeaderBytes + updatesBytes;
   const unsortedOffset = roundUp(cells * cellBytes, cacheLine);
   return {
+    tilesPerSlice,
+    slicesPerBatch: shape.wordsPerBatch / wordsPerSlice,
     vectorBytes,
     // Whole cache lines, so that two owners never write to the same one.
     rowStride: roundUp(vectorBytes / 2 + rowHeaderBytes, cacheLine),
@@ -64,8 +69,8 @@ export function layoutOf(shape: SkipgramShape) {
 
 /** The most memory that a model of this shape uses. */
 export function skipgramBytes(shape: SkipgramShape, threads: number): number {
-  const { rowStride, sliceBytes, threadBytes } = layoutOf(shape);
-  const { concepts, objective, slicesPerBatch, mostWords } = shape;
+  const { rowStride, slicesPerBatch, sliceBytes, threadBytes } = layoutOf(shape);
+  const { concepts, objective, mostWords } = shape;
   const tables = 'noise' in objective ? objective.noise.length : concepts + objective.pathSteps.length;
   return (
     // Two tables of rows, and their masters, which are twice the size.

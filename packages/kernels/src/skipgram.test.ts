@@ -31,7 +31,7 @@ const losses = {
 function open(shape, { threads = 1, size = 1, signal = undefined } = {}) {
   const kernels = createKernels({ threads, signal });
   onTestFinished(() => kernels.close());
-  const usual = { concepts, dimensions: 20, window: 3, slicesPerBatch: 2, mostLoad: 1e9, mostWords: 1 << 16 };
+  const usual = { concepts, dimensions: 20, window: 3, wordsPerBatch: 64, mostLoad: 1e9, mostWords: 1 << 16 };
   const model = new SkipgramModel(kernels, { ...usual, tolerance: 0, ...shape });
   for (const [seed, table] of ['inputs', 'outputs'].entries()) {
     model.write(
@@ -109,7 +109,7 @@ describe.each(Object.entries(losses))('%s', (_, { objective, questions }) => {
   });
 
   test('scores each batch on what the one before left', async () => {
-    const model = open({ objective, slicesPerBatch: 1 });
+    const model = open({ objective, wordsPerBatch: 32 });
     const words = sequence(32);
     const before = tablesOf(model);
     await model.train(chunk([...words, ...words], 0.05));
@@ -173,7 +173,7 @@ test('draws negatives as the alias table says', async () => {
   const model = open({
     objective: { negatives: 1000, pairsPerSet: 8, noise: table },
     dimensions: 1,
-    slicesPerBatch: 8,
+    wordsPerBatch: 256,
   });
   model.write('inputs', new Float32Array(concepts).fill(1));
   model.write('outputs', new Float32Array(concepts));
@@ -198,7 +198,7 @@ test.each([
   const words = chunk(sequence(50_000), 0.02);
   const [first, ...others] = await Promise.all(
     [1, 2, 5].map(async (threads) => {
-      const model = open({ objective, slicesPerBatch: 7, mostLoad: 2, tolerance: 0.25 }, { threads });
+      const model = open({ objective, wordsPerBatch: 224, mostLoad: 2, tolerance: 0.25 }, { threads });
       return { totals: [await model.train(words), await model.train(words)], ...tablesOf(model) };
     }),
   );

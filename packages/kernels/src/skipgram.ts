@@ -1,10 +1,10 @@
 import type { Kernels } from './kernels.js';
 import { mostThreads } from './binary.js';
 import {
+  batchStep,
   layoutOf,
   masterHeaderBytes,
   skipgramBytes,
-  wordsPerSlice,
   wordsPerTile,
   type SkipgramShape,
 } from './skipgram-layout.js';
@@ -25,7 +25,7 @@ type Table = 'inputs' | 'outputs';
 /** Skip-gram vectors, all zero at first, in a workspace of their own, and the batched descent that trains them. */
 export class SkipgramModel {
   static readonly wordsPerTile = wordsPerTile;
-  static readonly wordsPerSlice = wordsPerSlice;
+  static readonly batchStep = batchStep;
   static readonly bytes = skipgramBytes;
 
   private readonly workspace: Workspace;
@@ -42,13 +42,13 @@ export class SkipgramModel {
     kernels: Kernels,
     readonly shape: SkipgramShape,
   ) {
-    const { concepts, objective, slicesPerBatch, mostWords } = shape;
+    const { concepts, objective, wordsPerBatch, mostWords } = shape;
     const layout = (this.layout = layoutOf(shape));
-    const { vectorBytes, rowStride } = layout;
+    const { vectorBytes, rowStride, tilesPerSlice, slicesPerBatch } = layout;
     // Sized for any number of threads, so that what fits does not depend on them.
     const advice = 'Lower `dimensions`, `window` or `negatives`, or keep fewer concepts.';
     const workspace = (this.workspace = kernels.workspace(skipgramBytes(shape, mostThreads), advice));
-    this.owners = Math.min(kernels.threads, slicesPerBatch);
+    this.owners = Math.min(kernels.threads, wordsPerBatch / batchStep);
     const rows = (this.rows = workspace.uint32((2 * concepts * rowStride) / 4));
     this.masters = workspace.float32(2 * rows.length);
     this.words = workspace.uint32(2 * (mostWords + wordsPerTile));
@@ -61,7 +61,14 @@ export class SkipgramModel {
       ...('noise' in objective
         ? [objective.negatives, objective.pairsPerSet, copied(objective.noise), 0, 0]
         : [0, 0, 0, copied(objective.pathStarts), copied(objective.pathSteps)]),
-      ...[at(this.words), at(this.slices), slicesPerBatch, layout.sliceBytes, layout.vectorsOffset],
+      ...[
+        at(this.words),
+        at(this.slices),
+        tilesPerSlice,
+        slicesPerBatch,
+        layout.sliceBytes,
+        layout.vectorsOffset,
+      ],
       at(workspace.uint32((kernels.threads * layout.threadBytes) / 4)),
       ...[layout.threadBytes, layout.unsortedOffset, this.owners, at(this.claims)],
       at(this.masters) - 2 * at(rows),
@@ -95,7 +102,8 @@ export class SkipgramModel {
 
   /** Takes a copy of the words at once, so the caller can prepare the next while these train. */
   async train({ words, rates, seed }: Chunk): Promise<{ loss: number; pairs: number }> {
-    const { slicesPerBatch, mostLoad } = this.shape;
+    const { wordsPerBatch, mostLoad } = this.shape;
+    const { slicesPerBatch } = this.layout;
     const { pool } = this.workspace;
     const tiles = Math.ceil(words.length / 2 / wordsPerTile);
     const model = this.workspace.addressOf(this.header);
@@ -108,7 +116,7 @@ export class SkipgramModel {
         { kernel: 'scoreTask', tasks: slicesPerBatch, parameters: [model, tiles, seed, rates[0], rateStep] },
         { kernel: 'updateTask', tasks: this.owners, parameters: [model, mostLoad] },
       ],
-      Math.ceil(words.length / 2 / wordsPerSlice / slicesPerBatch),
+      Math.ceil(words.length / 2 / wordsPerBatch),
     );
     const totals = { loss: 0, pairs: 0 };
     for (let at = 0; at < this.slices.length; at += this.layout.sliceBytes / 8) {

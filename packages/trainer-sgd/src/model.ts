@@ -13,7 +13,7 @@ const mostLoad = 3;
 /** Higher spares more rounding and traffic between cores, but scores on staler vectors. */
 const tolerance = 0.25;
 const fewestBatches = 8192;
-const mostSlices = 64;
+const largestBatch = 2048;
 
 export function modelShape(
   sampler: Sampler,
@@ -38,7 +38,7 @@ export function modelShape(
     objective:
       loss === 'negative-sampling' ? { negatives, pairsPerSet, noise: noise() } : huffmanPaths(frequencies),
     window,
-    slicesPerBatch: slicesPerBatch(words, concepts),
+    wordsPerBatch: wordsPerBatch(words, concepts),
     mostLoad,
     tolerance,
     mostWords: mostWords(window),
@@ -49,9 +49,10 @@ export function modelShape(
  * A large batch has work for many threads, but learns from stale vectors. So it stays a small share of the
  * training, and has no more words than there are concepts.
  */
-export function slicesPerBatch(words: number, concepts: number): number {
-  const slices = Math.floor(Math.min(words / fewestBatches, concepts) / SkipgramModel.wordsPerSlice);
-  return Math.max(1, Math.min(slices, mostSlices));
+export function wordsPerBatch(words: number, concepts: number): number {
+  const { batchStep } = SkipgramModel;
+  const most = Math.min(words / fewestBatches, concepts, largestBatch);
+  return batchStep * Math.max(1, Math.floor(most / batchStep));
 }
 
 /** Evenly between ±1 / dimensions, as in gensim. */

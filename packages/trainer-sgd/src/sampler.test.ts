@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { bagSampler } from './bag-sampler.js';
 import { wordsPerChunk } from './sampler.js';
 import { edgeSampler } from './edge-sampler.js';
-import { slicesPerBatch } from './model.js';
+import { wordsPerBatch } from './model.js';
 import { sourceOf } from './skipgram.fixtures.js';
 
 const signal = new AbortController().signal;
@@ -121,8 +121,8 @@ test('the blocks add up to the samples, also past 2³²', async () => {
   expect([many.stages, many.words, value.through]).toEqual([100, 2e10, wordsPerChunk / 2 / 1e8]);
 });
 
-test('a batch has one task on small data, and four for each of 16 threads on large data', () => {
-  expect(slicesPerBatch(10_000, 5000)).toBe(1);
-  expect(slicesPerBatch(2e10, 40)).toBe(1);
-  expect(slicesPerBatch(2e7, 5000)).toBe(64);
+test('a batch is the smallest on small data, and the largest on large data', () => {
+  expect(wordsPerBatch(10_000, 5000)).toBe(32);
+  expect(wordsPerBatch(2e10, 40)).toBe(32);
+  expect(wordsPerBatch(2e7, 5000)).toBe(2048);
 });
