@@ -25,4 +25,4 @@ export * from './record-sorter.js';
 export * from './pooled-rows.js';
 export * from './pooled-sets.js';
 export * from './shared-arrays.js';
-export * from './sum-rows.js';
+export * from './add-sparse-rows.js';

@@ -1,6 +1,6 @@
 import { dimensionsOf, type Embedding, type Services } from '@medvec/sdk';
 import type { Matrix } from '@medvec/sdk/kernels';
-import { dot, oneAhead, rowAt, unitRows } from '@medvec/sdk/unstable';
+import { addTo, dot, oneAhead, PooledRows, rowAt, unitRows } from '@medvec/sdk/unstable';
 import type { Query } from './queries.js';
 import { priorBytes, type Similarity } from './ranks.js';
 
@@ -42,23 +42,17 @@ export function withCosines<Value>(
 
 /** Writes the unit vector along the sum of a context, less its target. Neighbouring queries often share that sum. */
 function directions(units: Matrix): (query: Query, out: Float32Array) => void {
-  const { data, columns } = units;
-  const [sum, direction] = [0, 1].map(() => new Float64Array(columns));
-  let summed: Query['context'] | undefined;
+  const { data, rows, columns } = units;
+  const [pool, ones] = [new PooledRows(data, rows, columns), new Float64Array(rows).fill(1)];
+  const direction = new Float64Array(columns);
+  let summed: { context: Query['context']; sum: Float64Array } | undefined;
   return ({ context, target }, out) => {
-    if (context !== summed) {
-      sum.fill(0);
-      for (const row of (summed = context)) addRow(sum, 1, data, row * columns);
-    }
-    direction.set(sum);
-    if (context.includes(target)) addRow(direction, -1, data, target * columns);
+    if (context !== summed?.context) summed = { context, sum: pool.sum(context, ones) };
+    direction.set(summed.sum);
+    if (context.includes(target)) addTo(direction, -1, rowAt(units, target));
     const length = Math.sqrt(dot(direction, direction));
     // What rounding leaves of a context of zero vectors would point at the target.
     const scale = length > 1e-6 ? 1 / length : 0;
     for (let column = 0; column < columns; column++) out[column] = direction[column] * scale;
   };
-}
-
-function addRow(sum: Float64Array, times: number, data: Float32Array, start: number): void {
-  for (let column = 0; column < sum.length; column++) sum[column] += times * data[start + column];
 }

@@ -6,7 +6,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Graph, Services } from '@medvec/sdk';
 import type { SparseMatrix, Workspace } from '@medvec/sdk/kernels';
-import { indexKeys, sumOf, sumRows } from '@medvec/sdk/unstable';
+import { addSparseRows, clear, copyInto, indexKeys, sumOf } from '@medvec/sdk/unstable';
 import { priorBytes, type Similarity } from './ranks.js';
 
 const penalty = 100;
@@ -30,20 +30,23 @@ export async function withEase<Value>(
 ): Promise<Value> {
   const weights = await fitEase(graph, keys, services);
   const entries = sumOf(weights.map(({ rows }) => rows.length));
-  const bytes = priorBytes(keys.length) + 8 * (keys.length + entries);
+  const bytes = priorBytes(keys.length) + 12 * keys.length + 8 * entries;
   return services.kernels.withWorkspace(bytes, (workspace) => {
-    const [matrix, values] = [pack(workspace, weights.splice(0), entries), workspace.float32(keys.length)];
+    const matrix = pack(workspace, weights.splice(0), entries);
+    const [sums, values] = [workspace.float32(keys.length), workspace.float32(keys.length)];
     const each: Similarity['each'] = async (queries, useOne) => {
       await setImmediate(undefined, { signal: services.signal });
-      for (const query of queries) {
-        sumRows(
-          workspace,
-          values,
-          matrix,
-          query.context.filter((given) => given !== query.target),
-        );
+      queries.forEach((query, place) => {
+        const { context, target } = query;
+        // A large bag has many queries, which share its sum.
+        if (context !== queries[place - 1]?.context) {
+          clear(sums);
+          addSparseRows(workspace, sums, 1, matrix, context);
+        }
+        copyInto(values, sums);
+        if (context.includes(target)) addSparseRows(workspace, values, -1, matrix, [target]);
         useOne(query, values);
-      }
+      });
     };
     return use({ workspace, each });
   });

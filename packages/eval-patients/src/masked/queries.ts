@@ -8,7 +8,7 @@ export interface Query {
   target: number;
   /** The target may be among them, and is then hidden. */
   context: readonly number[];
-  /** These are no candidates, but for the target. */
+  /** These are no candidates, but for the target. None comes twice. */
   excluded: readonly number[];
 }
 

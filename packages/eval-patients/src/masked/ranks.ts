@@ -53,11 +53,13 @@ export function popularityRanks(queries: readonly Query[], counts: readonly numb
   [...counts.keys()].sort((a, b) => counts[b] - counts[a]).forEach((row, place) => (places[row] = place));
   return queries.map(
     ({ target, excluded }) =>
-      1 + places[target] - new Set(excluded.filter((row) => places[row] < places[target])).size,
+      1 + places[target] - excluded.filter((row) => places[row] < places[target]).length,
   );
 }
 
 /** How many concepts each target is ranked among. */
 export function candidateCounts(queries: readonly Query[], concepts: number): number[] {
-  return queries.map(({ target, excluded }) => concepts + 1 - new Set(excluded).add(target).size);
+  return queries.map(
+    ({ target, excluded }) => concepts - excluded.length + Number(excluded.includes(target)),
+  );
 }

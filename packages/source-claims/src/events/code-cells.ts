@@ -1,7 +1,7 @@
 import type { OptionPath } from '@medvec/sdk';
 import { canonicalSystem, isMissing, readCode, readCodeColumn } from '@medvec/sdk/codes';
 import type { CodeColumn } from '@medvec/sdk/codes';
-import { placeCode, sumOf } from '@medvec/sdk/unstable';
+import { placeCode, remember, sumOf } from '@medvec/sdk/unstable';
 import { separator } from '../rows/cell-sql.js';
 import type { CodesOptions, SystemOptions } from '../options/options.js';
 
@@ -40,24 +40,19 @@ export function readCells(
 ) {
   const bySystem = new Map<string, (Cell & { code: string; suffix: string })[]>();
   const unlisted = new Map<string, number>();
-  for (const cell of cells) {
-    const { told, suffix: given, written } = splitCell(cell.text, options);
-    if (isMissing(written)) continue;
-    const placed = placeCode(options.system, told, written);
-    const { system } = placed;
-    const [code, suffix] =
-      holdsKeys(options) && system ? splitSuffix(system, placed.code) : [placed.code, given];
-    if (system === undefined)
-      unlisted.set(told || written, (unlisted.get(told || written) ?? 0) + cell.count);
+  const parsed = new Map<string, ReturnType<typeof parseCell>>();
+  let filled = 0;
+  for (const { column, text, count } of cells) {
+    const cell = remember(parsed, text, () => parseCell(text, options));
+    if (!cell) continue;
+    const { system, code, suffix, named } = cell;
+    if (system === undefined) unlisted.set(named, (unlisted.get(named) ?? 0) + count);
     else {
-      if (!bySystem.has(system)) bySystem.set(system, []);
-      bySystem
-        .get(system)!
-        .push({ ...cell, suffix, code: foldsCase(options, system) ? foldName(code) : code });
+      remember(bySystem, system, () => []).push({ column, text, count, code, suffix });
+      filled += count;
     }
   }
 
-  const filled = sumOf([...bySystem.values()].flat().map(({ count }) => count));
   const concepts = new Map<string, Concept>();
   const systems = new Map<string, CodeColumn>();
   for (const [system, own] of bySystem) {
@@ -73,15 +68,17 @@ export function readCells(
           ...(namesSystems(options.system) && { among: filled }),
         },
       );
-    const columns = [...new Set(own.map(({ column }) => column))];
-    for (const name of columns.length > 1 ? columns : []) {
+    const byColumn = new Map<string, typeof own>();
+    for (const cell of own) remember(byColumn, cell.column, () => []).push(cell);
+    const lostZeros = new Map<string, boolean>();
+    const hasLostZeros = (code: string) =>
+      remember(lostZeros, code, () => readCode(system, code).problem === 'leading zeros dropped');
+    for (const [name, all] of byColumn.size > 1 ? byColumn : []) {
       // One column may be of the wrong system. Whether zeros were lost shows better in all of them together.
-      const values = own.filter(
-        ({ column, code }) => column === name && readCode(system, code).problem !== 'leading zeros dropped',
-      );
-      if (values.reduce((sum, { count }) => sum + count, 0) >= fewestToJudge) read(values, [name]);
+      const values = all.filter(({ code }) => !hasLostZeros(code));
+      if (sumOf(values.map(({ count }) => count)) >= fewestToJudge) read(values, [name]);
     }
-    const together = read(own, columns);
+    const together = read(own, [...byColumn.keys()]);
     systems.set(system, together);
     for (const { text, code, suffix } of own) {
       const key = together.keys.get(code);
@@ -92,6 +89,16 @@ export function readCells(
     ? [...bySystem].flatMap(([system, own]) => own.map(({ text }) => [text, system] as const))
     : [];
   return { concepts, systems, unlisted, recorded: new Map(recorded) };
+}
+
+/** Null if the cell is empty. `named` is what stood for the system. */
+function parseCell(text: string, options: CodesOptions) {
+  const { told, suffix: given, written } = splitCell(text, options);
+  if (isMissing(written)) return null;
+  const { system, code: placed } = placeCode(options.system, told, written);
+  const [code, suffix] = holdsKeys(options) && system ? splitSuffix(system, placed) : [placed, given];
+  const isFolded = system !== undefined && foldsCase(options, system);
+  return { system, code: isFolded ? foldName(code) : code, suffix, named: told || written };
 }
 
 function splitCell(text: string, { system, suffix }: CodesOptions) {

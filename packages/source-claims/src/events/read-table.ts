@@ -102,7 +102,9 @@ async function readCodes<Rows extends StoredRows>(
     };
     const read = await judge(own);
     // How a code is read may turn on the rest of its column, in which only training's rows may have a say.
-    const seenCells = own.flatMap((cell) => (cell.seen > 0 ? { ...cell, count: cell.seen } : []));
+    const seenCells = own
+      .filter(({ seen }) => seen > 0)
+      .map(({ column, text, seen }) => ({ column, text, count: seen }));
     const inTraining = own.every(({ count, seen }) => seen === count) ? read : await judge(seenCells);
     const seenTexts = new Set(seenCells.map(({ text }) => text));
     const filled = attrition.countCodes(read.systems, read.unlisted, options);
