@@ -15,6 +15,8 @@ export type Batches = Iterable<Column[]> | AsyncIterable<Column[]>;
 
 /** DuckDB's vectors hold this many rows. */
 const vectorRows = 2048;
+/** The rows of its row groups. Where a table has uneven ones, those of a Parquet copy depend on the threads' timing. */
+export const groupRows = 60 * vectorRows;
 
 /** Copies whole vectors into a table, which is many times faster than adding a value at a time. */
 export async function appendColumns(database: Database, table: string, batches: Batches): Promise<void> {
@@ -44,16 +46,19 @@ export async function appendColumns(database: Database, table: string, batches: 
     const types = Array.from({ length: appender.columnCount }, (_, index) => appender.columnType(index));
     const rowsToAdd = duckDbApi().DuckDBDataChunk.create(types);
     const { chunk } = rowsToAdd;
+    let waiting = 0;
     for await (const columns of batches) {
       database.signal.throwIfAborted();
-      for (let from = 0, { length } = columns[0]; from < length; from += vectorRows) {
-        const rows = Math.min(vectorRows, length - from);
+      for (let from = 0, rows = 0, { length } = columns[0]; from < length; from += rows) {
+        rows = Math.min(vectorRows, length - from, groupRows - waiting);
         duckdb.data_chunk_reset(chunk);
         columns.forEach((column, index) =>
           fill(duckdb.data_chunk_get_vector(chunk, index), column, from, rows),
         );
         duckdb.data_chunk_set_size(chunk, rows);
         appender.appendDataChunk(rowsToAdd);
+        waiting = (waiting + rows) % groupRows;
+        if (waiting === 0) appender.flushSync();
       }
     }
   });

@@ -3,8 +3,6 @@ import type { ColumnType, Database } from './database.js';
 import { quoteName } from './sql-text.js';
 
 const textsPerLoad = 1 << 16;
-/** Parquet takes an enum as its dictionary with no search for repeats, but has it whole in each row group. */
-const asEnum = { mostTexts: 1 << 15, fewestRowsEach: 64 };
 
 /** A column to be written. Text that repeats may be places in a list, which may be kept, and grow, from batch to batch. */
 export type OutputColumn = Column | { texts: Texts; places: Uint32Array };
@@ -34,11 +32,11 @@ export async function stageColumns(
   await appendColumns(database, table, numbered());
   for (const list of lists) await list?.load(1);
 
-  const selected = [];
-  for (const [index, name] of Object.keys(columns).entries()) {
-    const list = await lists[index]?.asSql();
-    selected.push(`${list ? `${list}[c${index}]` : `c${index}`} AS ${quoteName(name)}`);
-  }
+  // An ENUM would be written sooner, but on several threads DuckDB 2.0 then loses some of its texts.
+  const selected = Object.keys(columns).map((name, index) => {
+    const list = lists[index] && `(SELECT list(text ORDER BY place) FROM ${lists[index].table})`;
+    return `${list ? `${list}[c${index}]` : `c${index}`} AS ${quoteName(name)}`;
+  });
   const tables = [table, ...lists.flatMap((list) => list?.table ?? [])];
   return {
     select: `(SELECT ${selected.join(', ')} FROM ${table})`,
@@ -49,7 +47,6 @@ export async function stageColumns(
 /** One column's texts, at places from 1 on. */
 class TextList {
   private length = 0;
-  private rows = 0;
   private room = new Int32Array();
   private waiting: (string | null)[] = [];
   /** The batches' last list, and the places here of its texts. */
@@ -69,7 +66,6 @@ class TextList {
     const { texts, places } = 'places' in column ? column : { texts: column as Texts, places: undefined };
     if (texts !== this.last.texts || !places) this.last = { texts, places: [] };
     const own = this.last.places;
-    this.rows += (places ?? texts).length;
     while (own.length < texts.length) {
       this.waiting.push(texts[own.length]);
       own.push(++this.length);
@@ -86,19 +82,6 @@ class TextList {
     this.waiting = [];
     const places = Int32Array.from(waiting, (_, at) => length - waiting.length + at + 1);
     await appendColumns(this.database, this.table, [[places, waiting]]);
-  }
-
-  /** The whole list, once it is loaded. */
-  async asSql(): Promise<string> {
-    const { database, table, length, rows } = this;
-    let type = 'VARCHAR';
-    if (length <= asEnum.mostTexts && rows > asEnum.fewestRowsEach * length) {
-      type = database.uniqueName('texts');
-      await database.run(
-        `CREATE TYPE ${type} AS ENUM (SELECT DISTINCT text FROM ${table} WHERE text NOTNULL ORDER BY text)`,
-      );
-    }
-    return `(SELECT list(text::${type} ORDER BY place) FROM ${table})`;
   }
 }
 

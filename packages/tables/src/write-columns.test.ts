@@ -1,9 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { noDay } from '@medvec/core';
 import { expect, test } from 'vitest';
 import { useTables } from './tables.fixtures.js';
 
-const { folder, tables } = useTables();
+const { folder, tables } = useTables({ threads: 2 });
 const columns = { id: 'VARCHAR', day: 'DATE', key: 'VARCHAR', count: 'INTEGER', value: 'FLOAT' };
 
 async function written(name, batches, types = columns) {
@@ -50,23 +51,23 @@ test('many rows of many texts come back whole', async () => {
   ).toEqual([{ n: length }]);
 });
 
-test.each([
-  [
-    ['b', null, "a'", 'b'],
-    [
-      { key: "a'", n: 250 },
-      { key: 'b', n: 500 },
-      { key: null, n: 250 },
-    ],
-  ],
-  [[null], [{ key: null, n: 1000 }]],
-])('many rows of the few texts %j come back as text', async (texts, counts) => {
-  const places = new Uint32Array(1000).map((_, row) => row % texts.length);
-  const path = await written(`few-${texts.length}.parquet`, [[{ texts, places }]], { key: 'VARCHAR' });
-  expect(await tables.query(`SELECT key, count(*) AS n FROM '${path}' GROUP BY 1 ORDER BY 1`)).toEqual(
-    counts,
-  );
-  expect(await tables.query(`SELECT DISTINCT typeof(key) AS type FROM '${path}'`)).toEqual([
-    { type: 'VARCHAR' },
-  ]);
+test('a few texts, each in one stretch of many rows, come back whole and as the same bytes every time', async () => {
+  const length = 400_000;
+  const texts = Array.from({ length: 1000 }, (_, place) => `the patient with the number ${place}`);
+  const batch = [{ texts, places: new Uint32Array(length).map((_, row) => row / 400) }];
+  const paths = [];
+  for (const name of 'abc') paths.push(await written(`${name}.parquet`, [batch], { id: 'VARCHAR' }));
+  expect(
+    await tables.query(`
+      SELECT count(*) AS n FROM read_parquet('${paths[0]}', file_row_number = true)
+      WHERE id = 'the patient with the number ' || (file_row_number // 400)`),
+  ).toEqual([{ n: length }]);
+  expect(new Set(paths.map((path) => readFileSync(path, 'base64'))).size).toBe(1);
+});
+
+test("uneven batches make even row groups, so the file does not depend on the threads' timing", async () => {
+  const batches = Array.from({ length: 9 }, () => [new Int32Array(50_001)]);
+  const path = await written('groups.parquet', batches, { count: 'INTEGER' });
+  const groups = await tables.query(`SELECT row_group_num_rows AS n FROM parquet_metadata('${path}')`);
+  expect(groups.map(({ n }) => n)).toEqual([122_880, 122_880, 122_880, 81_369]);
 });

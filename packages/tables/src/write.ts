@@ -1,3 +1,4 @@
+import { groupRows } from './append-columns.js';
 import { writeAtomically, writePieces, type WriteOptions } from './atomic-write.js';
 import type { ColumnType, Database, Value } from './database.js';
 import { delimitedColumns } from './delimited-columns.js';
@@ -52,7 +53,7 @@ export async function writeColumns(
   const { select, drop } = await stageColumns(database, columns, batches);
   // Floats seldom repeat, and the search for repeats takes longer than all the rest. They come in wide rows.
   const settings = Object.values(columns).includes('FLOAT')
-    ? ['DICTIONARY_SIZE_LIMIT 0', 'ROW_GROUP_SIZE 16384']
+    ? ['DICTIONARY_SIZE_LIMIT 0', `ROW_GROUP_SIZE ${groupRows / 6}`]
     : [];
   await writeAtomically(path, (draft) => database.run(copyToParquet(select, draft, settings)), options);
   await drop();
