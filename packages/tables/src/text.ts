@@ -15,10 +15,16 @@ export interface TextOptions {
 
 export const longestLine = 2 ** 24;
 const longestText = 2 ** 26;
+/** V8 maps and unmaps pages for each string of twice this length. */
+const usualPiece = 2 ** 16;
 const marked: Record<string, 'utf-16le' | 'utf-16be'> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 /** A file's bytes as one character each, so that it can be cut into lines before they are decoded. */
-async function* readPieces(path: string, signal?: AbortSignal, chunkBytes?: number): AsyncGenerator<string> {
+async function* readPieces(
+  path: string,
+  signal?: AbortSignal,
+  chunkBytes = usualPiece,
+): AsyncGenerator<string> {
   let utf16: ReturnType<typeof iconv.getDecoder> | false | undefined;
   for await (const bytes of readBytes(path, signal, chunkBytes)) {
     const mark = bytes.toString('hex', 0, 2);
@@ -35,7 +41,8 @@ async function* readPieces(path: string, signal?: AbortSignal, chunkBytes?: numb
 
 /** Line by line, because an accent may come a gigabyte into a file, and files of both kinds get joined. */
 export function decodeLine(line: string): string {
-  if (!/[\x80-\xff]/.test(line)) return line;
+  const isAscii = Buffer.byteLength(line) === line.length;
+  if (isAscii) return line;
   const bytes = Buffer.from(line, 'latin1');
   return iconv.decode(bytes, isUtf8(bytes) ? 'utf8' : 'cp1252');
 }

@@ -1,6 +1,6 @@
 import { InputError } from '@medvec/sdk';
 import { readLineBatches, readText } from '@medvec/sdk/tables';
-import { messageOf } from '@medvec/sdk/unstable';
+import { messageOf, remember } from '@medvec/sdk/unstable';
 
 /** A Bundle is one JSON value, often on one line. */
 const limit = 2 ** 28;
@@ -13,18 +13,33 @@ export interface Entry {
   bundle?: ReadonlyMap<string, Json>;
 }
 
+const keysOfPaths = new Map<string, string[]>();
+
 /** The values at a dotted path, through any lists on the way. */
 export function valuesAt(value: unknown, path: string): unknown[] {
-  let values = [value];
-  for (const key of path.split('.')) values = values.flatMap((one) => (one as Json | null)?.[key] ?? []);
+  const values: unknown[] = [];
+  collect(
+    value,
+    remember(keysOfPaths, path, () => path.split('.')),
+    0,
+    values,
+  );
   return values;
+}
+
+function collect(value: unknown, keys: string[], depth: number, values: unknown[]): void {
+  if (depth === keys.length) return void values.push(value);
+  const member = (value as Json | null | undefined)?.[keys[depth]];
+  if (Array.isArray(member)) for (const one of member) collect(one, keys, depth + 1, values);
+  else if (member != null) collect(member, keys, depth + 1, values);
 }
 
 /** The first text at any of these paths. */
 export function textAt(value: unknown, ...paths: readonly string[]): string | undefined {
   for (const path of paths) {
-    const [found] = valuesAt(value, path);
-    if (typeof found === 'number' || (typeof found === 'string' && found.trim())) return String(found).trim();
+    const found = valuesAt(value, path)[0];
+    const text = (typeof found === 'number' || typeof found === 'string') && String(found).trim();
+    if (text) return text;
   }
   return undefined;
 }

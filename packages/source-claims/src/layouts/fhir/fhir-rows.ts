@@ -36,25 +36,32 @@ const systems = new Map(eventKinds.map((kind) => [kind, codeSystemUris(kind)]));
 /** `number` tells the resource from all others. */
 export function rowsOf(entry: Entry, number: number): Value[][] {
   const type = textAt(entry.resource, 'resourceType')!;
-  return describe(entry, type).map((own) => {
-    const row: Row = { resource: number, type, ...own };
-    return names.map((name) => row[name] ?? null);
-  });
+  const { row, codings } = describe(entry, type);
+  [row.resource, row.type] = [number, type];
+  return codings.map((coding) => names.map((name) => coding[name] ?? row[name] ?? null));
 }
 
-function describe(entry: Entry, type: string): Row[] {
+/** A resource has a row for each of its `codings`, and all of them have the cells of `row`. */
+interface Description {
+  row: Row;
+  codings: Row[];
+}
+
+function describe(entry: Entry, type: string): Description {
   const { resource } = entry;
   const id = textAt(resource, 'id');
   if (type === 'Encounter') {
     const [date, known] = [textAt(resource, 'period.start'), textAt(resource, 'period.end')];
-    return [{ encounter: id, date, known }];
+    return { row: { encounter: id, date, known }, codings: [{}] };
   }
   if (type === 'Medication')
-    return codingsOf(resource, 'code', 'drugs').map((row) => ({ ...row, medication: id }));
-  return Object.hasOwn(resourceTypes, type) ? describeEvent(entry, resourceTypes[type]) : [];
+    return { row: { medication: id }, codings: codingsOf(resource, 'code', 'drugs') };
+  return Object.hasOwn(resourceTypes, type)
+    ? describeEvent(entry, resourceTypes[type])
+    : { row: {}, codings: [] };
 }
 
-function describeEvent(entry: Entry, { kind, concept, date, knownAt = date }: ResourceType): Row[] {
+function describeEvent(entry: Entry, { kind, concept, date, knownAt = date }: ResourceType): Description {
   const { resource } = entry;
   const encounter = follow(entry, 'Encounter', 'encounter', 'context');
   const medication = follow(entry, 'Medication', 'medicationReference');
@@ -79,8 +86,8 @@ function describeEvent(entry: Entry, { kind, concept, date, knownAt = date }: Re
     interpretation: interpretationOf(resource),
   };
   const codings = [...codingsOf(resource, concept, kind), ...codingsOf(medication.target, 'code', kind)];
-  if (codings.length > 0) return codings.map((coding) => ({ ...event, ...coding }));
-  return [{ ...event, medication: medication.target ? undefined : medication.id }];
+  const uncoded = { medication: medication.target ? undefined : medication.id };
+  return { row: event, codings: codings.length > 0 ? codings : [uncoded] };
 }
 
 function statusOf(resource: Json): string | undefined {
