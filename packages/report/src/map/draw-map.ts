@@ -34,7 +34,7 @@ export async function drawMap(
     ),
   );
   const gate = new Gate();
-  const withBoth = evidence ? unpackEvidence(evidence, embedding) : undefined;
+  const withBoth = evidence ? unpackEvidence(evidence) : undefined;
   const bothOf = ({ k, concepts }: NeighbourList) =>
     withBoth &&
     Array.from(new Uint16Array(fromBase64(concepts)), (concept, at) => {

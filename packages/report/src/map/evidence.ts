@@ -1,4 +1,3 @@
-import type { Embedding } from '@medvec/core';
 import { fromBase64, toBase64 } from './base64.js';
 import type { PatientsWithBoth } from './map-data.js';
 
@@ -28,19 +27,23 @@ export function packEvidence({ rows, patients, isBound }: ReleasedPairs): PairEv
 }
 
 /** Looks up two rows. It gives null for a pair that was not counted. */
-export function unpackEvidence(evidence: PairEvidence, embedding: Embedding) {
+export function unpackEvidence(evidence: PairEvidence) {
   const values = new Int32Array(fromBase64(evidence));
-  // Each pair is listed under its higher row, which is the rarer concept and is near to few.
-  const firsts = new Int32Array(embedding.keys.length).fill(-1);
+  // A hash table with chains. There may be a million pairs, for which a Map takes several times as long.
   const nexts = new Int32Array(values.length / 3);
+  const firsts = new Int32Array(nexts.length + 1).fill(-1);
+  const chainOf = (a: number, b: number) =>
+    ((Math.imul(Math.max(a, b), 0x9e3779b1) >>> 2) + Math.min(a, b)) % firsts.length;
   for (let pair = 0; pair < nexts.length; pair++) {
-    const higher = Math.max(values[3 * pair], values[3 * pair + 1]);
-    nexts[pair] = firsts[higher];
-    firsts[higher] = pair;
+    const chain = chainOf(values[3 * pair], values[3 * pair + 1]);
+    nexts[pair] = firsts[chain];
+    firsts[chain] = pair;
   }
   return (a: number, b: number): PatientsWithBoth | null => {
-    let pair = firsts[Math.max(a, b)];
-    while (pair >= 0 && values[3 * pair] + values[3 * pair + 1] !== a + b) pair = nexts[pair];
-    return pair >= 0 ? values[3 * pair + 2] : null;
+    for (let pair = firsts[chainOf(a, b)]; pair >= 0; pair = nexts[pair]) {
+      const [one, other] = [values[3 * pair], values[3 * pair + 1]];
+      if (one + other === a + b && (one === a || one === b)) return values[3 * pair + 2];
+    }
+    return null;
   };
 }
