@@ -13,18 +13,20 @@ const medvec = [process.execPath, join(import.meta.dirname, '../../bin/medvec.js
 const script = join(import.meta.dirname, '../peers/commands.py');
 
 export default async function (bench: Bench) {
-  // The first is a tenth of the last, and shows how time grows.
-  for (const [patients, rounds] of [
-    [19_000, 1],
-    [95_000, 3],
-    [190_000, 3],
+  // The first is a tenth of the third, and shows how time grows. The last has twice the concepts.
+  for (const [patients, diseases, rounds] of [
+    [19_000, 2500, 1],
+    [95_000, 2500, 3],
+    [190_000, 2500, 3],
+    [100_000, 5200, 3],
   ])
-    await compareCommands(bench, patients, rounds);
+    await compareCommands(bench, patients, diseases, rounds);
 }
 
-async function compareCommands(bench: Bench, patients: number, rounds: number) {
-  const { folder, rows } = await simulatedClaims(patients, 2500);
-  const title = (job: string) => `${job}, ${formatCount(rows)} simulated rows`;
+async function compareCommands(bench: Bench, patients: number, diseases: number, rounds: number) {
+  const { folder, rows } = await simulatedClaims(patients, diseases);
+  const title = (job: string) =>
+    `${job}, ${formatCount(rows)} simulated rows of ${formatCount(diseases)} diseases`;
   const own = join(bench.folder, String(patients));
   await mkdir(own);
   const at = (name: string) => join(own, name);
