@@ -27,7 +27,7 @@ export async function writeEvents(
       progress('writing', totals.patients);
     }
   }
-  const columns = { patient: 'VARCHAR', date: 'DATE', known_at: 'DATE', concept: 'VARCHAR' } as const;
+  const columns = { patient: 'VARCHAR', date: 'DATE', known_at: 'DATE', concept: 'KEY' } as const;
   await tables.writeColumns(out, columns, rows(), { ownerOnly: true });
   return totals;
 }

@@ -222,8 +222,6 @@ export class Database {
       // Without these two, what a large sort used stays with the process all through training.
       allocator_background_threads: 'true',
       enable_external_file_cache: 'false',
-      // A large table would be compressed as it is made, which takes longer than all its uses.
-      enable_optimistic_write: 'false',
       temp_directory: this.scratchFile('spill'),
       autoinstall_known_extensions: 'false',
       autoload_known_extensions: 'false',

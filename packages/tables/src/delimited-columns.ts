@@ -1,16 +1,16 @@
 import { isoDay, noDay, remember } from '@medvec/core';
 import { decimalBytes, writeDecimals } from '@medvec/kernels';
-import type { ColumnType } from './database.js';
+import type { Batches, Column } from './append-columns.js';
 import { formatRow } from './format-row.js';
-import type { OutputBatches, OutputColumn } from './parquet-columns.js';
+import type { OutputType } from './parquet-columns.js';
 
 const pieceBytes = 1 << 20;
 const lineFeed = 10;
 
 /** Rows of columns as CSV or TSV, a piece at a time. */
 export async function* delimitedColumns(
-  columns: Record<string, ColumnType>,
-  batches: OutputBatches,
+  columns: Record<string, OutputType>,
+  batches: Batches,
   delimiter: string,
 ): AsyncGenerator<string | Buffer> {
   const types = Object.values(columns);
@@ -37,7 +37,7 @@ export async function* delimitedColumns(
   }
 
   /** Floats that stand side by side are written together, by the first of them. */
-  function writerOf(column: OutputColumn, index: number, batch: OutputColumn[]): ((row: number) => void)[] {
+  function writerOf(column: Column, index: number, batch: Column[]): ((row: number) => void)[] {
     if (column instanceof Float32Array) {
       if (batch[index - 1] instanceof Float32Array) return [];
       const end = batch.findIndex((other, place) => place > index && !(other instanceof Float32Array));
@@ -63,7 +63,7 @@ export async function* delimitedColumns(
     return [(row) => add(texts[column.places[row]])];
   }
 
-  function writeRows(batch: OutputColumn[]): void {
+  function writeRows(batch: Column[]): void {
     const { length } = 'places' in batch[0] ? batch[0].places : batch[0];
     const writers = batch.flatMap(writerOf);
     for (let row = 0; row < length; row++) {

@@ -10,7 +10,7 @@ import { Database, type ColumnType, type DatabaseSettings, type Value } from './
 import { openDelimited } from './delimited.js';
 import type { Hints } from './layout.js';
 import { NumberFile } from './number-file.js';
-import type { OutputBatches } from './parquet-columns.js';
+import type { OutputType } from './parquet-columns.js';
 import { queryObjects, streamNumbers, streamRows, type NumberColumn } from './results.js';
 import { openJson, openParquet } from './structured.js';
 import { Table, type Format } from './table.js';
@@ -46,8 +46,8 @@ export interface Tables {
   /** As `write`, from columns, which is many times faster. */
   writeColumns(
     path: string,
-    columns: Record<string, ColumnType>,
-    batches: OutputBatches,
+    columns: Record<string, OutputType>,
+    batches: Batches,
     options?: WriteOptions,
   ): Promise<void>;
   /** Stops DuckDB, and removes what it kept in the scratch folder. */

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { useTables } from './tables.fixtures.js';
 
 const { folder, tables } = useTables({ threads: 2 });
-const columns = { id: 'VARCHAR', day: 'DATE', key: 'VARCHAR', count: 'INTEGER', value: 'FLOAT' };
+const columns = { id: 'VARCHAR', day: 'DATE', key: 'KEY', count: 'INTEGER', value: 'FLOAT' };
 
 async function written(name, batches, types = columns) {
   await tables.writeColumns(join(folder, name), types, batches);
@@ -38,12 +38,12 @@ test('a file may have no rows, or a column with no value', async () => {
   expect(await tables.query(`FROM '${path}'`)).toEqual([{ day: null }, { day: null }]);
 });
 
-test('many rows of many texts come back whole', async () => {
+test.each(['VARCHAR', 'KEY'])('many rows of many texts come back whole as %s', async (key) => {
   const length = 150_000;
   const texts = Array.from({ length: 70_000 }, (_, place) => `k${place}`);
   const days = new Int32Array(length).map((_, row) => row / 1000);
   const places = new Uint32Array(length).map((_, row) => (7 * row) % texts.length);
-  const path = await written('long.parquet', [[days, { texts, places }]], { day: 'DATE', key: 'VARCHAR' });
+  const path = await written('long.parquet', [[days, { texts, places }]], { day: 'DATE', key });
   expect(
     await tables.query(`
       SELECT count(*) AS n FROM read_parquet('${path}', file_row_number = true)
@@ -56,7 +56,7 @@ test('a few texts, each in one stretch of many rows, come back whole and as the 
   const texts = Array.from({ length: 1000 }, (_, place) => `the patient with the number ${place}`);
   const batch = [{ texts, places: new Uint32Array(length).map((_, row) => row / 400) }];
   const paths = [];
-  for (const name of 'abc') paths.push(await written(`${name}.parquet`, [batch], { id: 'VARCHAR' }));
+  for (const name of 'abc') paths.push(await written(`${name}.parquet`, [batch], { id: 'KEY' }));
   expect(
     await tables.query(`
       SELECT count(*) AS n FROM read_parquet('${paths[0]}', file_row_number = true)

@@ -1,9 +1,9 @@
-import { groupRows } from './append-columns.js';
+import { groupRows, type Batches } from './append-columns.js';
 import { writeAtomically, writePieces, type WriteOptions } from './atomic-write.js';
 import type { ColumnType, Database, Value } from './database.js';
 import { delimitedColumns } from './delimited-columns.js';
 import { formatRow } from './format-row.js';
-import { stageColumns, type OutputBatches } from './parquet-columns.js';
+import { stageColumns, type OutputType } from './parquet-columns.js';
 import { quoteText } from './sql-text.js';
 
 export type Rows = Iterable<readonly Value[]> | AsyncIterable<readonly Value[]>;
@@ -44,8 +44,8 @@ export async function writeParquet(
 export async function writeColumns(
   database: Database,
   path: string,
-  columns: Record<string, ColumnType>,
-  batches: OutputBatches,
+  columns: Record<string, OutputType>,
+  batches: Batches,
   options?: WriteOptions,
 ): Promise<void> {
   if (!/\.parquet$/i.test(path))
