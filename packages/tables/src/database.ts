@@ -119,8 +119,10 @@ export class Database {
         return this.signal.throwIfAborted();
       } catch (error) {
         await this.recover(error, tried);
-        if (restart) given = 0;
-        await restart?.();
+        if (restart) {
+          given = 0;
+          await restart();
+        }
       } finally {
         await next?.catch(() => {});
         result?.closeSync();

@@ -1,6 +1,6 @@
 import { isoDay, noDay, remember } from '@medvec/core';
 import { decimalBytes, writeDecimals } from '@medvec/kernels';
-import type { Batches, Column } from './append-columns.js';
+import { lengthOf, type Batches, type Column } from './append-columns.js';
 import { formatRow } from './format-row.js';
 import type { OutputType } from './parquet-columns.js';
 
@@ -64,7 +64,7 @@ export async function* delimitedColumns(
   }
 
   function writeRows(batch: Column[]): void {
-    const { length } = 'places' in batch[0] ? batch[0].places : batch[0];
+    const length = lengthOf(batch[0]);
     const writers = batch.flatMap(writerOf);
     for (let row = 0; row < length; row++) {
       for (let index = 0; index < writers.length; index++) writers[index](row);
