@@ -33,10 +33,9 @@ export async function exportEmbedding(
   const files = exportedFiles(path, options.format);
   const [file, ...sideFiles] = files;
   const output = { command: 'export', inputs: filesBehind(embedding), force: options.force, sideFiles };
-  await withFileServices('export', options, ({ tables }) =>
-    writeOutput(file, output, (draft) =>
-      writeExport(options.format === 'projector' ? dirname(draft) : draft, embedding, options.format, tables),
-    ),
+  options.signal?.throwIfAborted();
+  await writeOutput(file, output, (draft) =>
+    writeExport(options.format === 'projector' ? dirname(draft) : draft, embedding, options.format),
   );
   return files;
 }

@@ -73,7 +73,7 @@ export function exportEvents(
   options: SourceOptions & ReplaceOptions & { out: string },
 ): Promise<{ patients: number; events: number }> {
   return writeFromSource(config, options, { command: 'events', inputs: [] }, (source, out, services) =>
-    writeEvents(source.eventBatches, out, services),
+    writeEvents(source.eventBatches, out, services.progress),
   );
 }
 

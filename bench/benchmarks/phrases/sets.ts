@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { createTables } from '@medvec/tables';
+import { createTables, writeDelimited } from '@medvec/tables';
 import type { Bench } from '../../harness/index.js';
 
 /** The tables of a normaliser entry. */
@@ -66,8 +66,8 @@ export async function hpoLayPhrases(bench: Bench): Promise<PhraseSet> {
     const [terminology, test] = ['hpo-labels.csv', 'hpo-lay.csv'].map((file) => ({
       path: join(bench.folder, file),
     }));
-    await tables.write(terminology.path, { concept: 'VARCHAR', name: 'VARCHAR' }, labels);
-    await tables.write(test.path, { concept: 'VARCHAR', phrase: 'VARCHAR' }, lay);
+    await writeDelimited(terminology.path, ['concept', 'name'], labels);
+    await writeDelimited(test.path, ['concept', 'phrase'], lay);
     return { terminology, test };
   } finally {
     await tables.close();

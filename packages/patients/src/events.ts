@@ -1,12 +1,12 @@
 import type { EventBatch, Progress } from '@medvec/core';
-import type { Tables } from '@medvec/tables';
+import { writeColumns } from '@medvec/tables';
 import type { EventBatches } from './histories.js';
 
 /** Writes a row for each patient, day and concept. */
 export async function writeEvents(
   batches: EventBatches,
   out: string,
-  { tables, progress }: { tables: Tables; progress: Progress },
+  progress: Progress,
 ): Promise<{ patients: number; events: number }> {
   const totals = { patients: 0, events: 0 };
   async function* rows() {
@@ -27,8 +27,8 @@ export async function writeEvents(
       progress('writing', totals.patients);
     }
   }
-  const columns = { patient: 'VARCHAR', date: 'DATE', known_at: 'DATE', concept: 'KEY' } as const;
-  await tables.writeColumns(out, columns, rows(), { ownerOnly: true });
+  const columns = { patient: 'VARCHAR', date: 'DATE', known_at: 'DATE', concept: 'VARCHAR' } as const;
+  await writeColumns(out, columns, rows(), { ownerOnly: true });
   return totals;
 }
 

@@ -1,6 +1,6 @@
 import { noDay, type Embedding, type Log, type Progress } from '@medvec/core';
 import type { Kernels } from '@medvec/kernels';
-import type { Column, ColumnType, Tables } from '@medvec/tables';
+import { writeColumns, type Column, type OutputType } from '@medvec/tables';
 import { Pooler, type PoolingOptions } from '@medvec/vectors';
 import { ConceptRows } from './concept-rows.js';
 import { FeatureColumns } from './feature-columns.js';
@@ -35,11 +35,11 @@ export async function writeFeatures(
   { holdsOut, until, hasDates, windows }: Cohort,
   embedding: Embedding,
   options: FeatureOptions,
-  { tables, kernels, log, progress }: { tables: Tables; kernels: Kernels; log: Log; progress: Progress },
+  { kernels, log, progress }: { kernels: Kernels; log: Log; progress: Progress },
 ): Promise<FeatureTotals> {
   const pooler = new Pooler(embedding, options);
   if (pooler.needsRarity) pooler.weighByRarity(...(await countHolders(histories, embedding.keys, until)));
-  const columns: Record<string, ColumnType> = {
+  const columns: Record<string, OutputType> = {
     patient: 'VARCHAR',
     ...(hasDates && { date: 'DATE' }),
     ...(holdsOut && { side: 'VARCHAR' }),
@@ -71,9 +71,7 @@ export async function writeFeatures(
     }
     finder.conclude(log, finder.histories > patients ? 'row' : 'patient');
   }
-  await tables
-    .writeColumns(options.out, columns, batches(), { ownerOnly: true })
-    .finally(() => pooled.close());
+  await writeColumns(options.out, columns, batches(), { ownerOnly: true }).finally(() => pooled.close());
   return { patients, rows: finder.histories, empty: finder.empty };
 }
 

@@ -1,6 +1,6 @@
 import { once } from '@medvec/core';
 import { RowCoder, type Dictionary, type DictionaryLimits, type Kernels } from '@medvec/kernels';
-import { appendColumns, type Column } from './append-columns.js';
+import { appendColumns } from './append-columns.js';
 import { codeQuery } from './code-query.js';
 import type { Database } from './database.js';
 import type { NumberFile } from './number-file.js';
@@ -173,7 +173,7 @@ class ValueTable {
   }
 
   async load(): Promise<void> {
-    const columns: Column[] = [Int32Array.from(this.numbers), Int32Array.from(this.fields), ...this.texts];
+    const columns = [Int32Array.from(this.numbers), Int32Array.from(this.fields), ...this.texts];
     [this.numbers, this.fields, this.texts] = [[], [], this.texts.map(() => [])];
     await appendColumns(this.database, await this.name(), [columns]);
   }

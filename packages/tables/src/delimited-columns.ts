@@ -1,8 +1,7 @@
 import { isoDay, noDay, remember } from '@medvec/core';
 import { decimalBytes, writeDecimals } from '@medvec/kernels';
-import { lengthOf, type Batches, type Column } from './append-columns.js';
+import { lengthOf, type Batches, type Column, type OutputType } from './column-batches.js';
 import { formatRow } from './format-row.js';
-import type { OutputType } from './parquet-columns.js';
 
 const pieceBytes = 1 << 20;
 const lineFeed = 10;
@@ -18,7 +17,7 @@ export async function* delimitedColumns(
   const dates = new Map<number, Buffer>([[noDay, Buffer.alloc(0)]]);
   const formatted = new WeakMap<object, Buffer[]>();
   // Beside another cell, an empty one needs no quotes.
-  const format = (text: string | null) => Buffer.from(formatRow([text, ''], delimiter).slice(0, -2));
+  const format = (cell: string | number | null) => Buffer.from(formatRow([cell, ''], delimiter).slice(0, -2));
   const full: Buffer[] = [];
   let [piece, filled] = [Buffer.allocUnsafe(pieceBytes), 0];
 
@@ -50,6 +49,8 @@ export async function* delimitedColumns(
       };
       return [write];
     }
+    if (column instanceof Float64Array)
+      return [(row) => add(format(Number.isNaN(column[row]) ? null : column[row]))];
     if (column instanceof Int32Array) {
       if (types[index] !== 'DATE')
         return [(row) => add(Buffer.from(column[row] === noDay ? '' : String(column[row])))];

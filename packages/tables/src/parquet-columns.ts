@@ -1,54 +1,53 @@
-import { appendColumns, type Batches, type Texts } from './append-columns.js';
-import type { ColumnType, Database } from './database.js';
-import { quoteName } from './sql-text.js';
+import { ByteWriter, ParquetWriter } from 'hyparquet-writer';
+import { lengthOf, type Batches, type OutputType } from './column-batches.js';
+import { ParquetChunk } from './parquet-chunk.js';
 
-/** A KEY is text that every batch gives as places in one list, which may grow, but not with the number of rows. */
-export type OutputType = ColumnType | 'KEY';
+/** A row group is held in memory. Wide tables get more cells, or the footer that lists every chunk would be huge. */
+const group = { cells: 1 << 21, fewestRows: 1 << 14 };
 
-/**
- * Loads batches into tables, and gives a query of their rows and a way to drop them. A key waits as its place, since
- * DuckDB takes in numbers faster. Other text cannot: a look-up takes longer the longer its list is.
- */
-export async function stageColumns(
-  database: Database,
+/** Rows of columns as Parquet, a row group at a time. */
+export async function* parquetColumns(
   columns: Record<string, OutputType>,
   batches: Batches,
-) {
-  const types = Object.values(columns);
-  const table = await database.create(
-    Object.fromEntries(types.map((type, index) => [`c${index}`, type === 'KEY' ? 'INTEGER' : type])),
-  );
-  const lists = new Map<number, Texts>();
-  async function* numbered() {
-    for await (const batch of batches) {
-      yield batch.map((column, index) => {
-        if (types[index] !== 'KEY' || !('places' in column)) return column;
-        lists.set(index, column.texts);
-        return new Int32Array(column.places.buffer, column.places.byteOffset, column.places.length);
-      });
+): AsyncGenerator<Buffer> {
+  const listed = Object.entries(columns);
+  const groupRows = Math.max(group.fewestRows, Math.floor(group.cells / listed.length));
+  const chunks = listed.map(([name, type]) => new ParquetChunk(name, type, groupRows));
+  const writer = new ByteWriter();
+  const root = { name: 'schema', num_children: chunks.length };
+  const file = new ParquetWriter({ writer, schema: [root, ...chunks.map(({ element }) => element)] });
+  let rows = 0;
+
+  function takeBytes(): Buffer {
+    const bytes = Buffer.from(writer.getBuffer());
+    writer.index = 0;
+    return bytes;
+  }
+  function* endGroup() {
+    const start = writer.offset;
+    const written = [];
+    for (const chunk of chunks) {
+      written.push(chunk.write(writer));
+      yield takeBytes();
+    }
+    file.row_groups.push({
+      columns: written,
+      num_rows: BigInt(rows),
+      total_byte_size: BigInt(writer.offset - start),
+    });
+    file.num_rows += BigInt(rows);
+    rows = 0;
+  }
+
+  for await (const batch of batches) {
+    for (let from = 0, to, length = lengthOf(batch[0]); from < length; from = to) {
+      to = Math.min(length, from + groupRows - rows);
+      for (const [index, chunk] of chunks.entries()) chunk.add(batch[index], from, to);
+      rows += to - from;
+      if (rows === groupRows) yield* endGroup();
     }
   }
-  await appendColumns(database, table, numbered());
-
-  const [tables, selected] = [[table], [] as string[]];
-  for (const [index, name] of Object.keys(columns).entries()) {
-    let cell = `c${index}`;
-    if (types[index] === 'KEY') {
-      const list = await loadList(database, lists.get(index) ?? []);
-      tables.push(list);
-      // An ENUM would be written sooner, but on several threads DuckDB 2.0 then loses some of its texts.
-      cell = `(SELECT list(text ORDER BY place) FROM ${list})[${cell} + 1]`;
-    }
-    selected.push(`${cell} AS ${quoteName(name)}`);
-  }
-  return {
-    select: `(SELECT ${selected.join(', ')} FROM ${table})`,
-    drop: () => database.run(tables.map((name) => `DROP TABLE ${name}`).join('; ')),
-  };
-}
-
-async function loadList(database: Database, texts: Texts): Promise<string> {
-  const table = await database.create({ place: 'INTEGER', text: 'VARCHAR' });
-  await appendColumns(database, table, [[Int32Array.from(texts.keys()), texts]]);
-  return table;
+  if (rows > 0) yield* endGroup();
+  await file.finish();
+  yield takeBytes();
 }

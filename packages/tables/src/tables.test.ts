@@ -67,7 +67,8 @@ describe('the same table', () => {
 
   test('saved as Parquet', async () => {
     const path = join(folder, 'saved.parquet');
-    await tables.write(path, { patient: 'VARCHAR', code: 'VARCHAR', label: 'VARCHAR' }, rows);
+    const loaded = await tables.load({ patient: 'VARCHAR', code: 'VARCHAR', label: 'VARCHAR' }, rows);
+    await tables.run(`COPY ${loaded} TO '${path}'`);
     await expectRows(await tables.open(path));
   });
 

@@ -2,21 +2,20 @@ import { rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { InputError } from '@medvec/core';
 import { createKernels } from '@medvec/kernels';
-import { appendColumns, type Batches } from './append-columns.js';
-import { type WriteOptions } from './atomic-write.js';
+import { appendColumns } from './append-columns.js';
+import type { Batches, Texts } from './column-batches.js';
 import { glanceBytes, readBytes } from './bytes.js';
 import { codeTable, type CodedTable, type Coding } from './code-table.js';
 import { Database, type ColumnType, type DatabaseSettings, type Value } from './database.js';
 import { openDelimited } from './delimited.js';
 import type { Hints } from './layout.js';
 import { NumberFile } from './number-file.js';
-import type { OutputType } from './parquet-columns.js';
 import { queryObjects, streamNumbers, streamRows, type NumberColumn } from './results.js';
 import { openJson, openParquet } from './structured.js';
 import { Table, type Format } from './table.js';
 import { readLines, readText } from './text.js';
 import { openWorkbook } from './workbook.js';
-import { writeColumns, writeDelimited, writeParquet, type Rows } from './write.js';
+import type { Rows } from './write.js';
 
 /** The reader of users' files, and SQL over them. Give it one statement at a time, and no TEMP tables. */
 export interface Tables {
@@ -34,22 +33,13 @@ export interface Tables {
   /** Copies rows into a new SQL table, and gives its name. */
   load(columns: Record<string, ColumnType>, rows: Rows): Promise<string>;
   /** As `load`, from columns, which is many times faster. */
-  loadColumns(columns: Record<string, ColumnType>, batches: Batches): Promise<string>;
+  loadColumns(columns: Record<string, ColumnType>, batches: Batches<Int32Array | Texts>): Promise<string>;
   /** Reads rows once, into a number for each field. It is the quickest way through large files. */
   code(coding: Coding): Promise<CodedTable>;
   /** A name that no other table or view has. */
   uniqueName(stem: string): string;
   /** The path for a new file that only the owner can reach, and that `close` removes. */
   scratchFile(extension: string): string;
-  /** Writes Parquet, or else as `writeDelimited`, by the file's name. */
-  write(path: string, columns: Record<string, ColumnType>, rows: Rows, options?: WriteOptions): Promise<void>;
-  /** As `write`, from columns, which is many times faster. */
-  writeColumns(
-    path: string,
-    columns: Record<string, OutputType>,
-    batches: Batches,
-    options?: WriteOptions,
-  ): Promise<void>;
   /** Stops DuckDB, and removes what it kept in the scratch folder. */
   close(): Promise<void>;
 }
@@ -75,13 +65,8 @@ export function createTables(settings: DatabaseSettings): Tables {
       await appendColumns(database, name, batches);
       return name;
     },
-    writeColumns: (...given) => writeColumns(database, ...given),
     uniqueName: (stem) => database.uniqueName(stem),
     scratchFile: (extension) => database.scratchFile(extension),
-    write: (path, columns, rows, options) =>
-      /\.parquet$/i.test(path)
-        ? writeParquet(database, path, columns, rows, options)
-        : writeDelimited(path, Object.keys(columns), rows, options),
     async close() {
       await database.close();
       await kernels.close();

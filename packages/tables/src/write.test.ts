@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { useTables } from './tables.fixtures.js';
 import { formatRow } from './format-row.js';
-import { writeDelimited } from './write.js';
+import { writeColumns, writeDelimited } from './write.js';
 
 const { folder, tables, inOrder } = useTables();
 
@@ -35,7 +35,7 @@ test("patient data is its owner's alone, while it is written and afterwards", as
     for (const name of readdirSync(folder).filter((name) => name.startsWith('.unfinished')))
       drafts.push(modeOf(name), modeOf(name, 'own.csv'));
   }
-  await tables.write(join(folder, 'own.csv'), { patient: 'VARCHAR' }, rows(), { ownerOnly: true });
-  await tables.write(join(folder, 'own.parquet'), { patient: 'VARCHAR' }, [['1']], { ownerOnly: true });
+  await writeDelimited(join(folder, 'own.csv'), ['patient'], rows(), { ownerOnly: true });
+  await writeColumns(join(folder, 'own.parquet'), { patient: 'VARCHAR' }, [[['1']]], { ownerOnly: true });
   expect([...drafts, modeOf('own.csv'), modeOf('own.parquet')]).toEqual([0o700, 0o600, 0o600, 0o600]);
 });

@@ -1,10 +1,9 @@
-import { groupRows, type Batches } from './append-columns.js';
-import { writeAtomically, writePieces, type WriteOptions } from './atomic-write.js';
-import type { ColumnType, Database, Value } from './database.js';
+import { writePieces, type WriteOptions } from './atomic-write.js';
+import type { Batches, OutputType } from './column-batches.js';
+import type { Value } from './database.js';
 import { delimitedColumns } from './delimited-columns.js';
 import { formatRow } from './format-row.js';
-import { stageColumns, type OutputType } from './parquet-columns.js';
-import { quoteText } from './sql-text.js';
+import { parquetColumns } from './parquet-columns.js';
 
 export type Rows = Iterable<readonly Value[]> | AsyncIterable<readonly Value[]>;
 
@@ -29,48 +28,19 @@ export function writeDelimited(
   return writePieces(path, text(), options);
 }
 
-export async function writeParquet(
-  database: Database,
-  path: string,
-  columns: Record<string, ColumnType>,
-  rows: Rows,
-  options?: WriteOptions,
-): Promise<void> {
-  const table = await database.load(columns, rows);
-  await writeAtomically(path, (draft) => database.run(copyToParquet(table, draft)), options);
-  await database.run(`DROP TABLE ${table}`);
-}
-
-export async function writeColumns(
-  database: Database,
+/** Writes Parquet, or else as `writeDelimited`, by the file's name. */
+export function writeColumns(
   path: string,
   columns: Record<string, OutputType>,
   batches: Batches,
   options?: WriteOptions,
 ): Promise<void> {
-  if (!/\.parquet$/i.test(path))
-    return writePieces(path, delimitedColumns(columns, batches, delimiterOf(path)), options);
-  const { select, drop } = await stageColumns(database, columns, batches);
-  // Floats seldom repeat, and the search for repeats takes longer than all the rest. They come in wide rows.
-  const settings = Object.values(columns).includes('FLOAT')
-    ? ['DICTIONARY_SIZE_LIMIT 0', `ROW_GROUP_SIZE ${groupRows / 6}`]
-    : [];
-  await writeAtomically(path, (draft) => database.run(copyToParquet(select, draft, settings)), options);
-  await drop();
+  const pieces = /\.parquet$/i.test(path)
+    ? parquetColumns(columns, batches)
+    : delimitedColumns(columns, batches, delimiterOf(path));
+  return writePieces(path, pieces, options);
 }
 
 function delimiterOf(path: string): string {
   return /\.tsv(\.gz)?$/i.test(path) ? '\t' : ',';
-}
-
-function copyToParquet(table: string, path: string, settings: string[] = []): string {
-  const all = [
-    'FORMAT parquet',
-    'COMPRESSION zstd',
-    'COMPRESSION_LEVEL 1',
-    'USE_TMP_FILE false',
-    'PRESERVE_ORDER true',
-    ...settings,
-  ];
-  return `COPY ${table} TO ${quoteText(path)} (${all.join(', ')})`;
 }

@@ -1,5 +1,5 @@
 import type { Embedding } from '@medvec/core';
-import { unguarded, writeDelimited, type Table, type Value } from '@medvec/tables';
+import { unguarded, writeDelimited, type Table } from '@medvec/tables';
 import { parseDecimal } from './decimal.js';
 import { escapeKey, unescapeKey } from './key-escapes.js';
 
@@ -14,16 +14,14 @@ export function conceptsPath(path: string): string {
   return `${path.replace(/(\.txt)?(\.gz)?$/i, '')}.concepts.tsv`;
 }
 
-/** A concept's label and count, or null for either. */
-export function describeRow({ keys, labels, counts }: Embedding, row: number): Value[] {
-  return [labels?.get(keys[row]) ?? null, counts?.[row] ?? null];
-}
-
 export function writeConcepts(path: string, embedding: Embedding): Promise<void> {
-  const { keys, patients } = embedding;
+  const { keys, labels, counts, patients } = embedding;
   const header = ['concept', 'label', 'count', ...(patients?.size ? ['patients'] : [])];
   const rows = keys.map((key, row) =>
-    [escapeKey(key), ...describeRow(embedding, row), patients?.get(key) ?? null].slice(0, header.length),
+    [escapeKey(key), labels?.get(key) ?? null, counts?.[row] ?? null, patients?.get(key) ?? null].slice(
+      0,
+      header.length,
+    ),
   );
   return writeDelimited(path, header, rows);
 }

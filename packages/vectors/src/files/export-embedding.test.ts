@@ -9,7 +9,7 @@ import { readEmbedding } from './read-embedding.js';
 const { folder, services } = useFiles();
 
 async function saveAndLoad(embedding, name) {
-  await writeExport(join(folder, name), embedding, undefined, services.tables);
+  await writeExport(join(folder, name), embedding, undefined);
   return readEmbedding(join(folder, name), {}, services);
 }
 
@@ -52,7 +52,7 @@ test('the Projector gets a line of numbers and a line of metadata for each conce
     ...embeddingOf({ 'ICD9CM:401.9': [1, 0.5], 'NDC:1': [-2, 0] }),
     labels: new Map([['ICD9CM:401.9', 'High\tblood\npressure']]),
   };
-  await writeExport(folder, embedding, 'projector', services.tables);
+  await writeExport(folder, embedding, 'projector');
   expect(exportedFiles(folder, 'projector').map((path) => readFileSync(path, 'utf8'))).toEqual([
     '1\t0.5\n-2\t0\n',
     'label\tconcept\tsystem\tcount\nHigh blood pressure\tICD9CM:401.9\tICD9CM\t\nNDC:1\tNDC:1\tNDC\t\n',

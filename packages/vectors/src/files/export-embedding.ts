@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { systemOf } from '@medvec/codes';
-import { dimensionsOf, InputError, vectorAt, type Embedding } from '@medvec/core';
-import { writeDelimited, type ColumnType, type Tables } from '@medvec/tables';
-import { conceptsPath, describeRow } from './concepts-file.js';
+import { dimensionsOf, InputError, type Embedding } from '@medvec/core';
+import { writeColumns, writeDelimited, type OutputType } from '@medvec/tables';
+import { conceptsPath } from './concepts-file.js';
 import { saveBareVectors, saveEmbedding } from './write-vectors.js';
 
 export const exportFormats = ['text', 'binary', 'parquet', 'projector'] as const;
@@ -13,6 +13,9 @@ const endings: [RegExp, ExportFormat][] = [
   [/\.bin(\.gz)?$/i, 'binary'],
   [/\.parquet$/i, 'parquet'],
 ];
+
+/** So many vectors are turned into columns within the processor's cache. */
+const batchRows = 1000;
 
 /** The files that an export consists of. The Projector's `path` is a folder. */
 export function exportedFiles(path: string, given?: ExportFormat): string[] {
@@ -26,13 +29,10 @@ export function writeExport(
   path: string,
   embedding: Embedding,
   given: ExportFormat | undefined,
-  tables: Tables,
 ): Promise<void> {
   const format = formatFor(path, given);
   if (format === 'projector') return writeProjectorFiles(exportedFiles(path, format), embedding);
-  return format === 'parquet'
-    ? writeParquet(path, embedding, tables)
-    : saveEmbedding(path, embedding, format);
+  return format === 'parquet' ? writeParquet(path, embedding) : saveEmbedding(path, embedding, format);
 }
 
 function formatFor(path: string, given: ExportFormat | undefined): ExportFormat {
@@ -44,15 +44,26 @@ function formatFor(path: string, given: ExportFormat | undefined): ExportFormat 
   );
 }
 
-async function writeParquet(path: string, embedding: Embedding, tables: Tables): Promise<void> {
-  const columns: Record<string, ColumnType> = { concept: 'VARCHAR', label: 'VARCHAR', count: 'DOUBLE' };
-  for (let column = 1; column <= dimensionsOf(embedding); column++) columns[`v${column}`] = 'FLOAT';
-  function* rows() {
-    for (const [row, key] of embedding.keys.entries()) {
-      yield [key, ...describeRow(embedding, row), ...vectorAt(embedding, row)];
+function writeParquet(path: string, embedding: Embedding): Promise<void> {
+  const { keys, labels, counts, vectors } = embedding;
+  const dimensions = dimensionsOf(embedding);
+  const columns: Record<string, OutputType> = { concept: 'VARCHAR', label: 'VARCHAR', count: 'DOUBLE' };
+  for (let column = 1; column <= dimensions; column++) columns[`v${column}`] = 'FLOAT';
+  function* batches() {
+    for (let first = 0; first < keys.length; first += batchRows) {
+      const some = keys.slice(first, first + batchRows);
+      const values = Array.from({ length: dimensions }, () => new Float32Array(some.length));
+      for (let row = 0, at = first * dimensions; row < some.length; row++)
+        for (let column = 0; column < dimensions; column++) values[column][row] = vectors.data[at++];
+      yield [
+        some,
+        some.map((key) => labels?.get(key) ?? null),
+        Float64Array.from(some, (_, row) => counts?.[first + row] ?? NaN),
+        ...values,
+      ];
     }
   }
-  await tables.write(path, columns, rows());
+  return writeColumns(path, columns, batches());
 }
 
 async function writeProjectorFiles([vectors, metadata]: string[], embedding: Embedding): Promise<void> {
