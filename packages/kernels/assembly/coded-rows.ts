@@ -239,16 +239,17 @@ export function codeLinesTask(task: u32, scratch: usize, plan: Plan, stretches: 
 
 /**
  * Codes rows that lie in columns `stride` apart, from `at` up to `end`. A cell is 16 bytes, as DuckDB has it: its
- * length, and then its text if that is at most 12 bytes, or else 4 bytes and its address.
+ * length, and then its text if that is at most `inCell` bytes, or else 4 bytes and its address.
  */
-export function codeColumnsTask(_task: u32, scratch: usize, plan: Plan, stretch: Stretch, stride: u32): void {
+// prettier-ignore
+export function codeColumnsTask(_task: u32, scratch: usize, plan: Plan, stretch: Stretch, stride: u32, inCell: u32): void {
   const most = plan.prepare(scratch);
   while (stretch.at < stretch.end && stretch.out < stretch.outEnd) {
     const rows = min(most, u32(stretch.end - stretch.at) / 16);
     for (let row: u32 = 0, cells = scratch + CELLS_AT; row < rows; row++, cells += plan.listBytes) {
       for (let cell: u32 = 0, text = stretch.at + row * 16; cell < plan.cells; cell++, text += stride) {
         const length = load<u32>(text);
-        store<u32>(cells + cell * 8, select<u32>(u32(text) + 4, load<u32>(text, 8), length <= 12));
+        store<u32>(cells + cell * 8, select<u32>(u32(text) + 4, load<u32>(text, 8), length <= inCell));
         store<u32>(cells + cell * 8, length, 4);
       }
     }

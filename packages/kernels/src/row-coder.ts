@@ -1,4 +1,5 @@
 import { Dictionary, usualLimits, type DictionaryLimits } from './dictionary.js';
+import { copyInto } from './shared-arrays.js';
 import type { Workspace } from './workspace.js';
 
 /** One of the cells that make a field. */
@@ -32,6 +33,9 @@ export interface CodingListener {
   entries(dictionary: Dictionary): Promise<void>;
 }
 
+type Places = readonly (number | undefined)[];
+type RowTaker = (numbers: Uint32Array) => void;
+
 /** The most text, and the most rows in columns, that may be given at once. */
 export const codingLimits = { lineBytes: 1 << 23, cellBytes: 1 << 25, rows: 2048 } as const;
 const stretches = 32;
@@ -47,7 +51,7 @@ export class RowCoder {
   readonly dictionary: Dictionary;
   /** Two places for lines, so that one can be filled while the other is coded. */
   readonly texts: Buffer[];
-  /** For rows in columns: `codingLimits.rows` cells of four words for each column, and room for longer cells' text. */
+  /** For rows in columns: `codingLimits.rows` cells of four words for each column, and room for their text. */
   readonly cells: Uint32Array;
   readonly cellText: Buffer;
   private readonly plan: Uint32Array;
@@ -70,7 +74,7 @@ export class RowCoder {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly steps: readonly CodingStep[],
+    readonly steps: readonly CodingStep[],
     private readonly listener: CodingListener,
     limits: DictionaryLimits = usualLimits,
   ) {
@@ -97,7 +101,7 @@ export class RowCoder {
    * Codes the plain rows among whole lines, which lie in one of `texts`, and gives the other lines in order.
    * @param cells For each step, its cell's place in a row, or undefined for one that is always empty.
    */
-  async codeLines(text: Buffer, syntax: RowSyntax, cells: readonly (number | undefined)[]) {
+  async codeLines(text: Buffer, syntax: RowSyntax, cells: Places) {
     this.setPlan(cells, syntax);
     const length = Math.max(shortestStretch, Math.ceil(text.length / stretches));
     const bounds: [number, number][] = [];
@@ -118,11 +122,28 @@ export class RowCoder {
     return { lines: before, oddLines };
   }
 
-  /** Codes the first rows in `this.cells`, which has so many columns. `cells` is as for `codeLines`. */
-  async codeColumns(rows: number, columns: number, cells: readonly (number | undefined)[]): Promise<void> {
-    this.setPlan(cells, { cells: columns, columns, delimiter: 0, quote: 0 });
-    const start = this.cells.byteOffset;
-    await this.run('codeColumnsTask', [[start, start + 16 * rows]], [16 * codingLimits.rows], 0);
+  /**
+   * Codes the first rows in `this.cells`, which has so many columns. `cells` is as for `codeLines`.
+   * @param inCell The longest text that lies in its cell, and not at an address.
+   */
+  async codeColumns(rows: number, columns: number, cells: Places, inCell = 0): Promise<void> {
+    await this.runColumns(rows, columns, cells, inCell);
+  }
+
+  /** As `codeColumns`, but it gives the rows' numbers, in order, and the listener does not hear of them. */
+  async numberColumns(rows: number, columns: number, cells: Places): Promise<Uint32Array> {
+    const all = new Uint32Array(rows * this.fields);
+    let filled = 0;
+    await this.runColumns(rows, columns, cells, 0, (numbers) => {
+      copyInto(all, numbers, filled);
+      filled += numbers.length;
+    });
+    return all;
+  }
+
+  /** Passes on rows that were made up from what `numberColumns` gave. */
+  addRows(numbers: Uint32Array): void {
+    this.listener.rows(numbers);
   }
 
   /** Tells the listener of the rows and entries that it has not yet heard of. */
@@ -131,7 +152,19 @@ export class RowCoder {
     await this.listener.entries(this.dictionary);
   }
 
-  private setPlan(places: readonly (number | undefined)[], syntax: RowSyntax): void {
+  private runColumns(rows: number, columns: number, cells: Places, inCell: number, take?: RowTaker) {
+    this.setPlan(cells, { cells: columns, columns, delimiter: 0, quote: 0 });
+    const start = this.cells.byteOffset;
+    return this.run(
+      'codeColumnsTask',
+      [[start, start + 16 * rows]],
+      [16 * codingLimits.rows, inCell],
+      0,
+      take,
+    );
+  }
+
+  private setPlan(places: Places, syntax: RowSyntax): void {
     const { steps, stepWords } = this;
     const { cells, columns, delimiter, quote, header } = syntax;
     steps.forEach(({ endsField, isDate }, step) => {
@@ -145,7 +178,13 @@ export class RowCoder {
   }
 
   /** Runs a task for each stretch until all are done. Gives each one's list of odd lines. */
-  private async run(kernel: string, bounds: [number, number][], more: number[], work: number) {
+  private async run(
+    kernel: string,
+    bounds: [number, number][],
+    more: number[],
+    work: number,
+    take: RowTaker = (numbers) => this.unheard.push(numbers),
+  ) {
     const { dictionary } = this;
     const tasks = bounds.map((bound, task) => {
       this.stretches[task].state.fill(0).set(bound);
@@ -163,7 +202,7 @@ export class RowCoder {
         this.flush(),
       ]);
       for (const { state, numbers, oddLines, found } of tasks) {
-        this.unheard.push(numbers[turn].subarray(0, (state[out] - numbers[turn].byteOffset) / 4));
+        take(numbers[turn].subarray(0, (state[out] - numbers[turn].byteOffset) / 4));
         found.push(...oddLines.subarray(0, (state[odd] - oddLines.byteOffset) / 4));
       }
       dictionary.settle();

@@ -59,7 +59,8 @@ export async function codeQuery(
         if (validity) emptyNulls(cells.subarray(column * columnWords), validity, first, end);
         taken = fetchTexts(column * columnWords, end - first, taken);
       }
-      if (taken <= cellText.length) return coder.codeColumns(end - first, chunk.columnCount, places);
+      if (taken <= cellText.length)
+        return coder.codeColumns(end - first, chunk.columnCount, places, longestInCell);
       if (end - first === 1)
         throw new InputError(`A row is longer than the limit of ${formatCount(cellText.length)} bytes.`);
       await code(first, (first + end) >> 1);
@@ -86,14 +87,8 @@ export async function codeRows(coder: RowCoder, rows: string[][]): Promise<void>
       row.forEach((text, column) => {
         const at = column * columnWords + 4 * index;
         cells[at] = cellText.write(text, taken);
-        if (cells[at] <= longestInCell)
-          cellText.copy(
-            new Uint8Array(cells.buffer, cells.byteOffset + 4 * at + 4),
-            0,
-            taken,
-            taken + cells[at],
-          );
-        else cells[at + 2] = cellText.byteOffset + (taken += cells[at]) - cells[at];
+        cells[at + 2] = cellText.byteOffset + taken;
+        taken += cells[at];
       });
     });
     await coder.codeColumns(some.length, some[0].length, [...some[0].keys()]);

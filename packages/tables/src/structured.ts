@@ -3,6 +3,8 @@ import { checkGzip, isGzip } from './bytes.js';
 import { checkColumnCount, distinctNames, mostColumns } from './columns.js';
 import type { Database } from './database.js';
 import type { Hints } from './layout.js';
+import { codeParquet } from './parquet/code-parquet.js';
+import { schemaText } from './parquet/footer.js';
 import { queryObjects, streamRows } from './results.js';
 import { quoteName, quotePath, quoteText } from './sql-text.js';
 import type { Format } from './table.js';
@@ -10,13 +12,27 @@ import type { Format } from './table.js';
 export async function openParquet(database: Database, path: string, hints: Hints): Promise<Format> {
   blameFile(database, path, 'Parquet');
   const source = `read_parquet(${quotePath(path)}, hive_partitioning = false)`;
-  const described = await queryObjects<{ column_name: string; column_type: string }>(
-    database,
-    `DESCRIBE FROM ${source}`,
-  );
+  const described = await describe(database, path, source);
   const cells = described.map((column) => asText(quoteName(column.column_name), column.column_type));
   const names = described.map((column) => column.column_name);
-  return throughView(database, source, names, cells, hints);
+  const types = described.map((column) => column.column_type);
+  return {
+    ...throughView(database, source, names, cells, hints),
+    code: (places, coder) => codeParquet(path, { coder, places, types, signal: database.signal }),
+  };
+}
+
+type Described = { column_name: string; column_type: string }[];
+
+/** By schema. DuckDB takes milliseconds to describe a file, and a table may be thousands that are alike. */
+const descriptions = new WeakMap<Database, Map<string, Described>>();
+
+async function describe(database: Database, path: string, source: string): Promise<Described> {
+  if (!descriptions.has(database)) descriptions.set(database, new Map());
+  const known = descriptions.get(database)!;
+  const schema = await schemaText(path).catch(() => path);
+  if (!known.has(schema)) known.set(schema, await queryObjects(database, `DESCRIBE FROM ${source}`));
+  return known.get(schema)!;
 }
 
 function asText(column: string, type: string): string {
@@ -70,11 +86,13 @@ function throughView(
 ): Format {
   const trim = (cell: string) => (verbatim ? cell.trimEnd() : cell.trim());
   const columns = distinctNames(names);
-  const relation = once(async () => {
+  const relation = once(() => {
     const view = database.uniqueName('file');
     const selected = cells.map((cell, index) => `${cell} AS ${quoteName(columns[index])}`);
-    await database.run(`CREATE VIEW ${view} AS SELECT ${selected.join(', ')} FROM ${source}`);
-    return view;
+    database.defineOnUse(view, () =>
+      database.runNow(`CREATE VIEW ${view} AS SELECT ${selected.join(', ')} FROM ${source}`),
+    );
+    return Promise.resolve(view);
   });
   return {
     columns,

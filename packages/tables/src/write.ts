@@ -3,7 +3,7 @@ import type { Batches, OutputType } from './column-batches.js';
 import type { Value } from './database.js';
 import { delimitedColumns } from './delimited-columns.js';
 import { formatRow } from './format-row.js';
-import { parquetColumns } from './parquet-columns.js';
+import { parquetColumns } from './parquet/write-groups.js';
 
 export type Rows = Iterable<readonly Value[]> | AsyncIterable<readonly Value[]>;
 

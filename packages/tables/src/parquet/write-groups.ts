@@ -1,6 +1,6 @@
 import { ByteWriter, ParquetWriter } from 'hyparquet-writer';
-import { lengthOf, type Batches, type OutputType } from './column-batches.js';
-import { ParquetChunk } from './parquet-chunk.js';
+import { lengthOf, type Batches, type OutputType } from '../column-batches.js';
+import { ParquetChunk } from './write-chunk.js';
 
 /** A row group is held in memory. Wide tables get more cells, or the footer that lists every chunk would be huge. */
 const group = { cells: 1 << 21, fewestRows: 1 << 14 };

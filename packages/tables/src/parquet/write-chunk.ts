@@ -1,8 +1,8 @@
 import { noDay } from '@medvec/core';
 import { copyInto } from '@medvec/kernels';
 import type { ByteWriter, SchemaElement } from 'hyparquet-writer';
-import type { Column, OutputType, Texts } from './column-batches.js';
-import { writePages, type Dictionary, type Numbers } from './parquet-pages.js';
+import type { Column, OutputType, Texts } from '../column-batches.js';
+import { writePages, type Dictionary, type Numbers } from './write-pages.js';
 
 const formats = {
   VARCHAR: { type: 'BYTE_ARRAY', converted_type: 'UTF8', Values: Int32Array },
