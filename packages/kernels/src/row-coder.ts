@@ -33,7 +33,8 @@ export interface CodingListener {
   entries(dictionary: Dictionary): Promise<void>;
 }
 
-type Places = readonly (number | undefined)[];
+/** For each step, its cell's place in a row, or undefined for one that is always empty. */
+export type CellPlaces = readonly (number | undefined)[];
 type RowTaker = (numbers: Uint32Array) => void;
 
 /** The most text, and the most rows in columns, that may be given at once. */
@@ -57,7 +58,7 @@ export class RowCoder {
   private readonly plan: Uint32Array;
   private readonly stepWords: Uint32Array;
   private readonly stretches: { state: Uint32Array; numbers: Uint32Array[]; oddLines: Uint32Array }[];
-  private readonly fields: number;
+  readonly fields: number;
   /** Each stretch has two rooms for numbers. The listener hears of one while the threads fill the other. */
   private turn = 0;
   private unheard: Uint32Array[] = [];
@@ -97,11 +98,8 @@ export class RowCoder {
     }));
   }
 
-  /**
-   * Codes the plain rows among whole lines, which lie in one of `texts`, and gives the other lines in order.
-   * @param cells For each step, its cell's place in a row, or undefined for one that is always empty.
-   */
-  async codeLines(text: Buffer, syntax: RowSyntax, cells: Places) {
+  /** Codes the plain rows among whole lines, which lie in one of `texts`, and gives the other lines in order. */
+  async codeLines(text: Buffer, syntax: RowSyntax, cells: CellPlaces) {
     this.setPlan(cells, syntax);
     const length = Math.max(shortestStretch, Math.ceil(text.length / stretches));
     const bounds: [number, number][] = [];
@@ -123,18 +121,33 @@ export class RowCoder {
   }
 
   /**
-   * Codes the first rows in `this.cells`, which has so many columns. `cells` is as for `codeLines`.
+   * Codes the first rows in `this.cells`, which has so many columns.
    * @param inCell The longest text that lies in its cell, and not at an address.
+   * @param take Gets the rows' numbers, in place of the listener.
    */
-  async codeColumns(rows: number, columns: number, cells: Places, inCell = 0): Promise<void> {
-    await this.runColumns(rows, columns, cells, inCell);
+  async codeColumns(
+    rows: number,
+    columns: number,
+    cells: CellPlaces,
+    inCell = 0,
+    take?: RowTaker,
+  ): Promise<void> {
+    this.setPlan(cells, { cells: columns, columns, delimiter: 0, quote: 0 });
+    const start = this.cells.byteOffset;
+    await this.run(
+      'codeColumnsTask',
+      [[start, start + 16 * rows]],
+      [16 * codingLimits.rows, inCell],
+      0,
+      take,
+    );
   }
 
   /** As `codeColumns`, but it gives the rows' numbers, in order, and the listener does not hear of them. */
-  async numberColumns(rows: number, columns: number, cells: Places): Promise<Uint32Array> {
+  async numberColumns(rows: number, columns: number, cells: CellPlaces): Promise<Uint32Array> {
     const all = new Uint32Array(rows * this.fields);
     let filled = 0;
-    await this.runColumns(rows, columns, cells, 0, (numbers) => {
+    await this.codeColumns(rows, columns, cells, 0, (numbers) => {
       copyInto(all, numbers, filled);
       filled += numbers.length;
     });
@@ -152,19 +165,7 @@ export class RowCoder {
     await this.listener.entries(this.dictionary);
   }
 
-  private runColumns(rows: number, columns: number, cells: Places, inCell: number, take?: RowTaker) {
-    this.setPlan(cells, { cells: columns, columns, delimiter: 0, quote: 0 });
-    const start = this.cells.byteOffset;
-    return this.run(
-      'codeColumnsTask',
-      [[start, start + 16 * rows]],
-      [16 * codingLimits.rows, inCell],
-      0,
-      take,
-    );
-  }
-
-  private setPlan(places: Places, syntax: RowSyntax): void {
+  private setPlan(places: CellPlaces, syntax: RowSyntax): void {
     const { steps, stepWords } = this;
     const { cells, columns, delimiter, quote, header } = syntax;
     steps.forEach(({ endsField, isDate }, step) => {

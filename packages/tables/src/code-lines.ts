@@ -1,5 +1,5 @@
 import { open } from 'node:fs/promises';
-import type { RowCoder } from '@medvec/kernels';
+import type { CellPlaces, RowCoder } from '@medvec/kernels';
 import { isGzip, readBytes } from './bytes.js';
 import { codeRows } from './code-query.js';
 import type { Layout } from './layout.js';
@@ -12,8 +12,7 @@ const unusual = /\0|\r[^\n]/;
 
 export interface LineCoding {
   coder: RowCoder;
-  /** For each step, its cell's place in a row. */
-  places: readonly (number | undefined)[];
+  places: CellPlaces;
   signal: AbortSignal;
 }
 

@@ -1,5 +1,5 @@
 import { formatCount, InputError } from '@medvec/core';
-import { codingLimits, copyInto, type RowCoder } from '@medvec/kernels';
+import { codingLimits, copyInto, type CellPlaces, type RowCoder } from '@medvec/kernels';
 import type { Database } from './database.js';
 import { duckDbBindings } from './duckdb.js';
 
@@ -7,14 +7,12 @@ import { duckDbBindings } from './duckdb.js';
 const longestInCell = 12;
 const columnWords = 4 * codingLimits.rows;
 
-type Places = readonly (number | undefined)[];
-
 /** Codes the result of a query, whose columns are all VARCHAR. `places` gives each step's column, and `restart` is as for `chunks`. */
 export async function codeQuery(
   coder: RowCoder,
   database: Database,
   select: string,
-  places: Places,
+  places: CellPlaces,
   restart?: () => Promise<void>,
 ) {
   const duckdb = duckDbBindings();

@@ -3,6 +3,7 @@ import { RowCoder, type Dictionary, type DictionaryLimits, type Kernels } from '
 import { appendColumns } from './append-columns.js';
 import { codeQuery } from './code-query.js';
 import type { Database } from './database.js';
+import { distinctCells } from './distinct-cells.js';
 import type { NumberFile } from './number-file.js';
 import type { Table } from './table.js';
 import { decodeLine } from './text.js';
@@ -88,8 +89,7 @@ export async function codeTable(
       if (!(await part.file?.table.code(part.file.columns, coder))) {
         await restart();
         const { cells, from } = part.query();
-        const distinct = [...new Set(cells)].filter((cell) => cell !== undefined);
-        const places = cells.map((cell) => (cell === undefined ? undefined : distinct.indexOf(cell)));
+        const { distinct, places } = distinctCells(cells);
         // A user's own SQL may count on the order of rows.
         await codeQuery(
           coder,

@@ -2,14 +2,14 @@
 // file is read here. DuckDB is left with the others, and with saying what is wrong with a damaged one.
 
 import { open } from 'node:fs/promises';
-import type { RowCoder } from '@medvec/kernels';
+import type { CellPlaces, RowCoder } from '@medvec/kernels';
+import { distinctCells } from '../distinct-cells.js';
 import { PageCoder } from './page-coder.js';
 import { readColumns } from './read-columns.js';
 
 export interface ParquetCoding {
   coder: RowCoder;
-  /** For each step, its column's place in the file. */
-  places: readonly (number | undefined)[];
+  places: CellPlaces;
   /** DuckDB's name for the type of each of the file's columns. */
   types: readonly string[];
   signal: AbortSignal;
@@ -20,18 +20,14 @@ export async function codeParquet(
   path: string,
   { coder, places, types, signal }: ParquetCoding,
 ): Promise<boolean> {
-  const wanted = [...new Set(places)].filter((place) => place !== undefined);
+  const { distinct: wanted, places: columnOf } = distinctCells(places);
   if (wanted.length === 0) return false;
   const columns = wanted.map((place) => ({
     place,
     type: types[place],
     isDate: coder.steps.every(({ isDate }, step) => isDate || places[step] !== place),
   }));
-  const pages = new PageCoder(
-    coder,
-    places.map((place) => (place === undefined ? undefined : wanted.indexOf(place))),
-    wanted.length,
-  );
+  const pages = new PageCoder(coder, columnOf, wanted.length);
   const file = await open(path);
   try {
     const batches = readColumns(file, columns, pages.limits);

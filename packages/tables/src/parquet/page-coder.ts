@@ -1,4 +1,4 @@
-import { codingLimits, copyInto, type RowCoder } from '@medvec/kernels';
+import { codingLimits, copyInto, type CellPlaces, type RowCoder } from '@medvec/kernels';
 import { FieldNumbers } from './field-numbers.js';
 import type { PageTexts } from './page-texts.js';
 import type { BatchLimits } from './read-columns.js';
@@ -10,7 +10,6 @@ const batch = { rows: 1 << 13, cells: 1 << 18 };
 export class PageCoder {
   readonly limits: BatchLimits;
   private readonly fields: FieldNumbers[] = [];
-  private readonly width: number;
   private readonly numbers: Int32Array;
   /** Each column has a share of the coder's room for text. These are there now. */
   private readonly loaded: PageTexts[] = [];
@@ -18,18 +17,19 @@ export class PageCoder {
   /** @param columnOf For each step, its place among so many columns, or undefined if it is always empty. */
   constructor(
     private readonly coder: RowCoder,
-    private readonly columnOf: readonly (number | undefined)[],
+    private readonly columnOf: CellPlaces,
     columns: number,
   ) {
     const rows = Math.min(batch.rows, Math.ceil(batch.cells / coder.steps.length));
     this.limits = { rows, bytes: Math.floor(coder.cellText.length / columns) };
-    this.width = coder.steps.filter(({ endsField }) => endsField).length;
-    this.numbers = new Int32Array(rows * this.width);
+    this.numbers = new Int32Array(rows * coder.fields);
     let steps: number[] = [];
     coder.steps.forEach(({ endsField }, step) => {
       if (columnOf[step] !== undefined) steps.push(step);
       if (!endsField) return;
-      this.fields.push(new FieldNumbers(steps, this.numbers.subarray(this.fields.length), this.width, rows));
+      this.fields.push(
+        new FieldNumbers(steps, this.numbers.subarray(this.fields.length), coder.fields, rows),
+      );
       steps = [];
     });
   }
@@ -56,7 +56,7 @@ export class PageCoder {
         wanted.map((own) => own.subarray(first, first + codingLimits.rows)),
       );
     for (const field of fields) field.finish();
-    coder.addRows(new Uint32Array(this.numbers.buffer, 0, rows * this.width));
+    coder.addRows(new Uint32Array(this.numbers.buffer, 0, rows * coder.fields));
   }
 
   /** Gives the coder these rows of each field, side by side. The first row pads the shorter lists. */

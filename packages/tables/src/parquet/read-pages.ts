@@ -67,7 +67,7 @@ function splitPage(stored: Uint8Array, header: PageHeader, codec: CompressionCod
   const { uncompressed_page_size: size, data_page_header: first, data_page_header_v2: second } = header;
   if (second) {
     const end = second.repetition_levels_byte_length + second.definition_levels_byte_length;
-    const own = second.is_compressed && size > end ? codec : 'UNCOMPRESSED';
+    const own = second.is_compressed ? codec : 'UNCOMPRESSED';
     return {
       levels: isOptional ? stored.subarray(second.repetition_levels_byte_length, end) : undefined,
       body:
@@ -86,11 +86,11 @@ interface Filled {
   count: number;
 }
 
-/** It may be undefined if all are. `room` has a place for each row. */
+/** Undefined where the levels are one run that says that all are. `room` has a place for each row. */
 function filledRows(levels: Uint8Array, room: Int32Array): Filled | undefined {
   const reader = { view: new DataView(levels.buffer, levels.byteOffset, levels.length), offset: 0 };
-  const isOneRun = room.length === 0 || readVarInt(reader) === 2 * room.length;
-  if (isOneRun && levels[reader.offset] !== 0) return undefined;
+  if (room.length === 0 || (readVarInt(reader) === 2 * room.length && levels[reader.offset] === 1))
+    return undefined;
   unpack(levels, 1, 2, room);
   let count = 0;
   for (let row = 0; row < room.length; row++) count += room[row];
